@@ -1,0 +1,85 @@
+package main
+
+import (
+	. "github.com/mmcloughlin/avo/build"
+	. "github.com/mmcloughlin/avo/operand"
+	"github.com/mmcloughlin/avo/reg"
+)
+
+func (l level) quantize() {
+	r := l.begin("quantize", "func(dst []int16, v []float32, scale float32)")
+	scale, halves := r.splat("scale"), r.many(2)
+	dst, v := base("dst"), base("v")
+	each(length("v"), l.bytes/2, func(i reg.Register) {
+		for j, half := range halves {
+			VMULPS(at(v, i, 4).Offset(j*l.bytes), scale, half)
+			VCVTPS2DQ(half, half)
+		}
+		l.storeInt16(halves[0], halves[1], at(dst, i, 2))
+	})
+	end()
+}
+
+func (l level) outside() {
+	r := l.begin("outside", "func(bits, among []uint32, v []int16, low, high int16) (count int)")
+	low, high, halves, below := r.one(), r.one(), r.many(2), r.one()
+	for i, name := range []string{"low", "high"} {
+		limit := []reg.VecPhysical{low, high}[i]
+		VMOVD(Load(Param(name), GP32()), limit.AsX())
+		VPBROADCASTW(limit.AsX(), limit)
+	}
+	bits, among, v, count := base("bits"), base("among"), base("v"), counter()
+	each(length("v"), 32, func(i reg.Register) {
+		mask := GP64()
+		if l.wide() {
+			under, over := K(), K()
+			VMOVUPS(at(v, i, 2), halves[0])
+			VPCMPGTW(halves[0], low, under)
+			VPCMPGTW(high, halves[0], over)
+			KORD(under, over, over)
+			KMOVD(over, mask.As32())
+		} else {
+			for j, half := range halves {
+				VMOVUPS(at(v, i, 2).Offset(j*l.bytes), half)
+				VPCMPGTW(half, low, below)
+				VPCMPGTW(high, half, half)
+				VPOR(below, half, half)
+			}
+			VPACKSSWB(halves[1], halves[0], halves[0])
+			VPERMQ(U8(0b11_01_10_00), halves[0], halves[0]) // packing interleaves the 128-bit halves
+			VPMOVMSKB(halves[0], mask.As32())
+		}
+		ANDL(Mem{Base: among}, mask.As32())
+		MOVL(mask.As32(), Mem{Base: bits})
+		ADDQ(U8(4), among)
+		ADDQ(U8(4), bits)
+		POPCNTL(mask.As32(), mask.As32())
+		ADDQ(mask, count)
+	})
+	Store(count, Return("count"))
+	end()
+}
+
+// weightedAbsSum adds pairs of 32-bit products as if they were one 64-bit number, and
+// the upper ones apart as well, from which the true total follows.
+func (l level) weightedAbsSum() {
+	r := l.begin("weightedAbsSum", "func(v, weights []int16) (sum int64)")
+	both, upper, x := r.one(), r.one(), r.one()
+	zero(both, upper)
+	v, weights := base("v"), base("weights")
+	each(length("v"), l.bytes/2, func(i reg.Register) {
+		VPABSW(at(v, i, 2), x)
+		VPMADDWD(at(weights, i, 2), x, x)
+		VPADDQ(x, both, both)
+		VPSRLQ(U8(32), x, x)
+		VPADDQ(x, upper, upper)
+	})
+	VPSLLQ(U8(32), upper, x)
+	VPSUBQ(x, both, both)
+	VPADDQ(upper, both, both)
+	l.fold(VPADDQ, 8, both, x)
+	sum := GP64()
+	VMOVQ(both.AsX(), sum)
+	Store(sum, Return("sum"))
+	end()
+}

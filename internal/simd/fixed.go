@@ -1,0 +1,38 @@
+package simd
+
+import "math"
+
+const (
+	// fixedLength is the length of a quantized unit vector. With rounding it stays under 2¹⁵,
+	// so by Cauchy–Schwarz no partial sum of a dot product overflows 32 bits.
+	fixedLength = 32000
+	// One is a cosine of 1 in the output of Cosines.
+	One = fixedLength * fixedLength >> 15
+	// GramOne is a cosine of 1 in the output of Gram.
+	GramOne = fixedLength * fixedLength
+)
+
+// Quantize writes v/length in fixed point. v is padded and no longer than length.
+func Quantize(dst []int16, v []float32, length float64) {
+	scale := float32(fixedLength / length)
+	if !(scale <= math.MaxFloat32) {
+		scale = 0
+	}
+	active.quantize(dst[:len(v)], v, scale)
+}
+
+// CosineError bounds the error of Cosines on vectors of this width, as a share of One.
+// Rounding moves each vector by at most √width/2, and the result by half a unit; the other
+// half covers the float32 scaling.
+func CosineError(width int) float64 {
+	moved := math.Sqrt(float64(width)) / 2 / fixedLength
+	return 2*moved + moved*moved + 1.0/One
+}
+
+// Gram sets dst[4i+j] to the dot product of the quantized rows index[i] and four[j].
+func Gram(dst []float32, rows Rows[int16], four *[4]int32, index []int32) {
+	active.gram(dst[:4*len(index)], rows.Data, rows.Stride, four, index)
+}
+
+// WeightedAbsSum returns Σ |v[i]|·weights[i] exactly. v is padded and no weight is negative.
+func WeightedAbsSum(v, weights []int16) int64 { return active.weightedAbsSum(v, weights[:len(v)]) }

@@ -1,0 +1,137 @@
+package simd
+
+import (
+	"math"
+	"math/rand/v2"
+	"slices"
+	"testing"
+)
+
+// A trial draws its sizes and values from one seed, so two levels can be given the same input.
+type trial struct {
+	*rand.Rand
+	guards []func() bool
+}
+
+// draw returns n small integers, at a random alignment between guard cells. Sums of
+// their products are exact in float32, so every level must agree to the bit.
+func draw[T Element](tr *trial, n, limit int) []T {
+	const guard = 77
+	before := 1 + tr.IntN(Lanes)
+	cells := slices.Repeat([]T{guard}, before+n+Block)
+	v := cells[before : before+n : before+n]
+	for i := range v {
+		v[i] = T(tr.IntN(2*limit+1) - limit)
+	}
+	tr.guards = append(tr.guards, func() bool {
+		return !slices.ContainsFunc(slices.Concat(cells[:before], cells[before+n:]), func(x T) bool { return x != guard })
+	})
+	return v
+}
+
+func (tr *trial) index(n, rows int) []int32 {
+	index := make([]int32, n)
+	for i := range index {
+		index[i] = tr.Int32N(int32(rows))
+	}
+	return index
+}
+
+func (tr *trial) iterate() (x, oldX, c, oldC, metric []float32) {
+	n := Lanes * tr.IntN(6)
+	metric = draw[float32](tr, n, 1)
+	for i, exponent := range metric {
+		metric[i] = float32(math.Exp2(float64(exponent)))
+	}
+	return draw[float32](tr, n, 9), draw[float32](tr, n, 9), draw[float32](tr, n, 9), draw[float32](tr, n, 9), metric
+}
+
+func widen[T Element | uint32](v ...T) []float64 {
+	wide := make([]float64, len(v))
+	for i, x := range v {
+		wide[i] = float64(x)
+	}
+	return wide
+}
+
+func tryProduct[T Element](tr *trial, kernel func(dst, a [][]T, panels []T, column int), depth, limit int) []float64 {
+	var dst, a [][]T
+	for range TileRows * tr.IntN(4) {
+		dst, a = append(dst, draw[T](tr, 2*Block, 5)), append(a, draw[T](tr, depth, limit))
+	}
+	kernel(dst, a, draw[T](tr, Block*depth, limit), Block*tr.IntN(2))
+	return widen(slices.Concat(dst...)...)
+}
+
+var trials = map[string]func(*trial, kernels) []float64{
+	"product": func(tr *trial, k kernels) []float64 { return tryProduct(tr, k.product, 1+tr.IntN(40), 50) },
+	"cosines": func(tr *trial, k kernels) []float64 { return tryProduct(tr, k.cosines, 2+2*tr.IntN(20), 5000) },
+	"dots": func(tr *trial, k kernels) []float64 {
+		width, index := Block*(1+tr.IntN(4)), tr.index(tr.IntN(12), 7)
+		dst := draw[float32](tr, len(index), 5)
+		k.dots(dst, draw[float32](tr, width, 50), draw[float32](tr, 7*width, 50), index)
+		return widen(dst...)
+	},
+	"gram": func(tr *trial, k kernels) []float64 {
+		width, index := Block*(1+tr.IntN(4)), tr.index(tr.IntN(8), 7)
+		dst := draw[float32](tr, 4*len(index), 5)
+		k.gram(dst, draw[int16](tr, 7*width, 2800), width, (*[4]int32)(tr.index(4, 7)), index)
+		return widen(dst...)
+	},
+	"subtract": func(tr *trial, k kernels) []float64 {
+		n, index := Lanes*(1+tr.IntN(31)), tr.index(tr.IntN(6), 4)
+		dst, stride := draw[float32](tr, n, 5), n+tr.IntN(9)
+		k.subtract(dst, draw[float32](tr, n, 50), draw[float32](tr, 4*stride, 50), stride, index, draw[float32](tr, len(index), 50))
+		return widen(dst...)
+	},
+	"advance": func(tr *trial, k kernels) []float64 {
+		x, oldX, c, oldC, metric := tr.iterate()
+		low := []float32{-3, float32(math.Inf(-1))}[tr.IntN(2)]
+		return append(widen(k.advance(x, oldX, c, oldC, metric, 0.5, 0.25, low, 3)), widen(oldX...)...)
+	},
+	"measure": func(tr *trial, k kernels) []float64 {
+		return widen(k.measure(tr.iterate()))
+	},
+	"quantize": func(tr *trial, k kernels) []float64 {
+		dst := draw[int16](tr, Block*tr.IntN(4), 5)
+		k.quantize(dst, draw[float32](tr, len(dst), 100_000), 0.25)
+		return widen(dst...)
+	},
+	"outside": func(tr *trial, k kernels) []float64 {
+		among := []uint32{tr.Uint32(), tr.Uint32(), math.MaxUint32, tr.Uint32()}
+		marks := make([]uint32, tr.IntN(5))
+		count := k.outside(marks, among, draw[int16](tr, Block*len(marks), 9), int16(-tr.IntN(9)), int16(tr.IntN(9)))
+		return append(widen(marks...), float64(count))
+	},
+	"weightedAbsSum": func(tr *trial, k kernels) []float64 {
+		weights := draw[int16](tr, Block*tr.IntN(40), math.MaxInt16)
+		for i, w := range weights {
+			weights[i] = max(w, -w)
+		}
+		return []float64{float64(k.weightedAbsSum(draw[int16](tr, len(weights), math.MaxInt16), weights))}
+	},
+}
+
+func TestKernelsEqualTheirTwins(t *testing.T) {
+	for _, level := range Levels[:len(Levels)-1] {
+		t.Run(level, func(t *testing.T) {
+			i := slices.IndexFunc(supported, func(k kernels) bool { return k.name == level })
+			if i < 0 {
+				t.Skipf("this processor or build lacks %s", level)
+			}
+			for name, try := range trials {
+				for seed := range uint64(200) {
+					tr := &trial{Rand: rand.New(rand.NewPCG(seed, 0))}
+					got := try(tr, supported[i])
+					want := try(&trial{Rand: rand.New(rand.NewPCG(seed, 0))}, portable)
+					if !slices.Equal(got, want) {
+						t.Fatalf("%s, seed %d:\n got %v\nwant %v", name, seed, got, want)
+					}
+					if slices.ContainsFunc(tr.guards, func(intact func() bool) bool { return !intact() }) {
+						t.Fatalf("%s, seed %d: wrote outside its slices", name, seed)
+					}
+				}
+			}
+		})
+	}
+}

@@ -1,0 +1,50 @@
+// Package simd holds the hot loops of wordeq: generated AVX2 and AVX-512 kernels, their
+// plain Go twins, and the padded layouts that they work on.
+package simd
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+)
+
+//go:generate go -C _gen run . -out ../kernels_amd64.s -stubs ../kernels_amd64.go -pkg simd
+
+// kernels is one instruction set's version of every loop. twins.go defines what each computes.
+type kernels struct {
+	name           string
+	product        func(dst, a [][]float32, panels []float32, column int)
+	cosines        func(dst, a [][]int16, panels []int16, column int)
+	dots           func(dst, v, rows []float32, index []int32)
+	gram           func(dst []float32, rows []int16, width int, four *[4]int32, index []int32)
+	subtract       func(dst, from, rows []float32, stride int, index []int32, weights []float32)
+	advance        func(x, oldX, c, oldC, metric []float32, momentum, step, low, high float32) float32
+	measure        func(x, oldX, c, oldC, metric []float32) (norm, dot, bend, moved, lowest, highest float32)
+	quantize       func(dst []int16, v []float32, scale float32)
+	outside        func(bits, among []uint32, v []int16, low, high int16) int
+	weightedAbsSum func(v, weights []int16) int64
+}
+
+var (
+	supported = append(native(), portable)
+	active    = supported[0]
+)
+
+// Levels names every instruction set that has kernels, fastest first.
+var Levels = []string{"avx512", "avx2", "go"}
+
+// Level names the kernels in use: the fastest that this processor runs, unless Use chose others.
+func Level() string { return active.name }
+
+// Use switches to the named level. No kernel may be running.
+func Use(level string) error {
+	if !slices.Contains(Levels, level) {
+		return fmt.Errorf("%q is not one of %s", level, strings.Join(Levels, ", "))
+	}
+	i := slices.IndexFunc(supported, func(k kernels) bool { return k.name == level })
+	if i < 0 {
+		return fmt.Errorf("this processor or build lacks %s", level)
+	}
+	active = supported[i]
+	return nil
+}

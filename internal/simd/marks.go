@@ -1,0 +1,37 @@
+package simd
+
+import "math/bits"
+
+// Marks is a set of positions in a padded vector, a bit each.
+type Marks []uint32
+
+// NewMarks returns an empty set for a vector of n values.
+func NewMarks(n int) Marks { return make(Marks, Pad(n)/Block) }
+
+// Fill marks the first n positions and no others.
+func (m Marks) Fill(n int) {
+	for i := range m {
+		m[i] = uint32(1<<uint64(min(max(n-i*Block, 0), Block)) - 1)
+	}
+}
+
+// Add marks position i.
+func (m Marks) Add(i int32) { m[uint32(i)/Block] |= 1 << (uint32(i) % Block) }
+
+// Remove unmarks position i.
+func (m Marks) Remove(i int32) { m[uint32(i)/Block] &^= 1 << (uint32(i) % Block) }
+
+// Outside sets m to the positions in among at which v is under low or over high, and counts them.
+func (m Marks) Outside(among Marks, v []int16, low, high int16) int {
+	return active.outside(m, among[:len(m)], v[:len(m)*Block], low, high)
+}
+
+// Append adds the marked positions to dst, in order.
+func (m Marks) Append(dst []int32) []int32 {
+	for i, mask := range m {
+		for ; mask != 0; mask &= mask - 1 {
+			dst = append(dst, int32(i*Block+bits.TrailingZeros32(mask)))
+		}
+	}
+	return dst
+}

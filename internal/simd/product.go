@@ -1,0 +1,48 @@
+package simd
+
+import "unsafe"
+
+// TileRows is how many rows a product takes at once. Multiples of it waste no work.
+const TileRows = 6
+
+// Panels is the right-hand side of a product. Vectors lie in groups of Lanes, interleaved
+// 32 bits at a time, so that a kernel reads each group in one forward pass.
+type Panels[T Element] struct {
+	count, depth int
+	data         []T
+}
+
+// Pack lays out the rows of a matrix for Product or Cosines.
+func Pack[T Element](rows Rows[T]) Panels[T] {
+	perLane := 4 / int(unsafe.Sizeof(T(0)))
+	p := Panels[T]{count: Pad(rows.Count), depth: RoundUp(rows.Width, perLane)}
+	p.data = make([]T, p.count*p.depth)
+	for i := range rows.Count {
+		row, lane := rows.Row(i), p.data[i/Lanes*Lanes*p.depth+i%Lanes*perLane:]
+		for k := 0; k < p.depth; k += perLane {
+			lane[k*Lanes], lane[k*Lanes+perLane-1] = row[k], row[k+perLane-1]
+		}
+	}
+	return p
+}
+
+// Product sets dst[i][j] to the dot product of a[i] with packed row j. All rows are padded.
+// A row's result does not depend on which others share the call.
+func Product(dst, a [][]float32, b Panels[float32]) { multiply(active.product, dst, a, b) }
+
+// Cosines is Product for quantized vectors. A cosine of 1 comes out as One.
+func Cosines(dst, a [][]int16, b Panels[int16]) { multiply(active.cosines, dst, a, b) }
+
+func multiply[T Element](kernel func(dst, a [][]T, panels []T, column int), dst, a [][]T, b Panels[T]) {
+	for i := range a {
+		_, _ = dst[i][:b.count], a[i][:b.depth] // the kernels check no bounds
+	}
+	// A last partial tile is filled by repeating a row.
+	for len(a)%TileRows != 0 {
+		n := len(a)
+		dst, a = append(dst[:n:n], dst[n-1]), append(a[:n:n], a[n-1])
+	}
+	for column := 0; column < b.count; column += Block {
+		kernel(dst, a, b.data[column*b.depth:][:Block*b.depth], column)
+	}
+}

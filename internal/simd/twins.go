@@ -1,0 +1,137 @@
+package simd
+
+import (
+	"math"
+	"math/bits"
+
+	"gonum.org/v1/gonum/blas/gonum"
+)
+
+var portable = kernels{
+	"go", productGo, cosinesGo, dotsGo, gramGo, subtractGo,
+	advanceGo, measureGo, quantizeGo, outsideGo, weightedAbsSumGo,
+}
+
+var blas gonum.Implementation
+
+// productGo sets dst[i][column+j] to the dot product of a[i] with column j of two panels.
+func productGo(dst, a [][]float32, panels []float32, column int) {
+	depth := len(panels) / Block
+	for i, row := range a {
+		for j := 0; j < Block; j += 8 {
+			panel := panels[j/Lanes*Lanes*depth+j%Lanes:]
+			var s0, s1, s2, s3, s4, s5, s6, s7 float32
+			for k, x := range row[:depth] {
+				b := (*[8]float32)(panel[k*Lanes:])
+				s0, s1, s2, s3 = s0+x*b[0], s1+x*b[1], s2+x*b[2], s3+x*b[3]
+				s4, s5, s6, s7 = s4+x*b[4], s5+x*b[5], s6+x*b[6], s7+x*b[7]
+			}
+			copy(dst[i][column+j:], []float32{s0, s1, s2, s3, s4, s5, s6, s7})
+		}
+	}
+}
+
+// cosinesGo is productGo in fixed point: each sum is divided by 2¹⁵ and rounded.
+func cosinesGo(dst, a [][]int16, panels []int16, column int) {
+	depth := len(panels) / Block
+	for i, row := range a {
+		for j := 0; j < Block; j += 4 {
+			panel := panels[j/Lanes*Lanes*depth+2*(j%Lanes):]
+			var s0, s1, s2, s3 int32
+			for k := 0; k < depth; k += 2 {
+				x, y, b := int32(row[k]), int32(row[k+1]), (*[8]int16)(panel[k*Lanes:])
+				s0, s1 = s0+x*int32(b[0])+y*int32(b[1]), s1+x*int32(b[2])+y*int32(b[3])
+				s2, s3 = s2+x*int32(b[4])+y*int32(b[5]), s3+x*int32(b[6])+y*int32(b[7])
+			}
+			for lane, sum := range [...]int32{s0, s1, s2, s3} {
+				dst[i][column+j+lane] = int16((sum + 1<<14) >> 15)
+			}
+		}
+	}
+}
+
+// dotsGo sets dst[i] to the dot product of v with row index[i].
+func dotsGo(dst, v, rows []float32, index []int32) {
+	for i, row := range index {
+		dst[i] = blas.Sdot(len(v), v, 1, rows[int(row)*len(v):], 1)
+	}
+}
+
+// gramGo sets dst[4i+j] to the dot product of rows index[i] and four[j].
+func gramGo(dst []float32, rows []int16, width int, four *[4]int32, index []int32) {
+	row := func(i int32) []int16 { return rows[int(i)*width:][:width] }
+	a, b, c, d := row(four[0]), row(four[1]), row(four[2]), row(four[3])
+	for i, other := range index {
+		var s0, s1, s2, s3 int32
+		for k, value := range row(other) {
+			x := int32(value)
+			s0, s1, s2, s3 = s0+x*int32(a[k]), s1+x*int32(b[k]), s2+x*int32(c[k]), s3+x*int32(d[k])
+		}
+		copy(dst[4*i:], []float32{float32(s0), float32(s1), float32(s2), float32(s3)})
+	}
+}
+
+// subtractGo sets dst to from − Σ weights[i]·(row index[i]).
+func subtractGo(dst, from, rows []float32, stride int, index []int32, weights []float32) {
+	copy(dst, from)
+	for i, row := range index {
+		blas.Saxpy(len(dst), -weights[i], rows[int(row)*stride:], 1, dst, 1)
+	}
+}
+
+// advanceGo writes FISTA's next point over oldX. Correlations are linear in x, so those
+// at the look-ahead point follow from the last two.
+func advanceGo(x, oldX, c, oldC, metric []float32, momentum, step, low, high float32) (uphill float32) {
+	for i := range x {
+		ahead := x[i] + momentum*(x[i]-oldX[i])
+		size := step / metric[i]
+		next := ahead + size*(c[i]+momentum*(c[i]-oldC[i]))
+		next -= min(max(next, size*low), size*high)
+		oldX[i] = next
+		uphill += (ahead - next) * (next - x[i]) * metric[i]
+	}
+	return uphill
+}
+
+// measureGo computes the fields of Measures.
+func measureGo(x, oldX, c, oldC, metric []float32) (norm, dot, bend, moved, lowest, highest float32) {
+	for i := range x {
+		norm += max(x[i], -x[i])
+		dot += x[i] * c[i]
+		move := x[i] - oldX[i]
+		bend += move * (oldC[i] - c[i])
+		moved += move * move * metric[i]
+		lowest, highest = min(lowest, c[i]), max(highest, c[i])
+	}
+	return norm, dot, bend, moved, lowest, highest
+}
+
+// quantizeGo rounds scale·v to the nearest integers.
+func quantizeGo(dst []int16, v []float32, scale float32) {
+	for i, x := range v {
+		dst[i] = int16(math.RoundToEven(float64(float32(x * scale))))
+	}
+}
+
+// outsideGo keeps the bits of among whose values are under low or over high, and counts them.
+func outsideGo(marks, among []uint32, v []int16, low, high int16) (count int) {
+	for i := range len(v) / Block {
+		var mask uint32
+		for bit, x := range v[i*Block:][:Block] {
+			if x < low || x > high {
+				mask |= 1 << bit
+			}
+		}
+		marks[i] = mask & among[i]
+		count += bits.OnesCount32(marks[i])
+	}
+	return count
+}
+
+// weightedAbsSumGo returns Σ |v[i]|·weights[i], for weights that are not negative.
+func weightedAbsSumGo(v, weights []int16) (sum int64) {
+	for i, x := range v {
+		sum += int64(max(x, -x)) * int64(weights[i])
+	}
+	return sum
+}
