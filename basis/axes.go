@@ -1,0 +1,119 @@
+package basis
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/wordeq/wordeq/internal/simd"
+)
+
+const (
+	// The mean of fewer words or pairs says more about their meaning than their grammar.
+	fewestExamples = 10
+	// An axis of which the earlier ones leave less than this share is their combination.
+	leastNewShare = 1e-2
+)
+
+// recipe is a name, and a way to the direction: nil if the vocabulary has too few examples.
+type recipe struct {
+	name      string
+	direction func(v vocabulary) []float32
+}
+
+var recipes = []recipe{
+	{"C0", commonDirection},
+	{"CAPITALIZATION", capitalMean},
+	{"POS-NOUN", tagMean("NOUN")},
+	{"POS-VERB", tagMean("VERB")},
+	{"POS-ADJ", tagMean("ADJ")},
+	{"POS-ADV", tagMean("ADV")},
+	{"POS-PROPN", tagMean("PROPN")},
+	{"POS-NUM", tagMean("NUM")},
+	{"PLURAL-NOUN", pairMean(plurals)},
+	{"PARTICIPLE", pairMean(participles)},
+	{"PAST-TENSE", pairMean(pastTenses)},
+}
+
+// addAxes makes the grammar axes orthonormal, in order, and reports those left out.
+func (b *Basis) addAxes(v vocabulary, notice func(string)) {
+	var unsupported, crowded []string
+	terms := make([]float32, len(recipes))
+	for _, r := range recipes {
+		if b.Axes >= v.vectors.Width/2 {
+			crowded = append(crowded, r.name)
+			continue
+		}
+		axis := r.direction(v)
+		if simd.Normalize(axis) == 0 {
+			unsupported = append(unsupported, r.name)
+			continue
+		}
+		earlier := NewSpace(b.Mean, b.Atoms)
+		earlier.project(axis, terms, axis)
+		if simd.Normalize(axis) < leastNewShare {
+			unsupported = append(unsupported, r.name)
+			continue
+		}
+		earlier.project(axis, terms, axis) // a second pass removes the first one's rounding
+		simd.Normalize(axis)
+		b.add(r.name, axis)
+		b.Axes++
+	}
+	if len(unsupported) > 0 {
+		notice("axes left out, since too few words show them: " + strings.Join(unsupported, ", "))
+	}
+	if len(crowded) > 0 {
+		notice(fmt.Sprintf("axes left out, to keep half of the %d dimensions for words: %s", v.vectors.Width, strings.Join(crowded, ", ")))
+	}
+}
+
+// sum returns Σ weights[i]·(vector rows[i]).
+func (v vocabulary) sum(rows []int32, weights []float32) []float32 {
+	total := make([]float32, v.vectors.Stride)
+	simd.Subtract(total, total, v.vectors, rows, weights)
+	for k := range total {
+		total[k] = -total[k]
+	}
+	return total
+}
+
+// classMean points to the mean of some words. All words together have no direction.
+func (v vocabulary) classMean(member func(i int32) bool) []float32 {
+	rows := slices.DeleteFunc(simd.Sequence(len(v.words)), func(i int32) bool { return !member(i) })
+	if min(len(rows), len(v.words)-len(rows)) < fewestExamples {
+		return nil
+	}
+	return v.sum(rows, slices.Repeat([]float32{1}, len(rows)))
+}
+
+func capitalMean(v vocabulary) []float32 {
+	if !isCased(v.words) {
+		return nil
+	}
+	return v.classMean(func(i int32) bool { return isCapitalised(v.words[i]) })
+}
+
+func tagMean(pos string) func(vocabulary) []float32 {
+	return func(v vocabulary) []float32 {
+		return v.classMean(func(i int32) bool { return v.tags[i].pos == pos })
+	}
+}
+
+// pairMean points from the base forms of a list to their inflections.
+func pairMean(list string) func(vocabulary) []float32 {
+	return func(v vocabulary) []float32 {
+		var rows []int32
+		pairs := strings.Fields(list)
+		for _, pair := range pairs {
+			base, inflected, _ := strings.Cut(pair, ":")
+			if from, to := slices.Index(v.words, base), slices.Index(v.words, inflected); from >= 0 && to >= 0 {
+				rows = append(rows, int32(from), int32(to))
+			}
+		}
+		if len(rows)/2 < fewestExamples {
+			return nil
+		}
+		return v.sum(rows, slices.Repeat([]float32{-1, 1}, len(rows)/2))
+	}
+}

@@ -1,0 +1,5 @@
+//go:build !linux
+
+package basis
+
+func preferHugePages([]int16) {}

@@ -1,0 +1,193 @@
+package basis
+
+import (
+	"bytes"
+	_ "embed"
+	"errors"
+	"fmt"
+	"io"
+	"slices"
+	"strings"
+	"sync"
+	"unicode"
+	"unicode/utf8"
+
+	"github.com/klauspost/compress/gzip"
+
+	"github.com/wordeq/wordeq/internal/textfile"
+)
+
+const (
+	// Coverage is judged on this many frequent words, which any dictionary of the language has.
+	coverageSample = 5000
+	leastCoverage  = 0.6
+	maxLexiconSize = 1 << 28 // bytes
+)
+
+// Lexicon gives words their parts of speech.
+type Lexicon struct {
+	tags    map[string]tag
+	folded  func() map[string]tag // by lower-case spelling: the most frequent word that has it
+	english bool
+}
+
+type tag struct {
+	pos    string // a Universal Dependencies tag; "" for an unknown word
+	rank   int32  // 1 for the most frequent word
+	listed bool   // in the dictionary
+}
+
+func newLexicon(tags map[string]tag, english bool) *Lexicon {
+	return &Lexicon{tags: tags, english: english, folded: sync.OnceValue(func() map[string]tag {
+		folded := make(map[string]tag, len(tags))
+		for word, t := range tags {
+			word = strings.ToLower(word)
+			if other, taken := folded[word]; !taken || t.rank < other.rank {
+				folded[word] = t
+			}
+		}
+		return folded
+	})}
+}
+
+//go:embed lexicon.tsv.gz
+var packedEnglish []byte
+
+// english returns the table that scripts/make_data.py wrote.
+var english = sync.OnceValue(func() *Lexicon {
+	var text strings.Builder
+	unzipped, err := gzip.NewReader(bytes.NewReader(packedEnglish))
+	if err == nil {
+		_, err = io.Copy(&text, unzipped)
+	}
+	if err != nil {
+		panic("the embedded lexicon is damaged: " + err.Error())
+	}
+	tags := make(map[string]tag, strings.Count(text.String(), "\n"))
+	for line := range strings.Lines(text.String()) {
+		word, rest, _ := strings.Cut(strings.TrimSuffix(line, "\n"), "\t")
+		pos, _, unlisted := strings.Cut(rest, "\t")
+		tags[word] = tag{pos, int32(len(tags) + 1), !unlisted}
+	}
+	return newLexicon(tags, true)
+})
+
+var universalTags = strings.Fields("ADJ ADP ADV AUX CCONJ DET INTJ NOUN NUM PART PRON PROPN PUNCT SCONJ SYM VERB X SPACE")
+
+// ReadLexicon reads a word and its Universal Dependencies tag from each line of a file, split
+// by a tab, spaces, a comma or a semicolon. Of a repeated word it keeps the first tag.
+func ReadLexicon(path string) (*Lexicon, error) {
+	file, err := textfile.Open(path)
+	if err != nil {
+		return nil, err
+	}
+	defer func() { _ = file.Close() }()
+	text, err := io.ReadAll(io.LimitReader(file, maxLexiconSize+1))
+	if len(text) > maxLexiconSize {
+		err = fmt.Errorf("over the limit of %d bytes", maxLexiconSize)
+	}
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", path, err)
+	}
+	tags, err := parseTags(string(text))
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", path, err)
+	}
+	return newLexicon(tags, false), nil
+}
+
+func parseTags(text string) (map[string]tag, error) {
+	const separators, headingLines = " \t,;", 3
+	tags, number, skipped := map[string]tag{}, 0, 0
+	for line := range strings.Lines(strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(text)) {
+		number++
+		if line = strings.TrimRight(line, separators+"\n"); line == "" {
+			continue
+		}
+		cut := strings.LastIndexAny(line, separators)
+		word := unquote(strings.Trim(line[:cut+1], separators))
+		pos := strings.ToUpper(unquote(line[cut+1:]))
+		switch _, repeat := tags[word]; {
+		case slices.Contains(universalTags, pos):
+			if !repeat {
+				tags[word] = tag{pos, int32(number), true}
+			}
+		case len(tags) == 0 && skipped < headingLines:
+			skipped++
+		default:
+			return nil, fmt.Errorf("line %d: %.40q is not a Universal Dependencies tag, such as NOUN, VERB or ADJ; a line is a word and then its tag", number, line[cut+1:])
+		}
+	}
+	if len(tags) == 0 {
+		return nil, errors.New("no line is a word and then a Universal Dependencies tag, such as NOUN, VERB or ADJ")
+	}
+	return tags, nil
+}
+
+func unquote(field string) string {
+	if len(field) >= 2 && field[0] == '"' && field[len(field)-1] == '"' {
+		return strings.ReplaceAll(field[1:len(field)-1], `""`, `"`)
+	}
+	return field
+}
+
+// lookup returns a way to tag these words. In an uncased vocabulary, paris stands for Paris.
+func (l *Lexicon) lookup(words []string) map[string]tag {
+	if isCased(words) {
+		return l.tags
+	}
+	return l.folded()
+}
+
+// tagAll tags a vocabulary, unless it is in another language than the built-in table.
+func (l *Lexicon) tagAll(words []string) ([]tag, error) {
+	table, tags := l.lookup(words), make([]tag, len(words))
+	sampled, listed := 0, 0
+	for i, word := range words {
+		tags[i] = table[word]
+		if sampled < coverageSample && isWord(word) {
+			sampled++
+			if tags[i].listed {
+				listed++
+			}
+		}
+	}
+	if l.english && float64(listed) < leastCoverage*float64(sampled) {
+		return nil, fmt.Errorf("only %d of the first %d words are in the English dictionary; "+
+			"use --no-grammar, or give their parts of speech with --pos", listed, sampled)
+	}
+	return tags, nil
+}
+
+// allowsAtom reports whether a word would make a readable dimension.
+func (l *Lexicon) allowsAtom(word string, t tag) bool {
+	if !t.listed || t.pos != "NOUN" && t.pos != "VERB" && t.pos != "ADJ" {
+		return false
+	}
+	if l.english {
+		return len(word) > 1 && !strings.ContainsFunc(word, func(r rune) bool { return !unicode.IsLower(r) })
+	}
+	return isWord(word)
+}
+
+// isWord tells words from punctuation, numbers and markup such as </s>.
+func isWord(token string) bool {
+	first, _ := utf8.DecodeRuneInString(token)
+	return unicode.IsLetter(first)
+}
+
+func isCapitalised(word string) bool {
+	first, _ := utf8.DecodeRuneInString(word)
+	return unicode.IsUpper(first)
+}
+
+// isCased reports whether a vocabulary has more capitals than a few tokens such as UNK.
+func isCased(words []string) bool {
+	capitals := 0
+	for _, word := range words {
+		if isCapitalised(word) {
+			capitals++
+		}
+	}
+	return capitals > len(words)/100
+}

@@ -1,0 +1,64 @@
+package basis
+
+import (
+	"github.com/wordeq/wordeq/internal/parallel"
+	"github.com/wordeq/wordeq/internal/simd"
+)
+
+const (
+	// tableBudget, in bytes, just holds 30,000 candidates against 30,000 words. Rows past it
+	// are computed again whenever they are needed.
+	tableBudget = 1_810_000_000
+	// Rows to a product: enough to hide the streaming of the words from memory.
+	productRows = 8 * simd.TileRows
+)
+
+// table holds the cosine of each candidate with each word, in 16 bits.
+type table struct {
+	atoms simd.Rows[int16]
+	words simd.Panels[int16]
+	kept  simd.Rows[int16]
+}
+
+// newTable takes padded unit vectors.
+func newTable(atoms [][]float32, words simd.Rows[float32], budget int) *table {
+	t, fixed := &table{atoms: simd.NewRows[int16](len(atoms), words.Width)}, simd.NewRows[int16](words.Count, words.Width)
+	for i, atom := range atoms {
+		simd.Quantize(t.atoms.Row(i), atom, 1)
+	}
+	simd.Quantize(fixed.Data, words.Data, 1)
+	t.words = simd.Pack(fixed)
+	t.kept = simd.NewRows[int16](min(len(atoms), budget/(2*simd.Pad(words.Count))), words.Count)
+	preferHugePages(t.kept.Data)
+	return t
+}
+
+// piece returns how many of n rows one core should take at a time.
+func (t *table) piece(n int) int {
+	return min(max(n/parallel.Workers(), simd.TileRows), productRows)
+}
+
+// compute returns the entries' rows, and keeps those that the budget has room for.
+func (t *table) compute(entries []entry) [][]int16 { return t.fetch(entries, 0) }
+
+// rows returns the entries' rows, once compute has seen them.
+func (t *table) rows(entries []entry) [][]int16 { return t.fetch(entries, t.kept.Count) }
+
+func (t *table) fetch(entries []entry, ready int) [][]int16 {
+	rows := make([][]int16, len(entries))
+	var missing, atoms [][]int16
+	for k, e := range entries {
+		if e.candidate < t.kept.Count {
+			rows[k] = t.kept.Row(e.candidate)
+		} else {
+			rows[k] = make([]int16, t.kept.Stride)
+		}
+		if e.candidate >= ready {
+			missing, atoms = append(missing, rows[k]), append(atoms, t.atoms.Row(e.candidate))
+		}
+	}
+	if len(missing) > 0 {
+		simd.Cosines(missing, atoms, t.words)
+	}
+	return rows
+}

@@ -1,0 +1,51 @@
+package main
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/urfave/cli/v2"
+)
+
+// flagsFirst rearranges a command line as COMMAND FLAGS -- OPERANDS, because urfave/cli
+// stops reading flags at the first operand.
+func flagsFirst(app *cli.App, args []string) ([]string, error) {
+	var flags, operands []string
+	for i := 0; i < len(args); i++ {
+		switch arg := args[i]; {
+		case arg == "--":
+			operands, i = append(operands, args[i+1:]...), len(args)
+		case arg == "-" || !strings.HasPrefix(arg, "-"):
+			operands = append(operands, arg)
+		case !takesValue(app, strings.TrimLeft(arg, "-")):
+			flags = append(flags, arg)
+		case i+1 == len(args):
+			return nil, usageError{arg + " needs a value", ""}
+		default:
+			flags, i = append(flags, arg, args[i+1]), i+1
+		}
+	}
+	if len(operands) == 0 || operands[0] == "help" {
+		return args, nil
+	}
+	command := app.Command(operands[0])
+	if command == nil {
+		return nil, usageError{fmt.Sprintf("there is no command %q", operands[0]), ""}
+	}
+	if slices.Contains(flags, "--help") || slices.Contains(flags, "-h") {
+		return []string{command.Name, "--help"}, nil
+	}
+	return slices.Concat(operands[:1], flags, []string{"--"}, operands[1:]), nil
+}
+
+func takesValue(app *cli.App, name string) bool {
+	for _, command := range app.Commands {
+		for _, flag := range command.Flags {
+			if slices.Contains(flag.Names(), name) {
+				return flag.(cli.DocGenerationFlag).TakesValue()
+			}
+		}
+	}
+	return false
+}

@@ -1,0 +1,55 @@
+package main
+
+import (
+	"slices"
+
+	"github.com/urfave/cli/v2"
+
+	"github.com/wordeq/wordeq"
+	"github.com/wordeq/wordeq/vectors"
+)
+
+func encodeCommand() *cli.Command {
+	return &cli.Command{
+		Name:      "encode",
+		Usage:     "build a basis and give every word its equation",
+		ArgsUsage: "VECTORS -o MODEL.npz",
+		Description: examples("VECTORS is a word2vec, fastText or GloVe text file, plain or gzipped.",
+			"wordeq encode wiki-news-300d-1M.vec -o en.npz",
+			"wordeq encode wiki-news-300d-1M.vec -o fine.npz --basis en.npz --alpha 0.1",
+			"wordeq encode cc.de.300.vec.gz -o de.npz --no-grammar --limit 200000"),
+		Flags: slices.Concat([]cli.Flag{outputFlag("the model")}, basisFlags(), []cli.Flag{
+			&cli.StringFlag{Name: "basis", Usage: "reuse the basis of the model in `FILE`"},
+			switchFlag("trust-basis", "accept a --basis from another embedding, if the spaces are aligned"),
+		}, solverFlags()),
+		Action: withVectors(func(c *cli.Context, ui *console, source vectors.Source, o wordeq.Options, path string) error {
+			m, report, err := wordeq.Encode(c.Context, source, o)
+			if err != nil {
+				return err
+			}
+			if err := ui.save(report.Seconds, func() error { return m.Save(path) }); err != nil {
+				return err
+			}
+			return ui.result(report, summary("words", path, report))
+		}),
+	}
+}
+
+// withVectors makes the action of a command that turns one vector file into one output file.
+func withVectors(job func(c *cli.Context, ui *console, source vectors.Source, o wordeq.Options, path string) error) cli.ActionFunc {
+	return withConsole(func(c *cli.Context, ui *console) error {
+		if c.NArg() != 1 {
+			return usagef(c, "%s takes one vector file, not %d", c.Command.Name, c.NArg())
+		}
+		o, path, err := prepare(c, ui)
+		if err != nil {
+			return err
+		}
+		source, err := vectors.Open(c.Args().First(), vectors.Options{Limit: c.Int("limit"), Notice: ui.notice})
+		if err != nil {
+			return err
+		}
+		defer func() { _ = source.Close() }()
+		return job(c, ui, source, o, path)
+	})
+}

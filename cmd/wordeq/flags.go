@@ -1,0 +1,133 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"runtime"
+	"slices"
+	"strings"
+
+	"github.com/urfave/cli/v2"
+
+	"github.com/wordeq/wordeq"
+	"github.com/wordeq/wordeq/basis"
+	"github.com/wordeq/wordeq/internal/backends"
+	"github.com/wordeq/wordeq/internal/output"
+	"github.com/wordeq/wordeq/internal/simd"
+	"github.com/wordeq/wordeq/lasso"
+	"github.com/wordeq/wordeq/model"
+)
+
+const maxThreads = 4096
+
+func outputFlag(what string) cli.Flag {
+	return &cli.StringFlag{Name: "output", Aliases: []string{"o"}, Usage: "write " + what + " to `FILE`"}
+}
+
+func threadsFlag() cli.Flag {
+	return &cli.IntFlag{Name: "threads", Usage: "use `N` cores", DefaultText: "all", Action: between("threads", 1, maxThreads)}
+}
+
+func switchFlag(name, usage string) cli.Flag {
+	return &cli.BoolFlag{Name: name, Usage: usage, DisableDefaultText: true}
+}
+
+func basisFlags() []cli.Flag {
+	const many = 1<<31 - 1
+	return []cli.Flag{
+		&cli.IntFlag{Name: "limit", Usage: "read only the first `N` words", DefaultText: "all", Action: between("limit", 1, many)},
+		&cli.IntFlag{Name: "top", Value: wordeq.DefaultTop, Usage: "build the basis from the `N` most frequent words", Action: between("top", 1, many)},
+		&cli.IntFlag{Name: "size", Usage: "choose `N` basis words", DefaultText: fmt.Sprint(basis.DefaultSize), Action: between("size", 1, many)},
+		&cli.StringFlag{Name: "pos", Usage: "take parts of speech from `FILE`: a word and its tag a line"},
+		switchFlag("no-grammar", "use no grammar axes and no English filter"),
+	}
+}
+
+func solverFlags() []cli.Flag {
+	return []cli.Flag{
+		&cli.Float64Flag{Name: "alpha", Value: wordeq.DefaultAlpha, Usage: "the penalty `α`; a larger one gives fewer terms"},
+		&cli.Float64Flag{Name: "tol", Value: lasso.DefaultTolerance, Usage: "stop each code at this relative duality `GAP`"},
+		switchFlag("nonneg", "allow no negative terms, apart from the axes"),
+		switchFlag("refit", "refit each code's terms by least squares"),
+		choiceFlag("backend", backends.Names),
+		choiceFlag("solver", lasso.Forms),
+		threadsFlag(),
+	}
+}
+
+func choiceFlag(name string, choices []string) cli.Flag {
+	list := strings.Join(choices, ", ")
+	return &cli.StringFlag{Name: name, Value: choices[0], Usage: "`NAME`: one of " + list, Action: func(c *cli.Context, choice string) error {
+		if !slices.Contains(choices, choice) {
+			return usagef(c, "--%s must be one of %s, not %q", name, list, choice)
+		}
+		return nil
+	}}
+}
+
+func between(name string, least, most int) func(*cli.Context, int) error {
+	return func(c *cli.Context, n int) error {
+		if n < least || n > most {
+			return usagef(c, "--%s must be from %d to %d, not %d", name, least, most, n)
+		}
+		return nil
+	}
+}
+
+// jobOptions reads whichever of the flags above a command has, and the files that they name.
+func jobOptions(c *cli.Context, ui *console) (o wordeq.Options, err error) {
+	o = wordeq.Options{
+		Top: c.Int("top"), Size: c.Int("size"), NoGrammar: c.Bool("no-grammar"), TrustBasis: c.Bool("trust-basis"),
+		Notice: ui.notice, Progress: ui.progress,
+	}
+	if o.Params, err = solverParams(c); err != nil {
+		return o, usagef(c, "%v", err)
+	}
+	for _, pair := range [][2]string{{"basis", "top"}, {"basis", "size"}, {"basis", "pos"}, {"basis", "no-grammar"}, {"no-grammar", "pos"}} {
+		if c.IsSet(pair[0]) && c.IsSet(pair[1]) {
+			return o, usagef(c, "--%s has no effect with --%s", pair[1], pair[0])
+		}
+	}
+	runtime.GOMAXPROCS(c.Int("threads")) // 0 changes nothing
+	if level := os.Getenv("WORDEQ_SIMD"); level != "" {
+		if err := simd.Use(level); err != nil {
+			return o, fmt.Errorf("WORDEQ_SIMD: %w", err)
+		}
+	}
+	if o.Backend, err = backends.Choose(c.String("backend")); err == nil && c.IsSet("pos") {
+		o.Lexicon, err = basis.ReadLexicon(c.String("pos"))
+	}
+	if err == nil && c.IsSet("basis") {
+		o.Basis, err = model.Load(c.String("basis"))
+	}
+	return o, err
+}
+
+func solverParams(c *cli.Context) (lasso.Params, error) {
+	p := lasso.Params{Alpha: wordeq.DefaultAlpha, Tolerance: c.Float64("tol"), Refit: c.Bool("refit")}
+	if c.IsSet("alpha") {
+		p.Alpha = c.Float64("alpha")
+	}
+	if c.IsSet("solver") {
+		p.Form = lasso.Form(slices.Index(lasso.Forms, c.String("solver")))
+	}
+	if c.Bool("nonneg") {
+		p.Penalty = lasso.NonNegative
+	}
+	if c.IsSet("tol") && p.Tolerance == 0 {
+		return p, errors.New("the tolerance must lie between 0 and 1, not 0")
+	}
+	return p, p.Check()
+}
+
+// prepare returns a job's options and the path of its output, which is safe to write.
+func prepare(c *cli.Context, ui *console) (o wordeq.Options, path string, err error) {
+	if path = c.String("output"); path == "" {
+		return o, "", usagef(c, "name the output with -o FILE")
+	}
+	if o, err = jobOptions(c, ui); err != nil {
+		return o, "", err
+	}
+	return o, path, output.Check(path, c.Args().First(), c.String("basis"), c.String("pos"), c.String("atoms"), c.String("signals"))
+}

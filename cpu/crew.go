@@ -1,0 +1,89 @@
+package cpu
+
+import (
+	"context"
+
+	"github.com/wordeq/wordeq/lasso"
+	"github.com/wordeq/wordeq/matrix"
+)
+
+// form is one form of FISTA. S is its state for a signal in progress.
+type form[S any] interface {
+	atomCount() int
+	newSlot() S
+	begin(s S, job job)
+	// correlate does the matrix products for all the signals at once.
+	correlate(slots []S)
+	// proceed works on a signal until it needs new correlations, or is done.
+	proceed(s S) (done bool)
+	// collect adds a finished signal's code to codes.
+	collect(s S, codes *matrix.Sparse) outcome
+}
+
+// job is one signal of a task.
+type job struct {
+	*lasso.Task
+	row int
+}
+
+func (j job) start() (atoms []int32, values []float32) {
+	if j.Start.Rows() == 0 {
+		return nil, nil
+	}
+	return j.Start.Row(j.row)
+}
+
+// over reports whether to stop at this gap after so many steps.
+func (j job) over(gap float64, steps int) bool {
+	return !(gap > j.Targets[j.row]) || steps >= j.MaxSteps
+}
+
+type outcome struct {
+	row               int
+	gap, squaredError float64
+}
+
+// crew runs a batch on one core. A finished signal gives its slot to the next, which
+// keeps the products full.
+type crew[S any] struct {
+	form  form[S]
+	slots []S
+	codes matrix.Sparse // in the order of finishing
+}
+
+func newCrew[S any](f form[S]) batchSolver { return &crew[S]{form: f} }
+
+func (c *crew[S]) solve(ctx context.Context, task *lasso.Task) (lasso.Result, error) {
+	rows := task.Signals.Rows
+	for len(c.slots) < min(rows, abreast) {
+		c.slots = append(c.slots, c.form.newSlot())
+	}
+	c.codes = matrix.Sparse{Ends: c.codes.Ends[:0], Indices: c.codes.Indices[:0], Data: c.codes.Data[:0]}
+	result := lasso.Result{Gaps: make([]float64, rows), Errors: make([]float64, rows)}
+	place := make([]int, rows)
+
+	for next, busy := 0, 0; next < rows || busy > 0; {
+		for ; next < rows && busy < len(c.slots); next, busy = next+1, busy+1 {
+			c.form.begin(c.slots[busy], job{task, next})
+		}
+		c.form.correlate(c.slots[:busy])
+		for i := busy - 1; i >= 0; i-- {
+			if err := ctx.Err(); err != nil {
+				return lasso.Result{}, err
+			}
+			if c.form.proceed(c.slots[i]) {
+				end := c.form.collect(c.slots[i], &c.codes)
+				place[end.row], result.Gaps[end.row], result.Errors[end.row] = c.codes.Rows()-1, end.gap, end.squaredError
+				busy--
+				c.slots[i], c.slots[busy] = c.slots[busy], c.slots[i]
+			}
+		}
+	}
+
+	terms := len(c.codes.Data)
+	result.Codes = matrix.Sparse{Cols: c.form.atomCount(), Indices: make([]int32, 0, terms), Data: make([]float32, 0, terms)}
+	for _, i := range place {
+		result.Codes.AppendRow(c.codes.Row(i))
+	}
+	return result, nil
+}

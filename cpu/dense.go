@@ -1,0 +1,101 @@
+package cpu
+
+import (
+	"github.com/wordeq/wordeq/internal/simd"
+	"github.com/wordeq/wordeq/lasso"
+	"github.com/wordeq/wordeq/matrix"
+)
+
+// packedDictionary is the atoms laid out for both products of the dense form.
+type packedDictionary struct {
+	*dictionary
+	byAtom, byColumn simd.Panels[float32]
+	metrics          []float32
+}
+
+func pack(d *dictionary) *packedDictionary {
+	columns := simd.NewRows[float32](d.atoms.Width, d.atoms.Count)
+	metrics := make([]float32, columns.Stride)
+	for j := range metrics {
+		metrics[j] = 1
+	}
+	for j := range d.atoms.Count {
+		metrics[j] = d.metric(j)
+		for k := range columns.Count {
+			columns.Row(k)[j] = d.atoms.Row(j)[k]
+		}
+	}
+	return &packedDictionary{d, simd.Pack(d.atoms), simd.Pack(columns), metrics}
+}
+
+// denseForm is batched FISTA on all m atoms of width d. A step is two products,
+// r = y − xB and c = rBᵀ, or 4md operations a signal, and they give its duality gap too.
+type denseForm struct {
+	*packedDictionary
+	codes, residuals, correlations [][]float32
+}
+
+type denseSlot struct {
+	job
+	fista
+	residual []float32
+	reached  outcome
+}
+
+func (f *denseForm) newSlot() *denseSlot {
+	v := simd.NewRows[float32](4, f.atoms.Count)
+	return &denseSlot{
+		fista:    fista{Iterate: simd.Iterate{X: v.Row(0), OldX: v.Row(1), C: v.Row(2), OldC: v.Row(3), Metric: f.metrics}},
+		residual: make([]float32, f.atoms.Stride),
+	}
+}
+
+func (f *denseForm) begin(s *denseSlot, job job) {
+	s.job, s.curvature, s.steps = job, 1, 0
+	clear(s.X)
+	atoms, values := job.start()
+	for k, j := range atoms {
+		s.X[j] = values[k]
+	}
+}
+
+func (f *denseForm) correlate(slots []*denseSlot) {
+	f.codes, f.residuals, f.correlations = f.codes[:0], f.residuals[:0], f.correlations[:0]
+	for _, s := range slots {
+		f.codes, f.residuals, f.correlations = append(f.codes, s.X), append(f.residuals, s.residual), append(f.correlations, s.C)
+	}
+	simd.Product(f.residuals, f.codes, f.byColumn)
+	for _, s := range slots {
+		for k, y := range s.Signals.Row(s.row) {
+			s.residual[k] = y - s.residual[k]
+		}
+	}
+	simd.Product(f.correlations, f.residuals, f.byAtom)
+}
+
+func (f *denseForm) proceed(s *denseSlot) bool {
+	if barred := s.BarredAtom(s.row); barred != lasso.None {
+		s.C[barred] = 0
+	}
+	if s.steps == 0 {
+		s.restart()
+	}
+	if point, ok := s.accept(s.Penalty, simd.Dot(s.residual, s.residual)); ok {
+		s.reached = outcome{s.row, point.RelativeGap(s.Alpha), point.Error}
+	}
+	if s.over(s.reached.gap, s.steps) {
+		return true
+	}
+	s.step(&s.Params)
+	return false
+}
+
+func (f *denseForm) collect(s *denseSlot, codes *matrix.Sparse) outcome {
+	for j, x := range s.X[:f.atoms.Count] {
+		if x != 0 {
+			codes.Add(int32(j), x)
+		}
+	}
+	codes.EndRow()
+	return s.reached
+}

@@ -1,0 +1,212 @@
+package lasso
+
+import (
+	"cmp"
+	"context"
+	"math"
+	"slices"
+
+	"gonum.org/v1/gonum/floats"
+
+	"github.com/wordeq/wordeq/matrix"
+)
+
+const (
+	// An atom counts as a combination of others if they leave less than this share of its
+	// squared length. It lies above float64's rounding and below what float32 can tell apart.
+	dependent = 1e-13
+	// A pass over all atoms costs as much as many pivots, so each nominates several.
+	nominees = 24
+)
+
+// activeSet solves one signal exactly in float64, by pivoting as in Lawson and Hanson's
+// nonnegative least squares. With the signs of the terms fixed the lasso is a linear system,
+// so a step costs O(kd + k²) for k terms, and ill conditioning does not slow it.
+type activeSet struct {
+	Params
+	atoms            []float64
+	width            int
+	signal, residual []float64
+	terms            []term // their atoms are linearly independent
+	factor           cholesky
+}
+
+type term struct {
+	atom    int32
+	x, sign float64
+}
+
+func newActiveSet(atoms []float64, width int, p Params) *activeSet {
+	return &activeSet{Params: p, atoms: atoms, width: width, residual: make([]float64, width)}
+}
+
+func widen(dst []float64, v []float32) []float64 {
+	dst = slices.Grow(dst, len(v))
+	for _, x := range v {
+		dst = append(dst, float64(x))
+	}
+	return dst
+}
+
+func (a *activeSet) atom(j int32) []float64 { return a.atoms[int(j)*a.width:][:a.width] }
+
+func (a *activeSet) correlation(j int32) float64 { return floats.Dot(a.atom(j), a.residual) }
+
+func (a *activeSet) begin(signal []float32) {
+	a.signal, a.terms, a.factor = widen(a.signal[:0], signal), a.terms[:0], a.factor[:0]
+}
+
+// adopt starts from a code, less the smaller of any terms that depend on one another.
+func (a *activeSet) adopt(atoms []int32, values []float32) {
+	var terms []term
+	for k, x := range widen(nil, values) {
+		if isFinite(x) {
+			terms = append(terms, term{atoms[k], x, math.Copysign(1, x)})
+		}
+	}
+	slices.SortStableFunc(terms, func(s, t term) int { return cmp.Compare(t.x*t.sign, s.x*s.sign) })
+	for _, t := range terms {
+		a.insert(t)
+	}
+	a.updateResidual()
+}
+
+// insert adds a term, or else returns its atom as a combination of those already in.
+func (a *activeSet) insert(t term) (combination []float64) {
+	atom := a.atom(t.atom)
+	row := make([]float64, len(a.terms), len(a.terms)+1)
+	for i, other := range a.terms {
+		row[i] = floats.Dot(atom, a.atom(other.atom))
+	}
+	a.factor.forward(row)
+	squared := floats.Dot(atom, atom)
+	if left := squared - floats.Dot(row, row); left > dependent*squared && len(a.terms) < a.width {
+		a.terms, a.factor = append(a.terms, t), append(a.factor, append(row, math.Sqrt(left)))
+		return nil
+	}
+	a.factor.backward(row)
+	return row
+}
+
+func (a *activeSet) updateResidual() {
+	copy(a.residual, a.signal)
+	for _, t := range a.terms {
+		floats.AddScaled(a.residual, -t.x, a.atom(t.atom))
+	}
+}
+
+// move goes along a direction as far as limit, unless a term reaches zero first and leaves.
+func (a *activeSet) move(direction []float64, limit float64) (distance float64, blocked bool) {
+	distance, leaving := limit, None
+	for i, t := range a.terms {
+		if direction[i]*t.sign < 0 && -t.x/direction[i] < distance {
+			distance, leaving = max(-t.x/direction[i], 0), i
+		}
+	}
+	if math.IsInf(distance, 1) {
+		return 0, false
+	}
+	for i := range a.terms {
+		a.terms[i].x += distance * direction[i]
+	}
+	if leaving != None {
+		a.terms, a.factor = slices.Delete(a.terms, leaving, leaving+1), a.factor.without(leaving)
+	}
+	return distance, leaving != None
+}
+
+// settle minimises over the terms, dropping those whose sign would turn.
+func (a *activeSet) settle(threshold float64) {
+	gradient := make([]float64, len(a.terms))
+	for blocked := true; blocked; {
+		a.updateResidual()
+		gradient = gradient[:len(a.terms)]
+		for i, t := range a.terms {
+			gradient[i] = a.correlation(t.atom) - threshold*t.sign
+		}
+		a.factor.forward(gradient)
+		a.factor.backward(gradient)
+		_, blocked = a.move(gradient, 1)
+	}
+	a.updateResidual()
+}
+
+// admit lets in an atom whose pull exceeds the threshold, and reports whether it did.
+func (a *activeSet) admit(j int32, threshold float64) bool {
+	c := a.correlation(j)
+	if a.Penalty.Pull(c) <= threshold || slices.ContainsFunc(a.terms, func(t term) bool { return t.atom == j }) {
+		return false
+	}
+	t := term{atom: j, sign: math.Copysign(1, c)}
+	for combination := a.insert(t); combination != nil; combination = a.insert(t) {
+		// The atom rebuilds others at a lower penalty, so it takes their place bit by bit.
+		floats.Scale(-t.sign, combination)
+		distance, blocked := a.move(combination, math.Inf(1))
+		if !blocked {
+			break
+		}
+		t.x += distance * t.sign
+	}
+	a.settle(threshold)
+	return true
+}
+
+// minimise solves the lasso to the tolerance, and returns the relative gap reached.
+func (a *activeSet) minimise(ctx context.Context, barred int32) float64 {
+	threshold := a.Alpha / 2
+	pulls := make([]float64, len(a.atoms)/a.width)
+	a.settle(threshold)
+	for steps, last := 0, math.Inf(1); ; {
+		point := Point{Error: floats.Dot(a.residual, a.residual)}
+		for j := range pulls {
+			if j != int(barred) {
+				pulls[j] = a.Penalty.Pull(a.correlation(int32(j)))
+			}
+		}
+		point.Pull = floats.Max(pulls)
+		for _, t := range a.terms {
+			point.Norm += math.Abs(t.x)
+			point.Dot += t.x * a.correlation(t.atom)
+			pulls[t.atom] = 0
+		}
+		gap, objective := point.RelativeGap(a.Alpha), point.Objective(a.Alpha)
+		if gap <= a.Tolerance || steps >= a.MaxSteps || !(objective < last) || ctx.Err() != nil {
+			return gap
+		}
+		last = objective
+		for range nominees {
+			j := floats.MaxIdx(pulls)
+			if pulls[j] <= threshold || steps >= a.MaxSteps {
+				break
+			}
+			pulls[j] = 0
+			if a.admit(int32(j), threshold) {
+				steps++
+			}
+		}
+	}
+}
+
+// refit minimises the error alone, on the atoms now in use. Signs may turn, where the penalty allows.
+func (a *activeSet) refit() {
+	support := slices.Clone(a.terms)
+	a.settle(0)
+	for last := math.Inf(1); floats.Dot(a.residual, a.residual) < last; {
+		last = floats.Dot(a.residual, a.residual)
+		for _, t := range support {
+			a.admit(t.atom, 0)
+		}
+	}
+}
+
+// code rounds the terms to a row of float32, and gives their squared error. It spoils their order.
+func (a *activeSet) code() (row matrix.Sparse, squaredError float64) {
+	slices.SortFunc(a.terms, func(s, t term) int { return cmp.Compare(s.atom, t.atom) })
+	for _, t := range a.terms {
+		if x := float32(t.x); float64(x)*t.sign > 0 {
+			row.Add(t.atom, x)
+		}
+	}
+	row.EndRow()
+	return row, floats.Dot(a.residual, a.residual)
+}

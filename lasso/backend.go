@@ -1,0 +1,42 @@
+package lasso
+
+import (
+	"context"
+
+	"github.com/wordeq/wordeq/matrix"
+)
+
+// Backend is a place to run FISTA in float32. Package lassotest holds its test suite.
+// A [Coder] has checked all that a backend is given.
+type Backend interface {
+	// Name is "cpu" or "cuda".
+	Name() string
+	// Load copies the atoms to where the work is done, once for any number of batches.
+	Load(atoms matrix.Dense) (Solver, error)
+}
+
+// Solver is a backend with its atoms loaded.
+type Solver interface {
+	// Appetite says how to keep the solver busy.
+	Appetite() Appetite
+	// Solve works on each signal until its relative duality gap is at most its target, or
+	// NaN, or it has taken MaxSteps, and reports the gap reached. It stops early with ctx's
+	// error. It is safe for concurrent use, and keeps no reference to the task.
+	Solve(ctx context.Context, task Task) (Result, error)
+	// Close frees the atoms.
+	Close() error
+}
+
+// Appetite is the size and number of batches that a solver wants at once.
+type Appetite struct {
+	Rows     int
+	InFlight int
+}
+
+// Task is a batch made ready for a solver. Its Start, if it has rows, uses no barred atom
+// and suits the penalty. Targets stands in for Tolerance, and Refit is not the solver's job.
+type Task struct {
+	Batch
+	Params
+	Targets []float64 // one a signal
+}

@@ -1,0 +1,41 @@
+package lasso
+
+import (
+	"math"
+	"slices"
+
+	"gonum.org/v1/gonum/floats"
+)
+
+// cholesky is the lower factor L of a Gram matrix LLᵀ, a slice a row. Unlike gonum's, it can
+// lose a row as well as gain one, each in O(n²).
+type cholesky [][]float64
+
+// forward overwrites v with L⁻¹v.
+func (l cholesky) forward(v []float64) {
+	for i, row := range l {
+		v[i] = (v[i] - floats.Dot(row[:i], v[:i])) / row[i]
+	}
+}
+
+// backward overwrites v with L⁻ᵀv.
+func (l cholesky) backward(v []float64) {
+	for i, row := range slices.Backward(l) {
+		v[i] /= row[i]
+		floats.AddScaled(v[:i], -v[i], row[:i])
+	}
+}
+
+// without removes atom k. Each later row is then one too long, which a rotation mends.
+func (l cholesky) without(k int) cholesky {
+	l = slices.Delete(l, k, k+1)
+	for i := k; i < len(l); i++ {
+		length := math.Hypot(l[i][i], l[i][i+1])
+		cos, sin := l[i][i]/length, l[i][i+1]/length
+		for _, row := range l[i:] {
+			row[i], row[i+1] = cos*row[i]+sin*row[i+1], cos*row[i+1]-sin*row[i]
+		}
+		l[i] = l[i][:i+1]
+	}
+	return l
+}

@@ -1,0 +1,78 @@
+package lasso
+
+import (
+	"context"
+	"fmt"
+	"math"
+
+	"github.com/wordeq/wordeq/internal/parallel"
+	"github.com/wordeq/wordeq/internal/simd"
+	"github.com/wordeq/wordeq/matrix"
+)
+
+const (
+	// Rounding moves a correlation by a few float32 units of ‖y‖‖b‖, and the relative gap by
+	// that over α. At the default tolerance, float32 gives out near α = 0.005‖y‖‖b‖.
+	roundingNoise = 2.5e-7
+	// The solvers multiply four lengths together, which must stay in float32's range.
+	extremeLength = 1e8
+)
+
+// noise estimates how wrong a float32 relative gap can be, for vectors of this length.
+func (c *Coder) noise(length, alpha float64) float64 {
+	if length == 0 || c.longest == 0 {
+		return 0
+	}
+	if max(length, 1/length, c.longest, 1/c.longest) > extremeLength {
+		return math.Inf(1)
+	}
+	return roundingNoise * length * c.longest / alpha
+}
+
+// finish takes to float64 the codes that float32 did not certify, and refits if asked.
+func (c *Coder) finish(ctx context.Context, task Task, lengths []float64, result Result) (Result, error) {
+	certified := make([]bool, len(lengths))
+	var rows []int
+	for i, length := range lengths {
+		_, x := result.Codes.Row(i)
+		// Large terms that cancel leave more rounding in the residual than the signal does.
+		noise := c.noise(max(length, simd.Norm(x)*c.longest), task.Alpha)
+		certified[i] = result.Gaps[i]+noise <= task.Tolerance
+		if !certified[i] || task.Refit {
+			rows = append(rows, i)
+		}
+	}
+	if len(rows) == 0 {
+		return result, nil
+	}
+
+	finished := make([]matrix.Sparse, len(lengths))
+	parallel.Chunks(len(rows), 4, func(from, to int) {
+		set := newActiveSet(c.precise(), c.atoms.Cols, task.Params)
+		for _, i := range rows[from:to] {
+			set.begin(task.Signals.Row(i))
+			set.adopt(result.Codes.Row(i))
+			if !certified[i] {
+				result.Gaps[i] = set.minimise(ctx, task.BarredAtom(i))
+			}
+			if task.Refit {
+				set.refit()
+			}
+			finished[i], result.Errors[i] = set.code()
+		}
+	})
+
+	codes := matrix.Sparse{Cols: c.atoms.Rows}
+	for i, code := range finished {
+		switch {
+		case code.Rows() == 0:
+			codes.AppendRow(result.Codes.Row(i))
+		case isFinite(simd.Norm(code.Data)):
+			codes.Append(code)
+		default:
+			return Result{}, fmt.Errorf("the code of row %d is too large for float32; scale the atoms up", task.First+i)
+		}
+	}
+	result.Codes = codes
+	return result, ctx.Err()
+}

@@ -1,0 +1,64 @@
+// Package model holds encoded words, reads them as equations, and stores them in an .npz file.
+package model
+
+import (
+	"errors"
+	"fmt"
+	"math"
+	"slices"
+
+	"github.com/wordeq/wordeq/matrix"
+)
+
+// Version is the newest file format that this package reads, and the one that it writes.
+const Version = 1
+
+// Model is a basis and the codes of any number of words. Its columns are the grammar axes,
+// then the basis words.
+type Model struct {
+	Meta   Meta
+	Labels []string     // one a column
+	Atoms  matrix.Dense // a row a column: Codes·Atoms rebuilds the unit vectors
+	Mean   []float32    // what is subtracted from a raw vector
+
+	Words []string      // one a row
+	Codes matrix.Sparse // words × columns
+	Scale []float32     // one a row: the stored code is this times the clamped solution
+	Error []float32     // one a row: the squared error after clamping, before rescaling
+}
+
+// Meta is the settings that shaped a model. Those of encoding are zero in a bare basis.
+type Meta struct {
+	Version int `json:"version"`
+
+	Axes          int     `json:"axes"`
+	Top           int     `json:"top"`     // how many words the basis was built from
+	Select        string  `json:"select"`  // how its words were chosen
+	Lexicon       string  `json:"lexicon"` // english, custom or none
+	TypicalLength float64 `json:"typical_length"`
+
+	Alpha       float64 `json:"alpha"`
+	Tolerance   float64 `json:"tol,omitempty"`
+	Solver      string  `json:"solver,omitempty"`
+	NonNegative bool    `json:"nonneg,omitempty"`
+	Refit       bool    `json:"refit,omitempty"`
+}
+
+// Check returns an error unless the parts of the model fit together.
+func (m *Model) Check() error {
+	rows, columns := len(m.Words), len(m.Labels)
+	switch {
+	case m.Codes.Rows() != rows || len(m.Scale) != rows || len(m.Error) != rows:
+		return fmt.Errorf("%d words have %d codes, %d scales and %d errors", rows, m.Codes.Rows(), len(m.Scale), len(m.Error))
+	case m.Codes.Cols != columns || m.Atoms.Rows != columns || m.Meta.Axes < 0 || m.Meta.Axes >= columns:
+		return fmt.Errorf("%d labels have %d columns, %d atoms and %d axes", columns, m.Codes.Cols, m.Atoms.Rows, m.Meta.Axes)
+	case len(m.Mean) != m.Atoms.Cols || len(m.Mean) == 0:
+		return fmt.Errorf("the mean has %d numbers and the atoms %d", len(m.Mean), m.Atoms.Cols)
+	}
+	for _, values := range [][]float32{m.Atoms.Data, m.Mean, m.Codes.Data, m.Scale, m.Error} {
+		if slices.ContainsFunc(values, func(x float32) bool { return !(math.Abs(float64(x)) <= math.MaxFloat32) }) {
+			return errors.New("a value is not finite")
+		}
+	}
+	return m.Codes.Check()
+}

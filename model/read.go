@@ -1,0 +1,115 @@
+package model
+
+import (
+	"archive/zip"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"strings"
+
+	"github.com/wordeq/wordeq/internal/npy"
+	"github.com/wordeq/wordeq/matrix"
+)
+
+// Load reads a model file.
+func Load(path string) (*Model, error) {
+	archive, err := zip.OpenReader(path)
+	if errors.Is(err, fs.ErrNotExist) || errors.Is(err, fs.ErrPermission) {
+		return nil, err
+	} else if err != nil {
+		return nil, fmt.Errorf("%s is not a model, or is cut off; wordeq encode makes one", path)
+	}
+	defer func() { _ = archive.Close() }()
+
+	m, r := &Model{}, &memberReader{archive: archive}
+	r.read("meta.json", func(member io.Reader) error { return json.NewDecoder(member).Decode(&m.Meta) })
+	switch {
+	case errors.Is(r.err, fs.ErrNotExist):
+		return nil, fmt.Errorf("%s is not a model, for it has no meta.json; wordeq encode makes one", path)
+	case m.Meta.Version > Version:
+		return nil, fmt.Errorf("%s has format version %d, and this wordeq reads up to %d; upgrade wordeq", path, m.Meta.Version, Version)
+	}
+	m.Words, m.Labels, m.Codes = r.lines("words.txt"), r.lines("labels.txt"), r.codes()
+	atoms, shape := readArray[float32](r, "atoms", 2)
+	m.Atoms = matrix.Dense{Rows: shape[0], Cols: shape[1], Data: atoms}
+	m.Mean, m.Scale, m.Error = readVector[float32](r, "mean"), readVector[float32](r, "scale"), readVector[float32](r, "error")
+	if r.err == nil {
+		r.err = m.Check()
+	}
+	if r.err != nil {
+		return nil, fmt.Errorf("%s is damaged: %w", path, r.err)
+	}
+	return m, nil
+}
+
+// memberReader keeps the first error, and reads nothing after it.
+type memberReader struct {
+	archive fs.FS
+	err     error
+}
+
+func (r *memberReader) read(name string, parse func(io.Reader) error) {
+	if r.err != nil {
+		return
+	}
+	member, err := r.archive.Open(name)
+	if err != nil {
+		r.err = err
+		return
+	}
+	defer func() { _ = member.Close() }()
+	if err = parse(member); err == nil {
+		_, err = io.Copy(io.Discard, member) // the checksum is tested at the end
+	}
+	if err != nil {
+		r.err = fmt.Errorf("%s: %w", name, err)
+	}
+}
+
+func (r *memberReader) lines(name string) (words []string) {
+	r.read(name, func(member io.Reader) error {
+		var text strings.Builder
+		_, err := io.Copy(&text, member)
+		for line := range strings.Lines(text.String()) {
+			words = append(words, Unescape(strings.TrimSuffix(line, "\n")))
+		}
+		return err
+	})
+	return words
+}
+
+func (r *memberReader) codes() matrix.Sparse {
+	shape, starts := readVector[int64](r, "shape"), readVector[int64](r, "indptr")
+	indices, data := readVector[int32](r, "indices"), readVector[float32](r, "data")
+	if r.err == nil && (len(shape) != 2 || len(starts) == 0 || int64(len(starts)-1) != shape[0] || starts[0] != 0) {
+		r.err = errors.New("the shape of the codes does not match their rows")
+	}
+	if r.err != nil {
+		return matrix.Sparse{}
+	}
+	return matrix.Sparse{Cols: int(shape[1]), Ends: starts[1:], Indices: indices, Data: data}
+}
+
+func readArray[T npy.Number](r *memberReader, name string, dimensions int) (values []T, shape []int) {
+	shape = make([]int, dimensions)
+	r.read(name+".npy", func(member io.Reader) error {
+		h, err := npy.ReadHeader(member)
+		if err != nil {
+			return err
+		}
+		if len(h.Shape) != dimensions || h.Fortran {
+			return fmt.Errorf("not a row-major array of %d dimensions", dimensions)
+		}
+		shape = h.Shape
+		values, err = npy.ReadValues[T](member, h, h.Len())
+		return err
+	})
+	return values, shape
+}
+
+func readVector[T npy.Number](r *memberReader, name string) []T {
+	values, _ := readArray[T](r, name, 1)
+	return values
+}
