@@ -32,7 +32,7 @@ func selectAtoms(ctx context.Context, t *table, startWeights []float32, size int
 			}
 		})
 	}
-	stride := 8 * productRows * parallel.Workers()
+	stride := 4 * productRows * parallel.Workers()
 	for from := 0; from < len(queue) && ctx.Err() == nil; from += stride {
 		rescore(queue[from:min(from+stride, len(queue))], 0, t.compute)
 		progress(fillShare * float64(from) / float64(len(queue)))
@@ -51,9 +51,7 @@ func selectAtoms(ctx context.Context, t *table, startWeights []float32, size int
 		}
 		if queue[0].picks == len(chosen) {
 			best := heap.Pop(&queue).(entry)
-			for v, cosine := range t.rows([]entry{best})[0] {
-				weights[v] = min(weights[v], max(simd.One-max(cosine, -cosine), 0))
-			}
+			simd.LowerWeights(weights, t.rows([]entry{best})[0])
 			chosen, batch = append(chosen, best.candidate), firstBatch/2
 			progress(fillShare + (1-fillShare)*float64(len(chosen))/float64(size))
 		}

@@ -10,7 +10,7 @@ const (
 	// are computed again whenever they are needed.
 	tableBudget = 1_810_000_000
 	// Rows to a product: enough to hide the streaming of the words from memory.
-	productRows = 8 * simd.TileRows
+	productRows = 16 * simd.TileRows
 )
 
 // table holds the cosine of each candidate with each word, in 16 bits.

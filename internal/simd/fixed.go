@@ -36,3 +36,8 @@ func Gram(dst []float32, rows Rows[int16], four *[4]int32, index []int32) {
 
 // WeightedAbsSum returns Σ |v[i]|·weights[i] exactly. v is padded and no weight is negative.
 func WeightedAbsSum(v, weights []int16) int64 { return active.weightedAbsSum(v, weights[:len(v)]) }
+
+// LowerWeights lowers each padded weight to One − |cosines[i]|, if that is less.
+func LowerWeights(weights, cosines []int16) {
+	active.lowerWeights(weights, cosines[:len(weights)], One)
+}

@@ -54,6 +54,11 @@ func outsideAVX2(bits []uint32, among []uint32, v []int16, low int16, high int16
 //go:noescape
 func weightedAbsSumAVX2(v []int16, weights []int16) (sum int64)
 
+// lowerWeightsAVX2 equals lowerWeightsGo.
+//
+//go:noescape
+func lowerWeightsAVX2(weights []int16, v []int16, one int16)
+
 // productAVX512 equals productGo.
 //
 //go:noescape
@@ -103,3 +108,8 @@ func outsideAVX512(bits []uint32, among []uint32, v []int16, low int16, high int
 //
 //go:noescape
 func weightedAbsSumAVX512(v []int16, weights []int16) (sum int64)
+
+// lowerWeightsAVX512 equals lowerWeightsGo.
+//
+//go:noescape
+func lowerWeightsAVX512(weights []int16, v []int16, one int16)

@@ -5,7 +5,7 @@
 #include "textflag.h"
 
 // func productAVX2(dst [][]float32, a [][]float32, panels []float32, column int)
-// Requires: AVX, FMA3
+// Requires: AVX, FMA3, MMX+
 TEXT ·productAVX2(SB), NOSPLIT, $0-80
 	MOVQ panels_len+56(FP), AX
 	SHRQ $0x03, AX
@@ -16,37 +16,53 @@ TEXT ·productAVX2(SB), NOSPLIT, $0-80
 	JG   done2
 
 loop1:
-	MOVQ   a_base+24(FP), BX
-	IMUL3Q $0x00000018, DX, SI
-	ADDQ   SI, BX
-	MOVQ   (BX), SI
-	ADDQ   AX, SI
-	MOVQ   24(BX), DI
-	ADDQ   AX, DI
-	MOVQ   48(BX), R8
-	ADDQ   AX, R8
-	MOVQ   72(BX), R9
-	ADDQ   AX, R9
-	MOVQ   96(BX), R10
-	ADDQ   AX, R10
-	MOVQ   120(BX), BX
-	ADDQ   AX, BX
-	MOVQ   panels_base+48(FP), R11
-	IMUL3Q $0x00000010, AX, R12
-	VPXOR  X0, X0, X0
-	VPXOR  X1, X1, X1
-	VPXOR  X2, X2, X2
-	VPXOR  X3, X3, X3
-	VPXOR  X4, X4, X4
-	VPXOR  X5, X5, X5
-	VPXOR  X6, X6, X6
-	VPXOR  X7, X7, X7
-	VPXOR  X8, X8, X8
-	VPXOR  X9, X9, X9
-	VPXOR  X10, X10, X10
-	VPXOR  X11, X11, X11
-	MOVQ   AX, R12
-	NEGQ   R12
+	MOVQ       dst_base+0(FP), BX
+	IMUL3Q     $0x00000018, DX, SI
+	ADDQ       SI, BX
+	MOVQ       column+72(FP), SI
+	MOVQ       (BX), DI
+	PREFETCHT0 (DI)(SI*4)
+	MOVQ       24(BX), DI
+	PREFETCHT0 (DI)(SI*4)
+	MOVQ       48(BX), DI
+	PREFETCHT0 (DI)(SI*4)
+	MOVQ       72(BX), DI
+	PREFETCHT0 (DI)(SI*4)
+	MOVQ       96(BX), DI
+	PREFETCHT0 (DI)(SI*4)
+	MOVQ       120(BX), BX
+	PREFETCHT0 (BX)(SI*4)
+	MOVQ       a_base+24(FP), BX
+	IMUL3Q     $0x00000018, DX, SI
+	ADDQ       SI, BX
+	MOVQ       (BX), SI
+	ADDQ       AX, SI
+	MOVQ       24(BX), DI
+	ADDQ       AX, DI
+	MOVQ       48(BX), R8
+	ADDQ       AX, R8
+	MOVQ       72(BX), R9
+	ADDQ       AX, R9
+	MOVQ       96(BX), R10
+	ADDQ       AX, R10
+	MOVQ       120(BX), BX
+	ADDQ       AX, BX
+	MOVQ       panels_base+48(FP), R11
+	IMUL3Q     $0x00000010, AX, R12
+	VPXOR      X0, X0, X0
+	VPXOR      X1, X1, X1
+	VPXOR      X2, X2, X2
+	VPXOR      X3, X3, X3
+	VPXOR      X4, X4, X4
+	VPXOR      X5, X5, X5
+	VPXOR      X6, X6, X6
+	VPXOR      X7, X7, X7
+	VPXOR      X8, X8, X8
+	VPXOR      X9, X9, X9
+	VPXOR      X10, X10, X10
+	VPXOR      X11, X11, X11
+	MOVQ       AX, R12
+	NEGQ       R12
 
 step3:
 	VMOVUPS      (R11), Y12
@@ -106,38 +122,54 @@ done2:
 	JG   done5
 
 loop4:
-	MOVQ   a_base+24(FP), BX
-	IMUL3Q $0x00000018, DX, SI
-	ADDQ   SI, BX
-	MOVQ   (BX), SI
-	ADDQ   AX, SI
-	MOVQ   24(BX), DI
-	ADDQ   AX, DI
-	MOVQ   48(BX), R8
-	ADDQ   AX, R8
-	MOVQ   72(BX), R9
-	ADDQ   AX, R9
-	MOVQ   96(BX), R10
-	ADDQ   AX, R10
-	MOVQ   120(BX), BX
-	ADDQ   AX, BX
-	MOVQ   panels_base+48(FP), R11
-	IMUL3Q $0x00000010, AX, R12
-	ADDQ   R12, R11
-	VPXOR  X0, X0, X0
-	VPXOR  X1, X1, X1
-	VPXOR  X2, X2, X2
-	VPXOR  X3, X3, X3
-	VPXOR  X4, X4, X4
-	VPXOR  X5, X5, X5
-	VPXOR  X6, X6, X6
-	VPXOR  X7, X7, X7
-	VPXOR  X8, X8, X8
-	VPXOR  X9, X9, X9
-	VPXOR  X10, X10, X10
-	VPXOR  X11, X11, X11
-	MOVQ   AX, R12
-	NEGQ   R12
+	MOVQ       dst_base+0(FP), BX
+	IMUL3Q     $0x00000018, DX, SI
+	ADDQ       SI, BX
+	MOVQ       column+72(FP), SI
+	MOVQ       (BX), DI
+	PREFETCHT0 64(DI)(SI*4)
+	MOVQ       24(BX), DI
+	PREFETCHT0 64(DI)(SI*4)
+	MOVQ       48(BX), DI
+	PREFETCHT0 64(DI)(SI*4)
+	MOVQ       72(BX), DI
+	PREFETCHT0 64(DI)(SI*4)
+	MOVQ       96(BX), DI
+	PREFETCHT0 64(DI)(SI*4)
+	MOVQ       120(BX), BX
+	PREFETCHT0 64(BX)(SI*4)
+	MOVQ       a_base+24(FP), BX
+	IMUL3Q     $0x00000018, DX, SI
+	ADDQ       SI, BX
+	MOVQ       (BX), SI
+	ADDQ       AX, SI
+	MOVQ       24(BX), DI
+	ADDQ       AX, DI
+	MOVQ       48(BX), R8
+	ADDQ       AX, R8
+	MOVQ       72(BX), R9
+	ADDQ       AX, R9
+	MOVQ       96(BX), R10
+	ADDQ       AX, R10
+	MOVQ       120(BX), BX
+	ADDQ       AX, BX
+	MOVQ       panels_base+48(FP), R11
+	IMUL3Q     $0x00000010, AX, R12
+	ADDQ       R12, R11
+	VPXOR      X0, X0, X0
+	VPXOR      X1, X1, X1
+	VPXOR      X2, X2, X2
+	VPXOR      X3, X3, X3
+	VPXOR      X4, X4, X4
+	VPXOR      X5, X5, X5
+	VPXOR      X6, X6, X6
+	VPXOR      X7, X7, X7
+	VPXOR      X8, X8, X8
+	VPXOR      X9, X9, X9
+	VPXOR      X10, X10, X10
+	VPXOR      X11, X11, X11
+	MOVQ       AX, R12
+	NEGQ       R12
 
 step6:
 	VMOVUPS      (R11), Y12
@@ -194,7 +226,7 @@ done5:
 	RET
 
 // func cosinesAVX2(dst [][]int16, a [][]int16, panels []int16, column int)
-// Requires: AVX, AVX2
+// Requires: AVX, AVX2, MMX+
 TEXT ·cosinesAVX2(SB), NOSPLIT, $0-80
 	MOVQ panels_len+56(FP), AX
 	SHRQ $0x04, AX
@@ -205,37 +237,53 @@ TEXT ·cosinesAVX2(SB), NOSPLIT, $0-80
 	JG   done8
 
 loop7:
-	MOVQ   a_base+24(FP), BX
-	IMUL3Q $0x00000018, DX, SI
-	ADDQ   SI, BX
-	MOVQ   (BX), SI
-	ADDQ   AX, SI
-	MOVQ   24(BX), DI
-	ADDQ   AX, DI
-	MOVQ   48(BX), R8
-	ADDQ   AX, R8
-	MOVQ   72(BX), R9
-	ADDQ   AX, R9
-	MOVQ   96(BX), R10
-	ADDQ   AX, R10
-	MOVQ   120(BX), BX
-	ADDQ   AX, BX
-	MOVQ   panels_base+48(FP), R11
-	IMUL3Q $0x00000010, AX, R12
-	VPXOR  X0, X0, X0
-	VPXOR  X1, X1, X1
-	VPXOR  X2, X2, X2
-	VPXOR  X3, X3, X3
-	VPXOR  X4, X4, X4
-	VPXOR  X5, X5, X5
-	VPXOR  X6, X6, X6
-	VPXOR  X7, X7, X7
-	VPXOR  X8, X8, X8
-	VPXOR  X9, X9, X9
-	VPXOR  X10, X10, X10
-	VPXOR  X11, X11, X11
-	MOVQ   AX, R12
-	NEGQ   R12
+	MOVQ       dst_base+0(FP), BX
+	IMUL3Q     $0x00000018, DX, SI
+	ADDQ       SI, BX
+	MOVQ       column+72(FP), SI
+	MOVQ       (BX), DI
+	PREFETCHT0 (DI)(SI*2)
+	MOVQ       24(BX), DI
+	PREFETCHT0 (DI)(SI*2)
+	MOVQ       48(BX), DI
+	PREFETCHT0 (DI)(SI*2)
+	MOVQ       72(BX), DI
+	PREFETCHT0 (DI)(SI*2)
+	MOVQ       96(BX), DI
+	PREFETCHT0 (DI)(SI*2)
+	MOVQ       120(BX), BX
+	PREFETCHT0 (BX)(SI*2)
+	MOVQ       a_base+24(FP), BX
+	IMUL3Q     $0x00000018, DX, SI
+	ADDQ       SI, BX
+	MOVQ       (BX), SI
+	ADDQ       AX, SI
+	MOVQ       24(BX), DI
+	ADDQ       AX, DI
+	MOVQ       48(BX), R8
+	ADDQ       AX, R8
+	MOVQ       72(BX), R9
+	ADDQ       AX, R9
+	MOVQ       96(BX), R10
+	ADDQ       AX, R10
+	MOVQ       120(BX), BX
+	ADDQ       AX, BX
+	MOVQ       panels_base+48(FP), R11
+	IMUL3Q     $0x00000010, AX, R12
+	VPXOR      X0, X0, X0
+	VPXOR      X1, X1, X1
+	VPXOR      X2, X2, X2
+	VPXOR      X3, X3, X3
+	VPXOR      X4, X4, X4
+	VPXOR      X5, X5, X5
+	VPXOR      X6, X6, X6
+	VPXOR      X7, X7, X7
+	VPXOR      X8, X8, X8
+	VPXOR      X9, X9, X9
+	VPXOR      X10, X10, X10
+	VPXOR      X11, X11, X11
+	MOVQ       AX, R12
+	NEGQ       R12
 
 step9:
 	VMOVUPS      (R11), Y12
@@ -340,38 +388,54 @@ done8:
 	JG   done11
 
 loop10:
-	MOVQ   a_base+24(FP), BX
-	IMUL3Q $0x00000018, DX, SI
-	ADDQ   SI, BX
-	MOVQ   (BX), SI
-	ADDQ   AX, SI
-	MOVQ   24(BX), DI
-	ADDQ   AX, DI
-	MOVQ   48(BX), R8
-	ADDQ   AX, R8
-	MOVQ   72(BX), R9
-	ADDQ   AX, R9
-	MOVQ   96(BX), R10
-	ADDQ   AX, R10
-	MOVQ   120(BX), BX
-	ADDQ   AX, BX
-	MOVQ   panels_base+48(FP), R11
-	IMUL3Q $0x00000010, AX, R12
-	ADDQ   R12, R11
-	VPXOR  X0, X0, X0
-	VPXOR  X1, X1, X1
-	VPXOR  X2, X2, X2
-	VPXOR  X3, X3, X3
-	VPXOR  X4, X4, X4
-	VPXOR  X5, X5, X5
-	VPXOR  X6, X6, X6
-	VPXOR  X7, X7, X7
-	VPXOR  X8, X8, X8
-	VPXOR  X9, X9, X9
-	VPXOR  X10, X10, X10
-	VPXOR  X11, X11, X11
-	MOVQ   AX, R12
-	NEGQ   R12
+	MOVQ       dst_base+0(FP), BX
+	IMUL3Q     $0x00000018, DX, SI
+	ADDQ       SI, BX
+	MOVQ       column+72(FP), SI
+	MOVQ       (BX), DI
+	PREFETCHT0 32(DI)(SI*2)
+	MOVQ       24(BX), DI
+	PREFETCHT0 32(DI)(SI*2)
+	MOVQ       48(BX), DI
+	PREFETCHT0 32(DI)(SI*2)
+	MOVQ       72(BX), DI
+	PREFETCHT0 32(DI)(SI*2)
+	MOVQ       96(BX), DI
+	PREFETCHT0 32(DI)(SI*2)
+	MOVQ       120(BX), BX
+	PREFETCHT0 32(BX)(SI*2)
+	MOVQ       a_base+24(FP), BX
+	IMUL3Q     $0x00000018, DX, SI
+	ADDQ       SI, BX
+	MOVQ       (BX), SI
+	ADDQ       AX, SI
+	MOVQ       24(BX), DI
+	ADDQ       AX, DI
+	MOVQ       48(BX), R8
+	ADDQ       AX, R8
+	MOVQ       72(BX), R9
+	ADDQ       AX, R9
+	MOVQ       96(BX), R10
+	ADDQ       AX, R10
+	MOVQ       120(BX), BX
+	ADDQ       AX, BX
+	MOVQ       panels_base+48(FP), R11
+	IMUL3Q     $0x00000010, AX, R12
+	ADDQ       R12, R11
+	VPXOR      X0, X0, X0
+	VPXOR      X1, X1, X1
+	VPXOR      X2, X2, X2
+	VPXOR      X3, X3, X3
+	VPXOR      X4, X4, X4
+	VPXOR      X5, X5, X5
+	VPXOR      X6, X6, X6
+	VPXOR      X7, X7, X7
+	VPXOR      X8, X8, X8
+	VPXOR      X9, X9, X9
+	VPXOR      X10, X10, X10
+	VPXOR      X11, X11, X11
+	MOVQ       AX, R12
+	NEGQ       R12
 
 step12:
 	VMOVUPS      (R11), Y12
@@ -1350,8 +1414,35 @@ done66:
 	VZEROUPPER
 	RET
 
+// func lowerWeightsAVX2(weights []int16, v []int16, one int16)
+// Requires: AVX, AVX2
+TEXT ·lowerWeightsAVX2(SB), NOSPLIT, $0-50
+	MOVWLSX      one+48(FP), AX
+	VMOVD        AX, X0
+	VPBROADCASTW X0, Y0
+	MOVQ         weights_base+0(FP), AX
+	MOVQ         v_base+24(FP), CX
+	MOVQ         weights_len+8(FP), DX
+	XORQ         BX, BX
+	LEAQ         -16(DX), DX
+	CMPQ         BX, DX
+	JG           done68
+
+loop67:
+	VPABSW   (CX)(BX*2), Y1
+	VPSUBUSW Y1, Y0, Y1
+	VPMINSW  (AX)(BX*2), Y1, Y1
+	VMOVUPS  Y1, (AX)(BX*2)
+	ADDQ     $0x00000010, BX
+	CMPQ     BX, DX
+	JLE      loop67
+
+done68:
+	VZEROUPPER
+	RET
+
 // func productAVX512(dst [][]float32, a [][]float32, panels []float32, column int)
-// Requires: AVX, AVX512F
+// Requires: AVX, AVX512F, MMX+
 TEXT ·productAVX512(SB), NOSPLIT, $0-80
 	MOVQ panels_len+56(FP), AX
 	SHRQ $0x03, AX
@@ -1359,42 +1450,58 @@ TEXT ·productAVX512(SB), NOSPLIT, $0-80
 	XORQ DX, DX
 	LEAQ -6(CX), CX
 	CMPQ DX, CX
-	JG   done68
+	JG   done70
 
-loop67:
-	MOVQ   a_base+24(FP), BX
-	IMUL3Q $0x00000018, DX, SI
-	ADDQ   SI, BX
-	MOVQ   (BX), SI
-	ADDQ   AX, SI
-	MOVQ   24(BX), DI
-	ADDQ   AX, DI
-	MOVQ   48(BX), R8
-	ADDQ   AX, R8
-	MOVQ   72(BX), R9
-	ADDQ   AX, R9
-	MOVQ   96(BX), R10
-	ADDQ   AX, R10
-	MOVQ   120(BX), BX
-	ADDQ   AX, BX
-	MOVQ   panels_base+48(FP), R11
-	IMUL3Q $0x00000010, AX, R12
-	VPXOR  X0, X0, X0
-	VPXOR  X1, X1, X1
-	VPXOR  X2, X2, X2
-	VPXOR  X3, X3, X3
-	VPXOR  X4, X4, X4
-	VPXOR  X5, X5, X5
-	VPXOR  X6, X6, X6
-	VPXOR  X7, X7, X7
-	VPXOR  X8, X8, X8
-	VPXOR  X9, X9, X9
-	VPXOR  X10, X10, X10
-	VPXOR  X11, X11, X11
-	MOVQ   AX, R13
-	NEGQ   R13
+loop69:
+	MOVQ       dst_base+0(FP), BX
+	IMUL3Q     $0x00000018, DX, SI
+	ADDQ       SI, BX
+	MOVQ       column+72(FP), SI
+	MOVQ       (BX), DI
+	PREFETCHT0 (DI)(SI*4)
+	MOVQ       24(BX), DI
+	PREFETCHT0 (DI)(SI*4)
+	MOVQ       48(BX), DI
+	PREFETCHT0 (DI)(SI*4)
+	MOVQ       72(BX), DI
+	PREFETCHT0 (DI)(SI*4)
+	MOVQ       96(BX), DI
+	PREFETCHT0 (DI)(SI*4)
+	MOVQ       120(BX), BX
+	PREFETCHT0 (BX)(SI*4)
+	MOVQ       a_base+24(FP), BX
+	IMUL3Q     $0x00000018, DX, SI
+	ADDQ       SI, BX
+	MOVQ       (BX), SI
+	ADDQ       AX, SI
+	MOVQ       24(BX), DI
+	ADDQ       AX, DI
+	MOVQ       48(BX), R8
+	ADDQ       AX, R8
+	MOVQ       72(BX), R9
+	ADDQ       AX, R9
+	MOVQ       96(BX), R10
+	ADDQ       AX, R10
+	MOVQ       120(BX), BX
+	ADDQ       AX, BX
+	MOVQ       panels_base+48(FP), R11
+	IMUL3Q     $0x00000010, AX, R12
+	VPXOR      X0, X0, X0
+	VPXOR      X1, X1, X1
+	VPXOR      X2, X2, X2
+	VPXOR      X3, X3, X3
+	VPXOR      X4, X4, X4
+	VPXOR      X5, X5, X5
+	VPXOR      X6, X6, X6
+	VPXOR      X7, X7, X7
+	VPXOR      X8, X8, X8
+	VPXOR      X9, X9, X9
+	VPXOR      X10, X10, X10
+	VPXOR      X11, X11, X11
+	MOVQ       AX, R13
+	NEGQ       R13
 
-step69:
+step71:
 	VMOVUPS      (R11), Z12
 	VMOVUPS      (R11)(R12*1), Z13
 	VBROADCASTSS (SI)(R13*1), Z14
@@ -1417,7 +1524,7 @@ step69:
 	VFMADD231PS  Z13, Z14, Z11
 	ADDQ         $0x40, R11
 	ADDQ         $0x04, R13
-	JNZ          step69
+	JNZ          step71
 	MOVQ         dst_base+0(FP), BX
 	IMUL3Q       $0x00000018, DX, SI
 	ADDQ         SI, BX
@@ -1442,14 +1549,14 @@ step69:
 	VMOVUPS      Z11, 64(BX)(SI*4)
 	ADDQ         $0x00000006, DX
 	CMPQ         DX, CX
-	JLE          loop67
+	JLE          loop69
 
-done68:
+done70:
 	VZEROUPPER
 	RET
 
 // func cosinesAVX512(dst [][]int16, a [][]int16, panels []int16, column int)
-// Requires: AVX, AVX512F, AVX512VNNI
+// Requires: AVX, AVX512F, AVX512VNNI, MMX+
 TEXT ·cosinesAVX512(SB), NOSPLIT, $0-80
 	MOVQ panels_len+56(FP), AX
 	SHRQ $0x04, AX
@@ -1457,42 +1564,58 @@ TEXT ·cosinesAVX512(SB), NOSPLIT, $0-80
 	XORQ DX, DX
 	LEAQ -6(CX), CX
 	CMPQ DX, CX
-	JG   done71
+	JG   done73
 
-loop70:
-	MOVQ   a_base+24(FP), BX
-	IMUL3Q $0x00000018, DX, SI
-	ADDQ   SI, BX
-	MOVQ   (BX), SI
-	ADDQ   AX, SI
-	MOVQ   24(BX), DI
-	ADDQ   AX, DI
-	MOVQ   48(BX), R8
-	ADDQ   AX, R8
-	MOVQ   72(BX), R9
-	ADDQ   AX, R9
-	MOVQ   96(BX), R10
-	ADDQ   AX, R10
-	MOVQ   120(BX), BX
-	ADDQ   AX, BX
-	MOVQ   panels_base+48(FP), R11
-	IMUL3Q $0x00000010, AX, R12
-	VPXOR  X0, X0, X0
-	VPXOR  X1, X1, X1
-	VPXOR  X2, X2, X2
-	VPXOR  X3, X3, X3
-	VPXOR  X4, X4, X4
-	VPXOR  X5, X5, X5
-	VPXOR  X6, X6, X6
-	VPXOR  X7, X7, X7
-	VPXOR  X8, X8, X8
-	VPXOR  X9, X9, X9
-	VPXOR  X10, X10, X10
-	VPXOR  X11, X11, X11
-	MOVQ   AX, R13
-	NEGQ   R13
+loop72:
+	MOVQ       dst_base+0(FP), BX
+	IMUL3Q     $0x00000018, DX, SI
+	ADDQ       SI, BX
+	MOVQ       column+72(FP), SI
+	MOVQ       (BX), DI
+	PREFETCHT0 (DI)(SI*2)
+	MOVQ       24(BX), DI
+	PREFETCHT0 (DI)(SI*2)
+	MOVQ       48(BX), DI
+	PREFETCHT0 (DI)(SI*2)
+	MOVQ       72(BX), DI
+	PREFETCHT0 (DI)(SI*2)
+	MOVQ       96(BX), DI
+	PREFETCHT0 (DI)(SI*2)
+	MOVQ       120(BX), BX
+	PREFETCHT0 (BX)(SI*2)
+	MOVQ       a_base+24(FP), BX
+	IMUL3Q     $0x00000018, DX, SI
+	ADDQ       SI, BX
+	MOVQ       (BX), SI
+	ADDQ       AX, SI
+	MOVQ       24(BX), DI
+	ADDQ       AX, DI
+	MOVQ       48(BX), R8
+	ADDQ       AX, R8
+	MOVQ       72(BX), R9
+	ADDQ       AX, R9
+	MOVQ       96(BX), R10
+	ADDQ       AX, R10
+	MOVQ       120(BX), BX
+	ADDQ       AX, BX
+	MOVQ       panels_base+48(FP), R11
+	IMUL3Q     $0x00000010, AX, R12
+	VPXOR      X0, X0, X0
+	VPXOR      X1, X1, X1
+	VPXOR      X2, X2, X2
+	VPXOR      X3, X3, X3
+	VPXOR      X4, X4, X4
+	VPXOR      X5, X5, X5
+	VPXOR      X6, X6, X6
+	VPXOR      X7, X7, X7
+	VPXOR      X8, X8, X8
+	VPXOR      X9, X9, X9
+	VPXOR      X10, X10, X10
+	VPXOR      X11, X11, X11
+	MOVQ       AX, R13
+	NEGQ       R13
 
-step72:
+step74:
 	VMOVUPS      (R11), Z12
 	VMOVUPS      (R11)(R12*1), Z13
 	VBROADCASTSS (SI)(R13*1), Z14
@@ -1515,7 +1638,7 @@ step72:
 	VPDPWSSD     Z13, Z14, Z11
 	ADDQ         $0x40, R11
 	ADDQ         $0x04, R13
-	JNZ          step72
+	JNZ          step74
 	MOVL         $0x00004000, BX
 	VMOVD        BX, X15
 	VPBROADCASTD X15, Z15
@@ -1567,9 +1690,9 @@ step72:
 	VPMOVSDW     Z11, 32(BX)(SI*2)
 	ADDQ         $0x00000006, DX
 	CMPQ         DX, CX
-	JLE          loop70
+	JLE          loop72
 
-done71:
+done73:
 	VZEROUPPER
 	RET
 
@@ -1584,9 +1707,9 @@ TEXT ·dotsAVX512(SB), NOSPLIT, $0-96
 	MOVQ index_len+80(FP), DI
 	LEAQ -4(DI), DI
 	CMPQ SI, DI
-	JG   done74
+	JG   done76
 
-loop73:
+loop75:
 	MOVQ    rows_base+48(FP), R8
 	MOVLQSX (BX)(SI*4), R9
 	IMULQ   DX, R9
@@ -1607,9 +1730,9 @@ loop73:
 	XORQ    R8, R8
 	LEAQ    -16(DX), R13
 	CMPQ    R8, R13
-	JG      done76
+	JG      done78
 
-loop75:
+loop77:
 	VMOVUPS     (CX)(R8*4), Z4
 	VFMADD231PS (R9)(R8*4), Z4, Z0
 	VFMADD231PS (R10)(R8*4), Z4, Z1
@@ -1617,9 +1740,9 @@ loop75:
 	VFMADD231PS (R12)(R8*4), Z4, Z3
 	ADDQ        $0x00000010, R8
 	CMPQ        R8, R13
-	JLE         loop75
+	JLE         loop77
 
-done76:
+done78:
 	VEXTRACTF64X4 $0x01, Z0, Y4
 	VADDPS        Y4, Y0, Y0
 	VEXTRACTF64X4 $0x01, Z1, Y4
@@ -1636,15 +1759,15 @@ done76:
 	VMOVUPS       X0, (AX)(SI*4)
 	ADDQ          $0x00000004, SI
 	CMPQ          SI, DI
-	JLE           loop73
+	JLE           loop75
 
-done74:
+done76:
 	MOVQ index_len+80(FP), DI
 	LEAQ -1(DI), DI
 	CMPQ SI, DI
-	JG   done78
+	JG   done80
 
-loop77:
+loop79:
 	MOVQ    rows_base+48(FP), R8
 	MOVLQSX (BX)(SI*4), R9
 	IMULQ   DX, R9
@@ -1656,16 +1779,16 @@ loop77:
 	XORQ    R8, R8
 	LEAQ    -16(DX), R10
 	CMPQ    R8, R10
-	JG      done80
+	JG      done82
 
-loop79:
+loop81:
 	VMOVUPS     (CX)(R8*4), Z4
 	VFMADD231PS (R9)(R8*4), Z4, Z0
 	ADDQ        $0x00000010, R8
 	CMPQ        R8, R10
-	JLE         loop79
+	JLE         loop81
 
-done80:
+done82:
 	VEXTRACTF64X4 $0x01, Z0, Y4
 	VADDPS        Y4, Y0, Y0
 	VEXTRACTF64X4 $0x01, Z1, Y4
@@ -1682,9 +1805,9 @@ done80:
 	VMOVSS        X0, (AX)(SI*4)
 	ADDQ          $0x00000001, SI
 	CMPQ          SI, DI
-	JLE           loop77
+	JLE           loop79
 
-done78:
+done80:
 	VZEROUPPER
 	RET
 
@@ -1711,9 +1834,9 @@ TEXT ·gramAVX512(SB), NOSPLIT, $0-88
 	MOVQ    index_len+72(FP), R9
 	LEAQ    -2(R9), R9
 	CMPQ    R8, R9
-	JG      done82
+	JG      done84
 
-loop81:
+loop83:
 	MOVQ    index_base+64(FP), R10
 	MOVQ    rows_base+24(FP), R11
 	MOVLQSX (R10)(R8*4), R12
@@ -1733,9 +1856,9 @@ loop81:
 	XORQ    R11, R11
 	LEAQ    -32(AX), R13
 	CMPQ    R11, R13
-	JG      done84
+	JG      done86
 
-loop83:
+loop85:
 	VMOVUPS  (R12)(R11*2), Z8
 	VMOVUPS  (R10)(R11*2), Z9
 	VMOVUPS  (BX)(R11*2), Z10
@@ -1752,9 +1875,9 @@ loop83:
 	VPDPWSSD Z9, Z10, Z7
 	ADDQ     $0x00000020, R11
 	CMPQ     R11, R13
-	JLE      loop83
+	JLE      loop85
 
-done84:
+done86:
 	VEXTRACTF64X4 $0x01, Z0, Y11
 	VPADDD        Y11, Y0, Y0
 	VEXTRACTF64X4 $0x01, Z1, Y11
@@ -1789,15 +1912,15 @@ done84:
 	ADDQ          $0x10, DX
 	ADDQ          $0x00000002, R8
 	CMPQ          R8, R9
-	JLE           loop81
+	JLE           loop83
 
-done82:
+done84:
 	MOVQ index_len+72(FP), R9
 	LEAQ -1(R9), R9
 	CMPQ R8, R9
-	JG   done86
+	JG   done88
 
-loop85:
+loop87:
 	MOVQ    index_base+64(FP), R10
 	MOVQ    rows_base+24(FP), R11
 	MOVLQSX (R10)(R8*4), R10
@@ -1810,9 +1933,9 @@ loop85:
 	XORQ    R11, R11
 	LEAQ    -32(AX), R12
 	CMPQ    R11, R12
-	JG      done88
+	JG      done90
 
-loop87:
+loop89:
 	VMOVUPS  (R10)(R11*2), Z8
 	VMOVUPS  (BX)(R11*2), Z10
 	VPDPWSSD Z8, Z10, Z0
@@ -1824,9 +1947,9 @@ loop87:
 	VPDPWSSD Z8, Z10, Z3
 	ADDQ     $0x00000020, R11
 	CMPQ     R11, R12
-	JLE      loop87
+	JLE      loop89
 
-done88:
+done90:
 	VEXTRACTF64X4 $0x01, Z0, Y11
 	VPADDD        Y11, Y0, Y0
 	VEXTRACTF64X4 $0x01, Z1, Y11
@@ -1845,9 +1968,9 @@ done88:
 	ADDQ          $0x10, DX
 	ADDQ          $0x00000001, R8
 	CMPQ          R8, R9
-	JLE           loop85
+	JLE           loop87
 
-done86:
+done88:
 	VZEROUPPER
 	RET
 
@@ -1861,9 +1984,9 @@ TEXT ·subtractAVX512(SB), NOSPLIT, $0-128
 	MOVQ dst_len+8(FP), SI
 	LEAQ -224(SI), SI
 	CMPQ AX, SI
-	JG   done90
+	JG   done92
 
-loop89:
+loop91:
 	MOVQ    from_base+24(FP), DI
 	MOVQ    rows_base+48(FP), R8
 	LEAQ    (R8)(AX*4), R8
@@ -1885,9 +2008,9 @@ loop89:
 	XORQ    R9, R9
 	LEAQ    -1(DI), DI
 	CMPQ    R9, DI
-	JG      done92
+	JG      done94
 
-loop91:
+loop93:
 	MOVLQSX      (CX)(R9*4), R10
 	IMULQ        BX, R10
 	LEAQ         (R8)(R10*4), R10
@@ -1908,9 +2031,9 @@ loop91:
 	VFNMADD231PS 832(R10), Z14, Z13
 	ADDQ         $0x00000001, R9
 	CMPQ         R9, DI
-	JLE          loop91
+	JLE          loop93
 
-done92:
+done94:
 	MOVQ    dst_base+0(FP), DI
 	VMOVUPS Z0, (DI)(AX*4)
 	VMOVUPS Z1, 64(DI)(AX*4)
@@ -1928,15 +2051,15 @@ done92:
 	VMOVUPS Z13, 832(DI)(AX*4)
 	ADDQ    $0x000000e0, AX
 	CMPQ    AX, SI
-	JLE     loop89
+	JLE     loop91
 
-done90:
+done92:
 	MOVQ dst_len+8(FP), SI
 	LEAQ -208(SI), SI
 	CMPQ AX, SI
-	JG   done94
+	JG   done96
 
-loop93:
+loop95:
 	MOVQ    from_base+24(FP), DI
 	MOVQ    rows_base+48(FP), R8
 	LEAQ    (R8)(AX*4), R8
@@ -1957,9 +2080,9 @@ loop93:
 	XORQ    R9, R9
 	LEAQ    -1(DI), DI
 	CMPQ    R9, DI
-	JG      done96
+	JG      done98
 
-loop95:
+loop97:
 	MOVLQSX      (CX)(R9*4), R10
 	IMULQ        BX, R10
 	LEAQ         (R8)(R10*4), R10
@@ -1979,9 +2102,9 @@ loop95:
 	VFNMADD231PS 768(R10), Z14, Z12
 	ADDQ         $0x00000001, R9
 	CMPQ         R9, DI
-	JLE          loop95
+	JLE          loop97
 
-done96:
+done98:
 	MOVQ    dst_base+0(FP), DI
 	VMOVUPS Z0, (DI)(AX*4)
 	VMOVUPS Z1, 64(DI)(AX*4)
@@ -1998,15 +2121,15 @@ done96:
 	VMOVUPS Z12, 768(DI)(AX*4)
 	ADDQ    $0x000000d0, AX
 	CMPQ    AX, SI
-	JLE     loop93
+	JLE     loop95
 
-done94:
+done96:
 	MOVQ dst_len+8(FP), SI
 	LEAQ -192(SI), SI
 	CMPQ AX, SI
-	JG   done98
+	JG   done100
 
-loop97:
+loop99:
 	MOVQ    from_base+24(FP), DI
 	MOVQ    rows_base+48(FP), R8
 	LEAQ    (R8)(AX*4), R8
@@ -2026,9 +2149,9 @@ loop97:
 	XORQ    R9, R9
 	LEAQ    -1(DI), DI
 	CMPQ    R9, DI
-	JG      done100
+	JG      done102
 
-loop99:
+loop101:
 	MOVLQSX      (CX)(R9*4), R10
 	IMULQ        BX, R10
 	LEAQ         (R8)(R10*4), R10
@@ -2047,9 +2170,9 @@ loop99:
 	VFNMADD231PS 704(R10), Z14, Z11
 	ADDQ         $0x00000001, R9
 	CMPQ         R9, DI
-	JLE          loop99
+	JLE          loop101
 
-done100:
+done102:
 	MOVQ    dst_base+0(FP), DI
 	VMOVUPS Z0, (DI)(AX*4)
 	VMOVUPS Z1, 64(DI)(AX*4)
@@ -2065,15 +2188,15 @@ done100:
 	VMOVUPS Z11, 704(DI)(AX*4)
 	ADDQ    $0x000000c0, AX
 	CMPQ    AX, SI
-	JLE     loop97
+	JLE     loop99
 
-done98:
+done100:
 	MOVQ dst_len+8(FP), SI
 	LEAQ -176(SI), SI
 	CMPQ AX, SI
-	JG   done102
+	JG   done104
 
-loop101:
+loop103:
 	MOVQ    from_base+24(FP), DI
 	MOVQ    rows_base+48(FP), R8
 	LEAQ    (R8)(AX*4), R8
@@ -2092,9 +2215,9 @@ loop101:
 	XORQ    R9, R9
 	LEAQ    -1(DI), DI
 	CMPQ    R9, DI
-	JG      done104
+	JG      done106
 
-loop103:
+loop105:
 	MOVLQSX      (CX)(R9*4), R10
 	IMULQ        BX, R10
 	LEAQ         (R8)(R10*4), R10
@@ -2112,9 +2235,9 @@ loop103:
 	VFNMADD231PS 640(R10), Z14, Z10
 	ADDQ         $0x00000001, R9
 	CMPQ         R9, DI
-	JLE          loop103
+	JLE          loop105
 
-done104:
+done106:
 	MOVQ    dst_base+0(FP), DI
 	VMOVUPS Z0, (DI)(AX*4)
 	VMOVUPS Z1, 64(DI)(AX*4)
@@ -2129,15 +2252,15 @@ done104:
 	VMOVUPS Z10, 640(DI)(AX*4)
 	ADDQ    $0x000000b0, AX
 	CMPQ    AX, SI
-	JLE     loop101
+	JLE     loop103
 
-done102:
+done104:
 	MOVQ dst_len+8(FP), SI
 	LEAQ -160(SI), SI
 	CMPQ AX, SI
-	JG   done106
+	JG   done108
 
-loop105:
+loop107:
 	MOVQ    from_base+24(FP), DI
 	MOVQ    rows_base+48(FP), R8
 	LEAQ    (R8)(AX*4), R8
@@ -2155,9 +2278,9 @@ loop105:
 	XORQ    R9, R9
 	LEAQ    -1(DI), DI
 	CMPQ    R9, DI
-	JG      done108
+	JG      done110
 
-loop107:
+loop109:
 	MOVLQSX      (CX)(R9*4), R10
 	IMULQ        BX, R10
 	LEAQ         (R8)(R10*4), R10
@@ -2174,9 +2297,9 @@ loop107:
 	VFNMADD231PS 576(R10), Z14, Z9
 	ADDQ         $0x00000001, R9
 	CMPQ         R9, DI
-	JLE          loop107
+	JLE          loop109
 
-done108:
+done110:
 	MOVQ    dst_base+0(FP), DI
 	VMOVUPS Z0, (DI)(AX*4)
 	VMOVUPS Z1, 64(DI)(AX*4)
@@ -2190,15 +2313,15 @@ done108:
 	VMOVUPS Z9, 576(DI)(AX*4)
 	ADDQ    $0x000000a0, AX
 	CMPQ    AX, SI
-	JLE     loop105
+	JLE     loop107
 
-done106:
+done108:
 	MOVQ dst_len+8(FP), SI
 	LEAQ -144(SI), SI
 	CMPQ AX, SI
-	JG   done110
+	JG   done112
 
-loop109:
+loop111:
 	MOVQ    from_base+24(FP), DI
 	MOVQ    rows_base+48(FP), R8
 	LEAQ    (R8)(AX*4), R8
@@ -2215,9 +2338,9 @@ loop109:
 	XORQ    R9, R9
 	LEAQ    -1(DI), DI
 	CMPQ    R9, DI
-	JG      done112
+	JG      done114
 
-loop111:
+loop113:
 	MOVLQSX      (CX)(R9*4), R10
 	IMULQ        BX, R10
 	LEAQ         (R8)(R10*4), R10
@@ -2233,9 +2356,9 @@ loop111:
 	VFNMADD231PS 512(R10), Z14, Z8
 	ADDQ         $0x00000001, R9
 	CMPQ         R9, DI
-	JLE          loop111
+	JLE          loop113
 
-done112:
+done114:
 	MOVQ    dst_base+0(FP), DI
 	VMOVUPS Z0, (DI)(AX*4)
 	VMOVUPS Z1, 64(DI)(AX*4)
@@ -2248,15 +2371,15 @@ done112:
 	VMOVUPS Z8, 512(DI)(AX*4)
 	ADDQ    $0x00000090, AX
 	CMPQ    AX, SI
-	JLE     loop109
+	JLE     loop111
 
-done110:
+done112:
 	MOVQ dst_len+8(FP), SI
 	LEAQ -128(SI), SI
 	CMPQ AX, SI
-	JG   done114
+	JG   done116
 
-loop113:
+loop115:
 	MOVQ    from_base+24(FP), DI
 	MOVQ    rows_base+48(FP), R8
 	LEAQ    (R8)(AX*4), R8
@@ -2272,9 +2395,9 @@ loop113:
 	XORQ    R9, R9
 	LEAQ    -1(DI), DI
 	CMPQ    R9, DI
-	JG      done116
+	JG      done118
 
-loop115:
+loop117:
 	MOVLQSX      (CX)(R9*4), R10
 	IMULQ        BX, R10
 	LEAQ         (R8)(R10*4), R10
@@ -2289,9 +2412,9 @@ loop115:
 	VFNMADD231PS 448(R10), Z14, Z7
 	ADDQ         $0x00000001, R9
 	CMPQ         R9, DI
-	JLE          loop115
+	JLE          loop117
 
-done116:
+done118:
 	MOVQ    dst_base+0(FP), DI
 	VMOVUPS Z0, (DI)(AX*4)
 	VMOVUPS Z1, 64(DI)(AX*4)
@@ -2303,15 +2426,15 @@ done116:
 	VMOVUPS Z7, 448(DI)(AX*4)
 	ADDQ    $0x00000080, AX
 	CMPQ    AX, SI
-	JLE     loop113
+	JLE     loop115
 
-done114:
+done116:
 	MOVQ dst_len+8(FP), SI
 	LEAQ -112(SI), SI
 	CMPQ AX, SI
-	JG   done118
+	JG   done120
 
-loop117:
+loop119:
 	MOVQ    from_base+24(FP), DI
 	MOVQ    rows_base+48(FP), R8
 	LEAQ    (R8)(AX*4), R8
@@ -2326,9 +2449,9 @@ loop117:
 	XORQ    R9, R9
 	LEAQ    -1(DI), DI
 	CMPQ    R9, DI
-	JG      done120
+	JG      done122
 
-loop119:
+loop121:
 	MOVLQSX      (CX)(R9*4), R10
 	IMULQ        BX, R10
 	LEAQ         (R8)(R10*4), R10
@@ -2342,9 +2465,9 @@ loop119:
 	VFNMADD231PS 384(R10), Z14, Z6
 	ADDQ         $0x00000001, R9
 	CMPQ         R9, DI
-	JLE          loop119
+	JLE          loop121
 
-done120:
+done122:
 	MOVQ    dst_base+0(FP), DI
 	VMOVUPS Z0, (DI)(AX*4)
 	VMOVUPS Z1, 64(DI)(AX*4)
@@ -2355,15 +2478,15 @@ done120:
 	VMOVUPS Z6, 384(DI)(AX*4)
 	ADDQ    $0x00000070, AX
 	CMPQ    AX, SI
-	JLE     loop117
+	JLE     loop119
 
-done118:
+done120:
 	MOVQ dst_len+8(FP), SI
 	LEAQ -96(SI), SI
 	CMPQ AX, SI
-	JG   done122
+	JG   done124
 
-loop121:
+loop123:
 	MOVQ    from_base+24(FP), DI
 	MOVQ    rows_base+48(FP), R8
 	LEAQ    (R8)(AX*4), R8
@@ -2377,9 +2500,9 @@ loop121:
 	XORQ    R9, R9
 	LEAQ    -1(DI), DI
 	CMPQ    R9, DI
-	JG      done124
+	JG      done126
 
-loop123:
+loop125:
 	MOVLQSX      (CX)(R9*4), R10
 	IMULQ        BX, R10
 	LEAQ         (R8)(R10*4), R10
@@ -2392,9 +2515,9 @@ loop123:
 	VFNMADD231PS 320(R10), Z14, Z5
 	ADDQ         $0x00000001, R9
 	CMPQ         R9, DI
-	JLE          loop123
+	JLE          loop125
 
-done124:
+done126:
 	MOVQ    dst_base+0(FP), DI
 	VMOVUPS Z0, (DI)(AX*4)
 	VMOVUPS Z1, 64(DI)(AX*4)
@@ -2404,15 +2527,15 @@ done124:
 	VMOVUPS Z5, 320(DI)(AX*4)
 	ADDQ    $0x00000060, AX
 	CMPQ    AX, SI
-	JLE     loop121
+	JLE     loop123
 
-done122:
+done124:
 	MOVQ dst_len+8(FP), SI
 	LEAQ -80(SI), SI
 	CMPQ AX, SI
-	JG   done126
+	JG   done128
 
-loop125:
+loop127:
 	MOVQ    from_base+24(FP), DI
 	MOVQ    rows_base+48(FP), R8
 	LEAQ    (R8)(AX*4), R8
@@ -2425,9 +2548,9 @@ loop125:
 	XORQ    R9, R9
 	LEAQ    -1(DI), DI
 	CMPQ    R9, DI
-	JG      done128
+	JG      done130
 
-loop127:
+loop129:
 	MOVLQSX      (CX)(R9*4), R10
 	IMULQ        BX, R10
 	LEAQ         (R8)(R10*4), R10
@@ -2439,9 +2562,9 @@ loop127:
 	VFNMADD231PS 256(R10), Z14, Z4
 	ADDQ         $0x00000001, R9
 	CMPQ         R9, DI
-	JLE          loop127
+	JLE          loop129
 
-done128:
+done130:
 	MOVQ    dst_base+0(FP), DI
 	VMOVUPS Z0, (DI)(AX*4)
 	VMOVUPS Z1, 64(DI)(AX*4)
@@ -2450,15 +2573,15 @@ done128:
 	VMOVUPS Z4, 256(DI)(AX*4)
 	ADDQ    $0x00000050, AX
 	CMPQ    AX, SI
-	JLE     loop125
+	JLE     loop127
 
-done126:
+done128:
 	MOVQ dst_len+8(FP), SI
 	LEAQ -64(SI), SI
 	CMPQ AX, SI
-	JG   done130
+	JG   done132
 
-loop129:
+loop131:
 	MOVQ    from_base+24(FP), DI
 	MOVQ    rows_base+48(FP), R8
 	LEAQ    (R8)(AX*4), R8
@@ -2470,9 +2593,9 @@ loop129:
 	XORQ    R9, R9
 	LEAQ    -1(DI), DI
 	CMPQ    R9, DI
-	JG      done132
+	JG      done134
 
-loop131:
+loop133:
 	MOVLQSX      (CX)(R9*4), R10
 	IMULQ        BX, R10
 	LEAQ         (R8)(R10*4), R10
@@ -2483,9 +2606,9 @@ loop131:
 	VFNMADD231PS 192(R10), Z14, Z3
 	ADDQ         $0x00000001, R9
 	CMPQ         R9, DI
-	JLE          loop131
+	JLE          loop133
 
-done132:
+done134:
 	MOVQ    dst_base+0(FP), DI
 	VMOVUPS Z0, (DI)(AX*4)
 	VMOVUPS Z1, 64(DI)(AX*4)
@@ -2493,15 +2616,15 @@ done132:
 	VMOVUPS Z3, 192(DI)(AX*4)
 	ADDQ    $0x00000040, AX
 	CMPQ    AX, SI
-	JLE     loop129
+	JLE     loop131
 
-done130:
+done132:
 	MOVQ dst_len+8(FP), SI
 	LEAQ -48(SI), SI
 	CMPQ AX, SI
-	JG   done134
+	JG   done136
 
-loop133:
+loop135:
 	MOVQ    from_base+24(FP), DI
 	MOVQ    rows_base+48(FP), R8
 	LEAQ    (R8)(AX*4), R8
@@ -2512,9 +2635,9 @@ loop133:
 	XORQ    R9, R9
 	LEAQ    -1(DI), DI
 	CMPQ    R9, DI
-	JG      done136
+	JG      done138
 
-loop135:
+loop137:
 	MOVLQSX      (CX)(R9*4), R10
 	IMULQ        BX, R10
 	LEAQ         (R8)(R10*4), R10
@@ -2524,24 +2647,24 @@ loop135:
 	VFNMADD231PS 128(R10), Z14, Z2
 	ADDQ         $0x00000001, R9
 	CMPQ         R9, DI
-	JLE          loop135
+	JLE          loop137
 
-done136:
+done138:
 	MOVQ    dst_base+0(FP), DI
 	VMOVUPS Z0, (DI)(AX*4)
 	VMOVUPS Z1, 64(DI)(AX*4)
 	VMOVUPS Z2, 128(DI)(AX*4)
 	ADDQ    $0x00000030, AX
 	CMPQ    AX, SI
-	JLE     loop133
+	JLE     loop135
 
-done134:
+done136:
 	MOVQ dst_len+8(FP), SI
 	LEAQ -32(SI), SI
 	CMPQ AX, SI
-	JG   done138
+	JG   done140
 
-loop137:
+loop139:
 	MOVQ    from_base+24(FP), DI
 	MOVQ    rows_base+48(FP), R8
 	LEAQ    (R8)(AX*4), R8
@@ -2551,9 +2674,9 @@ loop137:
 	XORQ    R9, R9
 	LEAQ    -1(DI), DI
 	CMPQ    R9, DI
-	JG      done140
+	JG      done142
 
-loop139:
+loop141:
 	MOVLQSX      (CX)(R9*4), R10
 	IMULQ        BX, R10
 	LEAQ         (R8)(R10*4), R10
@@ -2562,23 +2685,23 @@ loop139:
 	VFNMADD231PS 64(R10), Z14, Z1
 	ADDQ         $0x00000001, R9
 	CMPQ         R9, DI
-	JLE          loop139
+	JLE          loop141
 
-done140:
+done142:
 	MOVQ    dst_base+0(FP), DI
 	VMOVUPS Z0, (DI)(AX*4)
 	VMOVUPS Z1, 64(DI)(AX*4)
 	ADDQ    $0x00000020, AX
 	CMPQ    AX, SI
-	JLE     loop137
+	JLE     loop139
 
-done138:
+done140:
 	MOVQ dst_len+8(FP), SI
 	LEAQ -16(SI), SI
 	CMPQ AX, SI
-	JG   done142
+	JG   done144
 
-loop141:
+loop143:
 	MOVQ    from_base+24(FP), DI
 	MOVQ    rows_base+48(FP), R8
 	LEAQ    (R8)(AX*4), R8
@@ -2587,9 +2710,9 @@ loop141:
 	XORQ    R9, R9
 	LEAQ    -1(DI), DI
 	CMPQ    R9, DI
-	JG      done144
+	JG      done146
 
-loop143:
+loop145:
 	MOVLQSX      (CX)(R9*4), R10
 	IMULQ        BX, R10
 	LEAQ         (R8)(R10*4), R10
@@ -2597,16 +2720,16 @@ loop143:
 	VFNMADD231PS (R10), Z14, Z0
 	ADDQ         $0x00000001, R9
 	CMPQ         R9, DI
-	JLE          loop143
+	JLE          loop145
 
-done144:
+done146:
 	MOVQ    dst_base+0(FP), DI
 	VMOVUPS Z0, (DI)(AX*4)
 	ADDQ    $0x00000010, AX
 	CMPQ    AX, SI
-	JLE     loop141
+	JLE     loop143
 
-done142:
+done144:
 	VZEROUPPER
 	RET
 
@@ -2627,9 +2750,9 @@ TEXT ·advanceAVX512(SB), NOSPLIT, $0-140
 	XORQ         R8, R8
 	LEAQ         -16(DI), DI
 	CMPQ         R8, DI
-	JG           done146
+	JG           done148
 
-loop145:
+loop147:
 	VMOVUPS     (AX)(R8*4), Z5
 	VSUBPS      (CX)(R8*4), Z5, Z6
 	VFMADD213PS Z5, Z0, Z6
@@ -2650,9 +2773,9 @@ loop145:
 	VFMADD231PS Z8, Z6, Z4
 	ADDQ        $0x00000010, R8
 	CMPQ        R8, DI
-	JLE         loop145
+	JLE         loop147
 
-done146:
+done148:
 	VEXTRACTF64X4 $0x01, Z4, Y5
 	VADDPS        Y5, Y4, Y4
 	VEXTRACTF128  $0x01, Y4, X5
@@ -2684,9 +2807,9 @@ TEXT ·measureAVX512(SB), NOSPLIT, $0-144
 	XORQ  R8, R8
 	LEAQ  -16(DI), DI
 	CMPQ  R8, DI
-	JG    done148
+	JG    done150
 
-loop147:
+loop149:
 	VMOVUPS      (AX)(R8*4), Z7
 	VMOVUPS      (DX)(R8*4), Z8
 	VSUBPS       Z7, Z6, Z9
@@ -2702,9 +2825,9 @@ loop147:
 	VFMADD231PS  Z7, Z9, Z3
 	ADDQ         $0x00000010, R8
 	CMPQ         R8, DI
-	JLE          loop147
+	JLE          loop149
 
-done148:
+done150:
 	VEXTRACTF64X4 $0x01, Z0, Y9
 	VADDPS        Y9, Y0, Y0
 	VEXTRACTF64X4 $0x01, Z1, Y9
@@ -2757,9 +2880,9 @@ TEXT ·quantizeAVX512(SB), NOSPLIT, $0-52
 	XORQ         BX, BX
 	LEAQ         -32(DX), DX
 	CMPQ         BX, DX
-	JG           done150
+	JG           done152
 
-loop149:
+loop151:
 	VMULPS    (CX)(BX*4), Z0, Z1
 	VCVTPS2DQ Z1, Z1
 	VMULPS    64(CX)(BX*4), Z0, Z2
@@ -2768,9 +2891,9 @@ loop149:
 	VPMOVSDW  Z2, 32(AX)(BX*2)
 	ADDQ      $0x00000020, BX
 	CMPQ      BX, DX
-	JLE       loop149
+	JLE       loop151
 
-done150:
+done152:
 	VZEROUPPER
 	RET
 
@@ -2791,9 +2914,9 @@ TEXT ·outsideAVX512(SB), NOSPLIT, $0-88
 	XORQ         DI, DI
 	LEAQ         -32(SI), SI
 	CMPQ         DI, SI
-	JG           done152
+	JG           done154
 
-loop151:
+loop153:
 	VMOVUPS  (DX)(DI*2), Z2
 	VPCMPGTW Z2, Z0, K1
 	VPCMPGTW Z1, Z2, K2
@@ -2807,9 +2930,9 @@ loop151:
 	ADDQ     R8, BX
 	ADDQ     $0x00000020, DI
 	CMPQ     DI, SI
-	JLE      loop151
+	JLE      loop153
 
-done152:
+done154:
 	MOVQ BX, count+80(FP)
 	VZEROUPPER
 	RET
@@ -2825,9 +2948,9 @@ TEXT ·weightedAbsSumAVX512(SB), NOSPLIT, $0-56
 	XORQ  BX, BX
 	LEAQ  -32(DX), DX
 	CMPQ  BX, DX
-	JG    done154
+	JG    done156
 
-loop153:
+loop155:
 	VPABSW   (AX)(BX*2), Z2
 	VPMADDWD (CX)(BX*2), Z2, Z2
 	VPADDQ   Z2, Z0, Z0
@@ -2835,9 +2958,9 @@ loop153:
 	VPADDQ   Z2, Z1, Z1
 	ADDQ     $0x00000020, BX
 	CMPQ     BX, DX
-	JLE      loop153
+	JLE      loop155
 
-done154:
+done156:
 	VPSLLQ        $0x20, Z1, Z2
 	VPSUBQ        Z2, Z0, Z0
 	VPADDQ        Z1, Z0, Z0
@@ -2849,5 +2972,32 @@ done154:
 	VPADDQ        X2, X0, X0
 	VMOVQ         X0, AX
 	MOVQ          AX, sum+48(FP)
+	VZEROUPPER
+	RET
+
+// func lowerWeightsAVX512(weights []int16, v []int16, one int16)
+// Requires: AVX, AVX512BW, AVX512F
+TEXT ·lowerWeightsAVX512(SB), NOSPLIT, $0-50
+	MOVWLSX      one+48(FP), AX
+	VMOVD        AX, X0
+	VPBROADCASTW X0, Z0
+	MOVQ         weights_base+0(FP), AX
+	MOVQ         v_base+24(FP), CX
+	MOVQ         weights_len+8(FP), DX
+	XORQ         BX, BX
+	LEAQ         -32(DX), DX
+	CMPQ         BX, DX
+	JG           done158
+
+loop157:
+	VPABSW   (CX)(BX*2), Z1
+	VPSUBUSW Z1, Z0, Z1
+	VPMINSW  (AX)(BX*2), Z1, Z1
+	VMOVUPS  Z1, (AX)(BX*2)
+	ADDQ     $0x00000020, BX
+	CMPQ     BX, DX
+	JLE      loop157
+
+done158:
 	VZEROUPPER
 	RET

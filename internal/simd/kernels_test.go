@@ -103,6 +103,11 @@ var trials = map[string]func(*trial, kernels) []float64{
 		count := k.outside(marks, among, draw[int16](tr, Block*len(marks), 9), int16(-tr.IntN(9)), int16(tr.IntN(9)))
 		return append(widen(marks...), float64(count))
 	},
+	"lowerWeights": func(tr *trial, k kernels) []float64 {
+		weights := draw[int16](tr, Block*tr.IntN(4), math.MaxInt16)
+		k.lowerWeights(weights, draw[int16](tr, len(weights), math.MaxInt16), One)
+		return widen(weights...)
+	},
 	"weightedAbsSum": func(tr *trial, k kernels) []float64 {
 		weights := draw[int16](tr, Block*tr.IntN(40), math.MaxInt16)
 		for i, w := range weights {

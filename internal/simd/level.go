@@ -23,6 +23,7 @@ type kernels struct {
 	quantize       func(dst []int16, v []float32, scale float32)
 	outside        func(bits, among []uint32, v []int16, low, high int16) int
 	weightedAbsSum func(v, weights []int16) int64
+	lowerWeights   func(weights, v []int16, one int16)
 }
 
 var (

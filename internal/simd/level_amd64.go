@@ -10,13 +10,13 @@ func native() []kernels {
 	if cpu.X86.HasAVX512F && cpu.X86.HasAVX512BW && cpu.X86.HasAVX512VNNI {
 		levels = append(levels, kernels{
 			"avx512", productAVX512, cosinesAVX512, dotsAVX512, gramAVX512, subtractAVX512,
-			advanceAVX512, measureAVX512, quantizeAVX512, outsideAVX512, weightedAbsSumAVX512,
+			advanceAVX512, measureAVX512, quantizeAVX512, outsideAVX512, weightedAbsSumAVX512, lowerWeightsAVX512,
 		})
 	}
 	if cpu.X86.HasAVX2 && cpu.X86.HasFMA {
 		levels = append(levels, kernels{
 			"avx2", productAVX2, cosinesAVX2, dotsAVX2, gramAVX2, subtractAVX2,
-			advanceAVX2, measureAVX2, quantizeAVX2, outsideAVX2, weightedAbsSumAVX2,
+			advanceAVX2, measureAVX2, quantizeAVX2, outsideAVX2, weightedAbsSumAVX2, lowerWeightsAVX2,
 		})
 	}
 	return levels

@@ -9,7 +9,7 @@ import (
 
 var portable = kernels{
 	"go", productGo, cosinesGo, dotsGo, gramGo, subtractGo,
-	advanceGo, measureGo, quantizeGo, outsideGo, weightedAbsSumGo,
+	advanceGo, measureGo, quantizeGo, outsideGo, weightedAbsSumGo, lowerWeightsGo,
 }
 
 var blas gonum.Implementation
@@ -134,4 +134,11 @@ func weightedAbsSumGo(v, weights []int16) (sum int64) {
 		sum += int64(max(x, -x)) * int64(weights[i])
 	}
 	return sum
+}
+
+// lowerWeightsGo lowers each weight to one − |v[i]|, or to 0 if that is negative.
+func lowerWeightsGo(weights, v []int16, one int16) {
+	for i, w := range weights {
+		weights[i] = min(w, max(one-max(v[i], -v[i]), 0))
+	}
 }

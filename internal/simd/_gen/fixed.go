@@ -22,12 +22,7 @@ func (l level) quantize() {
 
 func (l level) outside() {
 	r := l.begin("outside", "func(bits, among []uint32, v []int16, low, high int16) (count int)")
-	low, high, halves, below := r.one(), r.one(), r.many(2), r.one()
-	for i, name := range []string{"low", "high"} {
-		limit := []reg.VecPhysical{low, high}[i]
-		VMOVD(Load(Param(name), GP32()), limit.AsX())
-		VPBROADCASTW(limit.AsX(), limit)
-	}
+	low, high, halves, below := r.splatInt16("low"), r.splatInt16("high"), r.many(2), r.one()
 	bits, among, v, count := base("bits"), base("among"), base("v"), counter()
 	each(length("v"), 32, func(i reg.Register) {
 		mask := GP64()
@@ -57,6 +52,19 @@ func (l level) outside() {
 		ADDQ(mask, count)
 	})
 	Store(count, Return("count"))
+	end()
+}
+
+func (l level) lowerWeights() {
+	r := l.begin("lowerWeights", "func(weights, v []int16, one int16)")
+	one, x := r.splatInt16("one"), r.one()
+	weights, v := base("weights"), base("v")
+	each(length("weights"), l.bytes/2, func(i reg.Register) {
+		VPABSW(at(v, i, 2), x)
+		VPSUBUSW(x, one, x)
+		VPMINSW(at(weights, i, 2), x, x)
+		VMOVUPS(x, at(weights, i, 2))
+	})
 	end()
 }
 

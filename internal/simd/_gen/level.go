@@ -77,6 +77,13 @@ func (r *registers) splat(param string) reg.VecPhysical {
 	return v
 }
 
+func (r *registers) splatInt16(param string) reg.VecPhysical {
+	v := r.one()
+	VMOVD(Load(Param(param), GP32()), v.AsX())
+	VPBROADCASTW(v.AsX(), v)
+	return v
+}
+
 // address locates an argument or result. avo's own Load and Store move floats with
 // SSE instructions, which stall Intel processors in the middle of AVX code.
 func address(c gotypes.Component) Mem {

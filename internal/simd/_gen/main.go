@@ -19,6 +19,7 @@ func main() {
 		l.quantize()
 		l.outside()
 		l.weightedAbsSum()
+		l.lowerWeights()
 	}
 	Generate()
 }

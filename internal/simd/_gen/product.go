@@ -34,6 +34,17 @@ func (l level) product(e element) {
 
 	for pass := range 2 * panelBytes / (2 * l.bytes) {
 		each(length("a"), tileRows, func(row reg.Register) {
+			eachResult := func(use func(i int, to Mem)) {
+				headers, column := rowField("dst", row), Load(Param("column"), GP64())
+				for i := range tileRows {
+					p := GP64()
+					MOVQ(headers.Offset(i*sliceHeaderBytes), p)
+					use(i, at(p, column, e.bytes).Offset(pass*panelBytes/4*e.bytes))
+				}
+			}
+			// Results lie in rows far apart, which the processor does not foresee.
+			eachResult(func(_ int, to Mem) { PREFETCHT0(to) })
+
 			headers := rowField("a", row)
 			rows := make([]reg.Register, tileRows)
 			for i := range rows {
@@ -71,18 +82,14 @@ func (l level) product(e element) {
 			if e == fixed {
 				roundAndShift(sums, scratch)
 			}
-			headers, column := rowField("dst", row), Load(Param("column"), GP64())
-			for i := range tileRows {
-				p := GP64()
-				MOVQ(headers.Offset(i*sliceHeaderBytes), p)
-				to := at(p, column, e.bytes).Offset(pass * panelBytes / 4 * e.bytes)
+			eachResult(func(i int, to Mem) {
 				if e == fixed {
 					l.storeInt16(sums[2*i], sums[2*i+1], to)
-					continue
+					return
 				}
 				VMOVUPS(sums[2*i], to)
 				VMOVUPS(sums[2*i+1], to.Offset(l.bytes))
-			}
+			})
 		})
 	}
 	end()
