@@ -28,7 +28,7 @@ func (q *queue) fill(ctx context.Context, n int, progress func(share float64)) e
 		} else if err != nil {
 			return err
 		}
-		if m := chunk.Vectors; m.Rows != len(chunk.Words) || m.Cols != q.source.Width() || len(m.Data) != m.Rows*m.Cols {
+		if m := chunk.Vectors; m.Rows != len(chunk.Words) || m.Cols != q.source.Width() || m.Cols == 0 || m.Check() != nil {
 			return fmt.Errorf("%d words come with a %d × %d matrix of %d values", len(chunk.Words), m.Rows, m.Cols, len(m.Data))
 		}
 		q.waiting, q.rows = append(q.waiting, chunk), q.rows+len(chunk.Words)

@@ -9,8 +9,8 @@ import (
 const (
 	// The Gram matrix grows four rows at a time, of which three may be spare.
 	spare = 3
-	// After this many steps a block wants exact correlations again, whatever its gap.
-	stepsPerRound = 1000
+	// A block that needs more steps is so ill conditioned that the float64 finish is faster.
+	stepsPerRound = 600
 )
 
 // block is a working set: a few atoms, their Gram matrix, and FISTA's state on them.
@@ -117,7 +117,7 @@ func (b *block) correlate(dst, from, x []float32) {
 }
 
 // solve runs FISTA, from exact correlations C, until the block's own gap is at most goal.
-func (b *block) solve(job job, squaredError, goal float64) {
+func (b *block) solve(job job, squaredError, goal float64) (reached bool) {
 	for i, x := range b.X {
 		b.OldX[i] = -x
 	}
@@ -128,7 +128,8 @@ func (b *block) solve(job job, squaredError, goal float64) {
 		b.step(&job.Params)
 		b.correlate(b.C, b.atZero, b.X)
 		if point, ok := b.accept(job.Penalty, squaredError); ok && !(point.Gap(job.Alpha) > goal) {
-			return
+			return true
 		}
 	}
+	return false
 }

@@ -42,6 +42,7 @@ type workingSetSlot struct {
 	screen
 	signal, residual []float32
 	reached          outcome
+	stalled          bool
 }
 
 func newWorkingSetForm(d *fixedDictionary) *workingSetForm {
@@ -61,7 +62,7 @@ func (f *workingSetForm) newSlot() *workingSetSlot {
 }
 
 func (f *workingSetForm) begin(s *workingSetSlot, job job) {
-	s.job, s.curvature, s.steps = job, 1, 0
+	s.job, s.curvature, s.steps, s.stalled = job, 1, 0, false
 	copy(s.signal, job.Signals.Row(job.row))
 	s.open.Fill(f.atoms.Count)
 	if barred := job.BarredAtom(job.row); barred != lasso.None {
@@ -136,7 +137,7 @@ func (f *workingSetForm) round(s *workingSetSlot, unseen float64) (done bool) {
 	}
 	now.Pull += unseen
 	s.reached.gap = now.RelativeGap(s.Alpha)
-	if s.over(s.reached.gap, s.steps) || len(s.members) >= f.maxMembers {
+	if s.over(s.reached.gap, s.steps) || s.stalled || len(s.members) >= f.maxMembers {
 		return true
 	}
 	_, c := f.admit(s, f.suspects[:min(violators, s.room())])
@@ -145,7 +146,7 @@ func (f *workingSetForm) round(s *workingSetSlot, unseen float64) (done bool) {
 	if unseen > 0 {
 		goal = max(goal, looseGoal*s.reached.gap)
 	}
-	s.solve(s.job, now.Error, goal*now.Objective(s.Alpha))
+	s.stalled = !s.solve(s.job, now.Error, goal*now.Objective(s.Alpha))
 	s.prune(s.open)
 	f.updateResidual(s)
 	return false

@@ -15,6 +15,11 @@ const (
 	// An atom counts as a combination of others if they leave less than this share of its
 	// squared length. It lies above float64's rounding and below what float32 can tell apart.
 	dependent = 1e-13
+	// Where FISTA fails, it has often spread a term over many near copies of one atom.
+	// Admitting the right one again is far quicker than dropping the others one by one.
+	nearCopy = 1e-2
+	// A cosine with the signal under this cannot be told from float64's rounding.
+	faintPull = 1e-12
 	// A pass over all atoms costs as much as many pivots, so each nominates several.
 	nominees = 24
 )
@@ -57,7 +62,7 @@ func (a *activeSet) begin(signal []float32) {
 }
 
 // adopt starts from a code, less the smaller of any terms that depend on one another.
-func (a *activeSet) adopt(atoms []int32, values []float32) {
+func (a *activeSet) adopt(atoms []int32, values []float32, leastNew float64) {
 	var terms []term
 	for k, x := range widen(nil, values) {
 		if isFinite(x) {
@@ -66,13 +71,13 @@ func (a *activeSet) adopt(atoms []int32, values []float32) {
 	}
 	slices.SortStableFunc(terms, func(s, t term) int { return cmp.Compare(t.x*t.sign, s.x*s.sign) })
 	for _, t := range terms {
-		a.insert(t)
+		a.insert(t, leastNew)
 	}
 	a.updateResidual()
 }
 
 // insert adds a term, or else returns its atom as a combination of those already in.
-func (a *activeSet) insert(t term) (combination []float64) {
+func (a *activeSet) insert(t term, leastNew float64) (combination []float64) {
 	atom := a.atom(t.atom)
 	row := make([]float64, len(a.terms), len(a.terms)+1)
 	for i, other := range a.terms {
@@ -80,7 +85,7 @@ func (a *activeSet) insert(t term) (combination []float64) {
 	}
 	a.factor.forward(row)
 	squared := floats.Dot(atom, atom)
-	if left := squared - floats.Dot(row, row); left > dependent*squared && len(a.terms) < a.width {
+	if left := squared - floats.Dot(row, row); left > leastNew*squared && len(a.terms) < a.width {
 		a.terms, a.factor = append(a.terms, t), append(a.factor, append(row, math.Sqrt(left)))
 		return nil
 	}
@@ -96,15 +101,15 @@ func (a *activeSet) updateResidual() {
 }
 
 // move goes along a direction as far as limit, unless a term reaches zero first and leaves.
-func (a *activeSet) move(direction []float64, limit float64) (distance float64, blocked bool) {
-	distance, leaving := limit, None
+func (a *activeSet) move(direction []float64, limit float64) (distance float64, leaving int) {
+	distance, leaving = limit, None
 	for i, t := range a.terms {
 		if direction[i]*t.sign < 0 && -t.x/direction[i] < distance {
 			distance, leaving = max(-t.x/direction[i], 0), i
 		}
 	}
 	if math.IsInf(distance, 1) {
-		return 0, false
+		return 0, None
 	}
 	for i := range a.terms {
 		a.terms[i].x += distance * direction[i]
@@ -112,23 +117,27 @@ func (a *activeSet) move(direction []float64, limit float64) (distance float64, 
 	if leaving != None {
 		a.terms, a.factor = slices.Delete(a.terms, leaving, leaving+1), a.factor.without(leaving)
 	}
-	return distance, leaving != None
+	return distance, leaving
 }
 
 // settle minimises over the terms, dropping those whose sign would turn.
 func (a *activeSet) settle(threshold float64) {
-	gradient := make([]float64, len(a.terms))
-	for blocked := true; blocked; {
-		a.updateResidual()
-		gradient = gradient[:len(a.terms)]
-		for i, t := range a.terms {
-			gradient[i] = a.correlation(t.atom) - threshold*t.sign
-		}
-		a.factor.forward(gradient)
-		a.factor.backward(gradient)
-		_, blocked = a.move(gradient, 1)
+	defer a.updateResidual()
+	gradient, newton := make([]float64, len(a.terms)), make([]float64, len(a.terms))
+	for i, t := range a.terms {
+		gradient[i] = a.correlation(t.atom) - threshold*t.sign
 	}
-	a.updateResidual()
+	for {
+		copy(newton, gradient)
+		a.factor.forward(newton)
+		a.factor.backward(newton)
+		share, left := a.move(newton, 1)
+		if left == None {
+			return
+		}
+		gradient = slices.Delete(gradient, left, left+1)
+		floats.Scale(1-share, gradient)
+	}
 }
 
 // admit lets in an atom whose pull exceeds the threshold, and reports whether it did.
@@ -138,14 +147,17 @@ func (a *activeSet) admit(j int32, threshold float64) bool {
 		return false
 	}
 	t := term{atom: j, sign: math.Copysign(1, c)}
-	for combination := a.insert(t); combination != nil; combination = a.insert(t) {
+	for combination := a.insert(t, dependent); combination != nil; combination = a.insert(t, dependent) {
 		// The atom rebuilds others at a lower penalty, so it takes their place bit by bit.
 		floats.Scale(-t.sign, combination)
-		distance, blocked := a.move(combination, math.Inf(1))
-		if !blocked {
+		distance, left := a.move(combination, math.Inf(1))
+		if left == None {
 			break
 		}
 		t.x += distance * t.sign
+	}
+	if t.x != 0 {
+		a.updateResidual()
 	}
 	a.settle(threshold)
 	return true
@@ -187,22 +199,25 @@ func (a *activeSet) minimise(ctx context.Context, barred int32) float64 {
 	}
 }
 
-// refit minimises the error alone, on the atoms now in use. Signs may turn, where the penalty allows.
-func (a *activeSet) refit() {
-	support := slices.Clone(a.terms)
+// refit minimises the error alone, on a support that holds the terms. Signs may turn, where the
+// penalty allows.
+func (a *activeSet) refit(support []int32) {
 	a.settle(0)
 	for last := math.Inf(1); floats.Dot(a.residual, a.residual) < last; {
 		last = floats.Dot(a.residual, a.residual)
-		for _, t := range support {
-			a.admit(t.atom, 0)
+		for _, j := range support {
+			// An atom that the terms already span pulls by rounding alone, and must stay out.
+			if math.Abs(a.correlation(j)) > faintPull*floats.Norm(a.signal, 2)*floats.Norm(a.atom(j), 2) {
+				a.admit(j, 0)
+			}
 		}
 	}
 }
 
-// code rounds the terms to a row of float32, and gives their squared error. It spoils their order.
+// code rounds the terms to a row of float32, and gives their squared error.
 func (a *activeSet) code() (row matrix.Sparse, squaredError float64) {
-	slices.SortFunc(a.terms, func(s, t term) int { return cmp.Compare(s.atom, t.atom) })
-	for _, t := range a.terms {
+	byAtom := func(s, t term) int { return cmp.Compare(s.atom, t.atom) }
+	for _, t := range slices.SortedFunc(slices.Values(a.terms), byAtom) {
 		if x := float32(t.x); float64(x)*t.sign > 0 {
 			row.Add(t.atom, x)
 		}

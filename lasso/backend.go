@@ -20,8 +20,8 @@ type Solver interface {
 	// Appetite says how to keep the solver busy.
 	Appetite() Appetite
 	// Solve works on each signal until its relative duality gap is at most its target, or
-	// NaN, or it has taken MaxSteps, and reports the gap reached. It stops early with ctx's
-	// error. It is safe for concurrent use, and keeps no reference to the task.
+	// it has taken MaxSteps, or float32 gets no further, and reports the gap reached. It stops
+	// early with ctx's error. It is safe for concurrent use.
 	Solve(ctx context.Context, task Task) (Result, error)
 	// Close frees the atoms.
 	Close() error

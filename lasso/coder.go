@@ -27,6 +27,9 @@ func NewCoder(backend Backend, atoms matrix.Dense) (*Coder, error) {
 	if atoms.Rows == 0 || atoms.Cols == 0 {
 		return nil, fmt.Errorf("there are no atoms: their matrix is %d × %d", atoms.Rows, atoms.Cols)
 	}
+	if err := atoms.Check(); err != nil {
+		return nil, err
+	}
 	lengths, err := rowLengths(atoms, "atoms", 0)
 	if err != nil {
 		return nil, err
@@ -132,13 +135,10 @@ func (c *Coder) check(b Batch) error {
 	if err := b.Start.Check(); err != nil {
 		return fmt.Errorf("starting codes: %w", err)
 	}
-	return nil
+	return b.Signals.Check()
 }
 
 func rowLengths(m matrix.Dense, name string, first int) ([]float64, error) {
-	if len(m.Data) != m.Rows*m.Cols {
-		return nil, fmt.Errorf("the %s are %d × %d but hold %d values", name, m.Rows, m.Cols, len(m.Data))
-	}
 	lengths := make([]float64, m.Rows)
 	for i := range lengths {
 		if lengths[i] = simd.Norm(m.Row(i)); !isFinite(lengths[i]) {

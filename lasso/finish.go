@@ -51,14 +51,19 @@ func (c *Coder) finish(ctx context.Context, task Task, lengths []float64, result
 		set := newActiveSet(c.precise(), c.atoms.Cols, task.Params)
 		for _, i := range rows[from:to] {
 			set.begin(task.Signals.Row(i))
-			set.adopt(result.Codes.Row(i))
-			if !certified[i] {
+			atoms, x := result.Codes.Row(i)
+			if certified[i] {
+				set.adopt(atoms, x, dependent)
+			} else {
+				set.adopt(atoms, x, nearCopy)
 				result.Gaps[i] = set.minimise(ctx, task.BarredAtom(i))
+				finished[i], result.Errors[i] = set.code()
+				atoms = finished[i].Indices
 			}
 			if task.Refit {
-				set.refit()
+				set.refit(atoms)
+				finished[i], result.Errors[i] = set.code()
 			}
-			finished[i], result.Errors[i] = set.code()
 		}
 	})
 

@@ -31,6 +31,14 @@ func (m *Dense) Append(rows []float32) {
 	m.Rows += len(rows) / m.Cols
 }
 
+// Check returns an error unless the fields describe a matrix.
+func (m Dense) Check() error {
+	if m.Rows < 0 || m.Cols < 0 || len(m.Data) != m.Rows*m.Cols {
+		return fmt.Errorf("a %d × %d matrix holds %d values", m.Rows, m.Cols, len(m.Data))
+	}
+	return nil
+}
+
 // Sparse is a matrix in compressed sparse row form. Its zero value has no rows.
 type Sparse struct {
 	Cols    int

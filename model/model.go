@@ -2,6 +2,7 @@
 package model
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"math"
@@ -60,5 +61,5 @@ func (m *Model) Check() error {
 			return errors.New("a value is not finite")
 		}
 	}
-	return m.Codes.Check()
+	return cmp.Or(m.Atoms.Check(), m.Codes.Check())
 }

@@ -1,0 +1,133 @@
+package lasso_test
+
+import (
+	"context"
+	"fmt"
+	"math"
+	"math/rand/v2"
+	"strings"
+	"testing"
+
+	"github.com/wordeq/wordeq/cpu"
+	"github.com/wordeq/wordeq/lasso"
+	"github.com/wordeq/wordeq/lasso/lassotest"
+	"github.com/wordeq/wordeq/matrix"
+)
+
+// idle is a backend that solves nothing, which leaves all to the float64 finish.
+type idle struct{}
+
+func (idle) Name() string                            { return "idle" }
+func (idle) Load(matrix.Dense) (lasso.Solver, error) { return idle{}, nil }
+func (idle) Appetite() lasso.Appetite                { return lasso.Appetite{Rows: 3, InFlight: 2} }
+func (idle) Close() error                            { return nil }
+
+func (idle) Solve(_ context.Context, task lasso.Task) (r lasso.Result, _ error) {
+	for range task.Signals.Rows {
+		r.Codes.EndRow()
+		r.Gaps, r.Errors = append(r.Gaps, math.NaN()), append(r.Errors, math.NaN())
+	}
+	return r, nil
+}
+
+func randomProblem(seed uint64) lassotest.Problem {
+	rng := rand.New(rand.NewPCG(seed, 0))
+	width := 1 + rng.IntN(20)
+	p := lassotest.Problem{Atoms: lassotest.Random(rng, 1+rng.IntN(80), width)}
+	p.Signals, p.Alpha, p.Penalty = lassotest.Random(rng, 8, width), 0.02+0.3*rng.Float64(), lasso.Penalty(seed%2)
+	for range p.Signals.Rows {
+		p.Barred = append(p.Barred, rng.Int32N(int32(p.Atoms.Rows+1))-1)
+	}
+	// Coarse values make ties, repeated atoms and dependent sets.
+	for i := 0; seed%3 == 0 && i < len(p.Atoms.Data); i++ {
+		p.Atoms.Data[i] = float32(rng.IntN(3)-1) / 2
+	}
+	return p
+}
+
+func TestEveryCodeIsCertified(t *testing.T) {
+	for _, backend := range []lasso.Backend{idle{}, cpu.Backend{}} {
+		for seed := range uint64(300) {
+			t.Run(fmt.Sprint(backend.Name(), " ", seed), func(t *testing.T) {
+				p := randomProblem(seed)
+				p.Certify(t, p.Solve(t, backend))
+			})
+		}
+	}
+}
+
+func TestRefitIsLeastSquaresOnTheSupport(t *testing.T) {
+	for seed := range uint64(100) {
+		p := randomProblem(seed)
+		plain := p.Solve(t, cpu.Backend{})
+		p.Refit = true
+		refitted := p.Solve(t, cpu.Backend{})
+		for i := range p.Signals.Rows {
+			before, after := p.Examine(plain.Codes, i), p.Examine(refitted.Codes, i)
+			for j, x := range after.Code {
+				slope := after.Correlations[j]
+				if x == 0 && p.Penalty == lasso.NonNegative {
+					slope = max(slope, 0)
+				}
+				outside, tilted := before.Code[j] == 0 && x != 0, before.Code[j] != 0 && !(math.Abs(slope) < 1e-5)
+				if outside || tilted || p.Penalty == lasso.NonNegative && x < 0 {
+					t.Fatalf("seed %d, row %d, atom %d: %g became %g, with slope %g", seed, i, j, before.Code[j], x, slope)
+				}
+			}
+			if !(math.Abs(after.Error-refitted.Errors[i]) < 1e-6) {
+				t.Fatalf("seed %d, row %d: error %g is reported as %g", seed, i, after.Error, refitted.Errors[i])
+			}
+		}
+	}
+}
+
+func TestBadProblemsAreRefused(t *testing.T) {
+	nan := float32(math.NaN())
+	for want, spoil := range map[string]func(*lassotest.Problem){
+		"alpha must be a positive number, not 0":    func(p *lassotest.Problem) { p.Alpha = 0 },
+		"alpha must be a positive number, not -1":   func(p *lassotest.Problem) { p.Alpha = -1 },
+		"alpha must be a positive number, not NaN":  func(p *lassotest.Problem) { p.Alpha = math.NaN() },
+		"alpha must be a positive number, not +Inf": func(p *lassotest.Problem) { p.Alpha = math.Inf(1) },
+		"between 0 and 1, not NaN":                  func(p *lassotest.Problem) { p.Tolerance = math.NaN() },
+		"form 7 is unknown":                         func(p *lassotest.Problem) { p.Form = 7 },
+		"3 columns but the atoms have 2":            func(p *lassotest.Problem) { p.Signals = matrix.NewDense(1, 3) },
+		"row 7 of the signals":                      func(p *lassotest.Problem) { p.Signals.Row(7)[1] = nan },
+		"row 1 of the atoms":                        func(p *lassotest.Problem) { p.Atoms.Row(1)[0] = nan },
+		"there are no atoms":                        func(p *lassotest.Problem) { p.Atoms = matrix.Dense{Cols: 2} },
+		"9 × 2 matrix holds 4 values":               func(p *lassotest.Problem) { p.Signals.Data = p.Signals.Data[:4] },
+		"1 barred atoms for 9":                      func(p *lassotest.Problem) { p.Barred = []int32{0} },
+		"not one of the 2 atoms":                    func(p *lassotest.Problem) { p.Barred = []int32{8: 2} },
+		"starting codes are 1 × 0":                  func(p *lassotest.Problem) { p.Start.EndRow() },
+		"row 0 is too large for float32": func(p *lassotest.Problem) {
+			p.Atoms.Data[0], p.Signals.Data[0] = 1e-30, 1e30
+		},
+	} {
+		p := lassotest.Problem{Atoms: matrix.NewDense(2, 2), Batch: lasso.Batch{Signals: matrix.NewDense(9, 2)}, Params: lasso.Params{Alpha: 1}}
+		spoil(&p)
+		coder, err := lasso.NewCoder(idle{}, p.Atoms)
+		if err == nil {
+			_, err = coder.Solve(t.Context(), p.Batch, p.Params)
+		}
+		if err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("got error %v, want %q", err, want)
+		}
+	}
+}
+
+func ExampleCoder() {
+	atoms := matrix.Dense{Rows: 2, Cols: 2, Data: []float32{1, 0, 0, 1}}
+	coder, err := lasso.NewCoder(cpu.Backend{}, atoms)
+	if err != nil {
+		panic(err)
+	}
+	defer func() { _ = coder.Close() }()
+
+	signals := matrix.Dense{Rows: 1, Cols: 2, Data: []float32{0.1, -1}}
+	result, err := coder.Solve(context.Background(), lasso.Batch{Signals: signals}, lasso.Params{Alpha: 0.5})
+	if err != nil {
+		panic(err)
+	}
+	columns, values := result.Codes.Row(0)
+	fmt.Printf("%d %.2f\n", columns, values)
+	// Output: [1] [-0.75]
+}
