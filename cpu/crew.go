@@ -10,14 +10,14 @@ import (
 // form is one form of FISTA. S is its state for a signal in progress.
 type form[S any] interface {
 	atomCount() int
-	newSlot() S
-	begin(s S, job job)
-	// correlate does the matrix products for all the signals at once.
-	correlate(slots []S)
-	// proceed works on a signal until it needs new correlations, or is done.
-	proceed(s S) (done bool)
-	// collect adds a finished signal's code to codes.
-	collect(s S, codes *matrix.Sparse) outcome
+	NewSlot() S
+	Begin(s S, job job)
+	// Correlate does the matrix products for all the signals at once.
+	Correlate(slots []S)
+	// Proceed works on a signal until it needs new correlations, or is done.
+	Proceed(s S) (done bool)
+	// Collect adds a finished signal's code to codes.
+	Collect(s S, codes *matrix.Sparse) outcome
 }
 
 // job is one signal of a task.
@@ -56,7 +56,7 @@ func newCrew[S any](f form[S]) batchSolver { return &crew[S]{form: f} }
 func (c *crew[S]) solve(ctx context.Context, task *lasso.Task) (lasso.Result, error) {
 	rows := task.Signals.Rows
 	for len(c.slots) < min(rows, abreast) {
-		c.slots = append(c.slots, c.form.newSlot())
+		c.slots = append(c.slots, c.form.NewSlot())
 	}
 	c.codes = matrix.Sparse{Ends: c.codes.Ends[:0], Indices: c.codes.Indices[:0], Data: c.codes.Data[:0]}
 	result := lasso.Result{Gaps: make([]float64, rows), Errors: make([]float64, rows)}
@@ -64,15 +64,15 @@ func (c *crew[S]) solve(ctx context.Context, task *lasso.Task) (lasso.Result, er
 
 	for next, busy := 0, 0; next < rows || busy > 0; {
 		for ; next < rows && busy < len(c.slots); next, busy = next+1, busy+1 {
-			c.form.begin(c.slots[busy], job{task, next})
+			c.form.Begin(c.slots[busy], job{task, next})
 		}
-		c.form.correlate(c.slots[:busy])
+		c.form.Correlate(c.slots[:busy])
 		for i := busy - 1; i >= 0; i-- {
 			if err := ctx.Err(); err != nil {
 				return lasso.Result{}, err
 			}
-			if c.form.proceed(c.slots[i]) {
-				end := c.form.collect(c.slots[i], &c.codes)
+			if c.form.Proceed(c.slots[i]) {
+				end := c.form.Collect(c.slots[i], &c.codes)
 				place[end.row], result.Gaps[end.row], result.Errors[end.row] = c.codes.Rows()-1, end.gap, end.squaredError
 				busy--
 				c.slots[i], c.slots[busy] = c.slots[busy], c.slots[i]

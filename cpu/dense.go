@@ -42,7 +42,7 @@ type denseSlot struct {
 	reached  outcome
 }
 
-func (f *denseForm) newSlot() *denseSlot {
+func (f *denseForm) NewSlot() *denseSlot {
 	v := simd.NewRows[float32](4, f.atoms.Count)
 	return &denseSlot{
 		fista:    fista{Iterate: simd.Iterate{X: v.Row(0), OldX: v.Row(1), C: v.Row(2), OldC: v.Row(3), Metric: f.metrics}},
@@ -50,7 +50,7 @@ func (f *denseForm) newSlot() *denseSlot {
 	}
 }
 
-func (f *denseForm) begin(s *denseSlot, job job) {
+func (f *denseForm) Begin(s *denseSlot, job job) {
 	s.job, s.curvature, s.steps = job, 1, 0
 	clear(s.X)
 	atoms, values := job.start()
@@ -59,7 +59,7 @@ func (f *denseForm) begin(s *denseSlot, job job) {
 	}
 }
 
-func (f *denseForm) correlate(slots []*denseSlot) {
+func (f *denseForm) Correlate(slots []*denseSlot) {
 	f.codes, f.residuals, f.correlations = f.codes[:0], f.residuals[:0], f.correlations[:0]
 	for _, s := range slots {
 		f.codes, f.residuals, f.correlations = append(f.codes, s.X), append(f.residuals, s.residual), append(f.correlations, s.C)
@@ -73,7 +73,7 @@ func (f *denseForm) correlate(slots []*denseSlot) {
 	simd.Product(f.correlations, f.residuals, f.byAtom)
 }
 
-func (f *denseForm) proceed(s *denseSlot) bool {
+func (f *denseForm) Proceed(s *denseSlot) bool {
 	if barred := s.BarredAtom(s.row); barred != lasso.None {
 		s.C[barred] = 0
 	}
@@ -90,7 +90,7 @@ func (f *denseForm) proceed(s *denseSlot) bool {
 	return false
 }
 
-func (f *denseForm) collect(s *denseSlot, codes *matrix.Sparse) outcome {
+func (f *denseForm) Collect(s *denseSlot, codes *matrix.Sparse) outcome {
 	for j, x := range s.X[:f.atoms.Count] {
 		if x != 0 {
 			codes.Add(int32(j), x)

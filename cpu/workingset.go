@@ -56,12 +56,12 @@ func newWorkingSetForm(d *fixedDictionary) *workingSetForm {
 	}
 }
 
-func (f *workingSetForm) newSlot() *workingSetSlot {
+func (f *workingSetForm) NewSlot() *workingSetSlot {
 	v := simd.NewRows[float32](2, f.atoms.Width)
 	return &workingSetSlot{screen: newScreen(f.fixedDictionary), signal: v.Row(0), residual: v.Row(1)}
 }
 
-func (f *workingSetForm) begin(s *workingSetSlot, job job) {
+func (f *workingSetForm) Begin(s *workingSetSlot, job job) {
 	s.job, s.curvature, s.steps, s.stalled = job, 1, 0, false
 	copy(s.signal, job.Signals.Row(job.row))
 	s.open.Fill(f.atoms.Count)
@@ -89,7 +89,7 @@ func (f *workingSetForm) updateResidual(s *workingSetSlot) {
 	s.reached = outcome{row: s.row, squaredError: simd.Dot(s.residual, s.residual)}
 }
 
-func (f *workingSetForm) correlate(slots []*workingSetSlot) {
+func (f *workingSetForm) Correlate(slots []*workingSetSlot) {
 	f.anchors, f.cosines = f.anchors[:0], f.cosines[:0]
 	for _, s := range slots {
 		s.aim(f.fixedDictionary, s.residual, math.Sqrt(s.reached.squaredError))
@@ -98,7 +98,7 @@ func (f *workingSetForm) correlate(slots []*workingSetSlot) {
 	simd.Cosines(f.cosines, f.anchors, f.panels)
 }
 
-func (f *workingSetForm) proceed(s *workingSetSlot) bool {
+func (f *workingSetForm) Proceed(s *workingSetSlot) bool {
 	threshold, doubt := s.Alpha/2, f.slack*s.unit
 	var unseen float64 // how far an unmarked atom's pull may exceed the marked ones'
 	if sure := s.bar(threshold + doubt); s.mark(sure, s.Penalty) > s.room() {
@@ -152,7 +152,7 @@ func (f *workingSetForm) round(s *workingSetSlot, unseen float64) (done bool) {
 	return false
 }
 
-func (f *workingSetForm) collect(s *workingSetSlot, codes *matrix.Sparse) outcome {
+func (f *workingSetForm) Collect(s *workingSetSlot, codes *matrix.Sparse) outcome {
 	f.terms = f.terms[:0] // an atom above its value, so that they sort as integers
 	for i, j := range s.members {
 		if s.X[i] != 0 {

@@ -1,0 +1,45 @@
+# Tools and scratch files go under build/, which git ignores.
+PYTHON  ?= python3
+VECTORS ?= $(if $(WORDEQ_DATA),$(WORDEQ_DATA)/vectors/en-30k.vec.gz)
+VENV    := build/venv
+TARGETS := linux/amd64 linux/arm64 darwin/amd64 darwin/arm64 windows/amd64 windows/arm64
+
+.PHONY: wordeq test lint generate cross bench data
+
+wordeq:
+	CGO_ENABLED=0 go build -trimpath -o $@ ./cmd/wordeq
+
+test:
+	go test ./...
+
+lint: $(VENV)/installed
+	golangci-lint run ./...
+	cd internal/simd/_gen && golangci-lint run ./...
+	$(VENV)/bin/ruff check .
+	$(VENV)/bin/ruff format --check .
+	$(VENV)/bin/mypy
+
+generate:
+	go generate ./internal/simd
+
+cross:
+	set -e; for target in $(TARGETS); do \
+		CGO_ENABLED=0 GOOS=$${target%/*} GOARCH=$${target#*/} go build -o build/cross/$$target/ ./cmd/wordeq; \
+	done
+
+bench: wordeq $(VENV)/installed
+	$(if $(VECTORS),,$(error name a text file of English vectors: make bench VECTORS=FILE))
+	$(VENV)/bin/python bench/peers.py ./wordeq $(VECTORS)
+
+# Regenerates the embedded lexicon and sample. It needs micromamba.
+data: $(VENV)/installed
+	$(VENV)/bin/pip install -q 'spacy==3.8.*'
+	micromamba create -qy -p ./build/spacy --no-deps -c conda-forge \
+		spacy-model-en_core_web_sm=3.8.0 spacy-model-en_core_web_lg=3.5.0
+	$(VENV)/bin/python scripts/make_data.py \
+		$$(find build/spacy -type d -name en_core_web_sm-3.8.0) $$(find build/spacy -type d -name en_core_web_lg-3.5.0)
+
+$(VENV)/installed: bench/requirements.txt
+	$(PYTHON) -m venv $(VENV)
+	$(VENV)/bin/pip install -q -r $<
+	touch $@

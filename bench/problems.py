@@ -1,0 +1,90 @@
+"""Lasso problems made from real vectors, and the means to run and judge a solver on them."""
+
+import gzip
+import json
+import os
+import subprocess
+import time
+from dataclasses import dataclass
+from itertools import islice
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import scipy.sparse
+from numpy.typing import NDArray
+
+Matrix = NDArray[np.float32]
+TOLERANCE = 1e-4
+
+
+@dataclass(frozen=True)
+class Problem:
+    """Minimise ‖y − xB‖² + α‖x‖₁ for each row y of the signals, where B is the atoms."""
+
+    name: str
+    atoms: Matrix
+    signals: Matrix
+    alpha: float
+
+    def first(self, rows: int) -> "Problem":
+        return Problem(self.name, self.atoms, self.signals[:rows], self.alpha)
+
+    def objectives(self, codes: Any) -> NDArray[np.float64]:
+        codes = scipy.sparse.csr_array(codes).astype(np.float64)
+        residuals = self.signals[: codes.shape[0]] - codes @ self.atoms.astype(np.float64)
+        return np.asarray((residuals**2).sum(1) + self.alpha * abs(codes).sum(1))
+
+
+@dataclass(frozen=True)
+class Run:
+    """One whole wordeq process."""
+
+    seconds: float
+    megabytes: float
+    report: dict[str, Any]
+
+
+def run_wordeq(program: Path, *arguments: object) -> Run:
+    command = [str(argument) for argument in (program.resolve(), *arguments, "--json")]
+    start = time.perf_counter()
+    with subprocess.Popen(command, stdout=subprocess.PIPE) as process:
+        assert process.stdout
+        output = process.stdout.read()
+        _, status, usage = os.wait4(process.pid, 0)
+    seconds = time.perf_counter() - start
+    if status != 0:
+        raise SystemExit(f"failed: {' '.join(command)}")
+    return Run(seconds, usage.ru_maxrss / 1024, json.loads(output))
+
+
+def solve_with_wordeq(
+    program: Path, problem: Problem, folder: Path, *flags: object
+) -> tuple[Run, Any]:
+    atoms, signals, codes = folder / "atoms.npy", folder / "signals.npy", folder / "codes.npz"
+    np.save(atoms, problem.atoms)
+    np.save(signals, problem.signals)
+    files = ("--atoms", atoms, "--signals", signals, "-o", codes)
+    run = run_wordeq(program, "solve", *files, "--alpha", problem.alpha, *flags)
+    if run.report["unconverged"]:
+        raise SystemExit(f"{run.report['unconverged']} codes did not converge")
+    return run, scipy.sparse.load_npz(codes)
+
+
+def unit(rows: Matrix) -> Matrix:
+    return np.asarray(rows / np.linalg.norm(rows, axis=1, keepdims=True), dtype=np.float32)
+
+
+def read_vectors(path: Path, rows: int, width: int) -> Matrix:
+    with gzip.open(path) if path.suffix == ".gz" else path.open("rb") as file:
+        fields = (line.split() for line in file)
+        numbers = (row[-width:] for row in fields if len(row) > width)
+        return np.array(list(islice(numbers, rows)), dtype=np.float32)
+
+
+def atoms_and_remainders(vectors: Path, model: Path, rows: int) -> tuple[Matrix, Matrix]:
+    """Return what `wordeq encode` hands to its solver."""
+    members = np.load(model)
+    axes, atoms = np.split(members["atoms"], [json.loads(members["meta.json"])["axes"]])
+    words = unit(read_vectors(vectors, rows, atoms.shape[1]) - members["mean"])
+    return atoms, words - words @ axes.T @ axes
