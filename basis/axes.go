@@ -104,8 +104,7 @@ func tagMean(pos string) func(vocabulary) []float32 {
 func pairMean(list string) func(vocabulary) []float32 {
 	return func(v vocabulary) []float32 {
 		var rows []int32
-		pairs := strings.Fields(list)
-		for _, pair := range pairs {
+		for pair := range strings.FieldsSeq(list) {
 			base, inflected, _ := strings.Cut(pair, ":")
 			if from, to := slices.Index(v.words, base), slices.Index(v.words, inflected); from >= 0 && to >= 0 {
 				rows = append(rows, int32(from), int32(to))

@@ -4,13 +4,13 @@ import os
 
 # SPAMS runs its own threads, and is 30 times slower if OpenBLAS runs more inside them.
 os.environ["OPENBLAS_NUM_THREADS"] = "1"
-os.environ["PYTHONWARNINGS"] = "ignore"  # scikit-learn's workers aim at a gap under float32's
 for setting in ("OPENBLAS_CORETYPE", "OPENBLAS_L2_SIZE"):
     os.environ.pop(setting, None)
 
 import argparse
 import tempfile
 import time
+import warnings
 from collections.abc import Callable, Iterator
 from functools import partial
 from pathlib import Path
@@ -47,6 +47,7 @@ def with_spams(problem: Problem, threads: int) -> Timed:
 
 
 def with_sklearn(problem: Problem, threads: int) -> Timed:
+    warnings.filterwarnings("ignore", "Objective did not converge")  # it aims under float32's noise
     signals = problem.signals[: SKLEARN_WORDS[problem.alpha]]
     start = time.perf_counter()
     codes = sparse_encode(

@@ -65,9 +65,9 @@ func (b *block) add(d *fixedDictionary, atoms []int32) (x, c []float32) {
 
 // prune drops the members that are zero, and marks them in open.
 func (b *block) prune(open simd.Marks) {
-	for i := len(b.members) - 1; i >= 0; i-- {
+	for i, atom := range slices.Backward(b.members) {
 		if b.X[i] == 0 {
-			open.Add(b.members[i])
+			open.Add(atom)
 			b.remove(i)
 		}
 	}

@@ -44,6 +44,8 @@ type dictionary struct {
 	lengths []float64
 }
 
+func (d *dictionary) AtomCount() int { return d.atoms.Count }
+
 // metric returns the entry of atom j in [simd.Iterate.Metric].
 func (d *dictionary) metric(j int) float32 {
 	if squared := float32(d.lengths[j] * d.lengths[j]); squared > 1e-30 {
@@ -72,5 +74,3 @@ func (s *solver) Solve(ctx context.Context, task lasso.Task) (lasso.Result, erro
 }
 
 func (*solver) Close() error { return nil }
-
-func (d *dictionary) atomCount() int { return d.atoms.Count }

@@ -9,7 +9,7 @@ import (
 
 // form is one form of FISTA. S is its state for a signal in progress.
 type form[S any] interface {
-	atomCount() int
+	AtomCount() int
 	NewSlot() S
 	Begin(s S, job job)
 	// Correlate does the matrix products for all the signals at once.
@@ -81,7 +81,7 @@ func (c *crew[S]) solve(ctx context.Context, task *lasso.Task) (lasso.Result, er
 	}
 
 	terms := len(c.codes.Data)
-	result.Codes = matrix.Sparse{Cols: c.form.atomCount(), Indices: make([]int32, 0, terms), Data: make([]float32, 0, terms)}
+	result.Codes = matrix.Sparse{Cols: c.form.AtomCount(), Indices: make([]int32, 0, terms), Data: make([]float32, 0, terms)}
 	for _, i := range place {
 		result.Codes.AppendRow(c.codes.Row(i))
 	}

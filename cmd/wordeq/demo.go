@@ -4,19 +4,30 @@ import (
 	"cmp"
 	"fmt"
 	"math"
-	"time"
+	"slices"
+	"strings"
 
 	"github.com/urfave/cli/v2"
 
 	"github.com/wordeq/wordeq"
+	"github.com/wordeq/wordeq/internal/output"
 	"github.com/wordeq/wordeq/internal/sample"
+	"github.com/wordeq/wordeq/model"
 	"github.com/wordeq/wordeq/vectors"
 )
 
-var demoWords = []string{"carbon"}
+// exhibit is a group of equations, each cut to its first few terms.
+type exhibit struct {
+	title    string
+	words    []string
+	terms    int
+	hideAxes bool
+}
 
-// The demo prints this many of an equation's terms.
-const demoTerms = 5
+var exhibits = []exhibit{
+	{"Meaning: the largest word terms", strings.Fields("hurricane submarine Einstein piano volcano vampire Amazon dentist"), 3, true},
+	{"Grammar: the largest terms of any kind", strings.Fields("teachers playing helped Africa"), 2, false},
+}
 
 func demoCommand() *cli.Command {
 	return &cli.Command{
@@ -34,6 +45,9 @@ func demoCommand() *cli.Command {
 
 func demo(c *cli.Context, ui *console) error {
 	o, err := jobOptions(c, ui)
+	if err == nil && c.IsSet("output") {
+		err = output.Check(c.String("output"))
+	}
 	if err != nil {
 		return err
 	}
@@ -42,29 +56,48 @@ func demo(c *cli.Context, ui *console) error {
 		return err
 	}
 	m, report, err := wordeq.Encode(c.Context, vectors.InMemory(words), o)
-	if err == nil && c.IsSet("output") {
-		err = m.Save(c.String("output"))
-	}
 	if err != nil {
 		return err
 	}
-	asked := demoWords
-	if c.Args().Present() {
-		asked = c.Args().Slice()
-	}
-	equations, unknown := lookUp(m, asked, ui)
-	lines := []string{fmt.Sprintf("Chose %d basis words and encoded %d words in %.1f s. The largest terms of a few:",
-		len(m.Labels)-m.Meta.Axes, report.Words, time.Since(ui.start).Seconds()), ""}
-	for _, e := range equations {
-		parts := e.Parts()
-		if len(e.Terms) > demoTerms {
-			parts = append(parts[:1+demoTerms], "...")
+	if err := ui.save(report.Seconds, func() error {
+		if c.IsSet("output") {
+			return m.Save(c.String("output"))
 		}
-		lines = append(lines, wrap(parts)...)
+		return nil
+	}); err != nil {
+		return err
 	}
-	lines = append(lines, "", "Terms in capitals are grammar axes. For your own vectors: wordeq encode VECTORS -o MODEL.npz")
+
+	shown := exhibits
+	if c.Args().Present() {
+		shown = []exhibit{{"Whole equations", c.Args().Slice(), len(m.Labels), false}}
+	}
+	lines := []string{fmt.Sprintf("Chose %d basis words and encoded %d words (%s, %.1f s).",
+		len(m.Labels)-m.Meta.Axes, report.Words, report.Backend, report.Seconds["total"])}
+	var all []model.Equation
+	var unknown error
+	for _, x := range shown {
+		var equations []model.Equation
+		equations, unknown = lookUp(m, x.words, ui)
+		all, lines = append(all, equations...), append(lines, "", x.title)
+		for _, e := range equations {
+			lines = append(lines, wrap(x.abridge(e))...)
+		}
+	}
+	lines = append(lines, "", "Try other words: wordeq demo winter Mozart", "Or your own vectors: wordeq encode VECTORS -o MODEL.npz")
 	return cmp.Or(ui.result(struct {
 		wordeq.Report
 		Equations []equationJSON `json:"equations"`
-	}{report, equationsJSON(equations)}, lines...), unknown)
+	}{report, equationsJSON(all)}, lines...), unknown)
+}
+
+func (x exhibit) abridge(e model.Equation) []string {
+	whole := len(e.Terms)
+	e.Terms = slices.DeleteFunc(slices.Clone(e.Terms), func(t model.Term) bool { return t.Axis && x.hideAxes })
+	e.Terms = e.Terms[:min(len(e.Terms), x.terms)]
+	parts := e.Parts()
+	if parts[0] = "  " + parts[0]; len(e.Terms) < whole {
+		parts = append(parts, "+ ...")
+	}
+	return parts
 }

@@ -26,7 +26,7 @@ func outputFlag(what string) cli.Flag {
 }
 
 func threadsFlag() cli.Flag {
-	return &cli.IntFlag{Name: "threads", Usage: "use `N` cores", DefaultText: "all", Action: between("threads", 1, maxThreads)}
+	return &cli.IntFlag{Name: "threads", Usage: "use `N` cores", DefaultText: "all", Action: upTo("threads", maxThreads)}
 }
 
 func switchFlag(name, usage string) cli.Flag {
@@ -36,9 +36,9 @@ func switchFlag(name, usage string) cli.Flag {
 func basisFlags() []cli.Flag {
 	const many = 1<<31 - 1
 	return []cli.Flag{
-		&cli.IntFlag{Name: "limit", Usage: "read only the first `N` words", DefaultText: "all", Action: between("limit", 1, many)},
-		&cli.IntFlag{Name: "top", Value: wordeq.DefaultTop, Usage: "build the basis from the `N` most frequent words", Action: between("top", 1, many)},
-		&cli.IntFlag{Name: "size", Usage: "choose `N` basis words", DefaultText: fmt.Sprint(basis.DefaultSize), Action: between("size", 1, many)},
+		&cli.IntFlag{Name: "limit", Usage: "read only the first `N` words", DefaultText: "all", Action: upTo("limit", many)},
+		&cli.IntFlag{Name: "top", Value: wordeq.DefaultTop, Usage: "build the basis from the `N` most frequent words", Action: upTo("top", many)},
+		&cli.IntFlag{Name: "size", Usage: "choose `N` basis words", DefaultText: fmt.Sprint(basis.DefaultSize), Action: upTo("size", many)},
 		&cli.StringFlag{Name: "pos", Usage: "take parts of speech from `FILE`: a word and its tag a line"},
 		switchFlag("no-grammar", "use no grammar axes and no English filter"),
 	}
@@ -66,10 +66,10 @@ func choiceFlag(name string, choices []string) cli.Flag {
 	}}
 }
 
-func between(name string, least, most int) func(*cli.Context, int) error {
+func upTo(name string, most int) func(*cli.Context, int) error {
 	return func(c *cli.Context, n int) error {
-		if n < least || n > most {
-			return usagef(c, "--%s must be from %d to %d, not %d", name, least, most, n)
+		if n < 1 || n > most {
+			return usagef(c, "--%s must be from 1 to %d, not %d", name, most, n)
 		}
 		return nil
 	}

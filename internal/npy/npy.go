@@ -141,9 +141,9 @@ func WriteString(w io.Writer, s string) error {
 }
 
 func write(w io.Writer, kind string, data []byte, shape []int) error {
-	sizes := ""
+	var sizes []byte
 	for _, size := range shape {
-		sizes += fmt.Sprint(size, ",")
+		sizes = fmt.Append(sizes, size, ",")
 	}
 	// The text is padded so that the values start at byte 128, aligned as the format asks.
 	const textBytes = 128 - len(magic) - 4
