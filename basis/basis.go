@@ -67,7 +67,9 @@ func Build(ctx context.Context, words []string, raw [][]float32, o Options) (*Ba
 	if err != nil {
 		return nil, err
 	}
-	isCandidate := func(i int) bool { return isWord(v.words[i]) }
+	// Where every name is a number or an id, those must do.
+	hasWords := slices.ContainsFunc(v.words, isWord)
+	isCandidate := func(i int) bool { return isWord(v.words[i]) || !hasWords && v.words[i] != "" }
 	if !o.NoGrammar {
 		lexicon := cmp.Or(o.Lexicon, english())
 		if v.tags, err = lexicon.tagAll(v.words); err != nil {
