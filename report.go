@@ -10,13 +10,14 @@ import (
 
 // Report sums up a job.
 type Report struct {
-	Words       int     `json:"words"`
-	MeanTerms   float64 `json:"mean_terms"`  // axes not counted
-	MeanError   float64 `json:"mean_error"`  // of ‖y − xB‖²
-	Unconverged int     `json:"unconverged"` // words whose gap is over the tolerance
-	Empty       int     `json:"empty"`       // words with no term but the axes
-	Backend     string  `json:"backend"`
-	Seconds     Seconds `json:"seconds"`
+	Words       int      `json:"words"`
+	MeanTerms   float64  `json:"mean_terms"`  // axes not counted
+	MeanError   float64  `json:"mean_error"`  // of ‖y − xB‖²
+	Unconverged int      `json:"unconverged"` // words whose gap is over the tolerance
+	Empty       int      `json:"empty"`       // words with no term but the axes
+	Backend     string   `json:"backend"`
+	Seconds     Seconds  `json:"seconds"`
+	Absent      []string `json:"absent,omitempty"` // of Options.Only
 }
 
 // Seconds is the wall time of each stage: "read" for the top words, "basis", and "solve",
@@ -82,5 +83,5 @@ func (t *tally) finish(seconds Seconds) Report {
 		o.Notice(fmt.Sprintf("%d of the %d codes did not reach a duality gap of %g; a larger --alpha or --tol is easier",
 			t.unconverged, t.words, o.Tolerance))
 	}
-	return Report{t.words, float64(t.terms) / words, t.squaredError / words, t.unconverged, t.empty, o.Backend.Name(), seconds}
+	return Report{t.words, float64(t.terms) / words, t.squaredError / words, t.unconverged, t.empty, o.Backend.Name(), seconds, nil}
 }
