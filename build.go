@@ -2,8 +2,6 @@ package wordeq
 
 import (
 	"context"
-	"fmt"
-	"math"
 	"time"
 
 	"github.com/wordeq/wordeq/basis"
@@ -18,20 +16,25 @@ func BuildBasis(ctx context.Context, source vectors.Source, o Options) (*model.M
 	if err != nil {
 		return nil, nil, err
 	}
-	seconds := Seconds{}
-	m, err := o.buildBasis(ctx, &queue{source: source}, seconds)
+	q, seconds := &queue{source: source}, Seconds{}
+	defer q.close()
+	m, err := o.buildBasis(ctx, q, seconds)
 	return m, seconds, err
 }
 
 // buildBasis leaves the words that it reads in the queue.
 func (o Options) buildBasis(ctx context.Context, q *queue, seconds Seconds) (*model.Model, error) {
 	start := time.Now()
+	if vectors.Numbered(q.source) && o.lexiconName() == "english" {
+		o.Notice("the rows have no names, so they go by their numbers, with no grammar; --words names them")
+		o.NoGrammar = true
+	}
 	words, rows, err := o.topWords(ctx, q)
 	if err != nil {
 		return nil, err
 	}
 	start = seconds.Since("read", start)
-	b, err := basis.Build(ctx, words, rows, basis.Options{
+	b, err := basis.Build(ctx, blankRepeats(words), rows, basis.Options{
 		Size: o.Size, NoGrammar: o.NoGrammar, Lexicon: o.Lexicon,
 		Notice: o.Notice, Progress: func(share float64) { o.Progress("basis", share) },
 	})
@@ -53,33 +56,14 @@ func (o Options) lexiconName() string {
 	return "english"
 }
 
-// topWords returns the most frequent words. Files nearly always start with them.
-func (o Options) topWords(ctx context.Context, q *queue) (words []string, rows [][]float32, err error) {
-	progress := func(share float64) { o.Progress("read", share) }
-	if err := q.fill(ctx, max(o.Top, o.Top+1), progress); err != nil {
-		return nil, nil, err
-	}
-	words, rows = q.peek()
-	// A few hundred words cannot show their order, so judge by all that have been read.
-	top, more := min(o.Top, len(words)), len(words) > o.Top
-	switch {
-	case basis.ByFrequency(words):
-		return words[:top], rows[:top], nil
-	case o.lexiconName() != "english":
-		if more {
-			o.Notice(fmt.Sprintf("the words do not seem to be in order of frequency, yet the basis comes from the first %d; sort them or raise --top", top))
+// blankRepeats lets only a name's first row be an atom, so that no two columns share a label.
+func blankRepeats(words []string) []string {
+	seen := make(map[string]bool, len(words))
+	for i, word := range words {
+		if seen[word] {
+			words[i] = ""
 		}
-		return words[:top], rows[:top], nil
+		seen[word] = true
 	}
-	if err := q.fill(ctx, math.MaxInt, progress); err != nil {
-		return nil, nil, err
-	}
-	if more {
-		o.Notice(fmt.Sprintf("the words do not seem to be in order of frequency, so the top %d go by their frequency in English", top))
-	}
-	allWords, allRows := q.peek()
-	for k, i := range basis.RankEnglish(allWords)[:top] {
-		words[k], rows[k] = allWords[i], allRows[i]
-	}
-	return words[:top], rows[:top], nil
+	return words
 }

@@ -7,67 +7,122 @@ import (
 
 	"github.com/wordeq/wordeq/internal/parallel"
 	"github.com/wordeq/wordeq/lasso"
-	"github.com/wordeq/wordeq/matrix"
 	"github.com/wordeq/wordeq/model"
 	"github.com/wordeq/wordeq/vectors"
 )
 
 // Encode gives every word of a source its equation, on o.Basis or on a basis that it builds.
 func Encode(ctx context.Context, source vectors.Source, o Options) (*model.Model, Report, error) {
-	o, err := o.complete()
+	j, err := o.startJob(ctx, source)
 	if err != nil {
 		return nil, Report{}, err
 	}
-	q, seconds := &queue{source: source}, Seconds{}
+	defer j.queue.close()
+	m := j.emptyModel()
+	report, err := j.run(ctx, func(rows model.Rows) error {
+		m.Append(rows)
+		return nil
+	})
+	if err != nil {
+		return nil, Report{}, err
+	}
+	return m, report, nil
+}
+
+// EncodeFile is Encode followed by [model.Model.Save], but the codes go to disk as they are
+// solved, so that only the words stay in memory.
+func EncodeFile(ctx context.Context, source vectors.Source, path string, o Options) (Report, error) {
+	j, err := o.startJob(ctx, source)
+	if err != nil {
+		return Report{}, err
+	}
+	defer j.queue.close()
+	w, err := model.NewWriter(path, j.emptyModel())
+	if err != nil {
+		return Report{}, err
+	}
+	defer func() { _ = w.Close() }()
+	report, err := j.run(ctx, w.Append)
+	if err != nil {
+		return Report{}, err
+	}
+	defer report.Seconds.Since("write", time.Now())
+	return report, w.Commit(ctx)
+}
+
+// job is an encoding whose basis is ready.
+type job struct {
+	Options
+	source  vectors.Source
+	queue   *queue // has all the words of source
+	seconds Seconds
+}
+
+func (o Options) startJob(ctx context.Context, source vectors.Source) (*job, error) {
+	o, err := o.complete()
+	if err != nil {
+		return nil, err
+	}
+	j := &job{o, source, &queue{source: source}, Seconds{}}
 	if o.Basis == nil {
-		o.Basis, err = o.buildBasis(ctx, q, seconds)
-		o.TrustBasis = true
+		j.Basis, err = o.buildBasis(ctx, j.queue, j.seconds)
+		j.TrustBasis = true
 	} else if err = o.Basis.Check(); err == nil && source.Width() != o.Basis.Atoms.Cols {
 		err = fmt.Errorf("the vectors have %d numbers but the basis was built for %d", source.Width(), o.Basis.Atoms.Cols)
 	}
 	if err != nil {
-		return nil, Report{}, err
+		j.queue.close()
+		return nil, err
 	}
-
-	start, e := time.Now(), newEncoder(o.Basis)
-	t, err := o.load(e.wordAtoms)
-	if err != nil {
-		return nil, Report{}, err
-	}
-	defer func() { _ = t.coder.Close() }()
-
-	m, appetite := o.emptyModel(), t.coder.Appetite()
-	var seen kinship
-	err = parallel.Ordered(ctx, appetite.InFlight,
-		func() (vectors.Chunk, error) { return q.take(ctx, appetite.Rows) },
-		func(ctx context.Context, chunk vectors.Chunk) (*encoded, error) {
-			return e.encode(ctx, chunk, t.coder, o)
-		},
-		func(part *encoded) error {
-			t.add(part.batch, part.clamped)
-			seen.add(part.kinship)
-			m.Words, m.Scale = append(m.Words, part.Words...), append(m.Scale, part.scales...)
-			m.Codes.Append(part.codes)
-			for _, squaredError := range part.clamped.Errors {
-				m.Error = append(m.Error, float32(squaredError))
-			}
-			o.Progress("solve", part.Share)
-			return nil
-		})
-	if err == nil && !o.TrustBasis {
-		err = seen.verdict(o.Basis.Meta.TypicalLength)
-	}
-	if err != nil {
-		return nil, Report{}, err
-	}
-	seconds.Since("solve", start)
-	return m, t.finish(seconds), nil
+	return j, nil
 }
 
 // emptyModel returns the basis, with the settings of this job and none of its own words.
-func (o Options) emptyModel() *model.Model {
-	b, meta := o.Basis, o.Basis.Meta
-	meta.Alpha, meta.Tolerance, meta.Solver = o.Alpha, o.Tolerance, o.Form.String()
-	meta.NonNegative, meta.Refit = o.Penalty == lasso.NonNegative, o.Refit
-	return &model.Model{Meta: meta, Labels: b.Labels, Atoms: b.Atoms, Mean: b.Mean, Codes: matrix.Sparse{Cols: len(b.Labels)}}
+func (j *job) emptyModel() *model.Model {
+	m := j.Basis.Basis()
+	m.Meta.Alpha, m.Meta.Tolerance, m.Meta.Solver = j.Alpha, j.Tolerance, j.Form.String()
+	m.Meta.NonNegative, m.Meta.Refit = j.Penalty == lasso.NonNegative, j.Refit
+	return m
+}
+
+// run reads, solves and emits, all at once.
+func (j *job) run(ctx context.Context, emit func(model.Rows) error) (Report, error) {
+	start, e := time.Now(), newEncoder(j.Basis)
+	e.numbered = vectors.Numbered(j.source)
+	t, err := j.load(e.wordAtoms)
+	if err != nil {
+		return Report{}, err
+	}
+	defer func() { _ = t.coder.Close() }()
+
+	var stream vectors.Source = j.queue
+	if !j.TrustBasis {
+		stream = &kinship{Source: stream, encoder: e, typicalLength: j.Basis.Meta.TypicalLength, reproduced: map[int32]bool{}}
+	}
+	listed := newSieve(stream, j.source, j.Only, j.Notice)
+	if j.Only != nil {
+		stream = listed
+	}
+	batches, appetite := &queue{source: stream}, t.coder.Appetite()
+	err = parallel.Ordered(ctx, appetite.InFlight,
+		func() (vectors.Chunk, error) { return batches.take(ctx, appetite.Rows) },
+		func(ctx context.Context, chunk vectors.Chunk) (*encoded, error) {
+			return e.encode(ctx, chunk, t.coder, j.Params)
+		},
+		func(part *encoded) error {
+			t.add(part.batch, part.clamped)
+			rows := model.Rows{Words: part.Words, Codes: part.codes, Scale: part.scales}
+			for _, squaredError := range part.clamped.Errors {
+				rows.Error = append(rows.Error, float32(squaredError))
+			}
+			j.Progress("solve", part.Share)
+			return emit(rows)
+		})
+	if err != nil {
+		return Report{}, err
+	}
+	j.seconds.Since("solve", start)
+	report := t.finish(j.seconds)
+	report.Absent = listed.absent
+	return report, nil
 }

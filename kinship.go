@@ -1,12 +1,13 @@
 package wordeq
 
 import (
+	"context"
+	"errors"
 	"fmt"
+	"io"
 	"math"
 
 	"github.com/wordeq/wordeq/internal/simd"
-	"github.com/wordeq/wordeq/lasso"
-	"github.com/wordeq/wordeq/matrix"
 	"github.com/wordeq/wordeq/vectors"
 )
 
@@ -18,44 +19,59 @@ const (
 	trustAdvice     = "build a basis from these vectors, or pass --trust-basis if the spaces are aligned"
 )
 
-// kinship is the evidence that a basis and some vectors come from one embedding.
-// On any other, the equations would look fine and mean nothing.
+// kinship passes a source on, and stops it at any sign that it comes from another embedding than
+// the basis. On such vectors the equations would look fine and mean nothing.
 type kinship struct {
-	atomsSeen, vectors int
-	logLengths         float64
+	vectors.Source
+	encoder       *encoder
+	typicalLength float64
+
+	reproduced map[int32]bool // atoms; a name's later rows need not match its first
+	measured   int
+	logLengths float64
 }
 
-// examine requires each basis word in a batch to reproduce its atom.
-func (k *kinship) examine(chunk vectors.Chunk, batch lasso.Batch, atoms matrix.Dense) error {
-	for i, own := range batch.Barred {
-		length := simd.Norm(chunk.Vectors.Row(i))
-		if length == 0 {
-			continue
-		}
-		k.vectors, k.logLengths = k.vectors+1, k.logLengths+math.Log(length)
-		if own == lasso.None {
-			continue
-		}
-		k.atomsSeen++
-		y := batch.Signals.Row(i)
-		if cosine := simd.Dot(y, atoms.Row(int(own))) / simd.Norm(y); !(cosine >= leastCosine) {
-			return fmt.Errorf("the basis is from another embedding, or a rotated or rescaled copy: %q has cosine %.3f with its own atom; %s",
-				chunk.Words[i], cosine, trustAdvice)
-		}
+func (k *kinship) Next(ctx context.Context) (vectors.Chunk, error) {
+	chunk, err := k.Source.Next(ctx)
+	if errors.Is(err, io.EOF) && len(k.reproduced) == 0 {
+		return chunk, k.compareLengths()
+	}
+	for i := 0; i < len(chunk.Words) && err == nil; i++ {
+		err = k.examine(chunk, i)
+	}
+	return chunk, err
+}
+
+// examine requires a basis word to reproduce its atom.
+func (k *kinship) examine(chunk vectors.Chunk, i int) error {
+	own, isAtom := k.encoder.atomOf[chunk.Words[i]]
+	if isAtom = isAtom && !k.reproduced[own]; !isAtom && len(k.reproduced) > 0 {
+		return nil
+	}
+	length := simd.Norm(chunk.Vectors.Row(i))
+	if length == 0 {
+		return nil
+	}
+	if k.measured, k.logLengths = k.measured+1, k.logLengths+math.Log(length); !isAtom {
+		return nil
+	}
+	_, remainder := k.encoder.space.Split(chunk.Vectors.Slice(i, i+1))
+	switch cosine := k.encoder.cosine(remainder.Data, own); {
+	case cosine >= leastCosine:
+		k.reproduced[own] = true
+	case !k.encoder.numbered: // row 7 of one matrix need not be row 7 of another
+		return fmt.Errorf("the basis is from another embedding, or a rotated or rescaled copy: %q has cosine %.3f with its own atom; %s",
+			chunk.Words[i], cosine, trustAdvice)
 	}
 	return nil
 }
 
-func (k *kinship) add(other kinship) {
-	k.atomsSeen, k.vectors, k.logLengths = k.atomsSeen+other.atomsSeen, k.vectors+other.vectors, k.logLengths+other.logLengths
-}
-
-// verdict falls back on lengths if no basis word came by.
-func (k *kinship) verdict(typicalLength float64) error {
-	length := math.Exp(k.logLengths / float64(k.vectors))
-	if k.atomsSeen == 0 && max(length/typicalLength, typicalLength/length) > mostLengthRatio {
+// compareLengths is all that can be done if no basis word came by. It returns io.EOF if they agree.
+func (k *kinship) compareLengths() error {
+	length := math.Exp(k.logLengths / float64(k.measured))
+	if max(length/k.typicalLength, k.typicalLength/length) > mostLengthRatio {
 		return fmt.Errorf("the basis seems to be from another embedding: its vectors were about %.3g long and these are %.3g; %s",
-			typicalLength, length, trustAdvice)
+			k.typicalLength, length, trustAdvice)
 	}
-	return nil
+	return io.EOF
 }

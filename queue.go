@@ -17,6 +17,27 @@ type queue struct {
 	rows    int     // in waiting
 	share   float64 // of the input, behind the rows taken
 	ended   bool
+	shelf   *shelf // if one was needed
+}
+
+func (q *queue) close() {
+	if q.shelf != nil {
+		_ = q.shelf.file.Close()
+	}
+}
+
+func (q *queue) Width() int { return q.source.Width() }
+
+// Next makes the queue a source, of what waits and then of the rest.
+func (q *queue) Next(ctx context.Context) (vectors.Chunk, error) {
+	if err := q.fill(ctx, 1, func(float64) {}); err != nil {
+		return vectors.Chunk{}, err
+	} else if q.rows == 0 {
+		return vectors.Chunk{}, io.EOF
+	}
+	chunk := q.waiting[0]
+	q.waiting[0], q.waiting, q.rows = vectors.Chunk{}, q.waiting[1:], q.rows-len(chunk.Words)
+	return chunk, nil
 }
 
 // fill reads until n rows wait, or the source ends.

@@ -3,6 +3,7 @@
 //	carbon = 0.79 * nitrogen - 0.38 * CAPITALIZATION + 0.3 * fossil + ...
 //
 // [Encode] does the whole job, [BuildBasis] its first half, and [Solve] the bare lasso under it.
+// [EncodeFile] is for vocabularies of any size.
 // They use as many cores as GOMAXPROCS allows, print nothing, and stop with their context.
 package wordeq
 
@@ -29,12 +30,15 @@ type Options struct {
 	lasso.Params               // here, an Alpha of 0 means DefaultAlpha
 	Backend      lasso.Backend // nil means the fastest of this build
 
-	Top       int            // the words that the basis is built from; 0 means DefaultTop
-	Size      int            // basis words; 0 means basis.DefaultSize, or as many as there can be
-	NoGrammar bool           // no axes, and no filter for English
-	Lexicon   *basis.Lexicon // nil means the built-in English one
+	Only []string // encode just these words, which does not change the basis; nil means all
 
-	Basis      *model.Model // a basis to reuse, which takes the place of the four fields above
+	Top         int               // the words that the basis is built from; 0 means DefaultTop
+	Frequencies basis.Frequencies // what makes them the top ones; nil means the source's order, if it seems fit
+	Size        int               // basis words; 0 means basis.DefaultSize, or as many as there can be
+	NoGrammar   bool              // no axes, and no filter for English
+	Lexicon     *basis.Lexicon    // nil means the built-in English one
+
+	Basis      *model.Model // a basis to reuse, which takes the place of the five fields above
 	TrustBasis bool         // skip the check that Basis came from the same embedding
 
 	Notice   func(text string)                 // may be nil

@@ -3,25 +3,20 @@ package basis
 import (
 	"bytes"
 	_ "embed"
-	"errors"
 	"fmt"
 	"io"
-	"slices"
 	"strings"
 	"sync"
 	"unicode"
 	"unicode/utf8"
 
 	"github.com/klauspost/compress/gzip"
-
-	"github.com/wordeq/wordeq/internal/textfile"
 )
 
 const (
 	// Coverage is judged on this many frequent words, which any dictionary of the language has.
 	coverageSample = 5000
 	leastCoverage  = 0.6
-	maxLexiconSize = 1 << 28 // bytes
 )
 
 // Lexicon gives words their parts of speech.
@@ -71,65 +66,6 @@ var english = sync.OnceValue(func() *Lexicon {
 	}
 	return newLexicon(tags, true)
 })
-
-var universalTags = strings.Fields("ADJ ADP ADV AUX CCONJ DET INTJ NOUN NUM PART PRON PROPN PUNCT SCONJ SYM VERB X SPACE")
-
-// ReadLexicon reads a word and its Universal Dependencies tag from each line of a file, split
-// by a tab, spaces, a comma or a semicolon. Of a repeated word it keeps the first tag.
-func ReadLexicon(path string) (*Lexicon, error) {
-	file, err := textfile.Open(path)
-	if err != nil {
-		return nil, err
-	}
-	defer func() { _ = file.Close() }()
-	text, err := io.ReadAll(io.LimitReader(file, maxLexiconSize+1))
-	if len(text) > maxLexiconSize {
-		err = fmt.Errorf("over the limit of %d bytes", maxLexiconSize)
-	}
-	if err != nil {
-		return nil, fmt.Errorf("%s: %w", path, err)
-	}
-	tags, err := parseTags(string(text))
-	if err != nil {
-		return nil, fmt.Errorf("%s: %w", path, err)
-	}
-	return newLexicon(tags, false), nil
-}
-
-func parseTags(text string) (map[string]tag, error) {
-	const separators, headingLines = " \t,;", 3
-	tags, number, skipped := map[string]tag{}, 0, 0
-	for line := range strings.Lines(strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(text)) {
-		number++
-		if line = strings.TrimRight(line, separators+"\n"); line == "" {
-			continue
-		}
-		cut := strings.LastIndexAny(line, separators)
-		word := unquote(strings.Trim(line[:cut+1], separators))
-		pos := strings.ToUpper(unquote(line[cut+1:]))
-		switch _, repeat := tags[word]; {
-		case slices.Contains(universalTags, pos):
-			if !repeat {
-				tags[word] = tag{pos, int32(number), true}
-			}
-		case len(tags) == 0 && skipped < headingLines:
-			skipped++
-		default:
-			return nil, fmt.Errorf("line %d: %.40q is not a Universal Dependencies tag, such as NOUN, VERB or ADJ; a line is a word and then its tag", number, line[cut+1:])
-		}
-	}
-	if len(tags) == 0 {
-		return nil, errors.New("no line is a word and then a Universal Dependencies tag, such as NOUN, VERB or ADJ")
-	}
-	return tags, nil
-}
-
-func unquote(field string) string {
-	if len(field) >= 2 && field[0] == '"' && field[len(field)-1] == '"' {
-		return strings.ReplaceAll(field[1:len(field)-1], `""`, `"`)
-	}
-	return field
-}
 
 // lookup returns a way to tag these words. In an uncased vocabulary, paris stands for Paris.
 func (l *Lexicon) lookup(words []string) map[string]tag {

@@ -8,8 +8,6 @@ import (
 	"unicode/utf8"
 
 	"gonum.org/v1/gonum/stat"
-
-	"github.com/wordeq/wordeq/internal/simd"
 )
 
 // ByFrequency reports whether words seem to be listed most frequent first. In such a list
@@ -25,26 +23,66 @@ func ByFrequency(words []string) bool {
 	if share := float64(rising) / float64(len(words)); share > 0.9 || share < 0.1 {
 		return false
 	}
-	places, lengths, ranks := make([]float64, len(words)), make([]float64, len(words)), englishRanks(words)
+	table := english().lookup(words)
+	places, lengths, ranks := make([]float64, len(words)), make([]float64, len(words)), make([]float64, len(words))
 	for i, word := range words {
-		places[i], lengths[i], ranks[i] = math.Log(float64(i+1)), float64(utf8.RuneCountInString(word)), math.Log(ranks[i])
+		places[i], lengths[i] = math.Log(float64(i+1)), float64(utf8.RuneCountInString(word))
+		ranks[i] = math.Log(float64(cmp.Or(int(table[word].rank), len(english().tags)+1)))
 	}
 	// A shuffled list passes four standard errors once in 30,000 tries.
 	chance := 4 / math.Sqrt(float64(len(words)))
 	return stat.Correlation(places, ranks, nil) > chance || stat.Correlation(places, lengths, nil) > chance
 }
 
-// RankEnglish returns the positions of words by their frequency in English, unknown ones last.
-func RankEnglish(words []string) []int32 {
-	order, ranks := simd.Sequence(len(words)), englishRanks(words)
-	slices.SortStableFunc(order, func(i, j int32) int { return cmp.Compare(ranks[i], ranks[j]) })
-	return order
+// Frequencies says how frequent words are, in any unit. It lacks the rarest.
+type Frequencies map[string]float64
+
+// Sort reorders positions in words, the most frequent first and the unknown last. Ties stay
+// as they were. It returns how many are known.
+func (f Frequencies) Sort(order []int32, words []string) (known int) {
+	counts := make([]float64, len(words))
+	for i, word := range words {
+		count, listed := f[word]
+		if counts[i] = math.Inf(-1); listed {
+			counts[i], known = count, known+1
+		}
+	}
+	slices.SortStableFunc(order, func(i, j int32) int { return cmp.Compare(counts[j], counts[i]) })
+	return known
 }
 
-func englishRanks(words []string) []float64 {
-	table, ranks := english().lookup(words), make([]float64, len(words))
-	for i, word := range words {
-		ranks[i] = float64(cmp.Or(int(table[word].rank), len(english().tags)+1))
+// EnglishFrequencies returns those of the built-in table, or nil if the words, which may be in any
+// order, are not English. Ranked by English, another language would be led by its loan words.
+func EnglishFrequencies(words []string) Frequencies {
+	// A large vocabulary is mostly rare words, which no dictionary lists, but it has nearly all
+	// of the common ones. The web text of other languages has many of them too.
+	const mostCommon, leastCommonShare = 20_000, 0.9
+	table, f := english().lookup(words), Frequencies{}
+	isCommon := func(word string, t tag) bool {
+		return int(t.rank) <= min(len(words)/4, mostCommon) && english().allowsAtom(word, t)
 	}
-	return ranks
+	var spelled, listed, common, allCommon float64
+	for _, word := range words {
+		t := table[word]
+		if t.rank > 0 {
+			f[word] = -float64(t.rank)
+		}
+		if isWord(word) {
+			spelled, listed, common = spelled+1, listed+one(t.listed), common+one(isCommon(word, t))
+		}
+	}
+	for word, t := range table {
+		allCommon += one(isCommon(word, t))
+	}
+	if listed <= leastCoverage*spelled && common <= leastCommonShare*allCommon {
+		return nil
+	}
+	return f
+}
+
+func one(condition bool) float64 {
+	if condition {
+		return 1
+	}
+	return 0
 }

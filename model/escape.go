@@ -14,6 +14,11 @@ func Escape(word string) string {
 	return escape(word, func(r rune) bool { return r == '\\' || r == '\n' || r == '\r' })
 }
 
+// EscapeSpaces is Escape for formats that split on spaces and tabs, which it escapes too.
+func EscapeSpaces(word string) string {
+	return escape(word, func(r rune) bool { return r == '\\' || r <= ' ' })
+}
+
 // Printable makes text safe for a terminal: control characters and invalid bytes are escaped.
 func Printable(text string) string {
 	return escape(text, func(r rune) bool { return unicode.IsControl(r) || unicode.Is(unicode.Bidi_Control, r) })

@@ -45,21 +45,49 @@ type Meta struct {
 	Refit       bool    `json:"refit,omitempty"`
 }
 
+// Rows is some words of a model, with their parts of its fields.
+type Rows struct {
+	Words        []string
+	Codes        matrix.Sparse
+	Scale, Error []float32
+}
+
+// Append adds a copy of some words.
+func (m *Model) Append(rows Rows) {
+	m.Words, m.Scale, m.Error = append(m.Words, rows.Words...), append(m.Scale, rows.Scale...), append(m.Error, rows.Error...)
+	m.Codes.Append(rows.Codes)
+}
+
+// Basis returns a model with the same columns and settings, and no words.
+func (m *Model) Basis() *Model {
+	return &Model{Meta: m.Meta, Labels: m.Labels, Atoms: m.Atoms, Mean: m.Mean, Codes: matrix.Sparse{Cols: len(m.Labels)}}
+}
+
 // Check returns an error unless the parts of the model fit together.
 func (m *Model) Check() error {
-	rows, columns := len(m.Words), len(m.Labels)
+	columns := len(m.Labels)
 	switch {
-	case m.Codes.Rows() != rows || len(m.Scale) != rows || len(m.Error) != rows:
-		return fmt.Errorf("%d words have %d codes, %d scales and %d errors", rows, m.Codes.Rows(), len(m.Scale), len(m.Error))
 	case m.Codes.Cols != columns || m.Atoms.Rows != columns || m.Meta.Axes < 0 || m.Meta.Axes >= columns:
 		return fmt.Errorf("%d labels have %d columns, %d atoms and %d axes", columns, m.Codes.Cols, m.Atoms.Rows, m.Meta.Axes)
 	case len(m.Mean) != m.Atoms.Cols || len(m.Mean) == 0:
 		return fmt.Errorf("the mean has %d numbers and the atoms %d", len(m.Mean), m.Atoms.Cols)
 	}
-	for _, values := range [][]float32{m.Atoms.Data, m.Mean, m.Codes.Data, m.Scale, m.Error} {
+	return cmp.Or(m.Atoms.Check(), checkFinite(m.Atoms.Data, m.Mean), Rows{m.Words, m.Codes, m.Scale, m.Error}.check(columns))
+}
+
+func (r Rows) check(columns int) error {
+	if rows := len(r.Words); r.Codes.Rows() != rows || len(r.Scale) != rows || len(r.Error) != rows {
+		return fmt.Errorf("%d words have %d codes, %d scales and %d errors", rows, r.Codes.Rows(), len(r.Scale), len(r.Error))
+	}
+	r.Codes.Cols = columns
+	return cmp.Or(checkFinite(r.Codes.Data, r.Scale, r.Error), r.Codes.Check())
+}
+
+func checkFinite(lists ...[]float32) error {
+	for _, values := range lists {
 		if slices.ContainsFunc(values, func(x float32) bool { return !(math.Abs(float64(x)) <= math.MaxFloat32) }) {
 			return errors.New("a value is not finite")
 		}
 	}
-	return cmp.Or(m.Atoms.Check(), m.Codes.Check())
+	return nil
 }

@@ -2,6 +2,7 @@ package model
 
 import (
 	"archive/zip"
+	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -13,23 +14,28 @@ import (
 	"github.com/wordeq/wordeq/matrix"
 )
 
+const maxMeta = 1 << 24 // bytes
+
+// ErrNotModel is the error for an .npz file that holds something else.
+var ErrNotModel = errors.New("is not a model")
+
 // Load reads a model file.
 func Load(path string) (*Model, error) {
-	archive, err := zip.OpenReader(path)
-	if errors.Is(err, fs.ErrNotExist) || errors.Is(err, fs.ErrPermission) {
+	r, err := open(path)
+	if err != nil {
 		return nil, err
-	} else if err != nil {
-		return nil, fmt.Errorf("%s is not a model, or is cut off; wordeq encode makes one", path)
 	}
-	defer func() { _ = archive.Close() }()
+	defer func() { _ = r.archive.Close() }()
 
-	m, r := &Model{}, &memberReader{archive: archive}
-	r.read("meta.json", func(member io.Reader) error { return json.NewDecoder(member).Decode(&m.Meta) })
+	m := &Model{}
+	r.read("meta.json", func(member io.Reader) error { return json.NewDecoder(io.LimitReader(member, maxMeta)).Decode(&m.Meta) })
 	switch {
 	case errors.Is(r.err, fs.ErrNotExist):
-		return nil, fmt.Errorf("%s is not a model, for it has no meta.json; wordeq encode makes one", path)
+		return nil, fmt.Errorf("%s %w, for it has no meta.json; wordeq encode makes one", path, ErrNotModel)
 	case m.Meta.Version > Version:
 		return nil, fmt.Errorf("%s has format version %d, and this wordeq reads up to %d; upgrade wordeq", path, m.Meta.Version, Version)
+	case r.err == nil && m.Meta.Version < 1:
+		return nil, fmt.Errorf("%s %w, for its meta.json has no version; wordeq encode makes one", path, ErrNotModel)
 	}
 	m.Words, m.Labels, m.Codes = r.lines("words.txt"), r.lines("labels.txt"), r.codes()
 	atoms, shape := readArray[float32](r, "atoms", 2)
@@ -44,9 +50,33 @@ func Load(path string) (*Model, error) {
 	return m, nil
 }
 
+// LoadCodes reads the sparse matrix of a model, or of a file from SaveCodes.
+func LoadCodes(path string) (matrix.Sparse, error) {
+	r, err := open(path)
+	if err != nil {
+		return matrix.Sparse{}, err
+	}
+	defer func() { _ = r.archive.Close() }()
+	codes := r.codes()
+	if err := cmp.Or(r.err, codes.Check()); err != nil {
+		return matrix.Sparse{}, fmt.Errorf("%s is damaged: %w", path, err)
+	}
+	return codes, nil
+}
+
+func open(path string) (*memberReader, error) {
+	archive, err := zip.OpenReader(path)
+	if errors.Is(err, fs.ErrNotExist) || errors.Is(err, fs.ErrPermission) {
+		return nil, err
+	} else if err != nil {
+		return nil, fmt.Errorf("%s is not a model, or is cut off; wordeq encode makes one", path)
+	}
+	return &memberReader{archive: archive}, nil
+}
+
 // memberReader keeps the first error, and reads nothing after it.
 type memberReader struct {
-	archive fs.FS
+	archive *zip.ReadCloser
 	err     error
 }
 

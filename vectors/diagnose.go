@@ -4,28 +4,49 @@ import (
 	"bytes"
 	"errors"
 	"fmt"
+	"path"
 	"slices"
 )
 
-const saveAsText = "save it as text, as gensim's save_word2vec_format does"
+const (
+	saveAsText    = "save it as text, as gensim's save_word2vec_format does"
+	saveMatrix    = "save its matrix with numpy.save"
+	downloadAgain = "a web page, not the vectors; download them again"
+)
 
-// signatures are the first bytes of what users mistake for a text file of vectors.
+// signatures are the first bytes of what users mistake for a file of vectors.
 var signatures = []struct{ prefix, advice string }{
 	{"version https://git-lfs", "a Git LFS pointer, not the vectors; run git lfs pull"},
-	{"<!doctype html", "a web page, not the vectors; download them again"},
-	{"<html>", "a web page, not the vectors; download them again"},
-	{"<html lang", "a web page, not the vectors; download them again"},
+	{"<!doctype html", downloadAgain},
+	{"<html>", downloadAgain},
+	{"<html lang", downloadAgain},
+	{"<html xmlns", downloadAgain},
+	{"<?xml ", downloadAgain},
 	{"\x80\x02", "a Python pickle or gensim model; " + saveAsText},
 	{"\x80\x03", "a Python pickle or gensim model; " + saveAsText},
 	{"\x80\x04", "a Python pickle or gensim model; " + saveAsText},
 	{"\x80\x05", "a Python pickle or gensim model; " + saveAsText},
-	{"\xba\x16\x4f\x2f", "a binary fastText model; use its .vec file"},
-	{"\x93NUMPY", "a NumPy array, which has no words; wordeq solve takes those"},
-	{"PK\x03\x04", "a zip archive or a model; wordeq needs the text file of vectors, plain or gzipped"},
-	{"BZh91AY", "compressed with bzip2; unpack it first"},
-	{"\xfd7zXZ", "compressed with xz; unpack it first"},
-	{"\x28\xb5\x2f\xfd", "compressed with zstd; unpack it first"},
+	{"7z\xbc\xaf", "a 7z archive; unpack it first"},
+	{"Rar!\x1a", "a RAR archive; unpack it first"},
+	{"\x89HDF", "an HDF5 file; " + saveMatrix},
+	{"PAR1\x15", "a Parquet file; " + saveMatrix},
+	{"GGUF\x03", "a GGUF model; use the model.safetensors that it was made from"},
+	{"SQLite format 3", "an SQLite database, such as a .magnitude file; " + saveAsText},
 }
+
+// foreignArchive knows the zip files whose members are not files of vectors.
+func foreignArchive(members []string) error {
+	switch {
+	case slices.Contains(members, "indptr.npy"):
+		return ErrSparse
+	case slices.ContainsFunc(members, func(name string) bool { return path.Base(name) == "data.pkl" }):
+		return errors.New("this is a PyTorch pickle; use the model's .safetensors file, or " + saveMatrix)
+	}
+	return nil
+}
+
+// ErrSparse is the error for a model file or other sparse matrix, given in place of vectors.
+var ErrSparse = errors.New("this is a wordeq model or a sparse matrix, not dense vectors")
 
 func foreignFormat(text []byte) error {
 	text = bytes.TrimLeft(text, " \r\n")
@@ -43,12 +64,16 @@ func whyNotNumbers(fields [][]byte) error {
 	bad := fields[max(len(fields)-trailingNumbers(fields)-1, 0)]
 	withPoint := bytes.Replace(bad, []byte(","), []byte("."), 1)
 	switch {
-	case slices.ContainsFunc(fields, func(f []byte) bool { return bytes.ContainsFunc(f, func(r rune) bool { return r < ' ' }) }):
-		return errors.New("this is binary data; " + saveAsText)
+	case slices.ContainsFunc(fields, hasControl):
+		return errors.New("this is binary data of a kind that wordeq does not know; " + saveAsText)
 	case len(fields) > 1 && trailingNumbers([][]byte{withPoint}) == 1 && !bytes.HasSuffix(bad, []byte(",")):
 		return fmt.Errorf("%.40q has a decimal comma, and numbers need a point", bad)
 	case bytes.ContainsAny(bad, ",;|"):
 		return fmt.Errorf("%.40q is not a number; fields must be split by spaces or tabs, not commas, semicolons or bars", bad)
 	}
 	return fmt.Errorf("%.40q is not a number; a row is a word and then its numbers, with no title or column names", bad)
+}
+
+func hasControl(text []byte) bool {
+	return slices.ContainsFunc(text, func(c byte) bool { return c < ' ' })
 }

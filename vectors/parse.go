@@ -4,19 +4,11 @@ import (
 	"bytes"
 	"errors"
 	"fmt"
-	"math"
 	"slices"
 	"strconv"
 
 	"github.com/wordeq/wordeq/matrix"
 )
-
-// parsed is a block's rows, up to any that is at fault. A row with no word has "".
-type parsed struct {
-	Chunk
-	lines []int
-	err   error
-}
 
 // Only ASCII splits: a word may hold, or be, any other kind of space.
 func isSpace(c byte) bool { return c == ' ' || c == '\t' }
@@ -27,16 +19,18 @@ func split(line []byte) [][]byte {
 	return bytes.FieldsFunc(trim(line), func(r rune) bool { return r == ' ' || r == '\t' })
 }
 
-func (l layout) parse(b block) parsed {
+// parse reads a block of whole lines, which keeps no hold on text.
+func (l layout) parse(text []byte, firstLine, lines int) parsed {
 	// A number takes two bytes at least, which bounds what blank lines can make us allocate.
-	room := min((bytes.Count(b.text, []byte{l.newline})+1)*l.width, len(b.text)/2+1)
-	p := parsed{Chunk: Chunk{Vectors: matrix.Dense{Cols: l.width, Data: make([]float32, 0, room)}, Share: b.share}}
-	row, number := make([]float32, l.width), b.firstLine-1
-	for line := range bytes.SplitSeq(b.text, []byte{l.newline}) {
+	room := min(lines, len(text)/(2*l.width)+1)
+	p, m := parsed{Chunk: Chunk{Words: make([]string, 0, room)}, places: make([]int, 0, room)}, matrix.NewDense(room+1, l.width)
+	number := firstLine - 1
+	for line := range bytes.SplitSeq(text, []byte{l.newline}) {
 		number++
 		if line = trim(line); len(line) == 0 {
 			continue
 		}
+		row := m.Row(len(p.Words))
 		word, ok := parsePlainRow(row, line)
 		if !ok {
 			if word, p.err = parseOddRow(row, line); p.err != nil {
@@ -44,9 +38,9 @@ func (l layout) parse(b block) parsed {
 				break
 			}
 		}
-		p.Words, p.lines = append(p.Words, string(word)), append(p.lines, number)
-		p.Vectors.Append(row)
+		p.Words, p.places = append(p.Words, string(word)), append(p.places, number)
 	}
+	p.Vectors = m.Slice(0, len(p.Words))
 	return p
 }
 
@@ -56,16 +50,19 @@ func parsePlainRow(row []float32, line []byte) (word []byte, ok bool) {
 	if at < 0 {
 		return nil, false
 	}
-	word = line[:at]
-	for i := range row {
+	for word = line[:at]; ; row = row[1:] {
+		var count int
+		count, at = parseShortNumbers(row, line, at)
+		if row = row[count:]; len(row) == 0 {
+			return word, at == len(line)
+		}
 		for at < len(line) && isSpace(line[at]) {
 			at++
 		}
-		if row[i], at, ok = parseNumber(line, at); !ok {
+		if row[0], at, ok = parseNumber(line, at); !ok {
 			return nil, false
 		}
 	}
-	return word, at == len(line)
 }
 
 // parseOddRow takes the last fields as the numbers, and whatever comes before as the word.
@@ -89,7 +86,7 @@ func parseOddRow(row []float32, line []byte) (word []byte, err error) {
 	for i, field := range numbers {
 		var ok bool
 		if row[i], _, ok = parseNumber(field, 0); !ok {
-			return nil, fmt.Errorf("the vector of %.40q holds %.40s, which is not a finite float32", word, field)
+			return nil, notFinite(string(word), string(field))
 		}
 	}
 	return word, nil
@@ -111,45 +108,4 @@ func trailingNumbers(fields [][]byte) (count int) {
 		count++
 	}
 	return count
-}
-
-// maxExactDigits keeps a number's digits, and the power of ten under them, exact in float64.
-const maxExactDigits = 15
-
-var powersOfTen = [maxExactDigits + 1]float64{1, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8, 1e9, 1e10, 1e11, 1e12, 1e13, 1e14, 1e15}
-
-// parseNumber reads the field at line[start:] as float64 and rounds it, as NumPy does.
-// Plain short decimals, which are nearly all, skip strconv and take a third of its time.
-func parseNumber(line []byte, start int) (value float32, end int, finite bool) {
-	if start == len(line) {
-		return 0, start, false
-	}
-	var negative uint32
-	if line[start] == '-' {
-		negative = 1
-	}
-	end = start + int(negative)
-	var digits uint64
-	first := end
-	for ; end < len(line) && line[end]-'0' <= 9; end++ {
-		digits = 10*digits + uint64(line[end]-'0')
-	}
-	count, decimals := end-first, 0
-	if end < len(line) && line[end] == '.' {
-		end++
-		for first = end; end < len(line) && line[end]-'0' <= 9; end++ {
-			digits = 10*digits + uint64(line[end]-'0')
-		}
-		decimals = end - first
-	}
-	if count += decimals; count > 0 && count <= maxExactDigits && (end == len(line) || isSpace(line[end])) {
-		size := float32(float64(int64(digits)) / powersOfTen[decimals])
-		return math.Float32frombits(math.Float32bits(size) | negative<<31), end, true
-	}
-	for end < len(line) && !isSpace(line[end]) {
-		end++
-	}
-	wide, err := strconv.ParseFloat(string(line[start:end]), 64)
-	value = float32(wide)
-	return value, end, err == nil && math.Abs(float64(value)) <= math.MaxFloat32
 }

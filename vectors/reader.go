@@ -1,25 +1,17 @@
-// Package vectors reads embedding files: the text format of word2vec, fastText and GloVe,
-// plain or gzipped.
+// Package vectors reads and writes embedding files: the text of word2vec, fastText and GloVe,
+// the binary files of word2vec and fastText, and .npy and .safetensors matrices. A file is known
+// by its content. It may be compressed or in an archive, and the path "-" is standard input.
 package vectors
 
 import (
-	"bytes"
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"io"
 
 	"github.com/wordeq/wordeq/internal/parallel"
-	"github.com/wordeq/wordeq/internal/textfile"
+	"github.com/wordeq/wordeq/internal/unpack"
 	"github.com/wordeq/wordeq/matrix"
-)
-
-const (
-	// MaxWidth is the most numbers that a vector may have.
-	MaxWidth = 16_384
-	// MaxLine is the most bytes that a line may have. Text is parsed in blocks of this size.
-	MaxLine = 1 << 20
 )
 
 // Chunk is a run of words with their vectors.
@@ -32,54 +24,71 @@ type Chunk struct {
 // Options adjust reading. The zero value reads everything, silently.
 type Options struct {
 	Limit  int          // stop after this many words; 0 means all
+	Words  string       // a file that names the rows of a bare matrix; "" numbers them from 0
+	Tensor string       // which matrix of a .safetensors; "" means the only one that fits
 	Notice func(string) // told of rows skipped and other oddities, from Next, at the end
 }
 
-// Reader streams a file, parsing ahead on all cores. Of a repeated word it keeps the first row.
+// Reader streams a file, parsing ahead on all cores. Of a repeated word it keeps the first row,
+// and it skips a row with no word, except in a bare matrix or a fastText model.
 type Reader struct {
-	path    string
-	file    *textfile.File
-	layout  layout
+	file    *unpack.File
+	format  format
 	options Options
 	chunks  chan Chunk
 	stop    context.CancelFunc
 
 	// The reading goroutine owns these until it closes chunks.
-	partial []byte // the start of a line that the last block cut
-	line    int    // the number of the next block's first line
-	readErr error
-	seen    map[string]struct{}
-	tally   tally
-	err     error
+	tally tally
+	err   error
 }
 
-// Open starts to read a file. The caller must Close it.
-func Open(path string, options Options) (*Reader, error) {
-	file, err := textfile.Open(path)
+// Open starts to read a file, until ctx ends. The caller must Close it.
+func Open(ctx context.Context, path string, options Options) (*Reader, error) {
+	ctx, stop := context.WithCancel(ctx)
+	file, err := openFile(ctx, path)
 	if err != nil {
+		stop()
 		return nil, err
 	}
-	r := &Reader{path: path, file: file, options: options, chunks: make(chan Chunk, 2), line: 1, seen: map[string]struct{}{}}
-	first := r.fill()
-	if r.layout, err = detectLayout(first, errors.Is(r.readErr, io.EOF)); err != nil {
-		_ = file.Close()
-		return nil, fmt.Errorf("%s: %w", path, cmp.Or(r.damage(), err))
+	r := &Reader{file: file, options: options, chunks: make(chan Chunk, 2), stop: stop}
+	if r.format, err = detect(ctx, file, options); err != nil {
+		close(r.chunks)
+		_ = r.Close()
+		return nil, fmt.Errorf("%s: %w", file.Name, err)
 	}
-	r.partial, r.line = first[r.layout.start:], r.layout.firstLine
-
-	ctx, stop := context.WithCancel(context.Background())
-	r.stop = stop
+	if !r.format.exact {
+		r.tally.seen = map[string]struct{}{}
+	}
 	go func() {
 		defer close(r.chunks)
-		r.err = parallel.Ordered(ctx, parallel.Workers(), r.nextBlock,
-			func(_ context.Context, b block) (parsed, error) { return r.layout.parse(b), nil },
+		r.err = parallel.Ordered(ctx, parallel.Workers(), r.format.next,
+			func(_ context.Context, p piece) (parsed, error) { return p(), nil },
 			func(p parsed) error { return r.deliver(ctx, p) })
 	}()
 	return r, nil
 }
 
+// Info describes the file.
+func (r *Reader) Info() Info { return r.format.Info }
+
 // Width returns how many numbers each vector has.
-func (r *Reader) Width() int { return r.layout.width }
+func (r *Reader) Width() int { return r.format.Width }
+
+// Numbered reports whether the words are only row numbers.
+func (r *Reader) Numbered() bool { return r.format.bare && r.options.Words == "" }
+
+// Compose returns the vector that a fastText model gives any word, or nil if there is none.
+func (r *Reader) Compose(word string) ([]float32, error) {
+	if r.format.compose == nil {
+		return nil, nil
+	}
+	vector, err := r.format.compose(word)
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", r.file.Name, err)
+	}
+	return vector, nil
+}
 
 // Next returns the next words, and io.EOF after the last.
 func (r *Reader) Next(ctx context.Context) (Chunk, error) {
@@ -94,14 +103,14 @@ func (r *Reader) Next(ctx context.Context) (Chunk, error) {
 	whole := r.err == nil
 	switch {
 	case !whole && !errors.Is(r.err, errLimit):
-		return Chunk{}, fmt.Errorf("%s: %w", r.path, r.err)
-	case len(r.seen) == 0:
-		return Chunk{}, fmt.Errorf("%s: no row has both a word and %d numbers", r.path, r.Width())
+		return Chunk{}, fmt.Errorf("%s: %w", r.file.Name, r.err)
+	case r.tally.kept == 0:
+		return Chunk{}, fmt.Errorf("%s: no row has both a word and %d numbers", r.file.Name, r.Width())
 	}
 	if notice := r.options.Notice; notice != nil {
 		r.options.Notice = nil
-		for _, text := range r.tally.notices(r.layout, whole) {
-			notice(r.path + ": " + text)
+		for _, text := range r.tally.notices(r.format, whole) {
+			notice(r.file.Name + ": " + text)
 		}
 	}
 	return Chunk{}, io.EOF
@@ -110,62 +119,22 @@ func (r *Reader) Next(ctx context.Context) (Chunk, error) {
 // Close stops the reading.
 func (r *Reader) Close() error {
 	r.stop()
+	for range r.chunks { //nolint:revive // a decompressor must not be closed in the middle of a read
+	}
 	return r.file.Close()
-}
-
-// block is a run of whole lines.
-type block struct {
-	text      []byte
-	firstLine int
-	share     float64
-}
-
-// fill returns the cut line and what follows it, MaxLine bytes in all unless the text ends.
-func (r *Reader) fill() []byte {
-	text := make([]byte, MaxLine)
-	n := copy(text, r.partial)
-	// io.ReadFull would give the file's end the same error as a cut-off gzip stream.
-	for more := 0; n < len(text) && r.readErr == nil; n += more {
-		more, r.readErr = r.file.Read(text[n:])
-	}
-	r.partial = nil
-	return text[:n]
-}
-
-// damage returns the error that ended the text early, if one did.
-func (r *Reader) damage() error {
-	if r.readErr == nil || errors.Is(r.readErr, io.EOF) {
-		return nil
-	}
-	return fmt.Errorf("the file is cut off or damaged at line %d%s: %w", r.line, r.layout.promise(), r.readErr)
-}
-
-func (r *Reader) nextBlock() (block, error) {
-	text := r.fill()
-	if !errors.Is(r.readErr, io.EOF) {
-		end := bytes.LastIndexByte(text, r.layout.newline) + 1
-		text, r.partial = text[:end], text[end:]
-	}
-	switch {
-	case len(text) > 0:
-		b := block{text, r.line, r.file.Share()}
-		r.line += bytes.Count(text, []byte{r.layout.newline})
-		return b, nil
-	case r.readErr == nil:
-		return block{}, fmt.Errorf("line %d is longer than the limit of %d bytes", r.line, MaxLine)
-	case r.damage() != nil:
-		return block{}, r.damage()
-	}
-	return block{}, io.EOF
 }
 
 var errLimit = errors.New("enough words")
 
-// deliver passes on a block's new words, up to the limit.
+// deliver passes on a piece's new words, up to the limit.
 func (r *Reader) deliver(ctx context.Context, p parsed) error {
 	kept, err := 0, p.err
 	for i, word := range p.Words {
-		if !r.tally.count(word, p.lines[i], r.seen) {
+		if len(word) > MaxWord {
+			err = fmt.Errorf("%s %d: %w", r.format.unit, p.places[i], errLongWord)
+			break
+		}
+		if !r.tally.count(word, p.places[i]) {
 			continue
 		}
 		if kept != i {
@@ -173,13 +142,13 @@ func (r *Reader) deliver(ctx context.Context, p parsed) error {
 			copy(p.Vectors.Row(kept), p.Vectors.Row(i))
 		}
 		kept++
-		if len(r.seen) == r.options.Limit {
+		if r.tally.kept == r.options.Limit {
 			err = errLimit
 			break
 		}
 	}
 	if r.options.Limit > 0 {
-		p.Share = max(p.Share, float64(len(r.seen))/float64(r.options.Limit))
+		p.Share = max(p.Share, float64(r.tally.kept)/float64(r.options.Limit))
 	}
 	if kept > 0 {
 		select {

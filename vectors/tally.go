@@ -2,47 +2,49 @@ package vectors
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 )
 
 // tally counts the odd rows of a file.
 type tally struct {
-	rows                       int
+	seen                       map[string]struct{} // nil if every row is to be kept
+	rows, kept                 int
 	wordless, repeated, spaced oddity
 }
 
-type oddity struct{ count, firstLine int }
+type oddity struct{ count, first int }
 
-func (o *oddity) add(line int) {
+func (o *oddity) add(place int) {
 	if o.count++; o.count == 1 {
-		o.firstLine = line
+		o.first = place
 	}
 }
 
-// count reports whether to keep a row, and if so adds its word to seen.
-func (t *tally) count(word string, line int, seen map[string]struct{}) bool {
+// count reports whether to keep a row.
+func (t *tally) count(word string, place int) bool {
 	t.rows++
-	if word == "" {
-		t.wordless.add(line)
-		return false
+	if t.seen != nil {
+		if word == "" {
+			t.wordless.add(place)
+			return false
+		}
+		if t.seen[word] = struct{}{}; len(t.seen) == t.kept {
+			t.repeated.add(place)
+			return false
+		}
+		if strings.ContainsAny(word, " \t") {
+			t.spaced.add(place)
+		}
 	}
-	if _, repeat := seen[word]; repeat {
-		t.repeated.add(line)
-		return false
-	}
-	if strings.ContainsAny(word, " \t") {
-		t.spaced.add(line)
-	}
-	seen[word] = struct{}{}
+	t.kept++
 	return true
 }
 
-func (t *tally) notices(l layout, wholeFile bool) (notices []string) {
-	if l.titled {
-		notices = append(notices, fmt.Sprintf("skipped the text above the header on line %d", l.firstLine-1))
-	}
-	if wholeFile && l.promised != noHeader && l.promised != t.rows {
-		notices = append(notices, fmt.Sprintf("the header says %d words, but the file has %d", l.promised, t.rows))
+func (t *tally) notices(f format, wholeFile bool) []string {
+	notices := slices.Clone(f.remarks)
+	if wholeFile && f.promised != noHeader && f.promised != t.rows {
+		notices = append(notices, fmt.Sprintf("the header says %d words, but the file has %d", f.promised, t.rows))
 	}
 	for _, kind := range []struct {
 		oddity
@@ -53,7 +55,7 @@ func (t *tally) notices(l layout, wholeFile bool) (notices []string) {
 		{t.spaced, "words that hold a space"},
 	} {
 		if kind.count > 0 {
-			notices = append(notices, fmt.Sprintf("%s: %d, the first on line %d", kind.text, kind.count, kind.firstLine))
+			notices = append(notices, fmt.Sprintf("%s: %d, the first on %s %d", kind.text, kind.count, f.unit, kind.first))
 		}
 	}
 	return notices

@@ -18,13 +18,13 @@ func basisCommand() *cli.Command {
 		Description: examples("The result is a model with no words. Encodings that share it have the same columns.",
 			"wordeq basis wiki-news-300d-1M.vec -o basis.npz --size 1000",
 			"wordeq encode wiki-news-300d-1M.vec -o en.npz --basis basis.npz"),
-		Flags: slices.Concat([]cli.Flag{outputFlag("the basis")}, basisFlags(), []cli.Flag{threadsFlag()}),
+		Flags: slices.Concat([]cli.Flag{outputFlag("the basis")}, inputFlags(), basisFlags(), []cli.Flag{threadsFlag()}),
 		Action: withVectors(func(c *cli.Context, ui *console, source vectors.Source, o wordeq.Options, path string) error {
 			m, seconds, err := wordeq.BuildBasis(c.Context, source, o)
 			if err != nil {
 				return err
 			}
-			if err := ui.save(seconds, func() error { return m.Save(path) }); err != nil {
+			if err := ui.save(seconds, func() error { return m.Save(c.Context, path) }); err != nil {
 				return err
 			}
 			axes, size := m.Meta.Axes, len(m.Labels)-m.Meta.Axes

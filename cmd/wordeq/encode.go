@@ -14,21 +14,24 @@ func encodeCommand() *cli.Command {
 		Name:      "encode",
 		Usage:     "build a basis and give every word its equation",
 		ArgsUsage: "VECTORS -o MODEL.npz",
-		Description: examples("VECTORS is a word2vec, fastText or GloVe text file, plain or gzipped.",
+		Description: examples(vectorsHelp,
 			"wordeq encode wiki-news-300d-1M.vec -o en.npz",
 			"wordeq encode wiki-news-300d-1M.vec -o fine.npz --basis en.npz --alpha 0.1",
-			"wordeq encode cc.de.300.vec.gz -o de.npz --no-grammar --limit 200000"),
-		Flags: slices.Concat([]cli.Flag{outputFlag("the model")}, basisFlags(), []cli.Flag{
+			"wordeq encode cc.de.300.vec.gz -o de.npz --no-grammar --limit 200000",
+			"wordeq encode cc.en.300.bin -o mine.npz --only words.txt",
+			"wordeq encode gpt2/model.safetensors --words gpt2/vocab.json -o gpt2.npz"),
+		Flags: slices.Concat([]cli.Flag{outputFlag("the model"), onlyFlag()}, inputFlags(), basisFlags(), []cli.Flag{
 			&cli.StringFlag{Name: "basis", Usage: "reuse the basis of the model in `FILE`"},
 			switchFlag("trust-basis", "accept a --basis from another embedding, if the spaces are aligned"),
 		}, solverFlags()),
 		Action: withVectors(func(c *cli.Context, ui *console, source vectors.Source, o wordeq.Options, path string) error {
-			m, report, err := wordeq.Encode(c.Context, source, o)
+			report, err := wordeq.EncodeFile(c.Context, source, path, o)
 			if err != nil {
 				return err
 			}
-			if err := ui.save(report.Seconds, func() error { return m.Save(path) }); err != nil {
-				return err
+			report.Seconds.Since("total", ui.start)
+			for i, word := range report.Absent {
+				report.Absent[i] = jsonText(word)
 			}
 			return ui.result(report, summary("words", path, report))
 		}),
@@ -45,7 +48,7 @@ func withVectors(job func(c *cli.Context, ui *console, source vectors.Source, o 
 		if err != nil {
 			return err
 		}
-		source, err := vectors.Open(c.Args().First(), vectors.Options{Limit: c.Int("limit"), Notice: ui.notice})
+		source, err := openVectors(c, ui.notice)
 		if err != nil {
 			return err
 		}

@@ -33,12 +33,26 @@ func switchFlag(name, usage string) cli.Flag {
 	return &cli.BoolFlag{Name: name, Usage: usage, DisableDefaultText: true}
 }
 
-func basisFlags() []cli.Flag {
-	const many = 1<<31 - 1
+const many = 1<<31 - 1
+
+// inputFlags say how to read a file of vectors.
+func inputFlags() []cli.Flag {
 	return []cli.Flag{
+		&cli.StringFlag{Name: "words", Usage: "name the rows of a bare matrix by `FILE`: a name a line, or a vocab.json"},
+		&cli.StringFlag{Name: "tensor", Usage: "read the matrix `NAME` of a .safetensors"},
 		&cli.IntFlag{Name: "limit", Usage: "read only the first `N` words", DefaultText: "all", Action: upTo("limit", many)},
+	}
+}
+
+func onlyFlag() cli.Flag {
+	return &cli.StringFlag{Name: "only", Usage: "take only the words that `FILE` lists, one a line"}
+}
+
+func basisFlags() []cli.Flag {
+	return []cli.Flag{
 		&cli.IntFlag{Name: "top", Value: wordeq.DefaultTop, Usage: "build the basis from the `N` most frequent words", Action: upTo("top", many)},
 		&cli.IntFlag{Name: "size", Usage: "choose `N` basis words", DefaultText: fmt.Sprint(basis.DefaultSize), Action: upTo("size", many)},
+		&cli.StringFlag{Name: "frequencies", Usage: "find the most frequent words by `FILE`: a word and its count a line"},
 		&cli.StringFlag{Name: "pos", Usage: "take parts of speech from `FILE`: a word and its tag a line"},
 		switchFlag("no-grammar", "use no grammar axes and no English filter"),
 	}
@@ -84,7 +98,7 @@ func jobOptions(c *cli.Context, ui *console) (o wordeq.Options, err error) {
 	if o.Params, err = solverParams(c); err != nil {
 		return o, usagef(c, "%v", err)
 	}
-	for _, pair := range [][2]string{{"basis", "top"}, {"basis", "size"}, {"basis", "pos"}, {"basis", "no-grammar"}, {"no-grammar", "pos"}} {
+	for _, pair := range [][2]string{{"basis", "top"}, {"basis", "size"}, {"basis", "frequencies"}, {"basis", "pos"}, {"basis", "no-grammar"}, {"no-grammar", "pos"}} {
 		if c.IsSet(pair[0]) && c.IsSet(pair[1]) {
 			return o, usagef(c, "--%s has no effect with --%s", pair[1], pair[0])
 		}
@@ -96,7 +110,13 @@ func jobOptions(c *cli.Context, ui *console) (o wordeq.Options, err error) {
 		}
 	}
 	if o.Backend, err = backends.Choose(c.String("backend")); err == nil && c.IsSet("pos") {
-		o.Lexicon, err = basis.ReadLexicon(c.String("pos"))
+		o.Lexicon, err = basis.ReadLexicon(c.Context, c.String("pos"))
+	}
+	if err == nil && c.IsSet("frequencies") {
+		o.Frequencies, err = basis.ReadFrequencies(c.Context, c.String("frequencies"))
+	}
+	if err == nil {
+		o.Only, err = listedWords(c)
 	}
 	if err == nil && c.IsSet("basis") {
 		o.Basis, err = model.Load(c.String("basis"))
@@ -129,5 +149,16 @@ func prepare(c *cli.Context, ui *console) (o wordeq.Options, path string, err er
 	if o, err = jobOptions(c, ui); err != nil {
 		return o, "", err
 	}
-	return o, path, output.Check(path, c.Args().First(), c.String("basis"), c.String("pos"), c.String("atoms"), c.String("signals"))
+	return o, path, output.Check(path, inputPaths(c)...)
+}
+
+// inputPaths returns the operands, and every file that a flag names for reading.
+func inputPaths(c *cli.Context) []string {
+	paths := c.Args().Slice()
+	for _, flag := range c.Command.Flags {
+		if text, ok := flag.(*cli.StringFlag); ok && text.Name != "output" && strings.Contains(text.Usage, "`FILE`") {
+			paths = append(paths, c.String(text.Name))
+		}
+	}
+	return paths
 }

@@ -31,12 +31,9 @@ func show(c *cli.Context, ui *console) error {
 	if c.NArg() < 2 {
 		return usagef(c, "show takes a model and at least one word")
 	}
-	m, err := model.Load(c.Args().First())
+	m, err := loadWords(c.Args().First())
 	if err != nil {
 		return err
-	}
-	if len(m.Words) == 0 {
-		return fmt.Errorf("%s is a basis with no words; give it to wordeq encode --basis", c.Args().First())
 	}
 	equations, unknown := lookUp(m, c.Args().Tail(), ui)
 	var lines []string
@@ -97,19 +94,20 @@ type termJSON struct {
 	Axis   bool    `json:"axis"`
 }
 
-func equationsJSON(equations []model.Equation) []equationJSON {
-	// JSON cannot hold invalid UTF-8, and replacing it would merge words.
-	text := func(word string) string {
-		if utf8.ValidString(word) {
-			return word
-		}
-		return model.Escape(word)
+// jsonText escapes a word with invalid UTF-8, which JSON cannot hold. Replacing it would merge words.
+func jsonText(word string) string {
+	if utf8.ValidString(word) {
+		return word
 	}
+	return model.Escape(word)
+}
+
+func equationsJSON(equations []model.Equation) []equationJSON {
 	list := make([]equationJSON, len(equations))
 	for i, e := range equations {
-		list[i] = equationJSON{text(e.Word), float32(e.Explained), make([]termJSON, len(e.Terms))}
+		list[i] = equationJSON{jsonText(e.Word), float32(e.Explained), make([]termJSON, len(e.Terms))}
 		for k, t := range e.Terms {
-			list[i].Terms[k] = termJSON{text(t.Label), t.Weight, t.Axis}
+			list[i].Terms[k] = termJSON{jsonText(t.Label), t.Weight, t.Axis}
 		}
 	}
 	return list

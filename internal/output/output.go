@@ -3,25 +3,28 @@ package output
 
 import (
 	"cmp"
+	"context"
 	"errors"
 	"fmt"
 	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
+
+	"github.com/wordeq/wordeq/internal/scratch"
+	"github.com/wordeq/wordeq/internal/unpack"
 )
 
-// Write replaces a file with what write produces. On any error the old file stays as it was.
-func Write(path string, write func(io.Writer) error) error {
-	target := path
-	if linked, err := filepath.EvalSymlinks(path); err == nil {
-		target = linked
+// Write replaces a file with what write produces. On any error, or if ctx ends first, the old
+// file stays as it was.
+func Write(ctx context.Context, path string, write func(io.Writer) error) error {
+	err := checkExisting(path)
+	if err == nil {
+		err = replace(target(path), func(w io.Writer) error {
+			return cmp.Or(write(stoppable{ctx, w}), ctx.Err())
+		})
 	}
-	// A rename would put a plain file in the place of a device or a pipe.
-	if info, err := os.Stat(target); err == nil && !info.Mode().IsRegular() {
-		return fmt.Errorf("cannot write %s: it is a folder or a device, not a file", path)
-	}
-	err := replace(target, write)
 	if pathErr, ok := errors.AsType[*fs.PathError](err); ok {
 		err = pathErr.Err // its path is that of the temporary file
 	}
@@ -31,17 +34,58 @@ func Write(path string, write func(io.Writer) error) error {
 	return nil
 }
 
+// checkExisting refuses what a rename would replace all the same.
+func checkExisting(path string) error {
+	switch info, err := os.Stat(path); {
+	case path == unpack.Stdin:
+		return errors.New("the output must be a file, so that it can be written whole or not at all")
+	case err != nil:
+		return nil
+	case !info.Mode().IsRegular():
+		return errors.New("it is a folder or a device, not a file")
+	case info.Mode().Perm()&0o222 == 0:
+		return errors.New("it is read-only")
+	}
+	return nil
+}
+
+func target(path string) string {
+	if linked, err := filepath.EvalSymlinks(path); err == nil {
+		return linked
+	}
+	return path
+}
+
+// stoppable looks at its context every few milliseconds.
+type stoppable struct {
+	ctx context.Context
+	w   io.Writer
+}
+
+func (s stoppable) Write(p []byte) (written int, err error) {
+	for part := range slices.Chunk(p, 1<<22) {
+		n, err := s.w.Write(part)
+		if written += n; err != nil || s.ctx.Err() != nil {
+			return written, cmp.Or(err, s.ctx.Err())
+		}
+	}
+	return written, nil
+}
+
+// Scratch returns a temporary file for parts of an output, on the disk that must have room for it.
+func Scratch(path string) (*scratch.File, error) { return scratch.New(filepath.Dir(target(path))) }
+
 // Check finds out, before any work, whether Write will fail or destroy one of the inputs.
 func Check(path string, inputs ...string) error {
 	if existing, err := os.Stat(path); err == nil {
 		for _, input := range inputs {
-			if info, err := os.Stat(input); err == nil && os.SameFile(existing, info) {
+			if info, err := unpack.Stat(input); err == nil && os.SameFile(existing, info) {
 				return fmt.Errorf("cannot write %s: it is also an input", path)
 			}
 		}
 	}
 	rehearsal := errors.New("only a rehearsal")
-	err := Write(path, func(w io.Writer) error {
+	err := Write(context.Background(), path, func(w io.Writer) error {
 		_, err := w.Write([]byte{0})
 		return cmp.Or(err, rehearsal)
 	})

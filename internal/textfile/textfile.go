@@ -1,69 +1,61 @@
-// Package textfile opens text as users store it: plain or gzipped, in UTF-8 or, with a
-// byte-order mark, UTF-16. Bytes that are not valid UTF-8 pass through.
+// Package textfile reads text as users store it: wrapped in any way that package unpack knows,
+// in UTF-8 or, with a byte-order mark, UTF-16. Bytes that are not valid UTF-8 pass through.
 package textfile
 
 import (
-	"bufio"
+	"context"
 	"errors"
 	"fmt"
 	"io"
-	"os"
+	"strings"
 
-	"github.com/klauspost/compress/gzip"
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
+
+	"github.com/wordeq/wordeq/internal/unpack"
 )
 
-// File reads the text of a file.
-type File struct {
-	io.Reader
-	file *os.File
-	size int64
-}
+// MaxSize is the most bytes that Read takes: 3 million lines of 170 bytes.
+const MaxSize = 1 << 29
 
-// Open opens a file or a named pipe.
-func Open(path string) (*File, error) {
-	file, err := os.Open(path)
+// Decode returns the text of r in UTF-8, less any byte-order mark.
+func Decode(r io.Reader) io.Reader { return transform.NewReader(r, unicode.BOMOverride(transform.Nop)) }
+
+// Read gives the whole text of a list to parse, and names the file in any error.
+func Read[T any](ctx context.Context, path string, parse func(text string) (T, error)) (result T, err error) {
+	file, err := unpack.Open(ctx, path)
 	if err != nil {
-		return nil, err
+		return result, err
 	}
-	f := &File{file: file}
-	if err := f.unwrap(); err != nil {
-		_ = file.Close()
-		return nil, fmt.Errorf("%s: %w", path, err)
+	defer func() { _ = file.Close() }()
+	var text strings.Builder
+	_, err = io.Copy(&text, io.LimitReader(Decode(file), MaxSize+1))
+	switch {
+	case err != nil:
+	case text.Len() > MaxSize:
+		err = fmt.Errorf("a list is limited to %d bytes", MaxSize)
+	case strings.Trim(text.String(), " \t\r\n") == "":
+		err = errors.New("the file is empty")
+	case strings.Count(text.String(), "\x00") > 1+text.Len()/1000: // a vocabulary may hold a few
+		err = errors.New("this is binary data, not a list; save it as UTF-8 text")
+	default:
+		result, err = parse(text.String())
 	}
-	return f, nil
-}
-
-func (f *File) unwrap() error {
-	info, err := f.file.Stat()
 	if err != nil {
-		return err
+		return result, fmt.Errorf("%s: %w", file.Name, err)
 	}
-	if info.IsDir() {
-		return errFolder
-	}
-	buffered := bufio.NewReaderSize(f.file, 1<<16)
-	f.Reader, f.size = buffered, info.Size()
-	if magic, _ := buffered.Peek(2); string(magic) == "\x1f\x8b" {
-		if f.Reader, err = gzip.NewReader(buffered); err != nil {
-			return fmt.Errorf("damaged gzip data: %w", err)
-		}
-	}
-	f.Reader = transform.NewReader(f.Reader, unicode.BOMOverride(transform.Nop))
-	return nil
+	return result, nil
 }
 
-var errFolder = errors.New("this is a folder, not a file")
-
-// Share returns how much of the file has been read, from 0 to 1, or 0 for a pipe.
-func (f *File) Share() float64 {
-	offset, err := f.file.Seek(0, io.SeekCurrent)
-	if err != nil || f.size == 0 {
-		return 0
+// Lines splits text at LF, CRLF or, where there is neither, CR. It trims spaces and tabs.
+func Lines(text string) []string {
+	newline := "\n"
+	if !strings.Contains(text, newline) {
+		newline = "\r"
 	}
-	return float64(offset) / float64(f.size)
+	lines := strings.Split(strings.TrimRight(text, " \t\r\n"), newline)
+	for i, line := range lines {
+		lines[i] = strings.Trim(line, " \t\r")
+	}
+	return lines
 }
-
-// Close closes the file.
-func (f *File) Close() error { return f.file.Close() }

@@ -1,0 +1,100 @@
+package main
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/urfave/cli/v2"
+
+	"github.com/wordeq/wordeq"
+	"github.com/wordeq/wordeq/internal/output"
+	"github.com/wordeq/wordeq/model"
+	"github.com/wordeq/wordeq/vectors"
+)
+
+func convertCommand() *cli.Command {
+	return &cli.Command{
+		Name:      "convert",
+		Usage:     "write vectors, or a model's words, in another format",
+		ArgsUsage: "VECTORS|MODEL.npz -o OUT",
+		Description: examples("The ending of OUT decides: .vec or .txt for word2vec text, .bin for word2vec binary, .npy or\n"+
+			".safetensors for a matrix with its words in OUT.words.txt; then perhaps .gz, .bz2, .xz or .zst.",
+			"wordeq convert glove.6B.zip/glove.6B.300d.txt -o glove.bin",
+			"wordeq convert cc.en.300.bin -o mine.vec --only words.txt",
+			"wordeq convert en.npz -o rebuilt.vec.gz --space rebuilt"),
+		Flags: slices.Concat([]cli.Flag{outputFlag("the vectors"), onlyFlag()}, inputFlags(), []cli.Flag{
+			choiceFlag("space", wordeq.Spaces),
+			switchFlag("no-header", "leave out the first line of a text file, as GloVe does"),
+			switchFlag("escape", `write spaces, line ends and invalid UTF-8 in words as \x20, \n and \xe9`),
+			threadsFlag(),
+		}),
+		Action: withConsole(convert),
+	}
+}
+
+func convert(c *cli.Context, ui *console) error {
+	if c.NArg() != 1 {
+		return usagef(c, "convert takes one file, not %d", c.NArg())
+	}
+	o, path, err := prepare(c, ui)
+	if err != nil {
+		return err
+	}
+	target, err := vectors.NewTarget(path, c.Bool("no-header"))
+	if err != nil {
+		return usagef(c, "%v", err)
+	}
+	if target.WordsPath != "" {
+		if err := output.Check(target.WordsPath, inputPaths(c)...); err != nil {
+			return err
+		}
+	}
+	source, done, err := openWords(c, ui)
+	if err != nil {
+		return err
+	}
+	defer done()
+	if o.Only != nil {
+		source = wordeq.Only(source, o.Only, ui.notice)
+	}
+	how := vectors.WriteOptions{Notice: ui.notice, Progress: func(share float64) { ui.progress("convert", share) }}
+	if c.Bool("escape") {
+		how.Rename = model.EscapeSpaces
+	}
+	count, err := target.Write(c.Context, source, how)
+	if err != nil {
+		return err
+	}
+	result := map[string]any{"words": count, "width": source.Width(), "format": target.Format()}
+	line := fmt.Sprintf("%s: %d words of %d numbers, as %s", path, count, source.Width(), target.Format())
+	if target.WordsPath != "" {
+		result["words_file"], line = target.WordsPath, line+", named in "+target.WordsPath
+	}
+	return ui.result(result, line)
+}
+
+// openWords opens the first operand, which is vectors or a model to be seen in --space.
+func openWords(c *cli.Context, ui *console) (source vectors.Source, done func(), err error) {
+	reader, err := openVectors(c, ui.notice)
+	switch {
+	case errors.Is(err, vectors.ErrSparse):
+	case err != nil:
+		return nil, nil, err
+	case c.IsSet("space"):
+		_ = reader.Close()
+		return nil, nil, usagef(c, "--space is for a model, and %s holds vectors", c.Args().First())
+	default:
+		return reader, func() { _ = reader.Close() }, nil
+	}
+	if c.IsSet("words") || c.IsSet("tensor") {
+		return nil, nil, usagef(c, "--words and --tensor are for a bare matrix, not a model")
+	}
+	m, err := loadWords(c.Args().First())
+	if err != nil {
+		return nil, nil, err
+	}
+	m.Words = m.Words[:min(len(m.Words), cmp.Or(c.Int("limit"), many))]
+	return wordeq.Vectors(m, wordeq.Space(slices.Index(wordeq.Spaces, c.String("space")))), func() {}, nil
+}

@@ -1,0 +1,137 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"slices"
+	"strings"
+
+	"github.com/urfave/cli/v2"
+
+	"github.com/wordeq/wordeq/internal/unpack"
+	"github.com/wordeq/wordeq/model"
+	"github.com/wordeq/wordeq/vectors"
+)
+
+const firstWords = 8
+
+func infoCommand() *cli.Command {
+	return &cli.Command{
+		Name:      "info",
+		Usage:     "say what a file is",
+		ArgsUsage: "FILE",
+		Description: examples("FILE is vectors, a model, the codes from solve, or an archive. It is read to the end,\n"+
+			"so any damage shows, unless --limit stops that.",
+			"wordeq info cc.en.300.bin.gz",
+			"wordeq info model.safetensors",
+			"wordeq info en.npz --json"),
+		Flags:  inputFlags(),
+		Action: withConsole(info),
+	}
+}
+
+func info(c *cli.Context, ui *console) error {
+	if c.NArg() != 1 {
+		return usagef(c, "info takes one file, not %d", c.NArg())
+	}
+	reader, err := openVectors(c, ui.notice)
+	choice, several := errors.AsType[*unpack.ChoiceError](err)
+	switch {
+	case errors.Is(err, vectors.ErrSparse):
+		return describeModel(ui, c.Args().First())
+	case several && !choice.Missed && !c.IsSet("words"):
+		lines := []string{fmt.Sprintf("a %s file; %s", choice.Format, choice.Advice)}
+		for _, name := range choice.Choices {
+			lines = append(lines, "  "+name)
+		}
+		return ui.result(map[string]any{"format": choice.Format, "holds": choice.Choices}, lines...)
+	case err != nil:
+		return err
+	}
+	defer func() { _ = reader.Close() }()
+	return describeVectors(c, ui, reader)
+}
+
+func describeVectors(c *cli.Context, ui *console, reader *vectors.Reader) error {
+	result := struct {
+		vectors.Info
+		Words int      `json:"words"`
+		First []string `json:"first"`
+	}{Info: reader.Info()}
+	for {
+		chunk, err := reader.Next(c.Context)
+		if errors.Is(err, io.EOF) {
+			break
+		} else if err != nil {
+			return err
+		}
+		result.Words, result.First = result.Words+len(chunk.Words), appendFirst(result.First, chunk.Words)
+		ui.progress("read", chunk.Share)
+	}
+	kind := result.Format
+	if result.Subwords {
+		kind += " with subwords"
+	}
+	for _, layer := range slices.Backward(result.Layers) {
+		kind += ", in " + layer
+	}
+	names := strings.Join(result.First, " ")
+	if reader.Numbered() {
+		names = "the rows have no names; --words gives them some"
+	}
+	return ui.result(result, table("format", kind, "tensor", result.Tensor, "words", result.Words, "width", result.Width, "type", result.Type, "first", names)...)
+}
+
+func describeModel(ui *console, path string) error {
+	m, err := model.Load(path)
+	if errors.Is(err, model.ErrNotModel) {
+		return describeCodes(ui, path)
+	} else if err != nil {
+		return err
+	}
+	result := struct {
+		Format string `json:"format"`
+		model.Meta
+		Words    int      `json:"words"`
+		Size     int      `json:"size"`
+		Width    int      `json:"width"`
+		Nonzeros int      `json:"nonzeros"`
+		First    []string `json:"first"`
+	}{"wordeq model", m.Meta, len(m.Words), len(m.Labels) - m.Meta.Axes, m.Atoms.Cols, len(m.Codes.Data), appendFirst([]string{}, m.Words)}
+	codes := fmt.Sprintf("%.1f nonzeros a word with the axes, at α = %g", float64(result.Nonzeros)/float64(result.Words), m.Meta.Alpha)
+	if len(m.Words) == 0 {
+		result.Format, codes = "wordeq basis", ""
+	}
+	return ui.result(result, table("format", fmt.Sprintf("%s, version %d", result.Format, m.Meta.Version),
+		"words", result.Words, "width", result.Width,
+		"basis", fmt.Sprintf("%d axes and %d words, from the top %d", m.Meta.Axes, result.Size, m.Meta.Top),
+		"codes", codes, "first", strings.Join(result.First, " "))...)
+}
+
+func describeCodes(ui *console, path string) error {
+	codes, err := model.LoadCodes(path)
+	if err != nil {
+		return err
+	}
+	const format = "SciPy sparse matrix"
+	return ui.result(map[string]any{"format": format, "words": codes.Rows(), "width": codes.Cols, "nonzeros": len(codes.Data)},
+		table("format", format, "rows", codes.Rows(), "columns", codes.Cols, "nonzeros", len(codes.Data))...)
+}
+
+func appendFirst(first, words []string) []string {
+	for _, word := range words[:min(len(words), firstWords-len(first))] {
+		first = append(first, jsonText(word))
+	}
+	return first
+}
+
+// table lines up names and values, given by turns. It leaves out empty values.
+func table(cells ...any) (lines []string) {
+	for pair := range slices.Chunk(cells, 2) {
+		if pair[1] != "" {
+			lines = append(lines, fmt.Sprintf("%-9v %v", pair...))
+		}
+	}
+	return lines
+}

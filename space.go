@@ -1,0 +1,65 @@
+package wordeq
+
+import (
+	"context"
+	"io"
+
+	"github.com/wordeq/wordeq/internal/simd"
+	"github.com/wordeq/wordeq/matrix"
+	"github.com/wordeq/wordeq/model"
+	"github.com/wordeq/wordeq/vectors"
+)
+
+// Space is a way to see a model's words as vectors.
+type Space int
+
+const (
+	// Sparse gives a word its code, with a number for every column.
+	Sparse Space = iota
+	// Rebuilt gives it the unit vector that its code rebuilds, with the mean left out.
+	Rebuilt
+)
+
+// Spaces names each Space, in order.
+var Spaces = []string{"sparse", "rebuilt"}
+
+// Vectors returns a model's words as a source, which makes their vectors a few at a time.
+func Vectors(m *model.Model, space Space) vectors.Source {
+	if space == Rebuilt {
+		atoms := simd.PadRows(m.Atoms.Data, m.Atoms.Cols)
+		zero, sum := make([]float32, atoms.Stride), make([]float32, atoms.Stride)
+		return &modelSource{model: m, width: m.Atoms.Cols, expand: func(vector []float32, columns []int32, weights []float32) {
+			simd.Subtract(sum, zero, atoms, columns, weights)
+			for k := range vector {
+				vector[k] -= sum[k]
+			}
+		}}
+	}
+	return &modelSource{model: m, width: len(m.Labels), expand: func(vector []float32, columns []int32, weights []float32) {
+		for k, column := range columns {
+			vector[column] = weights[k]
+		}
+	}}
+}
+
+type modelSource struct {
+	model       *model.Model
+	width, done int
+	expand      func(vector []float32, columns []int32, weights []float32) // vector starts as zeros
+}
+
+func (s *modelSource) Width() int { return s.width }
+
+func (s *modelSource) Next(context.Context) (vectors.Chunk, error) {
+	words := s.model.Words
+	from, to := s.done, min(s.done+vectors.ChunkRows(s.width), len(words))
+	if s.done = to; from == to {
+		return vectors.Chunk{}, io.EOF
+	}
+	chunk := vectors.Chunk{Words: words[from:to], Vectors: matrix.NewDense(to-from, s.width), Share: float64(to) / float64(len(words))}
+	for i := range chunk.Words {
+		columns, weights := s.model.Codes.Row(from + i)
+		s.expand(chunk.Vectors.Row(i), columns, weights)
+	}
+	return chunk, nil
+}

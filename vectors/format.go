@@ -1,0 +1,104 @@
+package vectors
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"math"
+	"slices"
+
+	"github.com/wordeq/wordeq/internal/unpack"
+)
+
+// Info is what the start of a file tells.
+type Info struct {
+	Format   string   `json:"format"`             // such as "word2vec binary"
+	Layers   []string `json:"layers,omitempty"`   // the wrapping, such as gz and tar
+	Width    int      `json:"width"`              // numbers in a vector
+	Type     string   `json:"type,omitempty"`     // of binary values, such as float16
+	Tensor   string   `json:"tensor,omitempty"`   // the one that is read from a .safetensors
+	Subwords bool     `json:"subwords,omitempty"` // words outside the vocabulary have vectors too
+}
+
+// format is an open file of one kind.
+type format struct {
+	Info
+	unit     string // what a row is called in messages: line, record or row
+	promised int    // the header's count of rows, or noHeader
+	bare     bool   // the file has no words of its own
+	exact    bool   // its rows are all kept, whatever their words
+	remarks  []string
+
+	next    func() (piece, error) // io.EOF after the last
+	compose func(word string) ([]float32, error)
+}
+
+// piece is the work of parsing some rows. Pieces run in parallel.
+type piece func() parsed
+
+// parsed is a piece's rows, up to any that is at fault. A row with no word has "".
+type parsed struct {
+	Chunk
+	places []int // where each row is, in the format's unit
+	err    error
+}
+
+func openFile(ctx context.Context, path string) (*unpack.File, error) {
+	file, err := unpack.Open(ctx, path)
+	if choice, ok := errors.AsType[*unpack.ChoiceError](err); ok {
+		if foreign := foreignArchive(choice.Choices); foreign != nil {
+			return nil, fmt.Errorf("%s: %w", path, foreign)
+		}
+	}
+	return file, err
+}
+
+func detect(ctx context.Context, file *unpack.File, o Options) (f format, err error) {
+	open, head := openText, file.Head()
+	switch {
+	case isArray(head):
+		open = func(file *unpack.File) (format, error) { return openBare(ctx, file, o) }
+	case isFastText(head):
+		open = openFastText
+	case isWord2vecBinary(head):
+		open = openWord2vecBinary
+	}
+	switch f, err = open(file); {
+	case err != nil:
+	case o.Words != "" && !f.bare:
+		err = fmt.Errorf("--words names the rows of a bare matrix, and a %s file has words of its own", f.Format)
+	case o.Tensor != "" && f.Tensor == "":
+		err = fmt.Errorf("--tensor chooses within a .safetensors, and this is a %s file", f.Format)
+	}
+	f.Layers = file.Layers
+	return f, err
+}
+
+// finite numbers a chunk's rows from first, and cuts it at a value that is not finite.
+func finite(chunk Chunk, unit string, first int) parsed {
+	p := parsed{Chunk: chunk, places: make([]int, len(chunk.Words))}
+	for i, word := range chunk.Words {
+		p.places[i] = first + i
+		if err := checkFinite(word, chunk.Vectors.Row(i)); err != nil {
+			p.Words, p.err = p.Words[:i], fmt.Errorf("%s %d: %w", unit, first+i, err)
+			break
+		}
+	}
+	return p
+}
+
+func checkFinite(word string, vector []float32) error {
+	if k := slices.IndexFunc(vector, func(x float32) bool { return !isFinite(x) }); k >= 0 {
+		return notFinite(word, fmt.Sprint(vector[k]))
+	}
+	return nil
+}
+
+func isFinite(x float32) bool {
+	const exponent = 0xff << 23
+	return math.Float32bits(x)&exponent != exponent
+}
+
+func notFinite(word, value string) error {
+	return fmt.Errorf("the vector of %.40q holds %.40s, which is not a finite float32", word, value)
+}

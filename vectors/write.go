@@ -1,0 +1,161 @@
+package vectors
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"io"
+	"path/filepath"
+	"slices"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/mholt/archives"
+
+	"github.com/wordeq/wordeq/internal/output"
+	"github.com/wordeq/wordeq/internal/parallel"
+	"github.com/wordeq/wordeq/internal/unpack"
+)
+
+// Target is a file to write vectors to.
+type Target struct {
+	Path string
+	// WordsPath is where the names of a bare matrix go. It is "" for the other formats.
+	WordsPath string
+
+	encoding    encoding
+	compression archives.Compression
+}
+
+// NewTarget goes by a path's ending: .vec or .txt for word2vec text, which is GloVe's with no
+// header, .bin for word2vec binary, .npy or .safetensors; then perhaps .gz, .bz2, .xz or .zst.
+func NewTarget(path string, noHeader bool) (Target, error) {
+	t, name := Target{Path: path}, strings.ToLower(path)
+	for _, compression := range unpack.Compressions {
+		if filepath.Ext(path) != "" && strings.EqualFold(filepath.Ext(path), compression.Extension()) {
+			t.compression, name = compression, strings.TrimSuffix(name, compression.Extension())
+		}
+	}
+	var known bool
+	switch t.encoding, known = encodings[filepath.Ext(name)]; {
+	case !known:
+		return t, fmt.Errorf("the ending of %s names no format; use .vec, .txt, .bin, .npy or .safetensors, "+
+			"then perhaps .gz, .bz2, .xz or .zst", path)
+	case noHeader && t.encoding.name != wordText.name:
+		return t, fmt.Errorf("only a text file can go without a header, and %s is %s", path, t.encoding.name)
+	case noHeader:
+		t.encoding = gloveText
+	case t.encoding.bare:
+		t.WordsPath = path + ".words.txt"
+	}
+	return t, nil
+}
+
+// Format returns the name that [Info] would give the file.
+func (t Target) Format() string { return t.encoding.name }
+
+// WriteOptions adjust writing.
+type WriteOptions struct {
+	Rename   func(word string) string // nil keeps each word byte for byte
+	Notice   func(text string)        // may be nil
+	Progress func(share float64)      // may be nil
+}
+
+// Write saves all of a source, whole or not at all, and returns the number of its words.
+// Every value reads back as the same float32. A word that the format cannot hold is an error.
+func (t Target) Write(ctx context.Context, source Source, o WriteOptions) (int, error) {
+	if o.Notice == nil {
+		o.Notice = func(string) {}
+	}
+	if o.Progress == nil {
+		o.Progress = func(float64) {}
+	}
+	// The header counts the rows, which only reading them all can tell.
+	body, err := output.Scratch(t.Path)
+	if err != nil {
+		return 0, err
+	}
+	defer func() { _ = body.Close() }()
+	words, err := t.writeRows(ctx, body, source, o)
+	if err != nil {
+		return 0, err
+	}
+	rows, err := body.Content()
+	if err != nil {
+		return 0, err
+	}
+	return len(words), output.Write(ctx, t.Path, func(file io.Writer) error {
+		err := t.compress(file, io.MultiReader(strings.NewReader(t.encoding.header(len(words), source.Width())), rows))
+		if err != nil || t.WordsPath == "" {
+			return err
+		}
+		return writeNames(ctx, t.WordsPath, words) // here, so that a failure replaces neither file
+	})
+}
+
+func (t Target) writeRows(ctx context.Context, w io.Writer, source Source, o WriteOptions) (words []string, err error) {
+	type encoded struct {
+		words    []string
+		bytes    []byte
+		wordless int
+		share    float64
+	}
+	wordless := 0
+	err = parallel.Ordered(ctx, parallel.Workers(),
+		func() (Chunk, error) { return source.Next(ctx) },
+		func(_ context.Context, chunk Chunk) (encoded, error) {
+			e := encoded{bytes: make([]byte, 0, 4*len(chunk.Vectors.Data)), share: chunk.Share}
+			for i, word := range chunk.Words {
+				if o.Rename != nil {
+					word = o.Rename(word)
+				}
+				switch {
+				case word == "":
+					e.wordless++
+				case t.encoding.holds(word):
+					e.words, e.bytes = append(e.words, word), t.encoding.row(e.bytes, word, chunk.Vectors.Row(i))
+				default:
+					return e, fmt.Errorf(`%s cannot hold the word %.40q; --escape writes such bytes as \x20 or \n`,
+						cmp.Or(t.WordsPath, t.encoding.name), word)
+				}
+			}
+			return e, nil
+		},
+		func(e encoded) error {
+			words, wordless = append(words, e.words...), wordless+e.wordless
+			o.Progress(e.share)
+			_, err := w.Write(e.bytes)
+			return err
+		})
+	if err != nil {
+		return nil, err
+	}
+	if wordless > 0 {
+		o.Notice(fmt.Sprintf("rows left out for having no word: %d", wordless))
+	}
+	awkward := slices.IndexFunc(words, func(word string) bool { return strings.Contains(word, " ") || !utf8.ValidString(word) })
+	if awkward >= 0 && !t.encoding.bare {
+		o.Notice(fmt.Sprintf("gensim rejects words with a space or invalid UTF-8, such as %.40q; --escape rewrites them", words[awkward]))
+	}
+	return words, nil
+}
+
+func (t Target) compress(file io.Writer, content io.Reader) error {
+	if t.compression == nil {
+		_, err := io.Copy(file, content)
+		return err
+	}
+	w, err := t.compression.OpenWriter(file)
+	if err != nil {
+		return err
+	}
+	_, err = io.Copy(w, content)
+	return cmp.Or(err, w.Close())
+}
+
+func writeNames(ctx context.Context, path string, names []string) error {
+	return output.Write(ctx, path, func(w io.Writer) error {
+		_, err := io.WriteString(w, strings.Join(names, "\n")+"\n")
+		return err
+	})
+}
