@@ -16,7 +16,7 @@ func realVectors(tb testing.TB) *vectors.Reader {
 	if folder == "" {
 		tb.Skip("WORDEQ_DATA does not name a folder with vectors/en-30k.vec.gz")
 	}
-	source, err := vectors.Open(filepath.Join(folder, "vectors", "en-30k.vec.gz"), vectors.Options{})
+	source, err := vectors.Open(tb.Context(), filepath.Join(folder, "vectors", "en-30k.vec.gz"), vectors.Options{})
 	if err != nil {
 		tb.Fatal(err)
 	}

@@ -21,6 +21,7 @@ type encoder struct {
 	wordAtoms matrix.Dense
 	padded    simd.Rows[float32] // all atoms, the axes too
 	atomOf    map[string]int32
+	numbered  bool // the words are row numbers, so only its vector makes a row an atom
 }
 
 type encoded struct {
@@ -29,7 +30,6 @@ type encoded struct {
 	clamped lasso.Result  // the word terms, before rescaling
 	codes   matrix.Sparse // as the model stores them
 	scales  []float32
-	kinship kinship
 }
 
 func newEncoder(b *model.Model) *encoder {
@@ -45,27 +45,26 @@ func newEncoder(b *model.Model) *encoder {
 	return e
 }
 
-func (e *encoder) encode(ctx context.Context, chunk vectors.Chunk, coder *lasso.Coder, o Options) (*encoded, error) {
+func (e *encoder) encode(ctx context.Context, chunk vectors.Chunk, coder *lasso.Coder, p lasso.Params) (*encoded, error) {
 	axisTerms, remainders := e.space.Split(chunk.Vectors)
 	part := &encoded{Chunk: chunk, batch: lasso.Batch{Signals: remainders, Barred: make([]int32, remainders.Rows)}}
 	for i, word := range chunk.Words {
 		own, isAtom := e.atomOf[word]
-		if !isAtom {
+		if !isAtom || e.numbered && !(e.cosine(remainders.Row(i), own) >= leastCosine) {
 			own = lasso.None
 		}
 		part.batch.Barred[i] = own
 	}
-	if !o.TrustBasis {
-		if err := part.kinship.examine(chunk, part.batch, e.wordAtoms); err != nil {
-			return nil, err
-		}
-	}
-	solved, err := coder.Solve(ctx, part.batch, o.Params)
+	solved, err := coder.Solve(ctx, part.batch, p)
 	if err != nil {
 		return nil, err
 	}
 	e.store(part, axisTerms, solved)
 	return part, nil
+}
+
+func (e *encoder) cosine(remainder []float32, atom int32) float64 {
+	return simd.Dot(remainder, e.wordAtoms.Row(int(atom))) / simd.Norm(remainder)
 }
 
 // store clears each code's small terms, and rescales it to rebuild a unit vector.

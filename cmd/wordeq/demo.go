@@ -61,7 +61,7 @@ func demo(c *cli.Context, ui *console) error {
 	}
 	if err := ui.save(report.Seconds, func() error {
 		if c.IsSet("output") {
-			return m.Save(c.String("output"))
+			return m.Save(c.Context, c.String("output"))
 		}
 		return nil
 	}); err != nil {

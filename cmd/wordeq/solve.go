@@ -18,8 +18,8 @@ func solveCommand() *cli.Command {
 			"wordeq solve --atoms A.npy --signals Y.npy -o X.npz --alpha 0.2",
 			"wordeq solve --atoms A.npy --signals Y.npy -o X.npz --nonneg --json"),
 		Flags: append([]cli.Flag{
-			&cli.StringFlag{Name: "atoms", Usage: "a .npy `FILE` with an atom a row"},
-			&cli.StringFlag{Name: "signals", Usage: "a .npy `FILE` with a signal a row"},
+			&cli.StringFlag{Name: "atoms", Usage: "a .npy or .safetensors `FILE` with an atom a row"},
+			&cli.StringFlag{Name: "signals", Usage: "a .npy or .safetensors `FILE` with a signal a row"},
 			outputFlag("the codes"),
 		}, solverFlags()...),
 		Action: withConsole(solve),
@@ -34,11 +34,11 @@ func solve(c *cli.Context, ui *console) error {
 	if err != nil {
 		return err
 	}
-	atoms, err := vectors.ReadArray(c.String("atoms"))
+	atoms, err := vectors.ReadArray(c.Context, c.String("atoms"))
 	if err != nil {
 		return err
 	}
-	signals, err := vectors.OpenArray(c.String("signals"))
+	signals, err := vectors.OpenArray(c.Context, c.String("signals"))
 	if err != nil {
 		return err
 	}
@@ -47,7 +47,7 @@ func solve(c *cli.Context, ui *console) error {
 	if err != nil {
 		return err
 	}
-	if err := ui.save(report.Seconds, func() error { return model.SaveCodes(path, codes) }); err != nil {
+	if err := ui.save(report.Seconds, func() error { return model.SaveCodes(c.Context, path, codes) }); err != nil {
 		return err
 	}
 	return ui.result(report, summary("codes", path, report))
