@@ -38,7 +38,7 @@ class Problem:
 
 @dataclass(frozen=True)
 class Run:
-    """One whole wordeq process."""
+    """One whole process."""
 
     seconds: float
     megabytes: float
@@ -46,7 +46,12 @@ class Run:
 
 
 def run_wordeq(program: Path, *arguments: object) -> Run:
-    command = [str(argument) for argument in (program.resolve(), *arguments, "--json")]
+    return run_process(program.resolve(), *arguments, "--json")
+
+
+def run_process(*arguments: object) -> Run:
+    """Run a command that prints JSON."""
+    command = [str(argument) for argument in arguments]
     start = time.perf_counter()
     with subprocess.Popen(command, stdout=subprocess.PIPE) as process:
         assert process.stdout
