@@ -25,7 +25,8 @@ func BuildBasis(ctx context.Context, source vectors.Source, o Options) (*model.M
 // buildBasis leaves the words that it reads in the queue.
 func (o Options) buildBasis(ctx context.Context, q *queue, seconds Seconds) (*model.Model, error) {
 	start := time.Now()
-	if vectors.Numbered(q.source) && o.lexiconName() == "english" {
+	numbered := vectors.Numbered(q.source)
+	if numbered && o.lexiconName() == "english" {
 		o.Notice("the rows have no names, so they go by their numbers, with no grammar; --words names them")
 		o.NoGrammar = true
 	}
@@ -42,7 +43,10 @@ func (o Options) buildBasis(ctx context.Context, q *queue, seconds Seconds) (*mo
 		return nil, err
 	}
 	seconds.Since("basis", start)
-	meta := model.Meta{Version: model.Version, Axes: b.Axes, Top: len(words), Select: "paper", Lexicon: o.lexiconName(), TypicalLength: b.TypicalLength}
+	meta := model.Meta{
+		Version: model.Version, Axes: b.Axes, Top: len(words), Select: "paper",
+		Lexicon: o.lexiconName(), TypicalLength: b.TypicalLength, Numbered: numbered,
+	}
 	return &model.Model{Meta: meta, Labels: b.Labels, Atoms: b.Atoms, Mean: b.Mean, Codes: matrix.Sparse{Cols: len(b.Labels)}}, nil
 }
 

@@ -88,7 +88,7 @@ func (j *job) emptyModel() *model.Model {
 // run reads, solves and emits, all at once.
 func (j *job) run(ctx context.Context, emit func(model.Rows) error) (Report, error) {
 	start, e := time.Now(), newEncoder(j.Basis)
-	e.numbered = vectors.Numbered(j.source)
+	e.numbered = j.Basis.Meta.Numbered || vectors.Numbered(j.source)
 	t, err := j.load(e.wordAtoms)
 	if err != nil {
 		return Report{}, err

@@ -14,9 +14,11 @@ import (
 const (
 	// A copy of an embedding rounded to 8 bits stays above this cosine with its atoms.
 	leastCosine = 0.999
-	// Rare words are often a few times shorter or longer than frequent ones.
+	// The rarest 100,000 of spaCy's English vectors are typically 3.4 times shorter than the top ones.
 	mostLengthRatio = 4
-	trustAdvice     = "build a basis from these vectors, or pass --trust-basis if the spaces are aligned"
+	// One of them alone may be far shorter still, though never much longer: by up to this logarithm.
+	shortOutlier = 2.5
+	trustAdvice  = "build a basis from these vectors, or pass --trust-basis if the spaces are aligned"
 )
 
 // kinship passes a source on, and stops it at any sign that it comes from another embedding than
@@ -69,7 +71,8 @@ func (k *kinship) examine(chunk vectors.Chunk, i int) error {
 // compareLengths is all that can be done if no basis word came by. It returns io.EOF if they agree.
 func (k *kinship) compareLengths() error {
 	length := math.Exp(k.logLengths / float64(k.measured))
-	if max(length/k.typicalLength, k.typicalLength/length) > mostLengthRatio {
+	luck := math.Exp(shortOutlier / math.Sqrt(float64(k.measured)))
+	if max(length/k.typicalLength, k.typicalLength/length/luck) > mostLengthRatio {
 		return fmt.Errorf("the basis seems to be from another embedding: its vectors were about %.3g long and these are %.3g; %s",
 			k.typicalLength, length, trustAdvice)
 	}

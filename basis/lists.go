@@ -34,47 +34,62 @@ func ReadLexicon(ctx context.Context, path string) (*Lexicon, error) {
 // a word alone, the most frequent first. Of a repeated word it keeps the highest.
 func ReadFrequencies(ctx context.Context, path string) (Frequencies, error) {
 	return textfile.Read(ctx, path, func(text string) (Frequencies, error) {
-		lines := textfile.Lines(text)
-		entries, err := textfile.Pairs(lines, "its count", parseCount)
-		if errors.Is(err, textfile.ErrOneColumn) {
-			entries, err = nil, nil
-			for i, word := range textfile.Words(lines) {
-				entries = append(entries, textfile.Entry[float64]{Word: word, Value: -float64(i)})
-			}
-		}
-		if areRanks(entries) {
-			for i := range entries {
-				entries[i].Value *= -1
-			}
-		}
-		f := make(Frequencies, len(entries))
-		for _, e := range entries {
-			if count, repeat := f[e.Word]; !repeat || e.Value > count {
-				f[e.Word] = e.Value
+		words, counts, err := parseCounts(textfile.Lines(text))
+		f := make(Frequencies, len(words))
+		for i, word := range words {
+			if count, repeat := f[word]; !repeat || counts[i] > count {
+				f[word] = counts[i]
 			}
 		}
 		return f, err
 	})
 }
 
+func parseCounts(lines []string) (words []string, counts []float64, err error) {
+	entries, err := textfile.Pairs(lines, "its count", func(cell string) (string, bool) {
+		return cell, wholeNumber.MatchString(cell) || !math.IsNaN(parseDecimal(cell))
+	})
+	// 12.000 is twelve thousand only among whole numbers.
+	parse := parseWhole
+	if slices.ContainsFunc(entries, func(e textfile.Entry[string]) bool { return !wholeNumber.MatchString(e.Value) }) {
+		parse = parseDecimal
+	}
+	for _, e := range entries {
+		words, counts = append(words, e.Word), append(counts, parse(e.Value))
+	}
+	if errors.Is(err, textfile.ErrOneColumn) {
+		words, err = textfile.Words(lines), nil
+	} else if !areRanks(counts) {
+		return words, counts, err
+	}
+	counts = make([]float64, len(words))
+	for i := range counts {
+		counts[i] = -float64(i)
+	}
+	return words, counts, err
+}
+
 // areRanks knows a column of ranks or ids by its running from 0 or 1, as counts never do.
-func areRanks(entries []textfile.Entry[float64]) bool {
-	for i, e := range entries {
-		if e.Value != entries[0].Value+float64(i) {
+func areRanks(column []float64) bool {
+	for i, x := range column {
+		if x != column[0]+float64(i) {
 			return false
 		}
 	}
-	return len(entries) > 0 && (entries[0].Value == 0 || entries[0].Value == 1)
+	return len(column) > 0 && (column[0] == 0 || column[0] == 1)
 }
 
-// 1.234 is left out: it could be either, and then so are its neighbours.
-var groupedDigits = regexp.MustCompile(`^[1-9]\d{0,2}([,' \x{a0}\x{202f}]\d{3})+$`)
+var wholeNumber = regexp.MustCompile(`^(\d+|[1-9]\d{0,2}([,.' \x{a0}\x{202f}]\d{3})+)$`)
 
-// parseCount also takes grouped digits and a decimal comma.
-func parseCount(cell string) (float64, bool) {
-	if groupedDigits.MatchString(cell) {
-		cell = strings.Join(strings.FieldsFunc(cell, func(r rune) bool { return r < '0' || r > '9' }), "")
+func parseWhole(cell string) float64 {
+	return parseDecimal(strings.Join(strings.FieldsFunc(cell, func(r rune) bool { return r < '0' || r > '9' }), ""))
+}
+
+// parseDecimal takes a point or a comma, and returns NaN for anything but a finite number.
+func parseDecimal(cell string) float64 {
+	x, err := strconv.ParseFloat(strings.Replace(cell, ",", ".", 1), 64)
+	if err != nil || math.IsInf(x, 0) {
+		return math.NaN()
 	}
-	count, err := strconv.ParseFloat(strings.Replace(cell, ",", ".", 1), 64)
-	return count, err == nil && math.Abs(count) <= math.MaxFloat64
+	return x
 }

@@ -37,6 +37,7 @@ type Meta struct {
 	Select        string  `json:"select"`  // how its words were chosen
 	Lexicon       string  `json:"lexicon"` // english, custom or none
 	TypicalLength float64 `json:"typical_length"`
+	Numbered      bool    `json:"numbered,omitempty"` // the basis words are row numbers
 
 	Alpha       float64 `json:"alpha"`
 	Tolerance   float64 `json:"tol,omitempty"`

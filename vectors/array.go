@@ -63,7 +63,7 @@ func newArray(file *unpack.File, wish tensorWish) (a *Array, err error) {
 	}
 	switch shape := a.header.Shape; len(shape) {
 	case 1:
-		a.rows, a.info.Width = 1, shape[0]
+		a.rows, a.info.Width, a.header.Fortran = 1, shape[0], false
 	case 2:
 		a.rows, a.info.Width = shape[0], shape[1]
 	default:
@@ -115,7 +115,7 @@ func (a *Array) read(n int) (matrix.Dense, error) {
 func (a *Array) gather(first, n int) (matrix.Dense, error) {
 	m := matrix.NewDense(n, a.info.Width)
 	for k := range m.Cols {
-		column, err := npy.ReadValues[float32](io.NewSectionReader(a.byColumn, a.offset(k*a.rows+first), a.offset(n)), a.header, n)
+		column, err := npy.ReadValues[float32](io.NewSectionReader(a.byColumn, a.offset(k*a.header.Shape[0]+first), a.offset(n)), a.header, n)
 		if err != nil {
 			return matrix.Dense{}, err
 		}

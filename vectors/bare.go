@@ -22,13 +22,20 @@ func openBare(ctx context.Context, file *unpack.File, o Options) (f format, err 
 			return f, fmt.Errorf("--words: %w", err)
 		}
 		wish.fits = func(rows int) bool { return len(fitNames(names, rows)) == rows }
+		wish.advice = fmt.Sprintf("no single one has the %d rows of --words, so %s", len(names), wish.advice)
 	}
 	a, err := newArray(file, wish)
 	if err != nil {
 		return f, err
 	}
-	if names = fitNames(names, a.rows); o.Words != "" && len(names) != a.rows {
-		return f, miscount(names, a, o.Words)
+	if o.Words != "" {
+		// A language model may pad its table with rows that no token has.
+		if o.Limit == len(names) {
+			a.rows = min(a.rows, o.Limit)
+		}
+		if names = fitNames(names, a.rows); len(names) != a.rows {
+			return f, miscount(names, a, o.Words)
+		}
 	}
 	return format{Info: a.info, unit: "row", promised: a.rows, bare: true, exact: true, next: func() (piece, error) {
 		first := a.done
@@ -65,6 +72,8 @@ func miscount(names []string, a *Array, path string) error {
 		text += ", as many as the columns; a vector must be a row"
 	case extra > 0 && extra <= 3:
 		text += fmt.Sprintf("; if %.40q is a heading, remove it", names[0])
+	case extra < 0:
+		text += fmt.Sprintf("; if the last rows are padding, add --limit %d", len(names))
 	}
 	return errors.New(text)
 }

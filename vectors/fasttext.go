@@ -81,7 +81,10 @@ func openFastText(file *unpack.File) (format, error) {
 	if err != nil {
 		return format{}, err
 	}
-	m := &subwordModel{words: words, width: int(f.Width), buckets: uint32(f.Buckets), shortest: int(f.Shortest), longest: int(f.Longest)}
+	m := &subwordModel{
+		words: words, width: int(f.Width),
+		buckets: uint32(f.Buckets), shortest: int(f.Shortest), longest: int(f.Longest), wholeEnd: f.version >= 12,
+	}
 	if m.rows, err = f.inputMatrix(); err != nil {
 		return format{}, err
 	}

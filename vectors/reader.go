@@ -4,6 +4,7 @@
 package vectors
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -52,7 +53,8 @@ func Open(ctx context.Context, path string, options Options) (*Reader, error) {
 		return nil, err
 	}
 	r := &Reader{file: file, options: options, chunks: make(chan Chunk, 2), stop: stop}
-	if r.format, err = detect(ctx, file, options); err != nil {
+	r.format, err = detect(ctx, file, options)
+	if err = cmp.Or(ctx.Err(), err); err != nil {
 		close(r.chunks)
 		_ = r.Close()
 		return nil, fmt.Errorf("%s: %w", file.Name, err)

@@ -23,6 +23,7 @@ type subwordModel struct {
 	width             int
 	buckets           uint32
 	shortest, longest int
+	wholeEnd          bool // the end of a sentence has no subwords, as from version 12 on
 	rows              *io.SectionReader
 }
 
@@ -30,7 +31,7 @@ func (m *subwordModel) hasSubwords() bool { return m.buckets > 0 && m.longest >=
 
 // subwords appends the row of each run of characters in <word>.
 func (m *subwordModel) subwords(rows []int, word string) []int {
-	if word == endOfSentence || !m.hasSubwords() {
+	if word == endOfSentence && m.wholeEnd || !m.hasSubwords() {
 		return rows
 	}
 	word = "<" + word + ">"

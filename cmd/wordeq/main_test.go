@@ -8,6 +8,7 @@ import (
 	"math"
 	"os"
 	"os/exec"
+	"path/filepath"
 	"strconv"
 	"strings"
 	"testing"
@@ -24,6 +25,10 @@ func TestMain(m *testing.M) { testscript.Main(m, map[string]func(){"wordeq": mai
 func TestScripts(t *testing.T) {
 	testscript.Run(t, testscript.Params{Dir: "testdata", Cmds: map[string]func(*testscript.TestScript, bool, []string){
 		"fails": fails, "sample": writeSample, "matrix": writeMatrix, "codes": checkCodes,
+	}, Setup: func(env *testscript.Env) error {
+		fixtures, err := filepath.Abs("../../vectors/testdata")
+		env.Setenv("FIXTURES", fixtures)
+		return err
 	}})
 }
 

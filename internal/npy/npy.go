@@ -38,21 +38,26 @@ func (h Header) Len() int {
 
 var (
 	headerField = regexp.MustCompile(`['"](descr|fortran_order|shape)['"]\s*:\s*(?:['"]([^'"]*)['"]|(True|False)|\(([^)]*)\))`)
-	errHeader   = errors.New("the .npy header is damaged, or not that of a plain array")
+	errHeader   = errors.New("the .npy header is cut off, damaged or not that of a plain array")
 )
 
 // ReadHeader reads up to the first value.
 func ReadHeader(r io.Reader) (Header, error) {
-	var start [len(Magic) + 2 + 4]byte
-	if _, err := io.ReadFull(r, start[:len(Magic)+2]); err != nil || string(start[:len(Magic)]) != Magic {
-		return Header{}, errors.New("not a .npy file, as numpy.save writes")
+	start, err := readHeaderPart(r, len(Magic)+2)
+	if err != nil {
+		return Header{}, err
 	}
-	sizeField := start[len(Magic)+2:]
-	sizeBytes := map[byte]int{1: 2, 2: 4, 3: 4}[start[len(Magic)]]
-	_, err := io.ReadFull(r, sizeField[:sizeBytes])
-	text := make([]byte, min(binary.LittleEndian.Uint32(sizeField), maxHeader))
-	if _, textErr := io.ReadFull(r, text); err != nil || textErr != nil || len(text) == maxHeader {
+	sizeBytes := map[string]int{Magic + "\x01": 2, Magic + "\x02": 4, Magic + "\x03": 4}[string(start[:len(Magic)+1])]
+	if sizeBytes == 0 {
 		return Header{}, errHeader
+	}
+	size, err := readHeaderPart(r, sizeBytes)
+	if err != nil {
+		return Header{}, err
+	}
+	text, err := readHeaderPart(r, int(binary.LittleEndian.Uint32(append(size, 0, 0))))
+	if err != nil {
+		return Header{}, err
 	}
 	fields := map[string]string{}
 	for _, match := range headerField.FindAllStringSubmatch(string(text), -1) {
@@ -73,6 +78,18 @@ func ReadHeader(r io.Reader) (Header, error) {
 		h.Shape = append(h.Shape, size)
 	}
 	return h, nil
+}
+
+func readHeaderPart(r io.Reader, size int) ([]byte, error) {
+	if size > maxHeader {
+		return nil, fmt.Errorf("the .npy header declares %d bytes, over the limit of %d", size, maxHeader)
+	}
+	part := make([]byte, size)
+	_, err := io.ReadFull(r, part)
+	if errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF) {
+		err = errHeader
+	}
+	return part, err
 }
 
 // Bytes returns the header as a file starts with it.

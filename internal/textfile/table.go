@@ -103,8 +103,10 @@ func Pairs[T any](lines []string, description string, parse func(string) (T, boo
 	headings := 0
 	for i, line := range lines {
 		e, ok := cutPair(layout, line, parse)
-		if !ok { // a list that was typed may mix tabs and spaces
-			e, ok = cutPair(pairLayout{' ', layout.valueFirst}, strings.ReplaceAll(line, "\t", " "), parse)
+		if !ok && strings.Contains(line, "\t") { // a list that was typed may mix tabs and spaces
+			e, ok = cutPair(pairLayout{'\t', layout.valueFirst}, line, parse)
+		} else if !ok {
+			e, ok = cutPair(pairLayout{' ', layout.valueFirst}, line, parse)
 		}
 		switch {
 		case ok:

@@ -24,7 +24,7 @@ type ChoiceError struct {
 }
 
 func (e *ChoiceError) Error() string {
-	const most = 12
+	const most = 8
 	list := strings.Join(e.Choices[:min(len(e.Choices), most)], ", ")
 	if len(e.Choices) > most {
 		list += fmt.Sprintf(" and %d more, which wordeq info lists", len(e.Choices)-most)
