@@ -6,6 +6,8 @@ linters:
     rules:
       - path: _gen/ # avo is written to be dot-imported, so that its instructions read as assembly
         text: dot-imports
+      - path: gpu/bindings.go # cgo's own pointer checks look like x == x
+        text: dupSubExpr
 formatters:
   enable: [gofmt, goimports]
   settings:

@@ -20,7 +20,8 @@ lint: $(VENV)/installed
 	$(VENV)/bin/mypy
 
 generate:
-	go generate ./internal/simd
+	mkdir -p build/godefs
+	go generate ./internal/simd ./kernels
 
 cross:
 	set -e; for target in $(TARGETS); do \
@@ -38,6 +39,8 @@ data: $(VENV)/installed
 		spacy-model-en_core_web_sm=3.8.0 spacy-model-en_core_web_lg=3.5.0
 	$(VENV)/bin/python scripts/make_data.py \
 		$$(find build/spacy -type d -name en_core_web_sm-3.8.0) $$(find build/spacy -type d -name en_core_web_lg-3.5.0)
+
+include gpu/cuda.mk
 
 $(VENV)/installed: bench/requirements.txt
 	$(PYTHON) -m venv $(VENV)

@@ -58,7 +58,7 @@ func (b *block) add(d *fixedDictionary, atoms []int32) (x, c []float32) {
 	b.resize()
 	for k, j := range atoms {
 		i := first + k
-		b.X[i], b.C[i], b.Metric[i], b.lengths[i] = 0, 0, d.metric(int(j)), float32(d.lengths[j])
+		b.X[i], b.C[i], b.Metric[i], b.lengths[i] = 0, 0, simd.Metric(d.lengths[j]), float32(d.lengths[j])
 	}
 	return b.X[first:len(b.members)], b.C[first:len(b.members)]
 }

@@ -46,14 +46,6 @@ type dictionary struct {
 
 func (d *dictionary) AtomCount() int { return d.atoms.Count }
 
-// metric returns the entry of atom j in [simd.Iterate.Metric].
-func (d *dictionary) metric(j int) float32 {
-	if squared := float32(d.lengths[j] * d.lengths[j]); squared > 1e-30 {
-		return squared
-	}
-	return 1 // a zero atom never moves, whatever its step
-}
-
 type solver struct {
 	crews map[lasso.Form]*sync.Pool // of batchSolver
 }

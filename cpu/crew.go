@@ -80,8 +80,7 @@ func (c *crew[S]) solve(ctx context.Context, task *lasso.Task) (lasso.Result, er
 		}
 	}
 
-	terms := len(c.codes.Data)
-	result.Codes = matrix.Sparse{Cols: c.form.AtomCount(), Indices: make([]int32, 0, terms), Data: make([]float32, 0, terms)}
+	result.Codes = matrix.NewSparse(rows, c.form.AtomCount(), len(c.codes.Data))
 	for _, i := range place {
 		result.Codes.AppendRow(c.codes.Row(i))
 	}

@@ -20,7 +20,7 @@ func pack(d *dictionary) *packedDictionary {
 		metrics[j] = 1
 	}
 	for j := range d.atoms.Count {
-		metrics[j] = d.metric(j)
+		metrics[j] = simd.Metric(d.lengths[j])
 		for k := range columns.Count {
 			columns.Row(k)[j] = d.atoms.Row(j)[k]
 		}

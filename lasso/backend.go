@@ -40,3 +40,6 @@ type Task struct {
 	Params
 	Targets []float64 // one a signal
 }
+
+// Slice returns the task of the signals in [from, to).
+func (t Task) Slice(from, to int) Task { return Task{t.slice(from, to), t.Params, t.Targets[from:to]} }

@@ -151,12 +151,12 @@ func rowLengths(m matrix.Dense, name string, first int) ([]float64, error) {
 func isFinite(x float64) bool { return math.Abs(x) <= math.MaxFloat64 }
 
 func (b Batch) slice(from, to int) Batch {
-	part := Batch{Signals: b.Signals.Slice(from, to), Start: matrix.Sparse{Cols: b.Start.Cols}, First: b.First + from}
+	part := Batch{Signals: b.Signals.Slice(from, to), First: b.First + from}
 	if b.Barred != nil {
 		part.Barred = b.Barred[from:to]
 	}
-	for i := from; i < min(to, b.Start.Rows()); i++ {
-		part.Start.AppendRow(b.Start.Row(i))
+	if b.Start.Rows() > 0 {
+		part.Start = b.Start.Slice(from, to)
 	}
 	return part
 }

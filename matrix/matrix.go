@@ -47,15 +47,35 @@ type Sparse struct {
 	Data    []float32
 }
 
+// NewSparse returns a matrix with no rows, and room for so many rows and values.
+func NewSparse(rows, cols, values int) Sparse {
+	return Sparse{cols, make([]int64, 0, rows), make([]int32, 0, values), make([]float32, 0, values)}
+}
+
+// Offset returns where row i starts in Indices and Data. i may be Rows().
+func (m Sparse) Offset(i int) int64 {
+	if i == 0 {
+		return 0
+	}
+	return m.Ends[i-1]
+}
+
+// Slice returns the rows in [from, to), sharing the memory of their values.
+func (m Sparse) Slice(from, to int) Sparse {
+	start, end := m.Offset(from), m.Offset(to)
+	part := Sparse{m.Cols, slices.Clone(m.Ends[from:to]), m.Indices[start:end:end], m.Data[start:end:end]}
+	for i := range part.Ends {
+		part.Ends[i] -= start
+	}
+	return part
+}
+
 // Rows returns the number of rows.
 func (m Sparse) Rows() int { return len(m.Ends) }
 
 // Row returns the columns and values of row i, sharing their memory.
 func (m Sparse) Row(i int) (columns []int32, values []float32) {
-	var start int64
-	if i > 0 {
-		start = m.Ends[i-1]
-	}
+	start := m.Offset(i)
 	return m.Indices[start:m.Ends[i]], m.Data[start:m.Ends[i]]
 }
 
@@ -75,9 +95,10 @@ func (m *Sparse) EndRow() { m.Ends = append(m.Ends, int64(len(m.Data))) }
 
 // Append adds a copy of the rows of other.
 func (m *Sparse) Append(other Sparse) {
-	for i := range other.Rows() {
-		m.AppendRow(other.Row(i))
+	for _, end := range other.Ends {
+		m.Ends = append(m.Ends, int64(len(m.Data))+end)
 	}
+	m.Indices, m.Data = append(m.Indices, other.Indices...), append(m.Data, other.Data...)
 }
 
 // Check returns an error unless the fields describe a matrix.

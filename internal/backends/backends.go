@@ -2,19 +2,36 @@
 package backends
 
 import (
-	"errors"
+	"fmt"
 
 	"github.com/wordeq/wordeq/cpu"
 	"github.com/wordeq/wordeq/lasso"
 )
 
-// Names lists what Choose accepts.
+// Names lists what a Request may name.
 var Names = []string{"auto", "cpu", "cuda"}
 
-// Choose returns the backend of one of Names. auto is the fastest that this build has.
-func Choose(name string) (lasso.Backend, error) {
-	if name == "cuda" {
-		return nil, errors.New("this build of wordeq has no CUDA backend; use --backend cpu")
+// Request asks for a backend. The zero value takes the first GPU if there is one, and else the CPU.
+type Request struct {
+	Name    string       // one of Names; "" means auto
+	Devices []int        // the GPUs to use, which auto then insists on
+	Notice  func(string) // told if auto finds no GPU in a build that could use one; may be nil
+}
+
+// Backend returns what was asked for, or an error that says how to get it.
+func (r Request) Backend() (lasso.Backend, error) {
+	if r.Name == "cpu" {
+		return cpu.Backend{}, nil
+	}
+	backend, err := cuda(r.Devices)
+	if err == nil || r.Name == "cuda" || r.Devices != nil {
+		return backend, err
+	}
+	if hasCUDA && r.Notice != nil {
+		r.Notice(fmt.Sprint("running on the CPU: ", err))
 	}
 	return cpu.Backend{}, nil
 }
+
+// Choose returns the backend of one of Names.
+func Choose(name string) (lasso.Backend, error) { return Request{Name: name}.Backend() }

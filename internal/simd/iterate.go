@@ -8,6 +8,14 @@ type Iterate struct {
 	Metric []float32
 }
 
+// Metric returns the entry in [Iterate.Metric] of an atom of this length.
+func Metric(length float64) float32 {
+	if squared := float32(length * length); squared > 1e-30 {
+		return squared
+	}
+	return 1 // a zero atom never moves, whatever its step
+}
+
 // Measures are the sums that a duality gap and the guard on the step need.
 type Measures struct {
 	Norm            float32 // ‖x‖₁

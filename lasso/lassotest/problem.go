@@ -65,7 +65,8 @@ func (p Problem) load(t *testing.T, backend lasso.Backend) lasso.Solver {
 	return solver
 }
 
-func (p Problem) solveBare(t *testing.T, backend lasso.Backend) lasso.Result {
+// SolveBare runs the problem on the backend alone.
+func (p Problem) SolveBare(t *testing.T, backend lasso.Backend) lasso.Result {
 	t.Helper()
 	result, err := p.load(t, backend).Solve(t.Context(), p.task())
 	must(t, err)

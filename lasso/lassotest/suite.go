@@ -87,7 +87,7 @@ func (s suite) closedForms(t *testing.T) {
 		t.Run(c.name, func(t *testing.T) {
 			p := s.problem(c.atoms, Rows(c.y), 0.5)
 			p.Penalty, p.Barred = c.penalty, c.barred
-			p.Certify(t, p.solveBare(t, s.backend))
+			p.Certify(t, p.SolveBare(t, s.backend))
 			p.Tolerance = exact
 			if got := p.Examine(p.Solve(t, s.backend).Codes, 0).Code; !floats.EqualApprox(got, c.want, 1e-6) {
 				t.Errorf("got %v, want %v", got, c.want)
@@ -110,7 +110,7 @@ func (s suite) randomProblems(t *testing.T) {
 		for j := 0; seed%3 == 0 && j < p.Atoms.Rows; j++ {
 			scale(p.Atoms.Row(j), 0.2+1.5*rng.Float32())
 		}
-		t.Run(fmt.Sprint("seed ", seed), func(t *testing.T) { p.Certify(t, p.solveBare(t, s.backend)) })
+		t.Run(fmt.Sprint("seed ", seed), func(t *testing.T) { p.Certify(t, p.SolveBare(t, s.backend)) })
 	}
 }
 
@@ -133,24 +133,24 @@ func (s suite) atomsAtTheThreshold(t *testing.T) {
 		p.Atoms.Rows++
 	}
 	p.Tolerance = 1e-5
-	p.Certify(t, p.solveBare(t, s.backend))
+	p.Certify(t, p.SolveBare(t, s.backend))
 
 	// From the old optimum, the first product alone decides whether that atom is seen.
 	p.Start = optimum.Codes
 	p.Start.Cols = p.Atoms.Rows
-	p.Certify(t, p.solveBare(t, s.backend))
+	p.Certify(t, p.SolveBare(t, s.backend))
 }
 
 func (s suite) warmStarts(t *testing.T) {
 	p := s.random(2, 30, 150, 40, 0.4)
-	p.Start = p.solveBare(t, s.backend).Codes
+	p.Start = p.SolveBare(t, s.backend).Codes
 	p.Alpha = 0.2
-	result := p.solveBare(t, s.backend)
+	result := p.SolveBare(t, s.backend)
 	p.Certify(t, result)
 
 	// One step could not reach the optimum from anywhere else.
 	p.Start, p.MaxSteps = result.Codes, 1
-	p.Certify(t, p.solveBare(t, s.backend))
+	p.Certify(t, p.SolveBare(t, s.backend))
 
 	p.Penalty, p.MaxSteps, p.Barred = lasso.NonNegative, 0, nil
 	for i := range p.Signals.Rows {
@@ -163,7 +163,7 @@ func (s suite) warmStarts(t *testing.T) {
 func (s suite) stepCap(t *testing.T) {
 	p := s.random(3, 10, 200, 50, 0.05)
 	p.MaxSteps = 3
-	for _, result := range []lasso.Result{p.solveBare(t, s.backend), p.Solve(t, s.backend)} {
+	for _, result := range []lasso.Result{p.SolveBare(t, s.backend), p.Solve(t, s.backend)} {
 		for i, gap := range result.Gaps {
 			if truth := p.Examine(result.Codes, i); !(gap > lasso.DefaultTolerance && math.Abs(gap-truth.Gap) < 0.01) {
 				t.Errorf("row %d reports gap %g, and has %g", i, gap, truth.Gap)
@@ -205,7 +205,7 @@ func (s suite) concurrentBatches(t *testing.T) {
 
 func (s suite) repeatedAtom(t *testing.T) {
 	p := s.problem(Rows([]float32{1, 0}, []float32{1, 0}), Rows([]float32{1, 0}), 0.5)
-	p.Certify(t, p.solveBare(t, s.backend))
+	p.Certify(t, p.SolveBare(t, s.backend))
 	for refit, want := range map[bool]float64{false: 0.75, true: 1} {
 		p.Refit, p.Tolerance = refit, exact
 		code, again := p.Examine(p.Solve(t, s.backend).Codes, 0).Code, p.Examine(p.Solve(t, s.backend).Codes, 0).Code

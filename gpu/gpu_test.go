@@ -1,0 +1,111 @@
+//go:build cuda
+
+package gpu_test
+
+import (
+	"fmt"
+	"math"
+	"math/rand/v2"
+	"testing"
+
+	"github.com/wordeq/wordeq/cpu"
+	"github.com/wordeq/wordeq/gpu"
+	"github.com/wordeq/wordeq/lasso"
+	"github.com/wordeq/wordeq/lasso/lassotest"
+)
+
+var forms = []lasso.Form{lasso.WorkingSet, lasso.Dense}
+
+func TestSuite(t *testing.T) { lassotest.Run(t, gpu.Backend{}) }
+
+func randomProblem(signals, atoms, width int, params lasso.Params) lassotest.Problem {
+	rng := rand.New(rand.NewPCG(uint64(atoms), uint64(width)))
+	p := lassotest.Problem{Atoms: lassotest.Random(rng, atoms, width), Params: params}
+	p.Signals = lassotest.Random(rng, signals, width)
+	for range signals {
+		p.Barred = append(p.Barred, rng.Int32N(int32(atoms+1))-1)
+	}
+	return p
+}
+
+// agree requires the card alone to certify each code, at the CPU's objective.
+func agree(t *testing.T, p lassotest.Problem) lasso.Result {
+	t.Helper()
+	got, want := p.SolveBare(t, gpu.Backend{}), p.Solve(t, cpu.Backend{})
+	p.Certify(t, got)
+	for i := range p.Signals.Rows {
+		ours, theirs := p.Examine(got.Codes, i).Objective, p.Examine(want.Codes, i).Objective
+		if !(math.Abs(ours-theirs) <= lasso.DefaultTolerance*theirs) {
+			t.Fatalf("row %d has objective %g, and %g on the CPU", i, ours, theirs)
+		}
+	}
+	return got
+}
+
+func lower(t *testing.T, limit *int, to int) {
+	usual := *limit
+	*limit = to
+	t.Cleanup(func() { *limit = usual })
+}
+
+func TestParityAtOddSizes(t *testing.T) {
+	for _, form := range forms {
+		for _, size := range [][3]int{{1, 1, 1}, {33, 7, 3}, {5, 257, 129}, {9, 401, 31}, {3, 40, 1031}, {2, 3001, 300}} {
+			for _, penalty := range []lasso.Penalty{lasso.L1, lasso.NonNegative} {
+				t.Run(fmt.Sprint(form, size, penalty), func(t *testing.T) {
+					agree(t, randomProblem(size[0], size[1], size[2], lasso.Params{Alpha: 0.25, Form: form, Penalty: penalty}))
+				})
+			}
+		}
+	}
+}
+
+// The supports pass through every tier. The last outgrows any card's shared memory, and so do
+// the starting codes that it gives.
+func TestLargeSupports(t *testing.T) {
+	for alpha, fewest := range map[float64]int{0.1: 64, 0.04: 160, 0.02: 256} {
+		t.Run(fmt.Sprint(alpha), func(t *testing.T) {
+			p := randomProblem(2, 380, 600, lasso.Params{Alpha: alpha})
+			p.Start = agree(t, p).Codes
+			if terms := len(p.Start.Data) / 2; terms <= fewest {
+				t.Fatalf("the codes have only %d terms", terms)
+			}
+			p.Alpha *= 0.9
+			agree(t, p)
+		})
+	}
+}
+
+func TestWithoutAGramMatrix(t *testing.T) {
+	lower(t, gpu.GramBytes, 0)
+	agree(t, randomProblem(10, 150, 70, lasso.Params{Alpha: 0.1}))
+}
+
+func TestCopiesLargerThanThePinnedMemory(t *testing.T) {
+	lower(t, gpu.StagingBytes, 1001)
+	for _, form := range forms {
+		agree(t, randomProblem(30, 50, 40, lasso.Params{Alpha: 0.3, Form: form}))
+	}
+}
+
+func TestStartingCodesLargerThanTheirRoom(t *testing.T) {
+	p := randomProblem(3, 600, 20, lasso.Params{Alpha: 0.5})
+	p.Barred, p.Start.Cols = nil, p.Atoms.Rows
+	for range p.Signals.Rows {
+		for j := range int32(p.Atoms.Rows) {
+			p.Start.Add(j, 0.001)
+		}
+		p.Start.EndRow()
+	}
+	agree(t, p)
+}
+
+func TestTwoCardsShareAJob(t *testing.T) {
+	backend := gpu.Backend{Devices: []int{1, 0}}
+	if err := backend.Check(); err != nil {
+		t.Skip(err)
+	}
+	t.Setenv("EMULATED_FREE", "500000") // for small batches
+	p := randomProblem(200, 60, 20, lasso.Params{Alpha: 0.4})
+	p.Certify(t, p.Solve(t, backend))
+}

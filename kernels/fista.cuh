@@ -1,0 +1,87 @@
+// The iteration of both forms, and the duality gap. cpu/fista.go explains the guard on the step,
+// and lasso.Point the gap.
+#pragma once
+#include "common.cuh"
+
+// One atom's coefficient and correlation, now and a step ago.
+struct Coordinate {
+  float x, oldX, c, oldC, metric;
+};
+
+__device__ inline float pullOf(const Batch &b, float c) { return b.nonNegative ? c : fabsf(c); }
+
+struct Sums {
+  float norm, dot, error; // ‖x‖₁, x·c and ‖r‖²
+  float bend, moved;      // Δx·G·Δx and Σ metric·Δx², over the last move
+  float uphill;           // positive if the momentum worked against the step
+  float pull;             // the largest
+
+  __device__ void add(const Batch &b, Coordinate v) {
+    const float move = v.x - v.oldX;
+    norm += fabsf(v.x), dot += v.x * v.c;
+    bend += move * (v.oldC - v.c), moved += move * move * v.metric;
+    pull = fmaxf(pull, pullOf(b, v.c));
+  }
+
+  __device__ float objective(float alpha) const { return error + alpha * norm; }
+
+  __device__ float gap(float alpha) const {
+    const float shrink = alpha / fmaxf(2 * pull, alpha);
+    const float gap = (1 - shrink) * (1 - shrink) * error + (alpha * norm - 2 * shrink * dot);
+    return gap < 0 ? 0 : gap; // fmaxf would turn NaN into a certificate
+  }
+
+  __device__ float relativeGap(float alpha) const {
+    return objective(alpha) == 0 ? 0 : gap(alpha) / objective(alpha);
+  }
+};
+
+__shared__ Sums warpSums[TIERS];
+
+// Gives every thread the same totals over the block, and is a barrier.
+__device__ inline Sums blockSums(Sums s) {
+  s = {warpSum(s.norm),  warpSum(s.dot),    warpSum(s.error), warpSum(s.bend),
+       warpSum(s.moved), warpSum(s.uphill), warpMax(s.pull)};
+  __syncthreads();
+  if (blockDim.x == WARP) return s;
+  if (threadIdx.x % WARP == 0) warpSums[threadIdx.x / WARP] = s;
+  __syncthreads();
+  s = {};
+  for (unsigned w = 0; w < blockDim.x / WARP; w++) {
+    const Sums o = warpSums[w];
+    s = {s.norm + o.norm,   s.dot + o.dot,       s.error + o.error,    s.bend + o.bend,
+         s.moved + o.moved, s.uphill + o.uphill, fmaxf(s.pull, o.pull)};
+  }
+  return s;
+}
+
+__device__ inline float nextT(const Job &job) { return 0.5f + sqrtf(0.25f + job.t * job.t); }
+
+// Returns the coefficient after a step: momentum, gradient and prox.
+__device__ inline float advance(const Batch &b, const Job &job, Coordinate v, Sums &sums) {
+  const float momentum = (job.t - 1) / nextT(job), size = 1 / (job.curvature * v.metric);
+  const float ahead = v.x + momentum * (v.x - v.oldX), threshold = size * b.alpha / 2;
+  float next = ahead + size * (v.c + momentum * (v.c - v.oldC));
+  next -= fminf(b.nonNegative ? next : fmaxf(next, -threshold), threshold);
+  sums.uphill += (ahead - next) * (next - v.x) * v.metric;
+  return next;
+}
+
+__device__ inline void countStep(Job &job, const Sums &totals) {
+  job.t = totals.uphill > 0 ? 1 : nextT(job);
+  job.steps++;
+}
+
+// Reports whether the last move was too long, and if so shortens the step.
+__device__ inline bool overshot(Job &job, const Sums &totals, int atoms) {
+  constexpr float HEADROOM = 1.1f;
+  const float seen = totals.bend / totals.moved;
+  if (!(seen > job.curvature && job.curvature < atoms)) return false;
+  job.curvature = fminf(HEADROOM * seen, atoms);
+  job.t = 1;
+  return true;
+}
+
+__device__ inline bool isOver(const Batch &b, const Job &job) {
+  return !(job.gap > job.target) || job.steps >= b.maxSteps || job.status == STALLED;
+}
