@@ -2,6 +2,7 @@ package wordeq
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"time"
 
@@ -67,6 +68,8 @@ func (o Options) startJob(ctx context.Context, source vectors.Source) (*job, err
 	if o.Basis == nil {
 		j.Basis, err = o.buildBasis(ctx, j.queue, j.seconds)
 		j.TrustBasis = true
+	} else if o.Basis.IsForest() {
+		err = errors.New("a forest has no atoms, so it cannot be a basis")
 	} else if err = o.Basis.Check(); err == nil && source.Width() != o.Basis.Atoms.Cols {
 		err = fmt.Errorf("the vectors have %d numbers but the basis was built for %d", source.Width(), o.Basis.Atoms.Cols)
 	}

@@ -40,7 +40,9 @@ func newEncoder(b *model.Model) *encoder {
 		atomOf: map[string]int32{},
 	}
 	for j, label := range b.Labels[axes:] {
-		e.atomOf[label] = int32(j)
+		if !b.IsLearned() {
+			e.atomOf[label] = int32(j)
+		}
 	}
 	return e
 }

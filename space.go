@@ -2,6 +2,7 @@ package wordeq
 
 import (
 	"context"
+	"errors"
 	"io"
 
 	"github.com/wordeq/wordeq/internal/simd"
@@ -24,7 +25,11 @@ const (
 var Spaces = []string{"sparse", "rebuilt"}
 
 // Vectors returns a model's words as a source, which makes their vectors a few at a time.
+// A forest has no Rebuilt space, and that source gives only an error.
 func Vectors(m *model.Model, space Space) vectors.Source {
+	if space == Rebuilt && m.IsForest() {
+		return &modelSource{width: len(m.Labels), err: errors.New("a forest has no atoms, so it has no rebuilt space; leave out --space")}
+	}
 	if space == Rebuilt {
 		atoms := simd.PadRows(m.Atoms.Data, m.Atoms.Cols)
 		zero, sum := make([]float32, atoms.Stride), make([]float32, atoms.Stride)
@@ -46,11 +51,15 @@ type modelSource struct {
 	model       *model.Model
 	width, done int
 	expand      func(vector []float32, columns []int32, weights []float32) // vector starts as zeros
+	err         error
 }
 
 func (s *modelSource) Width() int { return s.width }
 
 func (s *modelSource) Next(context.Context) (vectors.Chunk, error) {
+	if s.err != nil {
+		return vectors.Chunk{}, s.err
+	}
 	words := s.model.Words
 	from, to := s.done, min(s.done+vectors.ChunkRows(s.width), len(words))
 	if s.done = to; from == to {

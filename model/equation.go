@@ -24,7 +24,7 @@ type Equation struct {
 	Word  string
 	Terms []Term
 	// Explained is the share of the word's squared length that the terms account for.
-	// Weights are rescaled to unit length, so they alone do not show a poor fit.
+	// Weights are rescaled to unit length, so they alone do not show a poor fit. It is 0 in a forest.
 	Explained float64
 }
 
@@ -40,7 +40,7 @@ func (m *Model) Equation(word string) (Equation, error) {
 		e.Terms = append(e.Terms, Term{m.Labels[column], weights[k], int(column) < m.Meta.Axes})
 	}
 	slices.SortStableFunc(e.Terms, func(a, b Term) int { return cmp.Compare(b.size(), a.size()) })
-	if len(e.Terms) > 0 {
+	if len(e.Terms) > 0 && !m.IsForest() {
 		e.Explained = max(1-float64(m.Error[row]), 0)
 	}
 	return e, nil

@@ -15,7 +15,7 @@ import (
 const Version = 1
 
 // Model is a basis and the codes of any number of words. Its columns are the grammar axes,
-// then the basis words.
+// then the basis words; see [Model.IsLearned] and [Model.IsForest] for the two other forms.
 type Model struct {
 	Meta   Meta
 	Labels []string     // one a column
@@ -44,6 +44,11 @@ type Meta struct {
 	Solver      string  `json:"solver,omitempty"`
 	NonNegative bool    `json:"nonneg,omitempty"`
 	Refit       bool    `json:"refit,omitempty"`
+
+	Training
+	Counting
+	Smoothing float64 `json:"smoothing,omitempty"` // of a forest's PMI: the power of the contexts' counts
+	Parents   []int32 `json:"parents,omitempty"`   // of a forest: each column's parent, or -1
 }
 
 // Rows is some words of a model, with their parts of its fields.
@@ -68,6 +73,8 @@ func (m *Model) Basis() *Model {
 func (m *Model) Check() error {
 	columns := len(m.Labels)
 	switch {
+	case m.IsForest():
+		return m.checkForest()
 	case m.Codes.Cols != columns || m.Atoms.Rows != columns || m.Meta.Axes < 0 || m.Meta.Axes >= columns:
 		return fmt.Errorf("%d labels have %d columns, %d atoms and %d axes", columns, m.Codes.Cols, m.Atoms.Rows, m.Meta.Axes)
 	case len(m.Mean) != m.Atoms.Cols || len(m.Mean) == 0:

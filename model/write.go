@@ -45,9 +45,12 @@ func termsOf(codes matrix.Sparse) terms {
 func (m *Model) members(t terms) []member {
 	meta := m.Meta
 	meta.Version = Version
-	return append(csrMembers(m.Codes, t),
-		array("atoms", m.Atoms.Data, m.Atoms.Rows, m.Atoms.Cols),
-		vector("mean", m.Mean), vector("scale", m.Scale), vector("error", m.Error),
+	members := csrMembers(m.Codes, t)
+	if !m.IsForest() {
+		members = append(members, array("atoms", m.Atoms.Data, m.Atoms.Rows, m.Atoms.Cols),
+			vector("mean", m.Mean), vector("scale", m.Scale), vector("error", m.Error))
+	}
+	return append(members,
 		lines("words.txt", m.Words), lines("labels.txt", m.Labels),
 		member{"meta.json", func(w io.Writer) error { return json.NewEncoder(w).Encode(meta) }},
 	)

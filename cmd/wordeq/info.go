@@ -99,13 +99,21 @@ func describeModel(ui *console, path string) error {
 		Nonzeros int      `json:"nonzeros"`
 		First    []string `json:"first"`
 	}{"wordeq model", m.Meta, len(m.Words), len(m.Labels) - m.Meta.Axes, m.Atoms.Cols, len(m.Codes.Data), appendFirst([]string{}, m.Words)}
-	codes := fmt.Sprintf("%.1f nonzeros a word with the axes, at α = %g", float64(result.Nonzeros)/float64(result.Words), m.Meta.Alpha)
+	columns, withAxes := fmt.Sprintf("%d axes and %d words, from the top %d", m.Meta.Axes, result.Size, m.Meta.Top), " with the axes"
+	switch {
+	case m.IsLearned():
+		columns, withAxes = fmt.Sprintf("%d learned atoms, from the top %d", result.Size, m.Meta.Top), ""
+	case m.IsForest():
+		roots := slices.DeleteFunc(slices.Clone(m.Meta.Parents), func(parent int32) bool { return parent >= 0 })
+		result.Format, result.Width = "wordeq forest", result.Size
+		columns, withAxes = fmt.Sprintf("%d nodes in %d trees", result.Size, len(roots)), ""
+	}
+	codes := fmt.Sprintf("%.1f nonzeros a word%s, at α = %g", float64(result.Nonzeros)/float64(result.Words), withAxes, m.Meta.Alpha)
 	if len(m.Words) == 0 {
 		result.Format, codes = "wordeq basis", ""
 	}
 	return ui.result(result, table("format", fmt.Sprintf("%s, version %d", result.Format, m.Meta.Version),
-		"words", result.Words, "width", result.Width,
-		"basis", fmt.Sprintf("%d axes and %d words, from the top %d", m.Meta.Axes, result.Size, m.Meta.Top),
+		"words", result.Words, "width", result.Width, "basis", columns,
 		"codes", codes, "first", strings.Join(result.First, " "))...)
 }
 

@@ -1,0 +1,49 @@
+package model
+
+import (
+	"cmp"
+	"fmt"
+)
+
+// SelectLearned is the [Meta.Select] of a model whose atoms were learned, and are no words.
+const SelectLearned = "learned"
+
+// Training is the settings of wordeq learn and wordeq forest.
+type Training struct {
+	Method string `json:"method,omitempty"` // batch or stochastic
+	Rounds int    `json:"rounds,omitempty"`
+	Seed   uint64 `json:"seed,omitempty"`
+}
+
+// Counting is how a corpus became the counts that a forest was trained on.
+type Counting struct {
+	Window    int     `json:"window,omitempty"`    // words to each side
+	MinCount  int     `json:"min_count,omitempty"` // words seen less often become #rare#
+	MaxWords  int     `json:"max_words,omitempty"`
+	Subsample float64 `json:"subsample,omitempty"` // words more frequent than this share are thinned; 0 thins none
+	Flat      bool    `json:"flat,omitempty"`      // far pairs count as much as near ones
+	Cased     bool    `json:"cased,omitempty"`
+}
+
+// IsLearned reports whether the atoms were learned. Their labels are then only numbers.
+func (m *Model) IsLearned() bool { return m.Meta.Select == SelectLearned }
+
+// IsForest reports whether the model was trained on a corpus, with its columns in trees.
+// It then has no Atoms, Mean, Scale or Error, and its codes are not rescaled.
+func (m *Model) IsForest() bool { return len(m.Meta.Parents) > 0 }
+
+func (m *Model) checkForest() error {
+	columns := len(m.Labels)
+	if m.Codes.Cols != columns || len(m.Meta.Parents) != columns || m.Meta.Axes != 0 {
+		return fmt.Errorf("%d labels have %d columns, %d parents and %d axes", columns, m.Codes.Cols, len(m.Meta.Parents), m.Meta.Axes)
+	}
+	for j, parent := range m.Meta.Parents {
+		if parent < -1 || int(parent) >= j {
+			return fmt.Errorf("column %d has the parent %d, which is neither -1 nor an earlier column", j, parent)
+		}
+	}
+	if m.Codes.Rows() != len(m.Words) {
+		return fmt.Errorf("%d words have %d codes", len(m.Words), m.Codes.Rows())
+	}
+	return cmp.Or(checkFinite(m.Codes.Data), m.Codes.Check())
+}
