@@ -27,7 +27,7 @@ HERE = Path(__file__).resolve().parent
 WORDEQ, TESTS, VECTORS = HERE / "wordeq", HERE / "gpu.test", HERE / "en-30k.vec.gz"
 EMULATED = bool(os.environ.get("EMULATED"))  # by the test driver, which is slow
 TOTAL_SECONDS, COMMAND_SECONDS = 450, 120
-SANITIZED_TESTS = "TestParity|TestLargeSupports|TestWithout|TestStarting"
+SANITIZED_TESTS = "TestTrees|TestParity|TestLargeSupports|TestWithout|TestStarting"
 
 
 @dataclass(frozen=True)

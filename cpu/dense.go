@@ -1,6 +1,8 @@
 package cpu
 
 import (
+	"slices"
+
 	"github.com/wordeq/wordeq/internal/simd"
 	"github.com/wordeq/wordeq/lasso"
 	"github.com/wordeq/wordeq/matrix"
@@ -10,7 +12,7 @@ import (
 type packedDictionary struct {
 	*dictionary
 	byAtom, byColumn simd.Panels[float32]
-	metrics          []float32
+	metrics, even    []float32 // even gives every atom the longest one's, for the tree prox
 }
 
 func pack(d *dictionary) *packedDictionary {
@@ -25,7 +27,8 @@ func pack(d *dictionary) *packedDictionary {
 			columns.Row(k)[j] = d.atoms.Row(j)[k]
 		}
 	}
-	return &packedDictionary{d, simd.Pack(d.atoms), simd.Pack(columns), metrics}
+	even := slices.Repeat([]float32{simd.Metric(slices.Max(d.lengths))}, len(metrics))
+	return &packedDictionary{d, simd.Pack(d.atoms), simd.Pack(columns), metrics, even}
 }
 
 // denseForm is batched FISTA on all m atoms of width d. A step is two products,
@@ -45,13 +48,16 @@ type denseSlot struct {
 func (f *denseForm) NewSlot() *denseSlot {
 	v := simd.NewRows[float32](4, f.atoms.Count)
 	return &denseSlot{
-		fista:    fista{Iterate: simd.Iterate{X: v.Row(0), OldX: v.Row(1), C: v.Row(2), OldC: v.Row(3), Metric: f.metrics}},
+		fista:    fista{Iterate: simd.Iterate{X: v.Row(0), OldX: v.Row(1), C: v.Row(2), OldC: v.Row(3)}, treeSpace: make([]float32, 2*v.Width)},
 		residual: make([]float32, f.atoms.Stride),
 	}
 }
 
 func (f *denseForm) Begin(s *denseSlot, job job) {
-	s.job, s.curvature, s.steps = job, 1, 0
+	s.job, s.curvature, s.steps, s.Metric = job, 1, 0, f.metrics
+	if job.Penalty == lasso.Tree {
+		s.Metric = f.even
+	}
 	clear(s.X)
 	atoms, values := job.start()
 	for k, j := range atoms {
@@ -81,6 +87,9 @@ func (f *denseForm) Proceed(s *denseSlot) bool {
 		s.restart()
 	}
 	if point, ok := s.accept(s.Penalty, simd.Dot(s.residual, s.residual)); ok {
+		if s.Penalty == lasso.Tree {
+			point.Norm, point.Pull = s.Forest.Measure(s.treeSpace, s.X, s.C, s.Alpha)
+		}
 		s.reached = outcome{s.row, point.RelativeGap(s.Alpha), point.Error}
 	}
 	if s.over(s.reached.gap, s.steps) {

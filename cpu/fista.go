@@ -20,6 +20,7 @@ type fista struct {
 	curvature float64 // the inverse of the step, in the units of Metric
 	t         float64
 	steps     int
+	treeSpace []float32 // two values an atom, in the dense form
 }
 
 // restart forgets the momentum and the last move. C must be up to date.
@@ -30,13 +31,18 @@ func (f *fista) restart() {
 }
 
 func (f *fista) step(p *lasso.Params) {
-	high := float32(p.Alpha / 2)
-	low := -high
-	if p.Penalty == lasso.NonNegative {
-		low = float32(math.Inf(-1))
-	}
 	next := 0.5 + math.Sqrt(0.25+f.t*f.t)
-	if f.Advance(float32((f.t-1)/next), float32(1/f.curvature), low, high) > 0 {
+	momentum, size, threshold := float32((f.t-1)/next), float32(1/f.curvature), float32(p.Alpha/2)
+	var uphill float32
+	switch p.Penalty {
+	case lasso.L1:
+		uphill = f.Advance(momentum, size, -threshold, threshold)
+	case lasso.NonNegative:
+		uphill = f.Advance(momentum, size, float32(math.Inf(-1)), threshold)
+	case lasso.Tree:
+		uphill = f.advanceTree(p.Forest, momentum, size/f.Metric[0], threshold)
+	}
+	if uphill > 0 {
 		next = 1
 	}
 	f.t = next

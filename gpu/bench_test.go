@@ -5,6 +5,7 @@ package gpu_test
 import (
 	"flag"
 	"fmt"
+	"math/rand/v2"
 	"path/filepath"
 	"slices"
 	"testing"
@@ -12,6 +13,7 @@ import (
 	"github.com/wordeq/wordeq/cpu"
 	"github.com/wordeq/wordeq/gpu"
 	"github.com/wordeq/wordeq/lasso"
+	"github.com/wordeq/wordeq/lasso/lassotest"
 	"github.com/wordeq/wordeq/matrix"
 	"github.com/wordeq/wordeq/vectors"
 )
@@ -36,18 +38,20 @@ func BenchmarkSolve(b *testing.B) {
 	}
 	atoms, signals := read("atoms.npy"), read("signals.npy")
 	signals.Append(slices.Repeat(signals.Data, *mostRows/signals.Rows))
+	forest := lassotest.RandomForest(rand.New(rand.NewPCG(1, 1)), atoms.Rows, 13)
 
 	for _, backend := range []lasso.Backend{gpu.Backend{}, cpu.Backend{}} {
 		for _, job := range []struct {
 			name   string
 			rows   int
-			form   lasso.Form
+			params lasso.Params
 			alphas []float64
 		}{
-			{"0.35", *mostRows, lasso.WorkingSet, []float64{0.35}},
-			{"0.1", *mostRows / 10, lasso.WorkingSet, []float64{0.1}},
-			{"sweep", *mostRows / 10, lasso.WorkingSet, []float64{0.5, 0.4, 0.3, 0.2, 0.15, 0.1}},
-			{"dense", *mostRows / 100, lasso.Dense, []float64{0.35}},
+			{"0.35", *mostRows, lasso.Params{}, []float64{0.35}},
+			{"0.1", *mostRows / 10, lasso.Params{}, []float64{0.1}},
+			{"sweep", *mostRows / 10, lasso.Params{}, []float64{0.5, 0.4, 0.3, 0.2, 0.15, 0.1}},
+			{"dense", *mostRows / 100, lasso.Params{Form: lasso.Dense}, []float64{0.35}},
+			{"tree", *mostRows / 100, lasso.Params{Penalty: lasso.Tree, Forest: forest}, []float64{0.2}},
 		} {
 			b.Run(fmt.Sprint(backend.Name(), "/", job.name), func(b *testing.B) {
 				coder, err := lasso.NewCoder(backend, atoms)
@@ -57,8 +61,8 @@ func BenchmarkSolve(b *testing.B) {
 				defer func() { _ = coder.Close() }()
 				sweep := func() {
 					batch := lasso.Batch{Signals: signals.Slice(0, job.rows)}
-					for _, alpha := range job.alphas {
-						result, err := coder.Solve(b.Context(), batch, lasso.Params{Alpha: alpha, Form: job.form})
+					for _, job.params.Alpha = range job.alphas {
+						result, err := coder.Solve(b.Context(), batch, job.params)
 						if err != nil || !(slices.Max(result.Gaps) <= lasso.DefaultTolerance) {
 							b.Fatalf("a code did not converge, or error %v", err)
 						}

@@ -76,6 +76,14 @@ func TestLargeSupports(t *testing.T) {
 	}
 }
 
+// The last has more trees than a block has threads.
+func TestTreesAgreeWithTheCPU(t *testing.T) {
+	for _, size := range [][2]int{{52, 13}, {70, 1000}, {450, 3}} {
+		forest := lassotest.RandomForest(rand.New(rand.NewPCG(1, 1)), size[0], size[1])
+		agree(t, randomProblem(3, size[0], 60, lasso.Params{Alpha: 0.15, Penalty: lasso.Tree, Forest: forest}))
+	}
+}
+
 func TestWithoutAGramMatrix(t *testing.T) {
 	lower(t, gpu.GramBytes, 0)
 	agree(t, randomProblem(10, 150, 70, lasso.Params{Alpha: 0.1}))

@@ -64,7 +64,7 @@ func (l *lane) denseRows() int { return (int(l.batch.Rows) + denseParts - 1) / d
 // rowBytes is about what reserve and reserveDense take for a row.
 func (d *device) rowBytes() int {
 	width, atoms, members := int(d.batch.Width), int(d.batch.AtomCount), int(d.batch.Capacity)
-	return 10*width + 2*atoms + 28*members + 100 + (28*atoms+8*width)/denseParts
+	return 10*width + 2*atoms + 28*members + 100 + (32*atoms+8*width)/denseParts
 }
 
 func (l *lane) reserve(rows int) {
@@ -85,6 +85,7 @@ func (l *lane) reserve(rows int) {
 	b.Terms = alloc[kernels.Term](s, own, int(b.FirstFinished)+max(members, l.denseRows()*atoms))
 	b.Queues, b.Outgrown, b.Tiers = alloc[int32](s, own, 2*rows), alloc[int32](s, own, rows), alloc[int32](s, own, kernels.Tiers*rows)
 	b.Residuals, b.Correlations = alloc[float32](s, own, rows*width), alloc[float32](s, own, members)
+	b.Nodes, b.TreeStarts = alloc[kernels.Node](s, own, atoms), alloc[int32](s, own, atoms+1)
 	b.HalfResiduals, b.Estimates = alloc[uint16](s, own, rows*width), alloc[uint16](s, own, rows*atoms)
 }
 
@@ -101,6 +102,7 @@ func (l *lane) reserveDense() {
 	each(b.DenseCodes[:], b.AtomCount)
 	each(b.DenseCorrelations[:], b.AtomCount)
 	each(b.DenseResiduals[:], b.Width)
+	b.TreeSpace = alloc[float32](&l.stream, &l.memory, l.denseRows()*int(b.AtomCount))
 	upload(&l.stream, l.address, *b)
 }
 

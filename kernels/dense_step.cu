@@ -2,7 +2,7 @@
 // momentum, the prox and the restart. A signal that goes on takes the next free slot of the next
 // generation, so finished ones leave no holes. A block takes a slot, and a thread every
 // blockDim-th atom.
-#include "fista.cuh"
+#include "tree.cuh"
 
 __shared__ int nextSlot;
 
@@ -37,13 +37,15 @@ KERNEL(denseStep, step) {
   }
   auto coordinate = [&](int j) -> Coordinate {
     if (j == job.barred) return {0, 0, 0, 0, 1};
-    return {x[j], oldX[j], c[j], oldC[j], b.metrics[j]};
+    return {x[j], oldX[j], c[j], oldC[j], b.trees ? b.treeMetric : b.metrics[j]};
   };
+  float *const treeSpace = rowOf(b.treeSpace, slot, b.atomCount);
 
   Sums sums = {};
   const float4 *r = quadsOf(b.denseResiduals[step % 2], slot, b.width);
   sums.error = dotQuads(r, r, threadIdx.x, b.width / 4, blockDim.x);
   for (int j = threadIdx.x; j < b.atomCount; j += blockDim.x) sums.add(b, coordinate(j));
+  if (b.trees) measureTrees(b, treeSpace, sums, coordinate);
   sums = blockSums(sums);
   const bool takenBack = overshot(job, sums, b.atomCount);
   if (takenBack) x = oldX, c = oldC;
@@ -55,10 +57,19 @@ KERNEL(denseStep, step) {
     if (threadIdx.x == 0) nextSlot = atomicAdd(&b.counters->queued[inBurst], 1);
     __syncthreads();
     float *nextX = rowOf(b.denseCodes[(step + 1) % 3], nextSlot, b.atomCount);
+    if (b.trees) {
+      for (int j = threadIdx.x; j < b.atomCount; j += blockDim.x)
+        nextX[j] = Step(b, job, coordinate(j)).descended;
+      __syncthreads();
+      proxTrees(b, treeSpace, nextX, b.alpha / 2 / (job.curvature * b.treeMetric));
+      __syncthreads();
+    }
     sums = {};
     for (int j = threadIdx.x; j < b.atomCount; j += blockDim.x) {
       const Coordinate v = coordinate(j);
-      nextX[j] = advance(b, job, v, sums);
+      const Step move(b, job, v);
+      if (!b.trees) nextX[j] = move.softThreshold(b);
+      sums.uphill += move.uphill(v, nextX[j]);
       if (takenBack) slotX[j] = v.x, slotC[j] = v.c;
     }
     // The next product subtracts from this.

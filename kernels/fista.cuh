@@ -57,15 +57,25 @@ __device__ inline Sums blockSums(Sums s) {
 
 __device__ inline float nextT(const Job &job) { return 0.5f + sqrtf(0.25f + job.t * job.t); }
 
-// Returns the coefficient after a step: momentum, gradient and prox.
-__device__ inline float advance(const Batch &b, const Job &job, Coordinate v, Sums &sums) {
-  const float momentum = (job.t - 1) / nextT(job), size = 1 / (job.curvature * v.metric);
-  const float ahead = v.x + momentum * (v.x - v.oldX), threshold = size * b.alpha / 2;
-  float next = ahead + size * (v.c + momentum * (v.c - v.oldC));
-  next -= fminf(b.nonNegative ? next : fmaxf(next, -threshold), threshold);
-  sums.uphill += (ahead - next) * (next - v.x) * v.metric;
-  return next;
-}
+// One coefficient's step, up to the prox.
+struct Step {
+  float ahead, descended, threshold;
+
+  __device__ Step(const Batch &b, const Job &job, Coordinate v) {
+    const float momentum = (job.t - 1) / nextT(job), size = 1 / (job.curvature * v.metric);
+    ahead = v.x + momentum * (v.x - v.oldX);
+    descended = ahead + size * (v.c + momentum * (v.c - v.oldC));
+    threshold = size * b.alpha / 2;
+  }
+
+  __device__ float softThreshold(const Batch &b) const {
+    return descended - fminf(b.nonNegative ? descended : fmaxf(descended, -threshold), threshold);
+  }
+
+  __device__ float uphill(Coordinate v, float next) const {
+    return (ahead - next) * (next - v.x) * v.metric;
+  }
+};
 
 __device__ inline void countStep(Job &job, const Sums &totals) {
   job.t = totals.uphill > 0 ? 1 : nextT(job);

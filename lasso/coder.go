@@ -68,7 +68,7 @@ func (c *Coder) Stream(ctx context.Context, p Params, next func(rows int) (Batch
 // Solve finds a code for each signal of a batch of any size.
 // A signal has converged if its gap is at most the tolerance.
 func (c *Coder) Solve(ctx context.Context, batch Batch, p Params) (Result, error) {
-	if err := cmp.Or(p.Check(), c.check(batch)); err != nil {
+	if err := cmp.Or(p.Check(), c.check(batch, p)); err != nil {
 		return Result{}, err
 	}
 	if batch.Signals.Rows <= c.Appetite().Rows {
@@ -101,6 +101,9 @@ func (c *Coder) solve(ctx context.Context, batch Batch, p Params) (Result, error
 		// Aim under the tolerance by the noise, but not at what noise puts out of reach.
 		noise := c.noise(length, p.Alpha)
 		task.Targets[i] = max(0.95*p.Tolerance-noise, noise)
+		if p.Penalty == Tree { // nothing takes over, so try in spite of the noise
+			task.Targets[i] = min(task.Targets[i], max(0.95*p.Tolerance-noise, p.Tolerance/2))
+		}
 	}
 	result, err := c.solver.Solve(ctx, task)
 	if err != nil {
@@ -120,11 +123,13 @@ func (c *Coder) EmptyingAlpha(signal []float32, barred int32, penalty Penalty) f
 	return 2 * pull
 }
 
-func (c *Coder) check(b Batch) error {
+func (c *Coder) check(b Batch, p Params) error {
 	rows := b.Signals.Rows
 	switch {
 	case b.Signals.Cols != c.atoms.Cols:
 		return fmt.Errorf("the signals have %d columns but the atoms have %d; in both, a vector is a row", b.Signals.Cols, c.atoms.Cols)
+	case p.Penalty == Tree && len(p.Forest) != c.atoms.Rows:
+		return fmt.Errorf("the forest has %d nodes for %d atoms", len(p.Forest), c.atoms.Rows)
 	case b.Barred != nil && len(b.Barred) != rows:
 		return fmt.Errorf("%d barred atoms for %d signals", len(b.Barred), rows)
 	case slices.ContainsFunc(b.Barred, func(j int32) bool { return j < None || int(j) >= c.atoms.Rows }):

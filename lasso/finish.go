@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"math"
 
+	"gonum.org/v1/gonum/floats"
+
 	"github.com/wordeq/wordeq/internal/parallel"
 	"github.com/wordeq/wordeq/internal/simd"
 	"github.com/wordeq/wordeq/matrix"
@@ -52,9 +54,12 @@ func (c *Coder) finish(ctx context.Context, task Task, lengths []float64, result
 		for _, i := range rows[from:to] {
 			set.begin(task.Signals.Row(i))
 			atoms, x := result.Codes.Row(i)
-			if certified[i] {
+			switch {
+			case task.Penalty == Tree:
+				result.Gaps[i] = set.treeGap(atoms, x, task.BarredAtom(i))
+			case certified[i]:
 				set.adopt(atoms, x, dependent)
-			} else {
+			default:
 				set.adopt(atoms, x, nearCopy)
 				result.Gaps[i] = set.minimise(ctx, task.BarredAtom(i))
 				finished[i], result.Errors[i] = set.code()
@@ -80,4 +85,24 @@ func (c *Coder) finish(ctx context.Context, task Task, lengths []float64, result
 	}
 	result.Codes = codes
 	return result, ctx.Err()
+}
+
+// treeGap measures a code under the tree penalty again, free of float32's noise.
+func (a *activeSet) treeGap(atoms []int32, values []float32, barred int32) float64 {
+	n := len(a.Forest)
+	x, c, lengths := make([]float64, n), make([]float64, n), make([]float64, n)
+	for k, j := range atoms {
+		x[j] = float64(values[k])
+		a.terms = append(a.terms, term{atom: j, x: x[j]})
+	}
+	a.updateResidual()
+	for j := range int32(n) {
+		if j != barred {
+			c[j] = a.correlation(j)
+		}
+	}
+	point := Point{Error: floats.Dot(a.residual, a.residual), Dot: floats.Dot(x, c)}
+	point.Norm, _ = climb(a.Forest, lengths, x, 0)
+	_, point.Pull = climb(a.Forest, lengths, c, a.Alpha/2)
+	return point.RelativeGap(a.Alpha)
 }

@@ -9,6 +9,7 @@ package lasso
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"math"
 
@@ -23,6 +24,8 @@ const (
 	L1 Penalty = iota
 	// NonNegative is ‖x‖₁ with x ≥ 0.
 	NonNegative
+	// Tree is the norm of Params.Forest. It always takes the dense form, and has no float64 finish.
+	Tree
 )
 
 // Pull returns how strongly an atom with correlation c asks to enter a code.
@@ -63,6 +66,7 @@ type Params struct {
 	Alpha     float64 // must be positive
 	Tolerance float64 // relative duality gap; 0 means DefaultTolerance
 	Penalty   Penalty
+	Forest    Forest // one node an atom, for the penalty Tree alone
 	Form      Form
 	MaxSteps  int  // for a signal, in FISTA and again in the float64 finish; 0 means DefaultMaxSteps
 	Refit     bool // replace each code by least squares on its support
@@ -75,17 +79,22 @@ func (p Params) Check() error {
 		return fmt.Errorf("alpha must be a positive number, not %g", p.Alpha)
 	case !(p.Tolerance >= 0 && p.Tolerance < 1):
 		return fmt.Errorf("the tolerance must lie between 0 and 1, not %g", p.Tolerance)
-	case p.Penalty < L1 || p.Penalty > NonNegative || p.Form < WorkingSet || p.Form > Dense:
+	case p.Penalty < L1 || p.Penalty > Tree || p.Form < WorkingSet || p.Form > Dense:
 		return fmt.Errorf("penalty %d or form %d is unknown", p.Penalty, int(p.Form))
 	case p.MaxSteps < 0:
 		return fmt.Errorf("the cap on steps cannot be %d", p.MaxSteps)
+	case (p.Penalty == Tree) != (p.Forest != nil) || p.Penalty == Tree && p.Refit:
+		return errors.New("the tree penalty and a forest go together, and allow no refit")
 	}
-	return nil
+	return p.Forest.Check()
 }
 
 // WithDefaults fills in the fields that are zero.
 func (p Params) WithDefaults() Params {
 	p.Tolerance, p.MaxSteps = cmp.Or(p.Tolerance, DefaultTolerance), cmp.Or(p.MaxSteps, DefaultMaxSteps)
+	if p.Penalty == Tree {
+		p.Form = Dense
+	}
 	return p
 }
 
@@ -122,7 +131,7 @@ func (r *Result) Append(other Result) {
 // Point sums up a code x with residual r = y − xB and correlations c = rBᵀ.
 type Point struct {
 	Error float64 // ‖r‖²
-	Norm  float64 // ‖x‖₁
+	Norm  float64 // ‖x‖₁, or a forest's norm
 	Dot   float64 // x·c
 	Pull  float64 // the largest pull of an allowed atom
 }

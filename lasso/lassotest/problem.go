@@ -98,6 +98,13 @@ func (p Problem) Examine(codes matrix.Sparse, i int) Truth {
 	}
 	truth.Error = floats.Dot(r, r)
 	truth.Objective = truth.Error + p.Alpha*floats.Norm(truth.Code, 1)
+	if p.Penalty == lasso.Tree {
+		if barred := p.BarredAtom(i); barred != lasso.None {
+			truth.Correlations[barred] = 0
+		}
+		truth.Objective = truth.Error + p.Alpha*TreeNorm(p.Forest, truth.Code)
+		worst = max(p.Alpha/2, p.Forest.DualNorm(narrow(truth.Correlations)))
+	}
 	floats.Scale(p.Alpha/2/worst, r)
 	if dual := 2*floats.Dot(r, y) - floats.Dot(r, r); truth.Objective != 0 {
 		truth.Gap = 1 - dual/truth.Objective
@@ -135,6 +142,14 @@ func wide(v []float32) []float64 {
 		w[i] = float64(x)
 	}
 	return w
+}
+
+func narrow(v []float64) []float32 {
+	n := make([]float32, len(v))
+	for i, x := range v {
+		n[i] = float32(x)
+	}
+	return n
 }
 
 func must(t *testing.T, err error) {

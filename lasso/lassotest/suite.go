@@ -49,6 +49,7 @@ func Run(t *testing.T, backend lasso.Backend) {
 			t.Run(form.String()+"/"+test.name, test.run)
 		}
 	}
+	t.Run("trees", suite{backend: backend}.trees)
 }
 
 func (s suite) problem(atoms, signals matrix.Dense, alpha float64) Problem {
