@@ -2,14 +2,10 @@ package model
 
 import (
 	"cmp"
-	"fmt"
 	"math"
 	"slices"
 	"strconv"
 	"strings"
-	"unicode/utf8"
-
-	"github.com/agnivade/levenshtein"
 )
 
 // Term is one part of an equation.
@@ -30,20 +26,39 @@ type Equation struct {
 
 // Equation returns the equation of a word, or an *UnknownWordError.
 func (m *Model) Equation(word string) (Equation, error) {
-	row := slices.Index(m.Words, word)
+	row, err := m.Row(word)
+	if err != nil {
+		return Equation{}, err
+	}
+	return m.EquationAt(row), nil
+}
+
+// Row returns the first row of a word, or an *UnknownWordError.
+func (m *Model) Row(word string) (int, error) {
+	row := Index(m.Words, word)
 	if row < 0 {
-		return Equation{}, &UnknownWordError{word, m.suggest(word)}
+		return row, &UnknownWordError{word, Suggest(m.Words, word)}
 	}
-	e := Equation{Word: word}
-	columns, weights := m.Codes.Row(row)
-	for k, column := range columns {
-		e.Terms = append(e.Terms, Term{m.Labels[column], weights[k], int(column) < m.Meta.Axes})
-	}
-	slices.SortStableFunc(e.Terms, func(a, b Term) int { return cmp.Compare(b.size(), a.size()) })
+	return row, nil
+}
+
+// EquationAt returns the equation of a row.
+func (m *Model) EquationAt(row int) Equation {
+	e := Equation{Word: m.Words[row], Terms: m.Terms(m.Codes.Row(row))}
 	if len(e.Terms) > 0 && !m.IsForest() {
 		e.Explained = max(1-float64(m.Error[row]), 0)
 	}
-	return e, nil
+	return e
+}
+
+// Terms labels the nonzeros of a code, and puts the largest first.
+func (m *Model) Terms(columns []int32, weights []float32) []Term {
+	terms := make([]Term, len(columns))
+	for k, column := range columns {
+		terms[k] = Term{m.Labels[column], weights[k], int(column) < m.Meta.Axes}
+	}
+	slices.SortStableFunc(terms, func(a, b Term) int { return cmp.Compare(b.size(), a.size()) })
+	return terms
 }
 
 func (t Term) size() float64 { return math.Abs(float64(t.Weight)) }
@@ -71,35 +86,3 @@ func (e Equation) Parts() []string {
 
 // String gives, for example, "carbon = 0.79 * nitrogen - 0.38 * CAPITALIZATION".
 func (e Equation) String() string { return strings.Join(e.Parts(), " ") }
-
-// UnknownWordError reports a word that a model lacks.
-type UnknownWordError struct {
-	Word        string
-	Suggestions []string // words of the model that are spelled much like it
-}
-
-func (e *UnknownWordError) Error() string {
-	text := fmt.Sprintf("%q is not in the model", e.Word)
-	if len(e.Suggestions) > 0 {
-		text += "; try " + Printable(strings.Join(e.Suggestions, ", "))
-	}
-	return text
-}
-
-// suggest returns the closest spellings whatever their case, the more frequent first.
-func (m *Model) suggest(word string) []string {
-	const most = 5
-	word = strings.ToLower(word)
-	length := utf8.RuneCountInString(word)
-	byEdits := make([][]string, 1+min(length/3, 2))
-	for _, other := range m.Words {
-		if gap := utf8.RuneCountInString(other) - length; max(gap, -gap) >= len(byEdits) {
-			continue
-		}
-		if edits := levenshtein.ComputeDistance(word, strings.ToLower(other)); edits < len(byEdits) {
-			byEdits[edits] = append(byEdits[edits], other)
-		}
-	}
-	near := slices.Concat(byEdits...)
-	return near[:min(len(near), most)]
-}

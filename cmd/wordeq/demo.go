@@ -13,6 +13,7 @@ import (
 	"github.com/wordeq/wordeq/internal/output"
 	"github.com/wordeq/wordeq/internal/sample"
 	"github.com/wordeq/wordeq/model"
+	"github.com/wordeq/wordeq/search"
 	"github.com/wordeq/wordeq/vectors"
 )
 
@@ -74,21 +75,21 @@ func demo(c *cli.Context, ui *console) error {
 	}
 	lines := []string{fmt.Sprintf("Chose %d basis words and encoded %d words (%s, %.1f s).",
 		len(m.Labels)-m.Meta.Axes, report.Words, report.Backend, report.Seconds["total"])}
-	var all []model.Equation
+	space, all := search.New(m), []search.Answer{}
 	var unknown error
 	for _, x := range shown {
-		var equations []model.Equation
-		equations, unknown = lookUp(m, x.words, ui)
-		all, lines = append(all, equations...), append(lines, "", x.title)
-		for _, e := range equations {
-			lines = append(lines, wrap(x.abridge(e))...)
+		var queries []search.Query
+		queries, unknown = findAll(x.words, ui, space.Find)
+		lines = append(lines, "", x.title)
+		for _, q := range queries {
+			all, lines = append(all, space.Answer(q, 0)), append(lines, wrap(x.abridge(q.Equation))...)
 		}
 	}
 	lines = append(lines, "", "Try other words: wordeq demo winter Mozart", "Or your own vectors: wordeq encode VECTORS -o MODEL.npz")
 	return cmp.Or(ui.result(struct {
 		wordeq.Report
-		Equations []equationJSON `json:"equations"`
-	}{report, equationsJSON(all)}, lines...), unknown)
+		Equations []search.Answer `json:"equations"`
+	}{report, all}, lines...), unknown)
 }
 
 func (x exhibit) abridge(e model.Equation) []string {

@@ -35,7 +35,7 @@ func newApp() *cli.App {
 			"wordeq demo",
 			"wordeq encode vectors.vec.gz -o en.npz",
 			"wordeq show en.npz carbon Churchill"),
-		Commands:       []*cli.Command{demoCommand(), encodeCommand(), basisCommand(), showCommand(), solveCommand(), convertCommand(), infoCommand()},
+		Commands:       []*cli.Command{demoCommand(), encodeCommand(), basisCommand(), showCommand(), dimCommand(), similarCommand(), solveCommand(), convertCommand(), infoCommand()},
 		ExitErrHandler: func(*cli.Context, error) {},
 		OnUsageError:   func(_ *cli.Context, err error, _ bool) error { return usageError{err.Error(), ""} },
 	}

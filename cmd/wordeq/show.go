@@ -12,16 +12,19 @@ import (
 	"golang.org/x/term"
 
 	"github.com/wordeq/wordeq/model"
+	"github.com/wordeq/wordeq/search"
 )
 
 func showCommand() *cli.Command {
 	return &cli.Command{
 		Name:      "show",
-		Usage:     "print the equations of words",
+		Usage:     "print the equations of words, or of sums of words",
 		ArgsUsage: "MODEL.npz WORD...",
 		Description: examples("Terms in capitals are grammar axes. Weights are rescaled to rebuild a unit vector,\n"+
-			"so judge a fit by the share that it explains. Put -- before a word that starts with -.",
+			"so judge a fit by the share that it explains. Put -- before a word that starts with -.\n"+
+			"A sum of words, in quotes, gets its equation and its nearest words.",
 			"wordeq show en.npz carbon Churchill",
+			`wordeq show en.npz "actor - man + woman"`,
 			"wordeq show en.npz --json -- -lrb-"),
 		Action: withConsole(show),
 	}
@@ -35,23 +38,28 @@ func show(c *cli.Context, ui *console) error {
 	if err != nil {
 		return err
 	}
-	equations, unknown := lookUp(m, c.Args().Tail(), ui)
+	space := search.New(m)
+	queries, unknown := findAll(c.Args().Tail(), ui, space.Find)
+	answers := make([]search.Answer, len(queries))
 	var lines []string
-	for _, e := range equations {
-		lines = append(lines, wrap(append(e.Parts(), explained(e)))...)
+	for i, q := range queries {
+		if !q.IsSum() {
+			answers[i], lines = space.Answer(q, 0), append(lines, wrap(append(q.Parts(), explained(q.Equation)))...)
+			continue
+		}
+		answers[i], lines = space.Answer(q, defaultCount), append(lines, wrap(q.Parts())...)
+		lines = append(lines, listed("nearest", answers[i].Nearest, func(n search.Neighbour) string { return fmt.Sprintf("%s %.2f", n.Word, n.Cosine) })...)
 	}
-	return cmp.Or(ui.result(equationsJSON(equations), lines...), unknown)
+	return cmp.Or(ui.result(answers, lines...), unknown)
 }
 
-// lookUp returns the equations that it finds. Of several unknown words, all but the last are notices.
-func lookUp(m *model.Model, words []string, ui *console) (equations []model.Equation, unknown error) {
-	for _, word := range words {
-		e, err := m.Equation(word)
-		if err != nil && model.Unescape(word) != word {
-			e, err = m.Equation(model.Unescape(word)) // the way to type a word with invalid bytes
-		}
+// findAll returns what it finds. Of several unknown names, all but the last are notices.
+func findAll[T any](names []string, ui *console, find func(string) (T, error)) (found []T, unknown error) {
+	found = []T{}
+	for _, name := range names {
+		item, err := find(name)
 		if err == nil {
-			equations = append(equations, e)
+			found = append(found, item)
 			continue
 		}
 		if unknown != nil {
@@ -59,7 +67,7 @@ func lookUp(m *model.Model, words []string, ui *console) (equations []model.Equa
 		}
 		unknown = err
 	}
-	return equations, unknown
+	return found, unknown
 }
 
 func explained(e model.Equation) string { return fmt.Sprintf(" (explains %.0f%%)", 100*e.Explained) }
@@ -82,33 +90,4 @@ func wrap(parts []string) []string {
 	return lines
 }
 
-type equationJSON struct {
-	Word      string     `json:"word"`
-	Explained float32    `json:"explained"`
-	Terms     []termJSON `json:"terms"`
-}
-
-type termJSON struct {
-	Label  string  `json:"label"`
-	Weight float32 `json:"weight"`
-	Axis   bool    `json:"axis"`
-}
-
-// jsonText escapes a word with invalid UTF-8, which JSON cannot hold. Replacing it would merge words.
-func jsonText(word string) string {
-	if utf8.ValidString(word) {
-		return word
-	}
-	return model.Escape(word)
-}
-
-func equationsJSON(equations []model.Equation) []equationJSON {
-	list := make([]equationJSON, len(equations))
-	for i, e := range equations {
-		list[i] = equationJSON{jsonText(e.Word), float32(e.Explained), make([]termJSON, len(e.Terms))}
-		for k, t := range e.Terms {
-			list[i].Terms[k] = termJSON{jsonText(t.Label), t.Weight, t.Axis}
-		}
-	}
-	return list
-}
+func jsonText(word string) string { return model.Text(word).JSON() }

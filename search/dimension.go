@@ -1,0 +1,137 @@
+package search
+
+import (
+	"fmt"
+	"math"
+	"slices"
+
+	"github.com/wordeq/wordeq/model"
+)
+
+// Dimension describes a column by the words that use it.
+type Dimension struct {
+	Label     model.Text `json:"label"`
+	Column    int        `json:"column"`
+	Axis      bool       `json:"axis"`
+	Positive  int        `json:"positive"` // words with a weight above zero
+	Negative  int        `json:"negative"`
+	Highest   []Use      `json:"highest"` // of the positive ones
+	Lowest    []Use      `json:"lowest"`  // of the negative ones
+	Histogram []Bin      `json:"histogram"`
+}
+
+// Use is a word's weight on a dimension.
+type Use struct {
+	Word   model.Text `json:"word"`
+	Weight float32    `json:"weight"`
+}
+
+// Bin counts the nonzero weights in [From, To).
+type Bin struct {
+	From  float64 `json:"from"`
+	To    float64 `json:"to"`
+	Words int     `json:"words"`
+}
+
+// UnknownLabelError reports a dimension that a model lacks.
+type UnknownLabelError struct {
+	Label       string
+	IsWord      bool     // the model has its equation, though
+	Suggestions []string // if so, the largest terms of that; otherwise labels spelled much like it
+}
+
+func (e *UnknownLabelError) Error() string {
+	if e.IsWord {
+		return fmt.Sprintf("%q is a word of the model but not a dimension", e.Label) + model.Try(e.Suggestions)
+	}
+	return fmt.Sprintf("%q is not a dimension of the model", e.Label) + model.Try(e.Suggestions)
+}
+
+// Dimension returns a label's n highest and n lowest words, or an *UnknownLabelError.
+func (s *Space) Dimension(label string, n int) (Dimension, error) {
+	column := model.Index(s.Labels, label)
+	if column < 0 {
+		return Dimension{}, s.unknownLabel(label)
+	}
+	values := s.eachRow(func(columns []int32, weights []float32) float32 {
+		if k, found := slices.BinarySearch(columns, int32(column)); found {
+			return weights[k]
+		}
+		return 0
+	})
+	d := Dimension{
+		Label: model.Text(s.Labels[column]), Column: column, Axis: column < s.Meta.Axes,
+		Highest: s.uses(values, 1, n), Lowest: s.uses(values, -1, n), Histogram: histogram(values),
+	}
+	for _, bin := range d.Histogram {
+		if bin.From < 0 {
+			d.Negative += bin.Words
+		} else {
+			d.Positive += bin.Words
+		}
+	}
+	return d, nil
+}
+
+func (s *Space) uses(values []float32, sign float32, n int) []Use {
+	uses := []Use{}
+	for _, row := range highest(values, sign, n) {
+		uses = append(uses, Use{model.Text(s.Words[row]), values[row]})
+	}
+	return uses
+}
+
+func (s *Space) unknownLabel(label string) error {
+	const most = 3
+	row := model.Index(s.Words, label)
+	if row < 0 {
+		return &UnknownLabelError{Label: label, Suggestions: model.Suggest(s.Labels, label)}
+	}
+	err := &UnknownLabelError{Label: label, IsWord: true}
+	for _, t := range s.EquationAt(row).Terms {
+		if !t.Axis && len(err.Suggestions) < most {
+			err.Suggestions = append(err.Suggestions, t.Label)
+		}
+	}
+	return err
+}
+
+// histogram has round edges, of which zero is one.
+func histogram(values []float32) []Bin {
+	const aboutBins = 50
+	var low, high float32
+	for _, v := range values {
+		if v < low {
+			low = v
+		} else if v > high {
+			high = v
+		}
+	}
+	if low == high {
+		return []Bin{}
+	}
+	perUnit := 1 / RoundStep((float64(high)-float64(low))/aboutBins)
+	bin := func(v float32) int { return int(math.Floor(float64(v) * perUnit)) }
+	first := bin(low)
+	bins := make([]Bin, bin(high)-first+1)
+	for i := range bins {
+		bins[i] = Bin{From: float64(first+i) / perUnit, To: float64(first+i+1) / perUnit}
+	}
+	for _, v := range values {
+		if v != 0 {
+			bins[bin(v)-first].Words++
+		}
+	}
+	return bins
+}
+
+// RoundStep returns the least of 1, 2 or 5 times a power of ten that reaches x, which is positive.
+func RoundStep(x float64) float64 {
+	power := math.Pow10(int(math.Floor(math.Log10(x))))
+	for _, digit := range []float64{1, 2, 5} {
+		if digit*power >= x {
+			return digit * power
+		}
+	}
+	return 10 * power
+}

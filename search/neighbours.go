@@ -1,0 +1,116 @@
+package search
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/wordeq/wordeq/internal/simd"
+	"github.com/wordeq/wordeq/model"
+)
+
+// Neighbour is a word near a query.
+type Neighbour struct {
+	Word   model.Text `json:"word"`
+	Cosine float32    `json:"cosine"`
+	// Shared is the word's terms that the query has too, with the same sign. Axes come last, since
+	// every word has them; otherwise the order is by the product of the two weights.
+	Shared []model.Term `json:"shared"`
+}
+
+// Answer is a query as JSON gives it.
+type Answer struct {
+	Word      model.Text   `json:"word"`
+	Explained *float32     `json:"explained,omitempty"` // nil for a sum, and in a forest
+	Terms     []model.Term `json:"terms"`
+	Nearest   []Neighbour  `json:"nearest,omitzero"`
+}
+
+// Answer returns a query's equation, with up to n neighbours.
+func (s *Space) Answer(q Query, n int) Answer {
+	a := Answer{Word: model.Text(q.Word), Terms: q.Terms}
+	if !q.IsSum() && !s.IsForest() {
+		a.Explained = new(float32(q.Explained))
+	}
+	if n > 0 {
+		a.Nearest = s.Nearest(q, n)
+	}
+	return a
+}
+
+// Nearest returns up to n words with a positive cosine to a query, other than its own.
+func (s *Space) Nearest(q Query, n int) []Neighbour {
+	pull := s.pull(q)
+	cosines := s.eachRow(func(columns []int32, weights []float32) (sum float32) {
+		for k, column := range columns {
+			sum += weights[k] * pull[column]
+		}
+		return sum
+	})
+	if !s.rebuilt { // a stored code rebuilds a unit vector, but is not one
+		for row, length := range s.lengths() {
+			cosines[row] /= cmp.Or(length, 1)
+		}
+	}
+	for _, row := range q.Rows {
+		cosines[row] = 0
+	}
+	neighbours := []Neighbour{}
+	for _, row := range highest(cosines, 1, n) {
+		neighbours = append(neighbours, Neighbour{model.Text(s.Words[row]), min(cosines[row], 1), s.shared(q, row)})
+	}
+	return neighbours
+}
+
+// Cosine compares two queries. It is 0 if either is empty.
+func (s *Space) Cosine(a, b Query) float32 { return float32(simd.Dot(s.unit(a), s.unit(b))) }
+
+// unit returns a query's direction in the space.
+func (s *Space) unit(q Query) []float32 {
+	v := slices.Clone(q.code)
+	if s.rebuilt {
+		v = make([]float32, s.Atoms.Cols)
+		columns, weights := nonzeros(q.code)
+		for k, column := range columns {
+			for i, x := range s.Atoms.Row(int(column)) {
+				v[i] += weights[k] * x
+			}
+		}
+	}
+	simd.Normalize(v)
+	return v
+}
+
+// pull returns each column's product with a query's direction. Then (xB)·q is x·(Bq), which costs
+// a word only its few terms, and no vector is ever rebuilt.
+func (s *Space) pull(q Query) []float32 {
+	v := s.unit(q)
+	if !s.rebuilt {
+		return v
+	}
+	pull := make([]float32, len(s.Labels))
+	for j := range pull {
+		pull[j] = float32(simd.Dot(s.Atoms.Row(j), v))
+	}
+	return pull
+}
+
+func (s *Space) shared(q Query, row int) []model.Term {
+	columns, weights := s.Codes.Row(row)
+	var order []int
+	product := func(k int) float32 { return weights[k] * q.code[columns[k]] }
+	for k := range columns {
+		if product(k) > 0 {
+			order = append(order, k)
+		}
+	}
+	slices.SortStableFunc(order, func(a, b int) int { return cmp.Compare(product(b), product(a)) })
+	words, axes := []model.Term{}, []model.Term{}
+	for _, k := range order {
+		if t := s.Terms(columns[k:k+1], weights[k:k+1])[0]; t.Axis {
+			axes = append(axes, t)
+		} else {
+			words = append(words, t)
+		}
+	}
+	return append(words, axes...)
+}

@@ -1,0 +1,89 @@
+// Package search looks into a model: words and sums of words, their neighbours, and dimensions.
+//
+// Each search is one pass over the codes. That takes milliseconds for half a million words, and
+// spares a command the building of an index that it would use once.
+package search
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/wordeq/wordeq/internal/parallel"
+	"github.com/wordeq/wordeq/internal/simd"
+	"github.com/wordeq/wordeq/model"
+)
+
+// Space is a model in which words can be compared. It is safe for concurrent use.
+type Space struct {
+	*model.Model
+	rebuilt bool
+	lengths func() []float32 // of each code; only for a space that is not rebuilt
+}
+
+// New compares words by the vectors that their codes rebuild, where two near atoms count as near.
+// A forest has no atoms, so there it is [NewSparse].
+func New(m *model.Model) *Space {
+	s := NewSparse(m)
+	s.rebuilt = !m.IsForest()
+	return s
+}
+
+// NewSparse compares words by their codes, so that only the terms that they share count.
+func NewSparse(m *model.Model) *Space {
+	s := &Space{Model: m}
+	s.lengths = sync.OnceValue(func() []float32 {
+		return s.eachRow(func(_ []int32, weights []float32) float32 { return float32(simd.Norm(weights)) })
+	})
+	return s
+}
+
+// Complete returns up to n words that start with a prefix, whatever its case: the prefix itself
+// if it is a word, then the others in the model's order.
+func (s *Space) Complete(prefix string, n int) (words []string) {
+	if n > 0 && slices.Contains(s.Words, prefix) {
+		words = append(words, prefix)
+	}
+	for _, word := range s.Words {
+		if len(words) >= n {
+			break
+		}
+		if len(word) >= len(prefix) && strings.EqualFold(word[:len(prefix)], prefix) && word != prefix {
+			words = append(words, word)
+		}
+	}
+	return words
+}
+
+// eachRow returns a number for each word's code.
+func (s *Space) eachRow(measure func(columns []int32, weights []float32) float32) []float32 {
+	const rowsAtOnce = 4096
+	values := make([]float32, len(s.Words))
+	parallel.Chunks(len(values), rowsAtOnce, func(from, to int) {
+		for row := from; row < to; row++ {
+			values[row] = measure(s.Codes.Row(row))
+		}
+	})
+	return values
+}
+
+// highest returns the rows of the n highest positive values of sign·values. Ties go to the earlier row.
+func highest(values []float32, sign float32, n int) (rows []int) {
+	var floor float32
+	cut := func() {
+		slices.SortStableFunc(rows, func(a, b int) int { return cmp.Compare(sign*values[b], sign*values[a]) })
+		if len(rows) > n {
+			rows, floor = rows[:max(n, 0)], sign*values[rows[max(n, 0)]]
+		}
+	}
+	for row, value := range values {
+		if sign*value > floor {
+			if rows = append(rows, row); len(rows)/2 > n {
+				cut()
+			}
+		}
+	}
+	cut()
+	return rows
+}
