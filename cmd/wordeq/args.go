@@ -18,7 +18,7 @@ func flagsFirst(app *cli.App, args []string) ([]string, error) {
 			operands, i = append(operands, args[i+1:]...), len(args)
 		case arg == "-" || !strings.HasPrefix(arg, "-"):
 			operands = append(operands, arg)
-		case !takesValue(app, strings.TrimLeft(arg, "-")):
+		case !takesValue(app.Commands, strings.TrimLeft(arg, "-")):
 			flags = append(flags, arg)
 		case i+1 == len(args):
 			return nil, usageError{arg + " needs a value", ""}
@@ -33,18 +33,32 @@ func flagsFirst(app *cli.App, args []string) ([]string, error) {
 	if command == nil {
 		return nil, usageError{fmt.Sprintf("there is no command %q", operands[0]), ""}
 	}
-	if slices.Contains(flags, "--help") || slices.Contains(flags, "-h") {
-		return []string{command.Name, "--help"}, nil
+	named := 1 // how many operands name the command
+	if len(operands) > 1 && command.Command(operands[1]) != nil {
+		named = 2
 	}
-	return slices.Concat(operands[:1], flags, []string{"--"}, operands[1:]), nil
+	if slices.Contains(flags, "--help") || slices.Contains(flags, "-h") {
+		return append(operands[:named], "--help"), nil
+	}
+	if named == 1 && command.Subcommands != nil {
+		var names []string
+		for _, sub := range command.Subcommands {
+			names = append(names, sub.Name)
+		}
+		return nil, usageError{command.Name + " is followed by one of " + strings.Join(names, ", "), command.Name}
+	}
+	return slices.Concat(operands[:named], flags, []string{"--"}, operands[named:]), nil
 }
 
-func takesValue(app *cli.App, name string) bool {
-	for _, command := range app.Commands {
+func takesValue(commands []*cli.Command, name string) bool {
+	for _, command := range commands {
 		for _, flag := range command.Flags {
 			if slices.Contains(flag.Names(), name) {
 				return flag.(cli.DocGenerationFlag).TakesValue()
 			}
+		}
+		if takesValue(command.Subcommands, name) {
+			return true
 		}
 	}
 	return false

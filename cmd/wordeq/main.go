@@ -35,17 +35,27 @@ func newApp() *cli.App {
 			"wordeq demo",
 			"wordeq encode vectors.vec.gz -o en.npz",
 			"wordeq show en.npz carbon Churchill"),
-		Commands:       []*cli.Command{demoCommand(), encodeCommand(), basisCommand(), showCommand(), dimCommand(), similarCommand(), solveCommand(), convertCommand(), infoCommand()},
+		Commands:       []*cli.Command{demoCommand(), encodeCommand(), basisCommand(), showCommand(), dimCommand(), similarCommand(), evalCommand(), solveCommand(), convertCommand(), infoCommand()},
 		ExitErrHandler: func(*cli.Context, error) {},
 		OnUsageError:   func(_ *cli.Context, err error, _ bool) error { return usageError{err.Error(), ""} },
 	}
-	for _, command := range app.Commands {
-		command.Flags = append(command.Flags, switchFlag("json", "print the result as JSON"))
-		command.UsageText = strings.TrimSpace("wordeq " + command.Name + " " + command.ArgsUsage + " [flags]")
+	complete(app.Commands, "")
+	return app
+}
+
+// complete gives commands what they all have. The name of their group, if any, ends in a space.
+func complete(commands []*cli.Command, group string) {
+	for _, command := range commands {
 		command.HideHelpCommand = true // so that a word or a file may be called help
 		command.OnUsageError = func(c *cli.Context, err error, _ bool) error { return usagef(c, "%v", err) }
+		if command.Subcommands != nil {
+			command.UsageText = "wordeq " + command.Name + " COMMAND [operands] [flags]"
+			complete(command.Subcommands, command.Name+" ")
+			continue
+		}
+		command.Flags = append(command.Flags, switchFlag("json", "print the result as JSON"))
+		command.UsageText = strings.TrimSpace("wordeq "+group+command.Name+" "+command.ArgsUsage) + " [flags]"
 	}
-	return app
 }
 
 func examples(description string, commands ...string) string {
@@ -60,7 +70,7 @@ func (e usageError) Error() string {
 }
 
 func usagef(c *cli.Context, format string, args ...any) error {
-	return usageError{fmt.Sprintf(format, args...), c.Command.Name}
+	return usageError{fmt.Sprintf(format, args...), strings.TrimPrefix(c.Command.HelpName, "wordeq ")}
 }
 
 // exitCode prints an error, on one line.

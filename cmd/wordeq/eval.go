@@ -1,0 +1,166 @@
+package main
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"io"
+	"slices"
+	"strings"
+	"text/tabwriter"
+
+	"github.com/urfave/cli/v2"
+
+	"github.com/wordeq/wordeq"
+	"github.com/wordeq/wordeq/eval"
+	"github.com/wordeq/wordeq/matrix"
+	"github.com/wordeq/wordeq/model"
+	"github.com/wordeq/wordeq/vectors"
+)
+
+const sourceHelp = "SOURCE is a model or a file of vectors. Words match whatever their letter case."
+
+func evalCommand() *cli.Command {
+	return &cli.Command{
+		Name:  "eval",
+		Usage: "score a model or vectors on analogies, similarity or classifying texts",
+		Description: examples(sourceHelp,
+			"wordeq eval analogy en.npz questions-words.txt",
+			"wordeq eval similarity en.npz wordsim353.tsv",
+			"wordeq eval classify en.npz --train train.csv --test test.csv"),
+		Subcommands: []*cli.Command{{
+			Name:      eval.Analogy,
+			Usage:     "answer \"a is to b as c is to what?\" by 3CosAdd",
+			ArgsUsage: "SOURCE SET...",
+			Description: examples(sourceHelp+"\nA SET has four words a line. Only questions whose words SOURCE has are counted.",
+				"wordeq eval analogy en.npz questions-words.txt --space rebuilt",
+				"wordeq eval analogy en.vec questions-words.txt --centre --restrict 30000"),
+			Flags:  spaceFlags(),
+			Action: withConsole(scoreSets),
+		}, {
+			Name:      eval.Similarity,
+			Usage:     "correlate cosines with people's scores, by Spearman's ρ",
+			ArgsUsage: "SOURCE SET...",
+			Description: examples(sourceHelp+"\nA SET has two words and a score a line. Only pairs whose words SOURCE has are counted.",
+				"wordeq eval similarity en.npz wordsim353.tsv SimLex-999.txt"),
+			Flags:  spaceFlags(),
+			Action: withConsole(scoreSets),
+		}},
+	}
+}
+
+func spaceFlags() []cli.Flag {
+	return slices.Concat([]cli.Flag{
+		choiceFlag("space", wordeq.Spaces),
+		switchFlag("centre", "centre vectors and scale them to unit length, as encode does"),
+		&cli.IntFlag{Name: "restrict", Usage: "use only the first `N` words, so that spaces compare on one vocabulary", DefaultText: "all", Action: upTo("restrict", many)},
+	}, inputFlags(), []cli.Flag{threadsFlag()})
+}
+
+// openSpace opens the first operand. The model is nil if that holds vectors.
+func openSpace(c *cli.Context, ui *console) (space *eval.Space, m *model.Model, err error) {
+	path, size := c.Args().First(), min(cmp.Or(c.Int("restrict"), many), cmp.Or(c.Int("limit"), many))
+	reader, err := openVectors(c, ui.notice)
+	if errors.Is(err, vectors.ErrSparse) {
+		if c.Bool("centre") || c.IsSet("words") || c.IsSet("tensor") {
+			return nil, nil, usagef(c, "--centre, --words and --tensor are for vectors, and %s is a model", path)
+		}
+		if m, err = loadWords(path); err != nil {
+			return nil, nil, err
+		}
+		m.Words = m.Words[:min(size, len(m.Words))]
+		if c.String("space") != wordeq.Spaces[wordeq.Rebuilt] {
+			return eval.Sparse(m), m, nil
+		}
+		space, err = eval.Rebuilt(m)
+		return space, m, err
+	} else if err != nil {
+		return nil, nil, err
+	}
+	defer func() { _ = reader.Close() }()
+	if c.IsSet("space") {
+		return nil, nil, usagef(c, "--space is for a model, and %s holds vectors", path)
+	}
+	if !c.Bool("centre") {
+		words, rows, err := readFirst(c, ui, reader, size)
+		return eval.Dense(words, rows).Restrict(size), nil, err
+	}
+	words, rows, err := readFirst(c, ui, reader, max(size, wordeq.DefaultTop))
+	eval.Centre(rows, wordeq.DefaultTop)
+	return eval.Dense(words, rows).Restrict(size), nil, err
+}
+
+// readFirst reads at least n words, or all if there are fewer.
+func readFirst(c *cli.Context, ui *console, source vectors.Source, n int) (words []string, rows matrix.Dense, err error) {
+	var parts [][]float32
+	for len(words) < n {
+		chunk, err := source.Next(c.Context)
+		if errors.Is(err, io.EOF) {
+			break
+		} else if err != nil {
+			return nil, rows, err
+		}
+		words, parts = append(words, chunk.Words...), append(parts, chunk.Vectors.Data)
+		ui.progress("read", max(chunk.Share, float64(len(words))/float64(n)))
+	}
+	return words, matrix.Dense{Rows: len(words), Cols: source.Width(), Data: slices.Concat(parts...)}, nil
+}
+
+func scoreSets(c *cli.Context, ui *console) error {
+	if c.NArg() < 2 {
+		return usagef(c, "name a model or vectors, and at least one set")
+	}
+	if _, err := jobOptions(c, ui); err != nil {
+		return err
+	}
+	var sets []*eval.Set
+	for _, path := range c.Args().Tail() {
+		set, err := eval.Open(c.Context, path)
+		if err != nil {
+			return err
+		} else if set.Kind != c.Command.Name {
+			return fmt.Errorf("%s is a set for wordeq eval %s", path, set.Kind)
+		}
+		sets = append(sets, set)
+	}
+	space, _, err := openSpace(c, ui)
+	if err != nil {
+		return err
+	}
+	rows := [][]string{{"set", "covered", "accuracy", "grammatical", "semantic"}}
+	if c.Command.Name == eval.Similarity {
+		rows[0] = []string{"set", "covered", "spearman"}
+	}
+	scores := make([]eval.Score, len(sets))
+	for i, set := range sets {
+		s, err := set.Score(c.Context, space, func(share float64) { ui.progress("solve", (float64(i)+share)/float64(len(sets))) })
+		if err != nil {
+			return err
+		}
+		row := []string{s.Set, fmt.Sprintf("%d of %d", s.Covered, s.Total), figure(new(s.Value())), figure(s.Grammatical), figure(s.Semantic)}
+		scores[i], rows = s, append(rows, row[:len(rows[0])])
+	}
+	return ui.result(scores, aligned(rows)...)
+}
+
+func figure(x *float64) string {
+	if x == nil {
+		return "-"
+	}
+	return fmt.Sprintf("%.3f", *x)
+}
+
+// aligned lays out rows in columns.
+func aligned(rows [][]string) []string {
+	var text strings.Builder
+	w := tabwriter.NewWriter(&text, 0, 0, 2, ' ', 0)
+	for _, row := range rows {
+		cells := make([]string, len(row))
+		for k, cell := range row {
+			cells[k] = model.Printable(cell)
+		}
+		_, _ = fmt.Fprintln(w, strings.Join(cells, "\t")) // a Builder never fails
+	}
+	_ = w.Flush()
+	return strings.Split(strings.TrimSuffix(text.String(), "\n"), "\n")
+}
