@@ -96,6 +96,36 @@ func (s *Space) unknownLabel(label string) error {
 	return err
 }
 
+// Summary is a dimension in brief.
+type Summary struct {
+	Label   model.Text `json:"label"`
+	Words   int        `json:"words"` // that use it
+	Highest []Use      `json:"highest"`
+}
+
+// Summaries describes every column in one pass, with a few of its highest words.
+func (s *Space) Summaries(few int) []Summary {
+	all := make([]Summary, len(s.Labels))
+	for j, label := range s.Labels {
+		all[j] = Summary{Label: model.Text(label), Highest: []Use{}}
+	}
+	for row, word := range s.Words {
+		columns, weights := s.Codes.Row(row)
+		for k, column := range columns {
+			d := &all[column]
+			d.Words++
+			place := len(d.Highest)
+			for place > 0 && d.Highest[place-1].Weight < weights[k] {
+				place--
+			}
+			if place < few && weights[k] > 0 {
+				d.Highest = slices.Insert(d.Highest[:min(len(d.Highest), few-1)], place, Use{model.Text(word), weights[k]})
+			}
+		}
+	}
+	return all
+}
+
 // histogram has round edges, of which zero is one.
 func histogram(values []float32) []Bin {
 	const aboutBins = 50

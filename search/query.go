@@ -1,12 +1,18 @@
 package search
 
 import (
+	"fmt"
 	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/wordeq/wordeq/model"
 )
+
+const maxOperands = 100 // each costs a pass over the vocabulary
+
+// ErrLongSum is the error for a sum of too many words.
+var ErrLongSum = fmt.Errorf("a sum may have at most %d words", maxOperands)
 
 // Query is a word or a sum of words. A sum has no Explained.
 type Query struct {
@@ -19,10 +25,13 @@ type Query struct {
 func (q Query) IsSum() bool { return len(q.Rows) > 1 }
 
 // Find returns the word that text is, or else the sum that it spells, such as "king - man + woman".
-// Its error is a *model.UnknownWordError.
+// Its error is a *model.UnknownWordError or ErrLongSum.
 func (s *Space) Find(text string) (Query, error) {
 	operands := []operand{{text, 1}}
 	for _, reading := range readings(text) {
+		if len(reading) > maxOperands {
+			return Query{}, ErrLongSum
+		}
 		if !slices.ContainsFunc(reading, func(o operand) bool { return model.Index(s.Words, o.word) < 0 }) {
 			return s.sum(reading)
 		}
@@ -81,10 +90,36 @@ func LastOperand(text string) (head, word string) {
 	return text[:start], strings.TrimLeft(text[start:], " ")
 }
 
+// Replace puts another word in the place of one that text is, or has as an operand.
+func Replace(text, old, word string) string {
+	for _, reading := range readings(text) {
+		if i := slices.IndexFunc(reading, func(o operand) bool { return o.word == old }); i >= 0 {
+			reading[i].word = word
+			return spell(reading)
+		}
+	}
+	return text
+}
+
+func spell(operands []operand) string {
+	var text strings.Builder
+	for i, o := range operands {
+		if o.sign < 0 {
+			text.WriteString(" - ")
+		} else if i > 0 {
+			text.WriteString(" + ")
+		}
+		text.WriteString(o.word)
+	}
+	if operands[0].sign < 0 {
+		return text.String()[1:]
+	}
+	return text.String()
+}
+
 func (s *Space) sum(operands []operand) (Query, error) {
 	q := Query{code: make([]float32, len(s.Labels))}
-	var name string
-	for _, o := range operands {
+	for i, o := range operands {
 		row, err := s.Row(o.word)
 		if err != nil {
 			return Query{}, err
@@ -93,10 +128,10 @@ func (s *Space) sum(operands []operand) (Query, error) {
 		for k, column := range columns {
 			q.code[column] += o.sign * weights[k]
 		}
-		q.Rows, name = append(q.Rows, row), name+map[float32]string{1: " + ", -1: " - "}[o.sign]+s.Words[row]
+		q.Rows, operands[i].word = append(q.Rows, row), s.Words[row]
 	}
 	if q.IsSum() {
-		q.Word, q.Terms = strings.TrimPrefix(name[1:], "+ "), s.terms(q.code)
+		q.Word, q.Terms = spell(operands), s.terms(q.code)
 	} else {
 		q.Equation = s.EquationAt(q.Rows[0])
 	}

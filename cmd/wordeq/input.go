@@ -16,8 +16,11 @@ const vectorsHelp = "VECTORS is a word2vec, GloVe or fastText file, text or bina
 
 // openVectors opens the first operand.
 func openVectors(c *cli.Context, notice func(string)) (*vectors.Reader, error) {
-	return vectors.Open(c.Context, c.Args().First(),
-		vectors.Options{Limit: c.Int("limit"), Words: c.String("words"), Tensor: c.String("tensor"), Notice: notice})
+	return vectors.Open(c.Context, c.Args().First(), inputOptions(c, notice))
+}
+
+func inputOptions(c *cli.Context, notice func(string)) vectors.Options {
+	return vectors.Options{Limit: c.Int("limit"), Words: c.String("words"), Tensor: c.String("tensor"), Notice: notice}
 }
 
 // listedWords returns the words of --only, or nil without that flag.
