@@ -41,6 +41,7 @@ data: $(VENV)/installed
 		$$(find build/spacy -type d -name en_core_web_sm-3.8.0) $$(find build/spacy -type d -name en_core_web_lg-3.5.0)
 
 include gpu/cuda.mk
+include release.mk
 
 $(VENV)/installed: bench/requirements.txt
 	$(PYTHON) -m venv $(VENV)

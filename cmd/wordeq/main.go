@@ -29,13 +29,14 @@ func main() {
 func newApp() *cli.App {
 	app := &cli.App{
 		Name:      "wordeq",
+		Version:   version(),
 		Usage:     "word embeddings as equations that people can read",
 		UsageText: "wordeq COMMAND [flags] [operands]",
 		Description: examples("Each word becomes a short sum of other words and grammar axes.",
 			"wordeq demo",
 			"wordeq encode vectors.vec.gz -o en.npz",
 			"wordeq show en.npz carbon Churchill"),
-		Commands:       []*cli.Command{demoCommand(), encodeCommand(), basisCommand(), showCommand(), dimCommand(), similarCommand(), evalCommand(), solveCommand(), convertCommand(), infoCommand()},
+		Commands:       []*cli.Command{demoCommand(), encodeCommand(), basisCommand(), showCommand(), dimCommand(), similarCommand(), evalCommand(), solveCommand(), convertCommand(), infoCommand(), completionCommand()},
 		ExitErrHandler: func(*cli.Context, error) {},
 		OnUsageError:   func(_ *cli.Context, err error, _ bool) error { return usageError{err.Error(), ""} },
 	}
