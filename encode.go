@@ -2,24 +2,23 @@ package wordeq
 
 import (
 	"context"
-	"errors"
-	"fmt"
 	"time"
 
 	"github.com/wordeq/wordeq/internal/parallel"
-	"github.com/wordeq/wordeq/lasso"
 	"github.com/wordeq/wordeq/model"
 	"github.com/wordeq/wordeq/vectors"
 )
 
 // Encode gives every word of a source its equation, on o.Basis or on a basis that it builds.
 func Encode(ctx context.Context, source vectors.Source, o Options) (*model.Model, Report, error) {
-	j, err := o.startJob(ctx, source)
+	q := &queue{source: source}
+	defer q.close()
+	j, err := o.startJob(ctx, source, q)
 	if err != nil {
 		return nil, Report{}, err
 	}
-	defer j.queue.close()
-	m := j.emptyModel()
+	defer func() { _ = j.Close() }()
+	m := j.emptyModel(j.options.Params)
 	report, err := j.run(ctx, func(rows model.Rows) error {
 		m.Append(rows)
 		return nil
@@ -33,12 +32,14 @@ func Encode(ctx context.Context, source vectors.Source, o Options) (*model.Model
 // EncodeFile is Encode followed by [model.Model.Save], but the codes go to disk as they are
 // solved, so that only the words stay in memory.
 func EncodeFile(ctx context.Context, source vectors.Source, path string, o Options) (Report, error) {
-	j, err := o.startJob(ctx, source)
+	q := &queue{source: source}
+	defer q.close()
+	j, err := o.startJob(ctx, source, q)
 	if err != nil {
 		return Report{}, err
 	}
-	defer j.queue.close()
-	w, err := model.NewWriter(path, j.emptyModel())
+	defer func() { _ = j.Close() }()
+	w, err := model.NewWriter(path, j.emptyModel(j.options.Params))
 	if err != nil {
 		return Report{}, err
 	}
@@ -53,79 +54,69 @@ func EncodeFile(ctx context.Context, source vectors.Source, path string, o Optio
 
 // job is an encoding whose basis is ready.
 type job struct {
-	Options
-	source  vectors.Source
-	queue   *queue // has all the words of source
+	*Encoder
+	words   *queue // those to encode, checked against the basis
+	listed  *sieve
 	seconds Seconds
 }
 
-func (o Options) startJob(ctx context.Context, source vectors.Source) (*job, error) {
+// startJob reads q, which has all the words of source.
+func (o Options) startJob(ctx context.Context, source vectors.Source, q *queue) (*job, error) {
 	o, err := o.complete()
+	j := &job{seconds: Seconds{}}
+	if err == nil && o.Basis == nil {
+		o.Basis, err = o.buildBasis(ctx, q, j.seconds)
+		o.TrustBasis = true
+	}
 	if err != nil {
 		return nil, err
 	}
-	j := &job{o, source, &queue{source: source}, Seconds{}}
-	if o.Basis == nil {
-		j.Basis, err = o.buildBasis(ctx, j.queue, j.seconds)
-		j.TrustBasis = true
-	} else if o.Basis.IsForest() {
-		err = errors.New("a forest has no atoms, so it cannot be a basis")
-	} else if err = o.Basis.Check(); err == nil && source.Width() != o.Basis.Atoms.Cols {
-		err = fmt.Errorf("the vectors have %d numbers but the basis was built for %d", source.Width(), o.Basis.Atoms.Cols)
-	}
-	if err != nil {
-		j.queue.close()
+	defer j.seconds.Since("load", time.Now())
+	if j.Encoder, err = NewEncoder(o.Basis, o); err != nil {
 		return nil, err
 	}
-	return j, nil
-}
+	if err := j.checkWidth(source.Width()); err != nil {
+		_ = j.Close()
+		return nil, err
+	}
+	j.numbered = j.numbered || vectors.Numbered(source)
 
-// emptyModel returns the basis, with the settings of this job and none of its own words.
-func (j *job) emptyModel() *model.Model {
-	m := j.Basis.Basis()
-	m.Meta.Alpha, m.Meta.Tolerance, m.Meta.Solver = j.Alpha, j.Tolerance, j.Form.String()
-	m.Meta.NonNegative, m.Meta.Refit = j.Penalty == lasso.NonNegative, j.Refit
-	return m
+	var stream vectors.Source = q
+	if !o.TrustBasis {
+		stream = &kinship{Source: stream, encoder: j.Encoder, typicalLength: o.Basis.Meta.TypicalLength, reproduced: map[int32]bool{}}
+	}
+	if j.listed = newSieve(stream, source, o.Only, o.Notice); o.Only != nil {
+		stream = j.listed
+	}
+	j.words = &queue{source: stream}
+	return j, nil
 }
 
 // run reads, solves and emits, all at once.
 func (j *job) run(ctx context.Context, emit func(model.Rows) error) (Report, error) {
-	start, e := time.Now(), newEncoder(j.Basis)
-	e.numbered = j.Basis.Meta.Numbered || vectors.Numbered(j.source)
-	t, err := j.load(e.wordAtoms)
-	if err != nil {
-		return Report{}, err
-	}
-	defer func() { _ = t.coder.Close() }()
-
-	var stream vectors.Source = j.queue
-	if !j.TrustBasis {
-		stream = &kinship{Source: stream, encoder: e, typicalLength: j.Basis.Meta.TypicalLength, reproduced: map[int32]bool{}}
-	}
-	listed := newSieve(stream, j.source, j.Only, j.Notice)
-	if j.Only != nil {
-		stream = listed
-	}
-	batches, appetite := &queue{source: stream}, t.coder.Appetite()
-	err = parallel.Ordered(ctx, appetite.InFlight,
-		func() (vectors.Chunk, error) { return batches.take(ctx, appetite.Rows) },
-		func(ctx context.Context, chunk vectors.Chunk) (*encoded, error) {
-			return e.encode(ctx, chunk, t.coder, j.Params)
-		},
-		func(part *encoded) error {
-			t.add(part.batch, part.clamped)
-			rows := model.Rows{Words: part.Words, Codes: part.codes, Scale: part.scales}
-			for _, squaredError := range part.clamped.Errors {
-				rows.Error = append(rows.Error, float32(squaredError))
-			}
-			j.Progress("solve", part.Share)
-			return emit(rows)
-		})
+	start, t := time.Now(), tally{coder: j.coder, options: j.options}
+	err := eachBatch(ctx, j, func(ctx context.Context, part *prepared) (encoded, error) {
+		return j.solve(ctx, part, j.options.Params)
+	}, func(part encoded) error {
+		t.add(part.Batch, part.clamped)
+		j.options.Progress("solve", part.share)
+		return emit(part.Rows)
+	})
 	if err != nil {
 		return Report{}, err
 	}
 	j.seconds.Since("solve", start)
 	report := t.finish(j.seconds)
-	report.Absent = listed.absent
+	report.Absent = j.listed.absent
 	return report, nil
+}
+
+// eachBatch gives the job's words to work, as many at once as the backend wants, and the results
+// to emit in order.
+func eachBatch[T any](ctx context.Context, j *job, work func(context.Context, *prepared) (T, error), emit func(T) error) error {
+	appetite := j.coder.Appetite()
+	return parallel.Ordered(ctx, appetite.InFlight,
+		func() (vectors.Chunk, error) { return j.words.take(ctx, appetite.Rows) },
+		func(ctx context.Context, chunk vectors.Chunk) (T, error) { return work(ctx, j.prepare(chunk)) },
+		emit)
 }

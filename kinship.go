@@ -25,7 +25,7 @@ const (
 // the basis. On such vectors the equations would look fine and mean nothing.
 type kinship struct {
 	vectors.Source
-	encoder       *encoder
+	encoder       *Encoder
 	typicalLength float64
 
 	reproduced map[int32]bool // atoms; a name's later rows need not match its first

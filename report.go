@@ -20,8 +20,8 @@ type Report struct {
 	Absent      []string `json:"absent,omitempty"` // of Options.Only
 }
 
-// Seconds is the wall time of each stage: "read" for the top words, "basis", and "solve",
-// during which the rest are read.
+// Seconds is the wall time of each stage: "read" for the top words, "basis", "load" to ready the
+// backend, and "solve", during which the rest are read.
 type Seconds map[string]float64
 
 // Since records a stage that began at start, and returns the time at which it ended.
@@ -70,7 +70,7 @@ func (t *tally) finish(seconds Seconds) Report {
 	if t.zero > 0 {
 		o.Notice(fmt.Sprintf("zero vectors, which get empty codes: %d", t.zero))
 	}
-	if starved := t.empty - t.zero; 2*starved > t.words-t.zero {
+	if starved := t.empty - t.zero; 2*starved > t.words-t.zero && o.Terms == 0 {
 		text := fmt.Sprintf("at α = %g, %.0f%% of the codes are empty", o.Alpha, 100*float64(starved)/float64(t.words-t.zero))
 		slices.Sort(t.emptyingAlphas)
 		// The paper's α is about 0.4 of what would empty a typical word.

@@ -23,15 +23,16 @@ func Solve(ctx context.Context, atoms matrix.Dense, signals Signals, o Options) 
 	if err != nil {
 		return codes, Report{}, err
 	}
-	t, err := o.load(atoms)
+	coder, err := o.load(atoms)
 	if err != nil {
 		return codes, Report{}, err
 	}
-	defer func() { _ = t.coder.Close() }()
+	defer func() { _ = coder.Close() }()
+	t := tally{coder: coder, options: o}
 
 	total, _ := signals.Shape()
 	read := 0
-	err = t.coder.Stream(ctx, o.Params, func(rows int) (lasso.Batch, error) {
+	err = coder.Stream(ctx, o.Params, func(rows int) (lasso.Batch, error) {
 		part, err := signals.Read(rows)
 		read += part.Rows
 		return lasso.Batch{Signals: part, First: read - part.Rows}, err

@@ -60,14 +60,13 @@ func (o Options) complete() (Options, error) {
 	return o, o.Check()
 }
 
-// load puts atoms on the backend, and starts a tally of their codes.
-func (o Options) load(atoms matrix.Dense) (*tally, error) {
+// load puts atoms on the backend, which it chooses if need be.
+func (o *Options) load(atoms matrix.Dense) (*lasso.Coder, error) {
 	if o.Backend == nil {
 		var err error
-		if o.Backend, err = backends.Choose("auto"); err != nil {
+		if o.Backend, err = (backends.Request{Notice: o.Notice}).Backend(); err != nil {
 			return nil, err
 		}
 	}
-	coder, err := lasso.NewCoder(o.Backend, atoms)
-	return &tally{coder: coder, options: o}, err
+	return lasso.NewCoder(o.Backend, atoms)
 }

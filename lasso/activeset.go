@@ -129,8 +129,7 @@ func (a *activeSet) settle(threshold float64) {
 	}
 	for {
 		copy(newton, gradient)
-		a.factor.forward(newton)
-		a.factor.backward(newton)
+		a.factor.solve(newton)
 		share, left := a.move(newton, 1)
 		if left == None {
 			return

@@ -26,6 +26,12 @@ func (l cholesky) backward(v []float64) {
 	}
 }
 
+// solve overwrites v with (LLᵀ)⁻¹v.
+func (l cholesky) solve(v []float64) {
+	l.forward(v)
+	l.backward(v)
+}
+
 // without removes atom k. Each later row is then one too long, which a rotation mends.
 func (l cholesky) without(k int) cholesky {
 	l = slices.Delete(l, k, k+1)

@@ -91,6 +91,9 @@ func (c *Coder) Solve(ctx context.Context, batch Batch, p Params) (Result, error
 }
 
 func (c *Coder) solve(ctx context.Context, batch Batch, p Params) (Result, error) {
+	if p.Terms > 0 {
+		return c.solveForTerms(ctx, batch, p)
+	}
 	lengths, err := rowLengths(batch.Signals, "signals", batch.First)
 	if err != nil {
 		return Result{}, err

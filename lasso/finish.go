@@ -74,17 +74,22 @@ func (c *Coder) finish(ctx context.Context, task Task, lengths []float64, result
 
 	codes := matrix.Sparse{Cols: c.atoms.Rows}
 	for i, code := range finished {
-		switch {
-		case code.Rows() == 0:
+		if err := checkRange(code, task.First+i); err != nil {
+			return Result{}, err
+		}
+		if codes.Append(code); code.Rows() == 0 {
 			codes.AppendRow(result.Codes.Row(i))
-		case isFinite(simd.Norm(code.Data)):
-			codes.Append(code)
-		default:
-			return Result{}, fmt.Errorf("the code of row %d is too large for float32; scale the atoms up", task.First+i)
 		}
 	}
 	result.Codes = codes
 	return result, ctx.Err()
+}
+
+func checkRange(code matrix.Sparse, row int) error {
+	if !isFinite(simd.Norm(code.Data)) {
+		return fmt.Errorf("the code of row %d is too large for float32; scale the atoms up", row)
+	}
+	return nil
 }
 
 // treeGap measures a code under the tree penalty again, free of float32's noise.

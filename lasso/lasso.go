@@ -70,20 +70,23 @@ type Params struct {
 	Form      Form
 	MaxSteps  int  // for a signal, in FISTA and again in the float64 finish; 0 means DefaultMaxSteps
 	Refit     bool // replace each code by least squares on its support
+	Terms     int  // if positive, the most terms of a code, which is refitted; Alpha then plays no part
 }
 
 // Check returns an error if no problem can have these parameters.
 func (p Params) Check() error {
 	switch {
-	case !(p.Alpha > 0) || math.IsInf(p.Alpha, 0):
+	case p.Terms <= 0 && (!(p.Alpha > 0) || math.IsInf(p.Alpha, 0)):
 		return fmt.Errorf("alpha must be a positive number, not %g", p.Alpha)
 	case !(p.Tolerance >= 0 && p.Tolerance < 1):
 		return fmt.Errorf("the tolerance must lie between 0 and 1, not %g", p.Tolerance)
 	case p.Penalty < L1 || p.Penalty > Tree || p.Form < WorkingSet || p.Form > Dense:
 		return fmt.Errorf("penalty %d or form %d is unknown", p.Penalty, int(p.Form))
+	case p.Terms < 0:
+		return fmt.Errorf("a code cannot have %d terms", p.Terms)
 	case p.MaxSteps < 0:
 		return fmt.Errorf("the cap on steps cannot be %d", p.MaxSteps)
-	case (p.Penalty == Tree) != (p.Forest != nil) || p.Penalty == Tree && p.Refit:
+	case (p.Penalty == Tree) != (p.Forest != nil) || p.Penalty == Tree && (p.Refit || p.Terms > 0):
 		return errors.New("the tree penalty and a forest go together, and allow no refit")
 	}
 	return p.Forest.Check()

@@ -44,6 +44,7 @@ type Meta struct {
 	Solver      string  `json:"solver,omitempty"`
 	NonNegative bool    `json:"nonneg,omitempty"`
 	Refit       bool    `json:"refit,omitempty"`
+	Terms       int     `json:"terms,omitempty"` // the most word terms of a code, in place of Alpha
 
 	Training
 	Counting

@@ -64,7 +64,9 @@ func solverFlags() []cli.Flag {
 		&cli.Float64Flag{Name: "tol", Value: lasso.DefaultTolerance, Usage: "stop each code at this relative duality `GAP`"},
 		switchFlag("nonneg", "allow no negative terms, apart from the axes"),
 		switchFlag("refit", "refit each code's terms by least squares"),
+		&cli.IntFlag{Name: "terms", Usage: "give each code at most `K` word terms, refitted, in place of --alpha", DefaultText: "no limit", Action: upTo("terms", many)},
 		choiceFlag("backend", backends.Names),
+		&cli.IntSliceFlag{Name: "devices", Usage: "share the job among the GPUs in `LIST`, such as 0,1", DefaultText: "the first"},
 		choiceFlag("solver", lasso.Forms),
 		threadsFlag(),
 	}
@@ -98,7 +100,7 @@ func jobOptions(c *cli.Context, ui *console) (o wordeq.Options, err error) {
 	if o.Params, err = solverParams(c); err != nil {
 		return o, usagef(c, "%v", err)
 	}
-	for _, pair := range [][2]string{{"basis", "top"}, {"basis", "size"}, {"basis", "frequencies"}, {"basis", "pos"}, {"basis", "no-grammar"}, {"no-grammar", "pos"}} {
+	for _, pair := range [][2]string{{"basis", "top"}, {"basis", "size"}, {"basis", "frequencies"}, {"basis", "pos"}, {"basis", "no-grammar"}, {"no-grammar", "pos"}, {"terms", "alpha"}} {
 		if c.IsSet(pair[0]) && c.IsSet(pair[1]) {
 			return o, usagef(c, "--%s has no effect with --%s", pair[1], pair[0])
 		}
@@ -109,7 +111,10 @@ func jobOptions(c *cli.Context, ui *console) (o wordeq.Options, err error) {
 			return o, fmt.Errorf("WORDEQ_SIMD: %w", err)
 		}
 	}
-	if o.Backend, err = backends.Choose(c.String("backend")); err == nil && c.IsSet("pos") {
+	if c.Command.Name != "basis" { // which has no use for a GPU
+		o.Backend, err = chooseBackend(c, ui)
+	}
+	if err == nil && c.IsSet("pos") {
 		o.Lexicon, err = basis.ReadLexicon(c.Context, c.String("pos"))
 	}
 	if err == nil && c.IsSet("frequencies") {
@@ -124,8 +129,15 @@ func jobOptions(c *cli.Context, ui *console) (o wordeq.Options, err error) {
 	return o, err
 }
 
+func chooseBackend(c *cli.Context, ui *console) (lasso.Backend, error) {
+	if c.IsSet("devices") && c.String("backend") == "cpu" {
+		return nil, usagef(c, "--devices has no effect with --backend cpu")
+	}
+	return backends.Request{Name: c.String("backend"), Devices: c.IntSlice("devices"), Notice: ui.notice}.Backend()
+}
+
 func solverParams(c *cli.Context) (lasso.Params, error) {
-	p := lasso.Params{Alpha: wordeq.DefaultAlpha, Tolerance: c.Float64("tol"), Refit: c.Bool("refit")}
+	p := lasso.Params{Alpha: wordeq.DefaultAlpha, Tolerance: c.Float64("tol"), Refit: c.Bool("refit"), Terms: c.Int("terms")}
 	if c.IsSet("alpha") {
 		p.Alpha = c.Float64("alpha")
 	}

@@ -24,7 +24,7 @@ func (r Request) Backend() (lasso.Backend, error) {
 		return cpu.Backend{}, nil
 	}
 	backend, err := cuda(r.Devices)
-	if err == nil || r.Name == "cuda" || r.Devices != nil {
+	if err == nil || r.Name == "cuda" || len(r.Devices) > 0 {
 		return backend, err
 	}
 	if hasCUDA && r.Notice != nil {
@@ -32,6 +32,3 @@ func (r Request) Backend() (lasso.Backend, error) {
 	}
 	return cpu.Backend{}, nil
 }
-
-// Choose returns the backend of one of Names.
-func Choose(name string) (lasso.Backend, error) { return Request{Name: name}.Backend() }

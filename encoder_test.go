@@ -1,0 +1,75 @@
+package wordeq_test
+
+import (
+	"context"
+	"fmt"
+	"math"
+	"reflect"
+	"strings"
+	"sync"
+	"testing"
+
+	"github.com/wordeq/wordeq"
+	"github.com/wordeq/wordeq/internal/sample"
+	"github.com/wordeq/wordeq/lasso"
+	"github.com/wordeq/wordeq/vectors"
+)
+
+func TestOneVectorGetsTheEquationOfItsBatch(t *testing.T) {
+	words := sampleWords(t, 800)
+	for _, p := range []lasso.Params{{Alpha: 0.2}, {Terms: 4}} {
+		m := mustEncode(t, vectors.InMemory(words), wordeq.Options{Size: 200, Params: p}).Model
+		e, err := wordeq.NewEncoder(m, wordeq.Options{Params: p})
+		if err != nil {
+			t.Fatal(err)
+		}
+		var callers sync.WaitGroup
+		for i := 0; i < len(m.Words); i += 20 {
+			callers.Go(func() {
+				if got, err := e.Equation(t.Context(), m.Words[i], words.Vectors.Row(i)); err != nil || !reflect.DeepEqual(got, m.EquationAt(i)) {
+					t.Errorf("got %v and error %v, want %v", got, err, m.EquationAt(i))
+				}
+			})
+		}
+		callers.Wait()
+		if _, err := e.Equation(t.Context(), "short", []float32{1}); err == nil || !strings.Contains(err.Error(), "1 numbers") {
+			t.Errorf("got error %v", err)
+		}
+		if _, err := e.Equation(t.Context(), "bad", append(make([]float32, 299), float32(math.NaN()))); err == nil {
+			t.Error("NaN got an equation")
+		}
+		if err := e.Close(); err != nil {
+			t.Error(err)
+		}
+	}
+}
+
+func ExampleEncoder() {
+	ctx := context.Background()
+	words, err := sample.Load(5000)
+	if err != nil {
+		panic(err)
+	}
+	basis, _, err := wordeq.BuildBasis(ctx, vectors.InMemory(words), wordeq.Options{Size: 1000}) // or model.Load
+	if err != nil {
+		panic(err)
+	}
+	encoder, err := wordeq.NewEncoder(basis, wordeq.Options{Params: lasso.Params{Terms: 2}})
+	if err != nil {
+		panic(err)
+	}
+	defer func() { _ = encoder.Close() }()
+
+	equation, err := encoder.Equation(ctx, words.Words[2500], words.Vectors.Row(2500))
+	if err != nil {
+		panic(err)
+	}
+	for _, term := range equation.Terms {
+		if !term.Axis {
+			fmt.Println(equation.Word, "has", term.Label)
+		}
+	}
+	// Output:
+	// fashion has designer
+	// fashion has beauty
+}
