@@ -34,18 +34,25 @@ func (o Options) buildBasis(ctx context.Context, q *queue, seconds Seconds) (*mo
 	if err != nil {
 		return nil, err
 	}
-	start = seconds.Since("read", start)
-	b, err := basis.Build(ctx, blankRepeats(words), rows, basis.Options{
-		Size: o.Size, NoGrammar: o.NoGrammar, Lexicon: o.Lexicon,
+	recipe := basis.Options{
+		Size: o.Size, NoGrammar: o.NoGrammar, Lexicon: o.Lexicon, Select: o.Select, Words: o.BasisWords, Axes: o.Axes,
 		Notice: o.Notice, Progress: func(share float64) { o.Progress("basis", share) },
-	})
+	}
+	if recipe.Named, err = q.find(ctx, recipe.Names()); err != nil {
+		return nil, err
+	}
+	start = seconds.Since("read", start)
+	b, err := basis.Build(ctx, blankRepeats(words), rows, recipe)
 	if err != nil {
 		return nil, err
 	}
 	seconds.Since("basis", start)
 	meta := model.Meta{
-		Version: model.Version, Axes: b.Axes, Top: len(words), Select: "paper",
+		Version: model.Version, Axes: b.Axes, Top: len(words), Select: basis.Selections[o.Select],
 		Lexicon: o.lexiconName(), TypicalLength: b.TypicalLength, Numbered: numbered,
+	}
+	if o.BasisWords != nil {
+		meta.Select = "list"
 	}
 	return &model.Model{Meta: meta, Labels: b.Labels, Atoms: b.Atoms, Mean: b.Mean, Codes: matrix.Sparse{Cols: len(b.Labels)}}, nil
 }

@@ -66,7 +66,7 @@ func (t *tally) add(batch lasso.Batch, result lasso.Result) {
 
 // finish gives the notices, and the report.
 func (t *tally) finish(seconds Seconds) Report {
-	o, words := t.options, float64(max(t.words, 1))
+	o := t.options
 	if t.zero > 0 {
 		o.Notice(fmt.Sprintf("zero vectors, which get empty codes: %d", t.zero))
 	}
@@ -83,5 +83,10 @@ func (t *tally) finish(seconds Seconds) Report {
 		o.Notice(fmt.Sprintf("%d of the %d codes did not reach a duality gap of %g; a larger --alpha or --tol is easier",
 			t.unconverged, t.words, o.Tolerance))
 	}
-	return Report{t.words, float64(t.terms) / words, t.squaredError / words, t.unconverged, t.empty, o.Backend.Name(), seconds, nil}
+	return t.report(seconds)
+}
+
+func (t *tally) report(seconds Seconds) Report {
+	words := float64(max(t.words, 1))
+	return Report{t.words, float64(t.terms) / words, t.squaredError / words, t.unconverged, t.empty, t.options.Backend.Name(), seconds, nil}
 }

@@ -43,6 +43,30 @@ func (q *queue) shelve(ctx context.Context, progress func(share float64)) (*shel
 	return s, err
 }
 
+// find returns the first vector of each of these words that the queue has, and takes nothing from it.
+func (q *queue) find(ctx context.Context, names []string) (map[string][]float32, error) {
+	found, wanted := map[string][]float32{}, map[string]bool{}
+	for _, name := range names {
+		wanted[name] = true
+	}
+	words, rows := q.peek()
+	for i, word := range words {
+		if wanted[word] && found[word] == nil {
+			found[word] = rows[i]
+		}
+	}
+	var err error
+	if len(found) < len(wanted) && q.shelf == nil && !q.ended {
+		_, err = q.shelve(ctx, func(float64) {})
+	}
+	for i := 0; err == nil && q.shelf != nil && i < len(q.shelf.words); i++ {
+		if word := q.shelf.words[i]; wanted[word] && found[word] == nil {
+			found[word], err = q.shelf.row(i)
+		}
+	}
+	return found, err
+}
+
 func (s *shelf) rows(from, to int) (matrix.Dense, error) {
 	m := matrix.NewDense(to-from, s.width)
 	_, err := s.values.ReadAt(npy.Bytes(m.Data), 4*int64(from)*int64(s.width))

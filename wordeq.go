@@ -37,8 +37,11 @@ type Options struct {
 	Size        int               // basis words; 0 means basis.DefaultSize, or as many as there can be
 	NoGrammar   bool              // no axes, and no filter for English
 	Lexicon     *basis.Lexicon    // nil means the built-in English one
+	Select      basis.Selection
+	BasisWords  []string     // the columns, in place of Size and Select
+	Axes        []basis.Axis // added to the grammar axes, or in the place of their namesakes
 
-	Basis      *model.Model // a basis to reuse, which takes the place of the five fields above
+	Basis      *model.Model // a basis to reuse, which takes the place of the group above
 	TrustBasis bool         // skip the check that Basis came from the same embedding
 
 	Notice   func(text string)                 // may be nil

@@ -35,8 +35,8 @@ var recipes = []recipe{
 	{"PAST-TENSE", pairMean(pastTenses)},
 }
 
-// addAxes makes the grammar axes orthonormal, in order, and reports those left out.
-func (b *Basis) addAxes(v vocabulary, notice func(string)) {
+// addAxes makes the axes orthonormal, in order, and reports those left out.
+func (b *Basis) addAxes(v vocabulary, recipes []recipe, notice func(string)) {
 	var unsupported, crowded []string
 	terms := make([]float32, len(recipes))
 	for _, r := range recipes {

@@ -25,11 +25,28 @@ const (
 	chunkRows = 256
 )
 
+// Selection is a way to choose the basis words.
+type Selection int
+
+const (
+	// Paper spreads the atoms over the vocabulary.
+	Paper Selection = iota
+	// Cover gives as many words as it can an atom close to them, which lowers the error.
+	Cover
+)
+
+// Selections names each Selection, in order.
+var Selections = []string{"paper", "cover"}
+
 // Options shape a basis. The zero value is the paper's method.
 type Options struct {
 	Size      int      // basis words; 0 means DefaultSize, or as many as there are candidates
 	NoGrammar bool     // no axes, and any word may be an atom
 	Lexicon   *Lexicon // nil means the built-in English one
+	Select    Selection
+	Words     []string             // the basis words, in place of Size and Select; nil means that they are selected
+	Axes      []Axis               // added to the grammar axes, or in the place of those with their names
+	Named     map[string][]float32 // the raw vectors of those of Names that the embedding has
 
 	Notice   func(string)        // told of axes left out and the like; may be nil
 	Progress func(share float64) // may be nil
@@ -62,6 +79,9 @@ func Build(ctx context.Context, words []string, raw [][]float32, o Options) (*Ba
 	if len(raw) == 0 {
 		return nil, errors.New("there are no words to build a basis from")
 	}
+	if o.Select < Paper || o.Select > Cover || o.Words != nil && len(o.Words) == 0 {
+		return nil, errors.New("the selection is unknown, or the list of basis words is empty")
+	}
 	b := &Basis{Atoms: matrix.Dense{Cols: len(raw[0])}}
 	v, err := b.normalise(words, raw)
 	if err != nil {
@@ -70,41 +90,56 @@ func Build(ctx context.Context, words []string, raw [][]float32, o Options) (*Ba
 	// Where every name is a number or an id, those must do.
 	hasWords := slices.ContainsFunc(v.words, isWord)
 	isCandidate := func(i int) bool { return isWord(v.words[i]) || !hasWords && v.words[i] != "" }
+	var grammar []recipe
 	if !o.NoGrammar {
 		lexicon := cmp.Or(o.Lexicon, english())
 		if v.tags, err = lexicon.tagAll(v.words); err != nil {
 			return nil, err
 		}
-		isCandidate = func(i int) bool { return lexicon.allowsAtom(v.words[i], v.tags[i]) }
-		b.addAxes(v, o.Notice)
+		grammar, isCandidate = recipes, func(i int) bool { return lexicon.allowsAtom(v.words[i], v.tags[i]) }
 	}
+	b.addAxes(v, b.ownRecipes(grammar, o), o.Notice)
+	for _, a := range o.Axes {
+		if !slices.Contains(b.Labels, a.Name) {
+			return nil, fmt.Errorf("the axis %s cannot be made: its words are absent, or the other axes leave no room for it", a.Name)
+		}
+	}
+	if o.Words != nil {
+		return b, b.addListed(o)
+	}
+	return b, b.addSelected(ctx, v, isCandidate, o)
+}
 
-	words, atoms, weights := b.candidates(v, isCandidate)
-	size, err := o.size(len(words), len(v.words))
+func (b *Basis) addSelected(ctx context.Context, v vocabulary, allowed func(i int) bool, o Options) error {
+	own, atoms, weights := b.candidates(v, allowed, o.Select == Cover)
+	size, err := o.size(len(own), len(v.words))
 	if err != nil {
-		return nil, err
+		return err
 	}
-	chosen, err := selectAtoms(ctx, newTable(atoms, v.vectors, tableBudget), weights, size, o.Progress)
-	if err != nil {
-		return nil, err
+	var g goal = newSpread(weights)
+	if o.Select == Cover {
+		g = newCover(own, len(v.words))
 	}
+	chosen, err := selectAtoms(ctx, newTable(atoms, v.vectors, tableBudget), g, size, o.Progress)
 	// Else garbage could grow to the size of the table before the collector next ran.
 	runtime.GC()
 	for _, i := range chosen {
-		b.add(words[i], atoms[i])
+		b.add(v.words[own[i]], atoms[i])
 	}
-	return b, nil
+	return err
 }
 
-// candidates returns the words that may be atoms, with those atoms. It also returns how far
-// each word of the vocabulary lies from the axes, which is its first weight in the selection.
-func (b *Basis) candidates(v vocabulary, allowed func(i int) bool) (words []string, atoms [][]float32, weights []float32) {
+// candidates returns the words that may be atoms, with those atoms, and how far each word of the
+// vocabulary lies from the axes. If asked, it replaces each vector by what the axes leave of it.
+func (b *Basis) candidates(v vocabulary, allowed func(i int) bool, toRemainders bool) (own []int32, atoms [][]float32, weights []float32) {
 	space, all := NewSpace(b.Mean, b.Atoms), make([][]float32, len(v.words))
 	weights = slices.Repeat([]float32{1}, len(v.words))
 	parallel.Chunks(len(v.words), chunkRows, func(from, to int) {
 		atom, terms := make([]float32, v.vectors.Stride), make([]float32, b.Axes)
 		for i := from; i < to; i++ {
-			space.project(atom, terms, v.vectors.Row(i))
+			if space.project(atom, terms, v.vectors.Row(i)); toRemainders {
+				copy(v.vectors.Row(i), atom)
+			}
 			for _, term := range terms {
 				weights[i] = min(weights[i], 1-max(term, -term))
 			}
@@ -115,10 +150,10 @@ func (b *Basis) candidates(v vocabulary, allowed func(i int) bool) (words []stri
 	})
 	for i, atom := range all {
 		if atom != nil {
-			words, atoms = append(words, v.words[i]), append(atoms, atom)
+			own, atoms = append(own, int32(i)), append(atoms, atom)
 		}
 	}
-	return words, atoms, weights
+	return own, atoms, weights
 }
 
 func (b *Basis) add(label string, atom []float32) {

@@ -3,24 +3,16 @@ package basis
 import (
 	"container/heap"
 	"context"
-	"math"
 
 	"github.com/wordeq/wordeq/internal/parallel"
-	"github.com/wordeq/wordeq/internal/simd"
 )
 
-// selectAtoms picks candidates greedily. It takes the atom x with the largest Σᵥ |x·v| wᵥ over all
-// words v, lowers each wᵥ to 1 − |x·v| if that is less, and repeats.
+// selectAtoms picks candidates greedily, each time the one with the best score.
 //
 // Scores only fall, so one that is out of date is an upper bound, and only the leaders are
 // scored again. Scores are exact integers, so the picks do not depend on how many are.
-func selectAtoms(ctx context.Context, t *table, startWeights []float32, size int, progress func(float64)) ([]int, error) {
+func selectAtoms(ctx context.Context, t *table, g goal, size int, progress func(float64)) ([]int, error) {
 	const fillShare = 0.7 // of the time, for the progress bar
-	weights := make([]int16, simd.Pad(len(startWeights)))
-	for i, w := range startWeights {
-		weights[i] = int16(max(math.Round(float64(w)*simd.One), 0))
-	}
-
 	queue := make(leaders, t.atoms.Count)
 	for i := range queue {
 		queue[i].candidate = i
@@ -28,7 +20,7 @@ func selectAtoms(ctx context.Context, t *table, startWeights []float32, size int
 	rescore := func(entries []entry, picks int, rows func([]entry) [][]int16) {
 		parallel.Chunks(len(entries), t.piece(len(entries)), func(from, to int) {
 			for k, row := range rows(entries[from:to]) {
-				entries[from+k].score, entries[from+k].picks = simd.WeightedAbsSum(row, weights), picks
+				entries[from+k].score, entries[from+k].picks = g.score(entries[from+k].candidate, row), picks
 			}
 		})
 	}
@@ -51,7 +43,7 @@ func selectAtoms(ctx context.Context, t *table, startWeights []float32, size int
 		}
 		if queue[0].picks == len(chosen) {
 			best := heap.Pop(&queue).(entry)
-			simd.LowerWeights(weights, t.rows([]entry{best})[0])
+			g.pick(best.candidate, t.rows([]entry{best})[0])
 			chosen, batch = append(chosen, best.candidate), firstBatch/2
 			progress(fillShare + (1-fillShare)*float64(len(chosen))/float64(size))
 		}

@@ -25,7 +25,7 @@ func TestSelectionIsGreedy(t *testing.T) {
 		}
 	}
 	choose := func(budget int) []int {
-		chosen, err := selectAtoms(t.Context(), newTable(atoms, vectors, budget), start, picks, func(float64) {})
+		chosen, err := selectAtoms(t.Context(), newTable(atoms, vectors, budget), newSpread(start), picks, func(float64) {})
 		if err != nil || len(chosen) != picks {
 			t.Fatalf("got %d picks and error %v", len(chosen), err)
 		}
@@ -52,5 +52,41 @@ func TestSelectionIsGreedy(t *testing.T) {
 		for i := range weights {
 			weights[i] = min(weights[i], float32(1-math.Abs(simd.Dot(atoms[pick], vectors.Row(i)))))
 		}
+	}
+}
+
+func TestCoverIsGreedyFacilityLocation(t *testing.T) {
+	const words, width, picks = 200, 21, 40
+	rng, vectors := rand.New(rand.NewPCG(3, 4)), simd.NewRows[float32](words, width)
+	atoms := make([][]float32, words)
+	for i := range words {
+		for k := range width {
+			vectors.Row(i)[k] = float32(rng.NormFloat64() / 8)
+		}
+		atoms[i] = slices.Clone(vectors.Row(i))
+		simd.Normalize(atoms[i])
+	}
+	chosen, err := selectAtoms(t.Context(), newTable(atoms, vectors, tableBudget), newCover(simd.Sequence(words), words), picks, func(float64) {})
+	if err != nil {
+		t.Fatal(err)
+	}
+	best := make([]float64, words)
+	with := func(atom int) (gains []float64, total float64) {
+		for i, gain := range best {
+			if i != atom {
+				gain = max(gain, math.Pow(max(math.Abs(simd.Dot(atoms[atom], vectors.Row(i)))-0.175, 0), 2))
+			}
+			gains, total = append(gains, gain), total+gain
+		}
+		return gains, total
+	}
+	for step, pick := range chosen {
+		gains, total := with(pick)
+		for rival := range atoms {
+			if _, other := with(rival); other > total+2e-4 {
+				t.Fatalf("pick %d reaches %g, but candidate %d reaches %g", step, total, rival, other)
+			}
+		}
+		best = gains
 	}
 }

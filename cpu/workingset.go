@@ -73,6 +73,14 @@ func (f *workingSetForm) Begin(s *workingSetSlot, job job) {
 	x, _ := f.admit(s, atoms)
 	copy(x, values)
 	f.updateResidual(s)
+	if len(atoms) == 0 {
+		return
+	}
+	// Settling a start first makes its product nominate the right atoms, and spares a second.
+	simd.Dots(s.C, s.residual, f.atoms, s.members)
+	if now := point(s.Measure(), s.Penalty, s.reached.squaredError); now.RelativeGap(s.Alpha) > s.Targets[s.row] {
+		f.improve(s, now, max(looseGoal*now.RelativeGap(s.Alpha), tightGoal*s.Targets[s.row]))
+	}
 }
 
 func (f *workingSetForm) admit(s *workingSetSlot, atoms []int32) (x, c []float32) {
@@ -146,10 +154,15 @@ func (f *workingSetForm) round(s *workingSetSlot, unseen float64) (done bool) {
 	if unseen > 0 {
 		goal = max(goal, looseGoal*s.reached.gap)
 	}
+	f.improve(s, now, goal)
+	return false
+}
+
+// improve runs FISTA on the members, down to a relative gap of their own.
+func (f *workingSetForm) improve(s *workingSetSlot, now lasso.Point, goal float64) {
 	s.stalled = !s.solve(s.job, now.Error, goal*now.Objective(s.Alpha))
 	s.prune(s.open)
 	f.updateResidual(s)
-	return false
 }
 
 func (f *workingSetForm) Collect(s *workingSetSlot, codes *matrix.Sparse) outcome {

@@ -20,10 +20,7 @@ func encodeCommand() *cli.Command {
 			"wordeq encode cc.de.300.vec.gz -o de.npz --no-grammar --limit 200000",
 			"wordeq encode cc.en.300.bin -o mine.npz --only words.txt",
 			"wordeq encode gpt2/model.safetensors --words gpt2/vocab.json -o gpt2.npz"),
-		Flags: slices.Concat([]cli.Flag{outputFlag("the model"), onlyFlag()}, inputFlags(), basisFlags(), []cli.Flag{
-			&cli.StringFlag{Name: "basis", Usage: "reuse the basis of the model in `FILE`"},
-			switchFlag("trust-basis", "accept a --basis from another embedding, if the spaces are aligned"),
-		}, solverFlags()),
+		Flags: slices.Concat([]cli.Flag{outputFlag("the model"), onlyFlag()}, inputFlags(), basisFlags(), reuseFlags(), solverFlags()),
 		Action: withVectors(func(c *cli.Context, ui *console, source vectors.Source, o wordeq.Options, path string) error {
 			report, err := wordeq.EncodeFile(c.Context, source, path, o)
 			if err != nil {

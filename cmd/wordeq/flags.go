@@ -52,9 +52,19 @@ func basisFlags() []cli.Flag {
 	return []cli.Flag{
 		&cli.IntFlag{Name: "top", Value: wordeq.DefaultTop, Usage: "build the basis from the `N` most frequent words", Action: upTo("top", many)},
 		&cli.IntFlag{Name: "size", Usage: "choose `N` basis words", DefaultText: fmt.Sprint(basis.DefaultSize), Action: upTo("size", many)},
+		choiceFlag("select", basis.Selections),
+		&cli.StringFlag{Name: "basis-words", Usage: "take the basis words from `FILE`, one a line"},
+		&cli.StringFlag{Name: "axes", Usage: "add or replace axes by `FILE`, with lines such as GENDER: man:woman king:queen"},
 		&cli.StringFlag{Name: "frequencies", Usage: "find the most frequent words by `FILE`: a word and its count a line"},
 		&cli.StringFlag{Name: "pos", Usage: "take parts of speech from `FILE`: a word and its tag a line"},
 		switchFlag("no-grammar", "use no grammar axes and no English filter"),
+	}
+}
+
+func reuseFlags() []cli.Flag {
+	return []cli.Flag{
+		&cli.StringFlag{Name: "basis", Usage: "reuse the basis of the model in `FILE`"},
+		switchFlag("trust-basis", "accept a --basis from another embedding, if the spaces are aligned"),
 	}
 }
 
@@ -91,18 +101,28 @@ func upTo(name string, most int) func(*cli.Context, int) error {
 	}
 }
 
+// In each row the first flag leaves nothing for the others to do.
+var overrides = [][]string{
+	{"basis", "top", "size", "frequencies", "pos", "no-grammar", "select", "basis-words", "axes", "methods"},
+	{"basis-words", "size", "select", "methods"},
+	{"methods", "select", "refit", "nonneg"},
+	{"no-grammar", "pos"},
+	{"terms", "alpha"},
+}
+
 // jobOptions reads whichever of the flags above a command has, and the files that they name.
 func jobOptions(c *cli.Context, ui *console) (o wordeq.Options, err error) {
 	o = wordeq.Options{
 		Top: c.Int("top"), Size: c.Int("size"), NoGrammar: c.Bool("no-grammar"), TrustBasis: c.Bool("trust-basis"),
+		Select: basis.Selection(max(slices.Index(basis.Selections, c.String("select")), 0)),
 		Notice: ui.notice, Progress: ui.progress,
 	}
 	if o.Params, err = solverParams(c); err != nil {
 		return o, usagef(c, "%v", err)
 	}
-	for _, pair := range [][2]string{{"basis", "top"}, {"basis", "size"}, {"basis", "frequencies"}, {"basis", "pos"}, {"basis", "no-grammar"}, {"no-grammar", "pos"}, {"terms", "alpha"}} {
-		if c.IsSet(pair[0]) && c.IsSet(pair[1]) {
-			return o, usagef(c, "--%s has no effect with --%s", pair[1], pair[0])
+	for _, flags := range overrides {
+		if i := slices.IndexFunc(flags[1:], c.IsSet); c.IsSet(flags[0]) && i >= 0 {
+			return o, usagef(c, "--%s has no effect with --%s", flags[1+i], flags[0])
 		}
 	}
 	runtime.GOMAXPROCS(c.Int("threads")) // 0 changes nothing
@@ -121,7 +141,13 @@ func jobOptions(c *cli.Context, ui *console) (o wordeq.Options, err error) {
 		o.Frequencies, err = basis.ReadFrequencies(c.Context, c.String("frequencies"))
 	}
 	if err == nil {
-		o.Only, err = listedWords(c)
+		o.Only, err = listedWords(c, "only")
+	}
+	if err == nil {
+		o.BasisWords, err = listedWords(c, "basis-words")
+	}
+	if err == nil && c.IsSet("axes") {
+		o.Axes, err = basis.ReadAxes(c.Context, c.String("axes"))
 	}
 	if err == nil && c.IsSet("basis") {
 		o.Basis, err = model.Load(c.String("basis"))

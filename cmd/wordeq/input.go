@@ -23,12 +23,12 @@ func inputOptions(c *cli.Context, notice func(string)) vectors.Options {
 	return vectors.Options{Limit: c.Int("limit"), Words: c.String("words"), Tensor: c.String("tensor"), Notice: notice}
 }
 
-// listedWords returns the words of --only, or nil without that flag.
-func listedWords(c *cli.Context) ([]string, error) {
-	if !c.IsSet("only") {
+// listedWords returns the words of the file that a flag names, or nil without that flag.
+func listedWords(c *cli.Context, flag string) ([]string, error) {
+	if !c.IsSet(flag) {
 		return nil, nil
 	}
-	return textfile.Read(c.Context, c.String("only"), func(text string) ([]string, error) {
+	return textfile.Read(c.Context, c.String(flag), func(text string) ([]string, error) {
 		if words := textfile.Words(textfile.Lines(text)); len(words) > 0 {
 			return words, nil
 		}

@@ -9,14 +9,17 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strconv"
 	"strings"
 	"testing"
 
 	"github.com/rogpeppe/go-internal/testscript"
 
+	"github.com/wordeq/wordeq/internal/backends"
 	"github.com/wordeq/wordeq/internal/npy"
 	"github.com/wordeq/wordeq/internal/sample"
+	"github.com/wordeq/wordeq/model"
 )
 
 func TestMain(m *testing.M) { testscript.Main(m, map[string]func(){"wordeq": main}) }
@@ -24,8 +27,12 @@ func TestMain(m *testing.M) { testscript.Main(m, map[string]func(){"wordeq": mai
 // TestScripts runs the program as users do, by the scripts in testdata.
 func TestScripts(t *testing.T) {
 	testscript.Run(t, testscript.Params{Dir: "testdata", Cmds: map[string]func(*testscript.TestScript, bool, []string){
-		"fails": fails, "sample": writeSample, "matrix": writeMatrix, "codes": checkCodes,
+		"fails": fails, "sample": writeSample, "matrix": writeMatrix, "codes": checkCodes, "labels": checkLabels,
+	}, Condition: func(name string) (bool, error) {
+		_, err := backends.Request{Name: "cuda"}.Backend()
+		return map[string]bool{"cuda": err == nil, "emulated": os.Getenv("EMULATED") != ""}[name], nil
 	}, Setup: func(env *testscript.Env) error {
+		env.Setenv("LD_LIBRARY_PATH", os.Getenv("LD_LIBRARY_PATH")) // where the CUDA build finds its driver
 		fixtures, err := filepath.Abs("../../vectors/testdata")
 		env.Setenv("FIXTURES", fixtures)
 		return err
@@ -66,6 +73,14 @@ func writeMatrix(ts *testscript.TestScript, _ bool, args []string) {
 	file, err := os.Create(ts.MkAbs(args[0]))
 	ts.Check(err)
 	ts.Check(errors.Join(npy.Write(file, values, len(rows), len(rows[0])), file.Close()))
+}
+
+// labels FILE LABEL... compares a model's columns.
+func checkLabels(ts *testscript.TestScript, _ bool, args []string) {
+	m, err := model.Load(ts.MkAbs(args[0]))
+	if ts.Check(err); !slices.Equal(m.Labels, args[1:]) {
+		ts.Fatalf("got labels %q", m.Labels)
+	}
 }
 
 // codes FILE JSON compares the CSR matrix of an .npz file with a dense one, to 1 part in 1,000.

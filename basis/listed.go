@@ -1,0 +1,42 @@
+package basis
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/wordeq/wordeq/internal/simd"
+)
+
+// Names returns the words whose vectors Build needs in Named.
+func (o Options) Names() []string {
+	names := slices.Clone(o.Words)
+	for _, a := range o.Axes {
+		names = slices.Concat(names, a.To, a.From)
+	}
+	return names
+}
+
+func (o Options) has(word string) bool { return simd.Norm(o.Named[word]) > 0 }
+
+// addListed makes an atom of each of o.Words, in order.
+func (b *Basis) addListed(o Options) error {
+	if absent := slices.DeleteFunc(slices.Clone(o.Words), o.has); len(absent) > 0 {
+		return fmt.Errorf("%d of the %d basis words are not in the vectors, or are zero: %.200s", len(absent), len(o.Words), strings.Join(absent, ", "))
+	}
+	space, seen := NewSpace(b.Mean, b.Atoms), map[string]bool{}
+	atom, terms := make([]float32, space.axes.Stride), make([]float32, b.Axes)
+	for _, word := range o.Words {
+		centre(atom, o.Named[word], b.Mean)
+		space.project(atom, terms, atom)
+		switch {
+		case seen[word]:
+			return fmt.Errorf("the basis word %q is listed twice", word)
+		case simd.Normalize(atom) <= shortestAtom:
+			return fmt.Errorf("the axes leave nothing of the basis word %q", word)
+		}
+		seen[word] = true
+		b.add(word, atom)
+	}
+	return nil
+}

@@ -1,0 +1,72 @@
+package wordeq_test
+
+import (
+	"context"
+	"fmt"
+	"math"
+	"testing"
+
+	"gonum.org/v1/gonum/floats"
+
+	"github.com/wordeq/wordeq"
+	"github.com/wordeq/wordeq/basis"
+	"github.com/wordeq/wordeq/internal/sample"
+	"github.com/wordeq/wordeq/lasso"
+	"github.com/wordeq/wordeq/model"
+	"github.com/wordeq/wordeq/vectors"
+)
+
+func TestASweepAgreesWithSeparateEncodings(t *testing.T) {
+	words := sampleWords(t, 900)
+	methods := map[string]wordeq.Options{
+		"paper": {Size: 150}, "refit": {Size: 150, Params: lasso.Params{Refit: true}}, "cover": {Size: 150, Select: basis.Cover},
+	}
+	plan := wordeq.Plan{Alphas: []float64{0.15, 0.5, 0.3, 0.5}, Each: func(p wordeq.Point, m *model.Model) error {
+		o := methods[p.Method]
+		o.Alpha = p.Alpha
+		want := mustEncode(t, vectors.InMemory(words), o)
+		if !(math.Abs(p.Error-want.MeanError) < 1e-3 && math.Abs(p.Terms/want.MeanTerms-1) < 0.01) || p.Unconverged != 0 || m.Check() != nil {
+			t.Errorf("got %+v, want %+v", p, want.Report)
+		}
+		rescaled := 0.0
+		for i := range m.Words {
+			v := floats.SubTo(make([]float64, 300), float64s(words.Vectors.Row(i)), float64s(m.Mean))
+			floats.Scale(1/floats.Norm(v, 2), v)
+			columns, values := m.Codes.Row(i)
+			for k, j := range columns {
+				floats.AddScaled(v, -float64(values[k]), float64s(m.Atoms.Row(int(j))))
+			}
+			rescaled += floats.Dot(v, v) / float64(len(m.Words))
+		}
+		if !(math.Abs(rescaled-p.RescaledError) < 1e-5) {
+			t.Errorf("%s at %g: the rescaled error is %g, not %g", p.Method, p.Alpha, rescaled, p.RescaledError)
+		}
+		return nil
+	}}
+	for name, o := range methods {
+		plan.Methods = append(plan.Methods, wordeq.Method{Name: name, Options: o})
+	}
+	if points, err := wordeq.Sweep(t.Context(), vectors.InMemory(words), plan); err != nil || len(points) != 9 {
+		t.Errorf("got %d points and error %v", len(points), err)
+	}
+}
+
+func ExampleSweep() {
+	words, err := sample.Load(3000)
+	if err != nil {
+		panic(err)
+	}
+	points, err := wordeq.Sweep(context.Background(), vectors.InMemory(words), wordeq.Plan{
+		Alphas:  []float64{0.2, 0.4},
+		Methods: []wordeq.Method{{Name: "paper", Options: wordeq.Options{Size: 500}}},
+	})
+	if err != nil {
+		panic(err)
+	}
+	for _, p := range points {
+		fmt.Printf("α = %g: %.0f terms, error %.2f\n", p.Alpha, p.Terms, p.Error)
+	}
+	// Output:
+	// α = 0.4: 4 terms, error 0.56
+	// α = 0.2: 15 terms, error 0.45
+}
