@@ -1,4 +1,4 @@
-// Package simd holds the hot loops of wordeq: generated AVX2 and AVX-512 kernels, their
+// Package simd holds the hot loops of wordeq: generated AVX-512, AVX2 and NEON kernels, their
 // plain Go twins, and the padded layouts that they work on.
 package simd
 
@@ -9,6 +9,7 @@ import (
 )
 
 //go:generate go -C _gen run . -out ../kernels_amd64.s -stubs ../kernels_amd64.go -pkg simd
+//go:generate sh -c "go -C _gen run ./neon > kernels_arm64.s"
 
 // kernels is one instruction set's version of every loop. twins.go defines what each computes.
 type kernels struct {
@@ -32,7 +33,7 @@ var (
 )
 
 // Levels names every instruction set that has kernels, fastest first.
-var Levels = []string{"avx512", "avx2", "go"}
+var Levels = []string{"avx512", "avx2", "neon", "go"}
 
 // Level names the kernels in use: the fastest that this processor runs, unless Use chose others.
 func Level() string { return active.name }

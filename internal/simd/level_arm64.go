@@ -1,0 +1,110 @@
+//go:build !noasm
+
+package simd
+
+import (
+	"math/bits"
+	"unsafe"
+)
+
+// Every arm64 processor has NEON. Its kernels are the innermost loops alone, and the rest is Go.
+func native() []kernels {
+	neon := portable
+	neon.name, neon.dots, neon.gram, neon.subtract, neon.outside = "neon", dotsNEON, gramNEON, subtractNEON, outsideNEON
+	neon.product = func(dst, a [][]float32, panels []float32, column int) { tiles(productTile, dst, a, panels, column) }
+	neon.cosines = func(dst, a [][]int16, panels []int16, column int) { tiles(cosinesTile, dst, a, panels, column) }
+	neon.weightedAbsSum = func(v, weights []int16) int64 { return absSum(unsafe.SliceData(v), unsafe.SliceData(weights), len(v)) }
+	return []kernels{neon}
+}
+
+// tileRows is passed to a kernel by value, since a pointer through a func value would escape to the heap.
+type tileRows[T Element] struct{ dst, a [TileRows]*T }
+
+func tiles[T Element](kernel func(rows tileRows[T], panel *T, steps int), dst, a [][]T, panels []T, column int) {
+	steps := len(panels) / Block * int(unsafe.Sizeof(T(0))) / 4
+	for first := 0; first < len(a); first += TileRows {
+		for half := range Block / Lanes {
+			var rows tileRows[T]
+			for i := range TileRows {
+				rows.dst[i], rows.a[i] = &dst[first+i][column+half*Lanes], &a[first+i][0]
+			}
+			kernel(rows, &panels[half*len(panels)/2], steps)
+		}
+	}
+}
+
+func productTile(rows tileRows[float32], panel *float32, steps int) {
+	floatTile(&rows.dst, &rows.a, panel, steps)
+}
+
+func cosinesTile(rows tileRows[int16], panel *int16, steps int) {
+	fixedTile(&rows.dst, &rows.a, panel, steps)
+}
+
+func dotsNEON(dst, v, rows []float32, index []int32) {
+	for i, row := range index {
+		dst[i] = dot(&v[0], &rows[int(row)*len(v)], len(v))
+	}
+}
+
+func gramNEON(dst []float32, rows []int16, width int, four *[4]int32, index []int32) {
+	row := func(i int32) *int16 { return &rows[int(i)*width] }
+	fixed := [4]*int16{row(four[0]), row(four[1]), row(four[2]), row(four[3])}
+	for i, other := range index {
+		fourDots(&dst[4*i], &fixed, row(other), width)
+	}
+}
+
+func subtractNEON(dst, from, rows []float32, stride int, index []int32, weights []float32) {
+	if len(index) == 0 {
+		copy(dst, from)
+		return
+	}
+	for k := 0; k < len(dst); k += Lanes {
+		subtractLanes(&dst[k], &from[k], &rows[k], stride, &index[0], &weights[0], len(index))
+	}
+}
+
+func outsideNEON(marks, among []uint32, v []int16, low, high int16) (count int) {
+	outsideBits(unsafe.SliceData(marks), unsafe.SliceData(v), len(v), int(low), int(high))
+	for i := range len(v) / Block {
+		marks[i] &= among[i]
+		count += bits.OnesCount32(marks[i])
+	}
+	return count
+}
+
+// floatTile is productGo on six rows and one panel.
+//
+//go:noescape
+func floatTile(dst, a *[TileRows]*float32, panel *float32, steps int)
+
+// fixedTile is cosinesGo on six rows and one panel.
+//
+//go:noescape
+func fixedTile(dst, a *[TileRows]*int16, panel *int16, steps int)
+
+// dot returns Σ a[i]·b[i], for n a multiple of Lanes.
+//
+//go:noescape
+func dot(a, b *float32, n int) float32
+
+// fourDots sets dst[j] to Σ four[j][i]·other[i], for n a multiple of 8.
+//
+//go:noescape
+func fourDots(dst *float32, four *[4]*int16, other *int16, n int)
+
+// subtractLanes is subtractGo on Lanes columns.
+//
+//go:noescape
+func subtractLanes(dst, from, rows *float32, stride int, index *int32, weights *float32, n int)
+
+// absSum is weightedAbsSumGo.
+//
+//go:noescape
+func absSum(v, weights *int16, n int) int64
+
+// outsideBits sets bit i to whether v[i] is under low or over high, for n a multiple of Block.
+//
+//go:noescape
+func outsideBits(bits *uint32, v *int16, n, low, high int)
