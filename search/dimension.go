@@ -18,6 +18,8 @@ type Dimension struct {
 	Highest   []Use      `json:"highest"` // of the positive ones
 	Lowest    []Use      `json:"lowest"`  // of the negative ones
 	Histogram []Bin      `json:"histogram"`
+	// Companions are the dimensions that the same words use most, with the same sign. An axis has none.
+	Companions []model.Text `json:"companions"`
 }
 
 // Use is a word's weight on a dimension.
@@ -28,9 +30,10 @@ type Use struct {
 
 // Bin counts the nonzero weights in [From, To).
 type Bin struct {
-	From  float64 `json:"from"`
-	To    float64 `json:"to"`
-	Words int     `json:"words"`
+	From     float64      `json:"from"`
+	To       float64      `json:"to"`
+	Words    int          `json:"words"`
+	Examples []model.Text `json:"examples,omitempty"` // the first few in the model's order
 }
 
 // UnknownLabelError reports a dimension that a model lacks.
@@ -61,7 +64,8 @@ func (s *Space) Dimension(label string, n int) (Dimension, error) {
 	})
 	d := Dimension{
 		Label: model.Text(s.Labels[column]), Column: column, Axis: column < s.Meta.Axes,
-		Highest: s.uses(values, 1, n), Lowest: s.uses(values, -1, n), Histogram: histogram(values),
+		Highest: s.uses(values, 1, n), Lowest: s.uses(values, -1, n), Histogram: s.histogram(values),
+		Companions: s.companions(column, values),
 	}
 	for _, bin := range d.Histogram {
 		if bin.From < 0 {
@@ -79,6 +83,29 @@ func (s *Space) uses(values []float32, sign float32, n int) []Use {
 		uses = append(uses, Use{model.Text(s.Words[row]), values[row]})
 	}
 	return uses
+}
+
+// companions ranks the other columns by their product with one.
+func (s *Space) companions(column int, values []float32) []model.Text {
+	const most = 12
+	labels, products := []model.Text{}, make([]float32, len(s.Labels))
+	if column < s.Meta.Axes {
+		return labels
+	}
+	for row, value := range values {
+		if value != 0 {
+			columns, weights := s.Codes.Row(row)
+			for k, other := range columns {
+				products[other] += value * weights[k]
+			}
+		}
+	}
+	products[column] = 0
+	clear(products[:s.Meta.Axes])
+	for _, other := range highest(products, 1, most) {
+		labels = append(labels, model.Text(s.Labels[other]))
+	}
+	return labels
 }
 
 func (s *Space) unknownLabel(label string) error {
@@ -127,8 +154,8 @@ func (s *Space) Summaries(few int) []Summary {
 }
 
 // histogram has round edges, of which zero is one.
-func histogram(values []float32) []Bin {
-	const aboutBins = 50
+func (s *Space) histogram(values []float32) []Bin {
+	const aboutBins, examples = 50, 3
 	var low, high float32
 	for _, v := range values {
 		if v < low {
@@ -147,9 +174,13 @@ func histogram(values []float32) []Bin {
 	for i := range bins {
 		bins[i] = Bin{From: float64(first+i) / perUnit, To: float64(first+i+1) / perUnit}
 	}
-	for _, v := range values {
-		if v != 0 {
-			bins[bin(v)-first].Words++
+	for row, v := range values {
+		if v == 0 {
+			continue
+		}
+		b := &bins[bin(v)-first]
+		if b.Words++; b.Words <= examples {
+			b.Examples = append(b.Examples, model.Text(s.Words[row]))
 		}
 	}
 	return bins

@@ -39,13 +39,13 @@ func NewSparse(m *model.Model) *Space {
 	return s
 }
 
-// Complete returns up to n words that start with a prefix, whatever its case: the prefix itself
-// if it is a word, then the others in the model's order.
-func (s *Space) Complete(prefix string, n int) (words []string) {
-	if n > 0 && slices.Contains(s.Words, prefix) {
+// Complete returns up to n words of a list that start with a prefix, whatever its case: the prefix
+// itself if it is there, then the others in the list's order.
+func Complete(list []string, prefix string, n int) (words []string) {
+	if n > 0 && slices.Contains(list, prefix) {
 		words = append(words, prefix)
 	}
-	for _, word := range s.Words {
+	for _, word := range list {
 		if len(words) >= n {
 			break
 		}

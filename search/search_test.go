@@ -7,6 +7,7 @@ import (
 	"math"
 	"math/rand/v2"
 	"slices"
+	"strings"
 	"testing"
 
 	"gonum.org/v1/gonum/floats"
@@ -108,6 +109,15 @@ func TestNeighboursAgreeWithDenseCosines(t *testing.T) {
 	}
 }
 
+func TestSummariesAgreeWithDimensions(t *testing.T) {
+	m, _, _ := randomModel()
+	for j, got := range search.New(m).Summaries(3) {
+		if d, err := search.New(m).Dimension(m.Labels[j], 3); err != nil || got.Words != d.Positive+d.Negative || !slices.Equal(got.Highest, d.Highest) {
+			t.Fatalf("got %v, want %v", got, d)
+		}
+	}
+}
+
 func TestADimensionAgreesWithItsSortedColumn(t *testing.T) {
 	m, codes, _ := randomModel()
 	column := slices.DeleteFunc(mat.Col(nil, 7, codes), func(x float64) bool { return x == 0 })
@@ -124,7 +134,18 @@ func TestADimensionAgreesWithItsSortedColumn(t *testing.T) {
 				t.Fatalf("place %d has %v and %v", k, d.Lowest[k], d.Highest[k])
 			}
 		}
+		var together mat.VecDense
+		together.MulVec(codes.T(), codes.ColView(7))
+		together.SetVec(7, 0)
+		if want := m.Labels[2+floats.MaxIdx(together.RawVector().Data[2:])]; string(d.Companions[0]) != want {
+			t.Fatalf("the companions are %v, want %s first", d.Companions, want)
+		}
 		for _, bin := range d.Histogram {
+			for _, word := range bin.Examples {
+				if row, _ := m.Row(string(word)); codes.At(row, 7) < bin.From || codes.At(row, 7) >= bin.To {
+					t.Fatalf("%s is not in %v", word, bin)
+				}
+			}
 			if want := floats.Count(func(x float64) bool { return bin.From <= x && x < bin.To }, column); bin.Words != want {
 				t.Fatalf("%v should count %d", bin, want)
 			}
@@ -174,10 +195,16 @@ func TestSumsAsPeopleTypeThem(t *testing.T) {
 	}
 }
 
+func TestALongSumIsRefused(t *testing.T) {
+	if _, err := unitModel("a").Find(strings.Repeat("a + ", 100) + "a"); !errors.Is(err, search.ErrLongSum) {
+		t.Errorf("got %v", err)
+	}
+}
+
 func TestCompletion(t *testing.T) {
-	s := unitModel("Carbon", "cars", "scar", "car", "Élan", "care")
+	words := []string{"Carbon", "cars", "scar", "car", "Élan", "care"}
 	for prefix, want := range map[string][]string{"car": {"car", "Carbon", "cars"}, "él": {"Élan"}, "x": nil} {
-		if got := s.Complete(prefix, 3); !slices.Equal(got, want) {
+		if got := search.Complete(words, prefix, 3); !slices.Equal(got, want) {
 			t.Errorf("%q gave %q", prefix, got)
 		}
 	}
