@@ -18,7 +18,8 @@ type Dimension struct {
 	Highest   []Use      `json:"highest"` // of the positive ones
 	Lowest    []Use      `json:"lowest"`  // of the negative ones
 	Histogram []Bin      `json:"histogram"`
-	// Companions are the dimensions that the same words use most, with the same sign. An axis has none.
+	// Companions are the dimensions that the same words use most, with the same sign.
+	// An axis or a node has none, since nearly every word uses it.
 	Companions []model.Text `json:"companions"`
 }
 
@@ -89,7 +90,7 @@ func (s *Space) uses(values []float32, sign float32, n int) []Use {
 func (s *Space) companions(column int, values []float32) []model.Text {
 	const most = 12
 	labels, products := []model.Text{}, make([]float32, len(s.Labels))
-	if column < s.Meta.Axes {
+	if column < s.Meta.Axes || s.IsForest() {
 		return labels
 	}
 	for row, value := range values {
@@ -121,36 +122,6 @@ func (s *Space) unknownLabel(label string) error {
 		}
 	}
 	return err
-}
-
-// Summary is a dimension in brief.
-type Summary struct {
-	Label   model.Text `json:"label"`
-	Words   int        `json:"words"` // that use it
-	Highest []Use      `json:"highest"`
-}
-
-// Summaries describes every column in one pass, with a few of its highest words.
-func (s *Space) Summaries(few int) []Summary {
-	all := make([]Summary, len(s.Labels))
-	for j, label := range s.Labels {
-		all[j] = Summary{Label: model.Text(label), Highest: []Use{}}
-	}
-	for row, word := range s.Words {
-		columns, weights := s.Codes.Row(row)
-		for k, column := range columns {
-			d := &all[column]
-			d.Words++
-			place := len(d.Highest)
-			for place > 0 && d.Highest[place-1].Weight < weights[k] {
-				place--
-			}
-			if place < few && weights[k] > 0 {
-				d.Highest = slices.Insert(d.Highest[:min(len(d.Highest), few-1)], place, Use{model.Text(word), weights[k]})
-			}
-		}
-	}
-	return all
 }
 
 // histogram has round edges, of which zero is one.

@@ -112,7 +112,7 @@ func TestNeighboursAgreeWithDenseCosines(t *testing.T) {
 func TestSummariesAgreeWithDimensions(t *testing.T) {
 	m, _, _ := randomModel()
 	for j, got := range search.New(m).Summaries(3) {
-		if d, err := search.New(m).Dimension(m.Labels[j], 3); err != nil || got.Words != d.Positive+d.Negative || !slices.Equal(got.Highest, d.Highest) {
+		if d, err := search.New(m).Dimension(m.Labels[j], 3); err != nil || got.Words != d.Positive+d.Negative || !slices.Equal(got.Highest, d.Highest) || !slices.Equal(got.Lowest, d.Lowest) {
 			t.Fatalf("got %v, want %v", got, d)
 		}
 	}

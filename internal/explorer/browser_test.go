@@ -19,6 +19,7 @@ import (
 	"github.com/chromedp/chromedp"
 	"github.com/chromedp/chromedp/kb"
 
+	"github.com/wordeq/wordeq/matrix"
 	"github.com/wordeq/wordeq/model"
 )
 
@@ -108,7 +109,7 @@ func TestInABrowser(t *testing.T) {
 	site := startLive(t)
 	ctx := openBrowser(t)
 	for name, test := range map[string]func(tab){
-		"keyboard": byKeyboard, "links": byLinks, "slider": bySlider, "awkward words": withAwkwardWords, "screens": onEveryScreen,
+		"keyboard": byKeyboard, "links": byLinks, "slider": bySlider, "awkward words": withAwkwardWords, "screens": onEveryScreen, "trees": withTrees,
 	} {
 		t.Run(name, func(t *testing.T) { test(tab{t, ctx, site}) })
 	}
@@ -116,13 +117,14 @@ func TestInABrowser(t *testing.T) {
 
 func byKeyboard(b tab) {
 	b.open("/")
-	b.do(chromedp.KeyEvent("/mond"))
+	const search = "/" + kb.Backspace // chromedp types a key even if the page has taken it
+	b.do(chromedp.KeyEvent(search + "mond"))
 	b.expect(`$$("#q-list li").map(e => e.textContent)`, []string{"Monday"})
 	b.do(chromedp.KeyEvent(kb.ArrowDown))
 	b.follow(chromedp.KeyEvent(kb.Enter))
 	b.expect(heading, "Monday")
 
-	b.do(chromedp.KeyEvent("/years - year + mont"))
+	b.do(chromedp.KeyEvent(search + "years - year + mont"))
 	b.expect(`$$("#q-list li").map(e => e.textContent).sort()`, []string{"years - year + month", "years - year + months"})
 	b.do(chromedp.KeyEvent(kb.Escape))
 	b.expect(`$("#q-list").hidden`, true)
@@ -157,7 +159,7 @@ func byLinks(b tab) {
 func bySlider(b tab) {
 	b.open("/word?q=China")
 	b.do(chromedp.Focus(chromedp.CSS("#alpha")), chromedp.KeyEvent(strings.Repeat(kb.ArrowLeft, 15)))
-	b.expect(`[location.search, $("#shown").value, $("#twin").search, document.activeElement.id]`, []string{"?q=China&alpha=0.2", "0.2", "?alpha=0.2&q=China", "alpha"})
+	b.expect(`[location.search, $("#shown").value, $("#twin").search, document.activeElement.id]`, []string{"?q=China&alpha=0.2", "α = 0.2", "?alpha=0.2&q=China", "alpha"})
 	terms := len(getJSON(b.site + "/word.json?q=China&alpha=0.2").Terms)
 	b.expect(`[$$("#equation tr").length, $$("#path .named").length]`, []int{terms, 6})
 	b.follow(chromedp.Evaluate[chromedp.Void]("location.reload()"))
@@ -174,6 +176,23 @@ func withAwkwardWords(b tab) {
 		b.follow(chromedp.KeyEvent(kb.Enter)) // the box holds it as it can be typed
 		b.expect(`[location.pathname, $("h1").textContent]`, []string{"/word", shown})
 	}
+}
+
+func withTrees(b tab) {
+	b.site = start(b.T, &model.Model{
+		Meta:   model.Meta{Parents: []int32{-1, 0, 0, 1, -1}},
+		Labels: []string{"root", "left", "right", "leaf", "lone"}, Words: []string{"oak", "elm"},
+		Codes: matrix.Sparse{Cols: 5, Ends: []int64{3, 5}, Indices: []int32{0, 2, 4, 0, 1}, Data: []float32{1, -2, 3, 2, 1}},
+	}, nil)
+	const outline = `$$(".node").map(e => [...e.querySelectorAll("i")].map(i => i.className + ":").join("") + e.querySelector("a").text)`
+	tree := []string{"root", "fork:left", "stem:end:leaf", "end:right"}
+	b.open("/dims")
+	b.expect(outline, append(tree, "lone"))
+	b.click(".down a")
+	b.expect(outline, append([]string{"lone"}, tree...))
+	b.expect(`$$("#equation .number").map(e => e.textContent)`, []string{"+3.000", "+1.000", "", "", "−2.000"})
+	b.click(`a[href="/dim?q=leaf"]`)
+	b.expect(outline, tree)
 }
 
 func onEveryScreen(b tab) {

@@ -17,6 +17,7 @@ type dimView struct {
 	search.Dimension
 	Words int `json:"words"` // in the model
 
+	Tree         []node    `json:"-"`
 	IsWord       bool      `json:"-"`
 	Above, Below scale     `json:"-"`
 	Plot         histogram `json:"-"`
@@ -32,6 +33,11 @@ func (x *explorer) dim(_ context.Context, query url.Values) (any, error) {
 		return nil, err
 	}
 	v := dimView{Dimension: d, Words: len(x.Words), IsWord: !d.Axis && slices.Contains(x.Words, string(d.Label)), Plot: newHistogram(d.Histogram)}
+	for _, tree := range x.trees {
+		if slices.ContainsFunc(tree, func(n node) bool { return n.Label == d.Label }) {
+			v.Tree = tree
+		}
+	}
 	for _, use := range slices.Concat(d.Highest, d.Lowest) {
 		size := max(use.Weight, -use.Weight)
 		v.Above, v.Below = v.Above.holding(size), v.Below.holding(-size)
@@ -43,18 +49,26 @@ type dimsView struct {
 	Page       int              `json:"page"`
 	Pages      int              `json:"pages"`
 	Dimensions []search.Summary `json:"dimensions"`
+	Parents    []int32          `json:"parents,omitempty"` // of a forest, which has one page, in the order of its columns
 
-	Previous, Next int `json:"-"` // 0 for none
+	Trees          [][]node `json:"-"`
+	Previous, Next int      `json:"-"` // 0 for none
 }
 
 func (x *explorer) dims(_ context.Context, query url.Values) (any, error) {
+	if x.IsForest() {
+		return dimsView{Page: 1, Pages: 1, Dimensions: x.columns, Parents: x.Meta.Parents, Trees: x.trees}, nil
+	}
 	pages := (len(x.columns) + perPage - 1) / perPage
 	page, err := number(query, "page", 1, 1, pages)
 	if err != nil {
 		return nil, err
 	}
 	all := x.byUse()
-	return dimsView{page, pages, all[(page-1)*perPage : min(page*perPage, len(all))], page - 1, (page + 1) % (pages + 1)}, nil
+	return dimsView{
+		Page: page, Pages: pages, Dimensions: all[(page-1)*perPage : min(page*perPage, len(all))],
+		Previous: page - 1, Next: (page + 1) % (pages + 1),
+	}, nil
 }
 
 // byUse returns the axes, then the other dimensions from the most used to the least.

@@ -1,6 +1,7 @@
 package explorer
 
 import (
+	"cmp"
 	"context"
 	"encoding/binary"
 	"errors"
@@ -14,6 +15,7 @@ import (
 	"github.com/wordeq/wordeq/internal/npy"
 	"github.com/wordeq/wordeq/internal/scratch"
 	"github.com/wordeq/wordeq/internal/simd"
+	"github.com/wordeq/wordeq/lasso"
 	"github.com/wordeq/wordeq/model"
 	"github.com/wordeq/wordeq/search"
 	"github.com/wordeq/wordeq/vectors"
@@ -59,7 +61,14 @@ func NewLive(ctx context.Context, m *model.Model, source vectors.Source, progres
 	return l, nil
 }
 
-func encoderOptions(m *model.Model) wordeq.Options { return wordeq.Options{} }
+// encoderOptions are those of the model, except for --terms, which would leave α nothing to do.
+func encoderOptions(m *model.Model) wordeq.Options {
+	p := lasso.Params{Tolerance: m.Meta.Tolerance, Refit: m.Meta.Refit}
+	if m.Meta.NonNegative {
+		p.Penalty = lasso.NonNegative
+	}
+	return wordeq.Options{Params: p}
+}
 
 // Close frees the file and the solver.
 func (l *Live) Close() error { return errors.Join(l.encoder.Close(), l.file.Close()) }
@@ -147,15 +156,17 @@ type pathStep struct {
 
 // solveAgain adds a word's path to its view, and returns the word at the α that the query asks for.
 func (x *explorer) solveAgain(ctx context.Context, q search.Query, query url.Values, v *wordView) (search.Query, error) {
-	least, most := min(leastAlpha, x.Meta.Alpha), max(mostAlpha, x.Meta.Alpha)
+	own := cmp.Or(x.Meta.Alpha, wordeq.DefaultAlpha) // --terms leaves none
+	least, most := min(leastAlpha, own), max(mostAlpha, own)
 	vector, err := x.Live.vector(q.Word)
 	if v.NoVector = vector == nil; v.NoVector || err != nil {
 		return q, err
 	}
-	if v.Alpha, err = number(query, "alpha", x.Meta.Alpha, least, most); err != nil {
+	alpha, err := number(query, "alpha", own, least, most)
+	if err != nil {
 		return q, err
 	}
-	alphas := []float64{v.Alpha}
+	alphas := []float64{alpha}
 	for i := range pathPoints {
 		alphas = append(alphas, math.Round(1e6*(least+(most-least)*float64(i)/(pathPoints-1)))/1e6)
 	}
@@ -170,10 +181,10 @@ func (x *explorer) solveAgain(ctx context.Context, q search.Query, query url.Val
 	for i, e := range equations {
 		step := x.With(q, e)
 		v.Path.Steps = append(v.Path.Steps, pathStep{alphas[i], x.Answer(step, 0)})
-		if alphas[i] == v.Alpha && query.Has("alpha") {
-			q = step
+		if alphas[i] == alpha && query.Has("alpha") {
+			q, v.Alpha = step, alpha
 		}
 	}
-	v.Path.Plot = newPathPlot(v.Path.Steps, v.Alpha)
+	v.Path.Plot = newPathPlot(v.Path.Steps, alpha)
 	return q, nil
 }

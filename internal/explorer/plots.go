@@ -47,6 +47,9 @@ type bar struct {
 }
 
 func newBar(weight float32, s scale) bar {
+	if s.from == s.to {
+		return bar{}
+	}
 	zero, end := s.at(0), s.at(float64(weight))
 	return bar{zero, min(zero, end), math.Abs(end - zero), weight < 0}
 }
@@ -78,10 +81,10 @@ func newHistogram(bins []search.Bin) (h histogram) {
 }
 
 type pathPlot struct {
-	Axes        axes
-	Named, Rest []line
-	Least, Most float64 // α
-	Marker      float64
+	Axes               axes
+	Named, Rest        []line
+	Least, Alpha, Most float64
+	Marker             float64 // where Alpha is
 }
 
 type line struct {
@@ -118,5 +121,5 @@ func newPathPlot(steps []pathStep, alpha float64) pathPlot {
 	}
 	slices.SortStableFunc(lines, func(a, b line) int { return cmp.Compare(b.area, a.area) })
 	n := min(named, len(lines))
-	return pathPlot{axes{x.ticks(), y.ticks()}, lines[:n], lines[n:], x.from, x.to, x.at(alpha)}
+	return pathPlot{axes{x.ticks(), y.ticks()}, lines[:n], lines[n:], x.from, alpha, x.to, x.at(alpha)}
 }

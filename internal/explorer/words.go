@@ -22,6 +22,7 @@ type row struct {
 	Label   string
 	Hint    []search.Use // for a label that is only a number
 	Weights []float32
+	Guides  []string // as in a node
 }
 
 // chart is a group of terms. Its scale is the same across a page.
@@ -41,10 +42,13 @@ func (x *explorer) charts(equations ...[]model.Term) []chart {
 			key := model.Term{Label: t.Label, Axis: t.Axis}
 			if _, seen := places[key]; !seen {
 				places[key], axis[len(rows)] = len(rows), t.Axis
-				rows = append(rows, row{t.Label, x.hint(t.Label), make([]float32, len(equations))})
+				rows = append(rows, row{Label: t.Label, Hint: x.hint(t), Weights: make([]float32, len(equations))})
 			}
 			rows[places[key]].Weights[i], span = t.Weight, span.holding(t.Weight)
 		}
+	}
+	if x.IsForest() {
+		return x.treeCharts(rows, len(equations), span)
 	}
 	charts := []chart{{Title: "Meaning"}, {Title: "In one only"}, {Title: "Grammar"}}
 	if len(equations) > 1 {
@@ -62,16 +66,21 @@ func (x *explorer) charts(equations ...[]model.Term) []chart {
 	return slices.DeleteFunc(charts, func(c chart) bool { return c.Rows == nil })
 }
 
-func (x *explorer) hint(label string) []search.Use {
+// hint returns the words at a term's end of its dimension.
+func (x *explorer) hint(t model.Term) []search.Use {
 	if !x.IsLearned() && !x.IsForest() {
 		return nil
 	}
-	return x.columns[slices.Index(x.Labels, label)].Highest
+	column := x.columns[slices.Index(x.Labels, t.Label)]
+	if t.Weight < 0 {
+		return column.Lowest
+	}
+	return column.Highest
 }
 
 type wordView struct {
 	search.Answer
-	Alpha float64 `json:"alpha"`
+	Alpha float64 `json:"alpha,omitempty"`
 	Path  *path   `json:"path,omitempty"`
 
 	Operands    []string `json:"-"` // of a sum

@@ -1,0 +1,41 @@
+package search
+
+import (
+	"slices"
+
+	"github.com/wordeq/wordeq/model"
+)
+
+// Summary is a dimension in brief.
+type Summary struct {
+	Label   model.Text `json:"label"`
+	Words   int        `json:"words"` // that use it
+	Highest []Use      `json:"highest"`
+	Lowest  []Use      `json:"lowest"`
+}
+
+// Summaries describes every column in one pass, with a few words, at least one, from each end.
+func (s *Space) Summaries(few int) []Summary {
+	all := make([]Summary, len(s.Labels))
+	for j, label := range s.Labels {
+		all[j] = Summary{Label: model.Text(label), Highest: []Use{}, Lowest: []Use{}}
+	}
+	for row, word := range s.Words {
+		columns, weights := s.Codes.Row(row)
+		for k, column := range columns {
+			all[column].Words++
+			end, sign := &all[column].Highest, float32(1)
+			if weights[k] < 0 {
+				end, sign = &all[column].Lowest, -1
+			}
+			place := len(*end)
+			for place > 0 && sign*(*end)[place-1].Weight < sign*weights[k] {
+				place--
+			}
+			if place < few {
+				*end = slices.Insert((*end)[:min(len(*end), few-1)], place, Use{model.Text(word), weights[k]})
+			}
+		}
+	}
+	return all
+}
