@@ -47,7 +47,7 @@ func Suggest(words []string, word string) []string {
 	for _, other := range words {
 		// An edit adds and removes at most one letter, which rules out most words cheaply.
 		n, set := outline(other)
-		if max(n-length, length-n, bits.OnesCount64(set&^letters), bits.OnesCount64(letters&^set)) >= len(byEdits) {
+		if max(n-length, length-n, bits.OnesCount32(set&^letters), bits.OnesCount32(letters&^set)) >= len(byEdits) {
 			continue
 		}
 		if edits := levenshtein.ComputeDistance(word, strings.ToLower(other)); edits < len(byEdits) {
@@ -59,9 +59,12 @@ func Suggest(words []string, word string) []string {
 }
 
 // outline counts a word's letters, and hashes them in lower case into a set.
-func outline(word string) (length int, set uint64) {
+func outline(word string) (length int, set uint32) {
 	for _, r := range word {
-		length, set = length+1, set|1<<(unicode.ToLower(r)&63)
+		if r > unicode.MaxASCII { // in ASCII both cases have the same low bits
+			r = unicode.ToLower(r)
+		}
+		length, set = length+1, set|1<<(r&31)
 	}
 	return length, set
 }

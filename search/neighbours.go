@@ -41,6 +41,7 @@ func (s *Space) Answer(q Query, n int) Answer {
 func (s *Space) Nearest(q Query, n int) []Neighbour {
 	pull := s.pull(q)
 	cosines := s.eachRow(func(columns []int32, weights []float32) (sum float32) {
+		pull, weights := pull, weights[:len(columns)] // in registers, with one bounds check fewer
 		for k, column := range columns {
 			sum += weights[k] * pull[column]
 		}

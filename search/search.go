@@ -61,8 +61,9 @@ func (s *Space) eachRow(measure func(columns []int32, weights []float32) float32
 	const rowsAtOnce = 4096
 	values := make([]float32, len(s.Words))
 	parallel.Chunks(len(values), rowsAtOnce, func(from, to int) {
-		for row := from; row < to; row++ {
-			values[row] = measure(s.Codes.Row(row))
+		start, columns, weights := s.Codes.Offset(from), s.Codes.Indices, s.Codes.Data
+		for i, end := range s.Codes.Ends[from:to] { // faster than Codes.Row
+			values[from+i], start = measure(columns[start:end], weights[start:end]), end
 		}
 	})
 	return values
