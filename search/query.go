@@ -48,10 +48,11 @@ type operand struct {
 }
 
 // Words may hold spaces and signs, as "new york", "e-mail" and "C++" do. So text is split first at the
-// signs that stand alone, then at those with a space on one side.
+// signs that stand alone, then at those with a space on one side, and only then at the others.
 var (
 	loneSign   = regexp.MustCompile(`\s+[-+−–]\s+`)
 	spacedSign = regexp.MustCompile(`\s+[-+−–]\s*|[-+−–]\s+`)
+	plusSign   = regexp.MustCompile(`\+`)
 	anySign    = regexp.MustCompile(`[-+−–]`)
 )
 
@@ -61,7 +62,7 @@ func readings(text string) [][]operand {
 	all := [][]operand{{{text, 1}}, {{trimmed, 1}}}
 	signs := []*regexp.Regexp{loneSign, spacedSign}
 	if strings.Contains(text, "+") && !strings.Contains(trimmed, " ") { // without a +, an unknown "king-size" is no difference
-		signs = append(signs, anySign)
+		signs = append(signs, plusSign, anySign)
 	}
 	for _, sign := range signs {
 		words, marks := sign.Split(" "+trimmed, -1), append([]string{"+"}, sign.FindAllString(" "+trimmed, -1)...)

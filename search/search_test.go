@@ -173,6 +173,7 @@ func TestSumsAsPeopleTypeThem(t *testing.T) {
 		"new york + -lrb- = 1 * new york + 1 * -lrb-": {"new york + -lrb-"},
 		"man - - = 1 * man - 1 * -":                   {"man - -"},
 		"king + king = 2 * king":                      {"king + king"},
+		"e-mail + man = 1 * man + 1 * e-mail":         {"e-mail+man"},
 		"king - king = 0":                             {"king - king"},
 		"king = 1 * king":                             {"king", " king "},
 		"a + b = 1 * a + b":                           {"a + b"},

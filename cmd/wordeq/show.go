@@ -24,7 +24,7 @@ func showCommand() *cli.Command {
 			"so judge a fit by the share that it explains. Put -- before a word that starts with -.\n"+
 			"A sum of words, in quotes, gets its equation and its nearest words.",
 			"wordeq show en.npz carbon Churchill",
-			`wordeq show en.npz "actor - man + woman"`,
+			`wordeq show en.npz "walking - walk + swim"`,
 			"wordeq show en.npz --json -- -lrb-"),
 		Action: withConsole(show),
 	}

@@ -25,7 +25,7 @@ func similarCommand() *cli.Command {
 		Description: examples("Words are ranked by the cosine of their rebuilt vectors or, with --space sparse and in a\n"+
 			"forest, of their codes. A shared term has the same sign in both equations.",
 			"wordeq similar en.npz carbon",
-			`wordeq similar en.npz "actor - man + woman" -n 5 --json`),
+			`wordeq similar en.npz "walking - walk + swim" -n 5 --json`),
 		Flags:  []cli.Flag{countFlag("in all"), choiceFlag("space", []string{"rebuilt", "sparse"})},
 		Action: withConsole(similar),
 	}

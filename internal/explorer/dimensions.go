@@ -92,7 +92,7 @@ type indexView struct {
 // The front page shows those of these that the model has, and fills up with words spread through it.
 var (
 	exampleWords = strings.Fields("hurricane submarine Einstein piano volcano vampire Amazon dentist")
-	exampleSums  = []string{"actor - man + woman", "walking - walk + swim"}
+	exampleSums  = []string{"walking - walk + swim", "years - year + month"}
 )
 
 func (x *explorer) index(context.Context, url.Values) (any, error) {
