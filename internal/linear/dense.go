@@ -1,0 +1,76 @@
+// Package linear multiplies whole matrices on all cores. No result depends on how many there are.
+package linear
+
+import (
+	"context"
+	"io"
+
+	"github.com/wordeq/wordeq/internal/parallel"
+	"github.com/wordeq/wordeq/internal/simd"
+	"github.com/wordeq/wordeq/matrix"
+)
+
+// Rows to a piece of parallel work.
+const chunkRows = 64 * simd.TileRows
+
+// Times returns ab, for a small b.
+func Times(a, b matrix.Dense) matrix.Dense {
+	c, panels := matrix.NewDense(a.Rows, b.Cols), simd.Pack(columnsOf(b))
+	parallel.Chunks(a.Rows, chunkRows, func(from, to int) {
+		part := product(simd.PadRows(a.Slice(from, to).Data, a.Cols), panels, b.Cols)
+		for i := range part.Count {
+			copy(c.Row(from+i), part.Row(i))
+		}
+	})
+	return c
+}
+
+// Cross returns aᵀb, for tall matrices with as many rows.
+func Cross(a, b matrix.Dense) matrix.Dense {
+	sums, next := make([]float64, a.Cols*b.Cols), 0
+	_ = parallel.Ordered(context.Background(), parallel.Workers(), // no step can fail
+		func() (int, error) {
+			if next += chunkRows; next-chunkRows >= a.Rows {
+				return 0, io.EOF
+			}
+			return next - chunkRows, nil
+		},
+		func(_ context.Context, from int) (simd.Rows[float32], error) {
+			to := min(from+chunkRows, a.Rows)
+			return product(columnsOf(a.Slice(from, to)), simd.Pack(columnsOf(b.Slice(from, to))), b.Cols), nil
+		},
+		func(part simd.Rows[float32]) error {
+			for i := range part.Count {
+				row := sums[i*b.Cols:][:b.Cols]
+				for j, x := range part.Row(i)[:b.Cols] {
+					row[j] += float64(x)
+				}
+			}
+			return nil
+		})
+	c := matrix.NewDense(a.Cols, b.Cols)
+	for i, sum := range sums {
+		c.Data[i] = float32(sum)
+	}
+	return c
+}
+
+func product(a simd.Rows[float32], b simd.Panels[float32], cols int) simd.Rows[float32] {
+	c := simd.NewRows[float32](a.Count, cols)
+	dst, rows := make([][]float32, a.Count), make([][]float32, a.Count)
+	for i := range rows {
+		dst[i], rows[i] = c.Row(i), a.Row(i)
+	}
+	simd.Product(dst, rows, b)
+	return c
+}
+
+func columnsOf(m matrix.Dense) simd.Rows[float32] {
+	columns := simd.NewRows[float32](m.Cols, m.Rows)
+	for i := range m.Rows {
+		for j, x := range m.Row(i) {
+			columns.Data[j*columns.Stride+i] = x
+		}
+	}
+	return columns
+}

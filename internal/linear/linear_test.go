@@ -1,0 +1,61 @@
+package linear_test
+
+import (
+	"math/rand/v2"
+	"testing"
+
+	"gonum.org/v1/gonum/mat"
+
+	"github.com/wordeq/wordeq/internal/linear"
+	"github.com/wordeq/wordeq/matrix"
+)
+
+// random has a zero in about every other place.
+func random(rows, cols int) matrix.Dense {
+	m, rng := matrix.NewDense(rows, cols), rand.New(rand.NewPCG(uint64(rows), uint64(cols)))
+	for i := range m.Data {
+		m.Data[i] = max(float32(rng.NormFloat64()), 0)
+	}
+	return m
+}
+
+func wide(m matrix.Dense) *mat.Dense {
+	w := mat.NewDense(m.Rows, m.Cols, nil)
+	w.Apply(func(i, j int, _ float64) float64 { return float64(m.Row(i)[j]) }, w)
+	return w
+}
+
+func expectProduct(t *testing.T, name string, got matrix.Dense, a, b mat.Matrix) {
+	t.Helper()
+	var want mat.Dense
+	if want.Mul(a, b); !mat.EqualApprox(wide(got), &want, 1e-4) {
+		t.Errorf("%s is wrong at %d × %d", name, got.Rows, got.Cols)
+	}
+}
+
+func TestProductsAgreeWithGonum(t *testing.T) {
+	for _, size := range [][3]int{{1, 1, 1}, {7, 33, 5}, {800, 50, 131}} {
+		a, b, c := random(size[0], size[1]), random(size[1], size[2]), random(size[0], size[2])
+		expectProduct(t, "Times", linear.Times(a, b), wide(a), wide(b))
+		expectProduct(t, "Cross", linear.Cross(a, c), wide(a).T(), wide(c))
+		expectProduct(t, "SparseTimes", linear.SparseTimes(linear.Compress(a), b), wide(a), wide(b))
+		transposed := linear.Transpose(linear.Compress(a))
+		if transposed.Check() != nil || !mat.Equal(wide(linear.Expand(transposed)), wide(a).T()) {
+			t.Errorf("Transpose is wrong at %v", size)
+		}
+	}
+}
+
+func TestOrthonormalKeepsTheSpanInSpiteOfAZeroColumn(t *testing.T) {
+	m := random(500, 20)
+	for i := range m.Rows {
+		m.Row(i)[3] = 0
+	}
+	q, unit := linear.Orthonormal(m), matrix.NewDense(20, 20)
+	for j := range unit.Rows {
+		unit.Row(j)[j] = 1
+	}
+	unit.Row(3)[3] = 0
+	expectProduct(t, "QᵀQ", unit, wide(q).T(), wide(q))
+	expectProduct(t, "the projection", m, wide(q), wide(linear.Cross(q, m)))
+}
