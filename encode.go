@@ -84,6 +84,9 @@ func (o Options) startJob(ctx context.Context, source vectors.Source, q *queue) 
 	var stream vectors.Source = q
 	if !o.TrustBasis {
 		stream = &kinship{Source: stream, encoder: j.Encoder, typicalLength: o.Basis.Meta.TypicalLength, reproduced: map[int32]bool{}}
+		if o.Basis.IsLearned() {
+			stream = newWitnesses(stream, j.Encoder)
+		}
 	}
 	if j.listed = newSieve(stream, source, o.Only, o.Notice); o.Only != nil {
 		stream = j.listed

@@ -64,12 +64,17 @@ func (o Options) complete() (Options, error) {
 }
 
 // load puts atoms on the backend, which it chooses if need be.
-func (o *Options) load(atoms matrix.Dense) (*lasso.Coder, error) {
-	if o.Backend == nil {
-		var err error
-		if o.Backend, err = (backends.Request{Notice: o.Notice}).Backend(); err != nil {
-			return nil, err
-		}
+func (o *Options) load(atoms matrix.Dense) (coder *lasso.Coder, err error) {
+	if o.Backend, err = o.backend(); err != nil {
+		return nil, err
 	}
 	return lasso.NewCoder(o.Backend, atoms)
+}
+
+// backend returns o.Backend, or else the fastest of this build.
+func (o Options) backend() (lasso.Backend, error) {
+	if o.Backend != nil {
+		return o.Backend, nil
+	}
+	return backends.Request{Notice: o.Notice}.Backend()
 }

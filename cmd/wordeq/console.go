@@ -34,7 +34,10 @@ func withConsole(action func(*cli.Context, *console) error) cli.ActionFunc {
 	}
 }
 
-var stageTitles = map[string]string{"read": "Reading", "basis": "Choosing the basis", "solve": "Solving", "convert": "Converting"}
+var stageTitles = map[string]string{
+	"read": "Reading", "basis": "Choosing the basis", "solve": "Solving", "convert": "Converting",
+	"learn": "Learning atoms", "count": "Counting pairs", "train": "Training",
+}
 
 func (ui *console) progress(stage string, share float64) {
 	const ticks = 1000
