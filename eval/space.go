@@ -70,8 +70,12 @@ func Rebuilt(m *model.Model) (*Space, error) {
 func combine(dst []float32, rows simd.Rows[float32], index []int32, weights []float32) {
 	clear(dst)
 	simd.Subtract(dst, dst, rows, index, weights)
-	for k := range dst {
-		dst[k] = -dst[k]
+	negate(dst)
+}
+
+func negate(v []float32) {
+	for k := range v {
+		v[k] = -v[k]
 	}
 }
 
@@ -102,14 +106,12 @@ func (s *Space) Restrict(n int) *Space {
 	return newSpace(s.words[:min(n, len(s.words))], s.labels, s.axes, s.row)
 }
 
-// Nonzeros returns the mean number of values that a word has.
-func (s *Space) Nonzeros() float64 {
-	count := 0
-	for i := range s.words {
-		columns, _ := s.row(i)
-		count += len(columns)
+func (s *Space) at(row int, column int32) float32 {
+	columns, values := s.row(row)
+	if k, ok := slices.BinarySearch(columns, column); ok {
+		return values[k]
 	}
-	return float64(count) / float64(max(len(s.words), 1))
+	return 0
 }
 
 // find returns the rows of words, unless the space lacks one.

@@ -76,7 +76,11 @@ func (e Equation) Parts() []string {
 		case t.Weight < 0:
 			sign = "- "
 		}
-		parts = append(parts, sign+strconv.FormatFloat(t.size(), 'g', 2, 64)+" * "+Printable(t.Label))
+		weight := strconv.FormatFloat(t.size(), 'g', 2, 64)
+		if t.size() >= 10 { // 157, not 1.6e+02
+			weight = strconv.FormatFloat(t.size(), 'f', 0, 64)
+		}
+		parts = append(parts, sign+weight+" * "+Printable(t.Label))
 	}
 	if len(e.Terms) == 0 {
 		parts = append(parts, "0")

@@ -36,7 +36,7 @@ func withConsole(action func(*cli.Context, *console) error) cli.ActionFunc {
 
 var stageTitles = map[string]string{
 	"read": "Reading", "basis": "Choosing the basis", "solve": "Solving", "convert": "Converting",
-	"learn": "Learning atoms", "count": "Counting pairs", "train": "Training",
+	"learn": "Learning atoms", "count": "Counting pairs", "train": "Training", "score": "Scoring",
 }
 
 func (ui *console) progress(stage string, share float64) {

@@ -45,7 +45,7 @@ func evalCommand() *cli.Command {
 				"wordeq eval similarity en.npz wordsim353.tsv SimLex-999.txt"),
 			Flags:  spaceFlags(),
 			Action: withConsole(scoreSets),
-		}},
+		}, classifyCommand()},
 	}
 }
 
@@ -57,10 +57,12 @@ func spaceFlags() []cli.Flag {
 	}, inputFlags(), []cli.Flag{threadsFlag()})
 }
 
-// openSpace opens the first operand. The model is nil if that holds vectors.
-func openSpace(c *cli.Context, ui *console) (space *eval.Space, m *model.Model, err error) {
-	path, size := c.Args().First(), min(cmp.Or(c.Int("restrict"), many), cmp.Or(c.Int("limit"), many))
-	reader, err := openVectors(c, ui.notice)
+func rebuilt(c *cli.Context) bool { return c.String("space") == wordeq.Spaces[wordeq.Rebuilt] }
+
+// openSpace opens a model or, with a nil model, vectors.
+func openSpace(c *cli.Context, ui *console, path string) (space *eval.Space, m *model.Model, err error) {
+	size := min(cmp.Or(c.Int("restrict"), many), cmp.Or(c.Int("limit"), many))
+	reader, err := vectors.Open(c.Context, path, inputOptions(c, ui.notice))
 	if errors.Is(err, vectors.ErrSparse) {
 		if c.Bool("centre") || c.IsSet("words") || c.IsSet("tensor") {
 			return nil, nil, usagef(c, "--centre, --words and --tensor are for vectors, and %s is a model", path)
@@ -69,7 +71,7 @@ func openSpace(c *cli.Context, ui *console) (space *eval.Space, m *model.Model, 
 			return nil, nil, err
 		}
 		m.Words = m.Words[:min(size, len(m.Words))]
-		if c.String("space") != wordeq.Spaces[wordeq.Rebuilt] {
+		if !rebuilt(c) {
 			return eval.Sparse(m), m, nil
 		}
 		space, err = eval.Rebuilt(m)
@@ -123,7 +125,7 @@ func scoreSets(c *cli.Context, ui *console) error {
 		}
 		sets = append(sets, set)
 	}
-	space, _, err := openSpace(c, ui)
+	space, _, err := openSpace(c, ui, c.Args().First())
 	if err != nil {
 		return err
 	}
@@ -133,7 +135,7 @@ func scoreSets(c *cli.Context, ui *console) error {
 	}
 	scores := make([]eval.Score, len(sets))
 	for i, set := range sets {
-		s, err := set.Score(c.Context, space, func(share float64) { ui.progress("solve", (float64(i)+share)/float64(len(sets))) })
+		s, err := set.Score(c.Context, space, func(share float64) { ui.progress("score", (float64(i)+share)/float64(len(sets))) })
 		if err != nil {
 			return err
 		}

@@ -19,6 +19,14 @@ func Cell(text string) string {
 	return text
 }
 
+// Text undoes Cell.
+func Text(cell string) string {
+	if text := strings.TrimPrefix(cell, "'"); Cell(text) == cell {
+		return text
+	}
+	return cell
+}
+
 // Write writes rows as CSV, with each cell passed through Cell.
 func Write(w io.Writer, rows [][]string) error {
 	safe := make([][]string, len(rows))

@@ -1,0 +1,170 @@
+package eval
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"math"
+	"math/rand/v2"
+	"slices"
+
+	"gonum.org/v1/gonum/floats"
+
+	"github.com/wordeq/wordeq/internal/parallel"
+	"github.com/wordeq/wordeq/internal/simd"
+	"github.com/wordeq/wordeq/matrix"
+)
+
+const (
+	// One text in so many of each class is held out, to choose the penalty.
+	holdOutEvery = 5
+	// Penalties fall by √10 from a hundredth of the texts' total variance, so that the length of
+	// the vectors does not matter.
+	strongestPenalty = 1e-2
+	penaltySteps     = 13
+	// Texts enough to estimate a column's mean and variance.
+	sampledTexts = 4000
+)
+
+// TrainOptions adjust Train. The zero value pools by the mean, silently.
+type TrainOptions struct {
+	Sum      bool // a text is the sum of its words' vectors, as in the paper
+	Progress func(share float64)
+}
+
+// Classifier is a logistic regression for each class against the rest, or one for two classes.
+type Classifier struct {
+	Classes []string
+	Penalty float64 // λ in (mean log loss) + λ‖weights‖²/2
+	Trials  []Trial
+
+	space *Space
+	sum   bool
+	lines []*line
+}
+
+// Trial is how a penalty did on the held-out part of the training texts.
+type Trial struct {
+	Penalty  float64 `json:"penalty"`
+	Loss     float64 `json:"loss"`
+	Accuracy float64 `json:"accuracy"`
+}
+
+// Train fits a classifier. It weakens the penalty for as long as that lowers the log loss on a
+// held-out fifth of the texts, and then fits all of them with the best.
+func Train(ctx context.Context, s *Space, t *Texts, o TrainOptions) (*Classifier, error) {
+	kept, held := t.split()
+	if len(held) == 0 {
+		return nil, fmt.Errorf("%s: no class has %d texts, so none can be held out to choose the penalty", t.Name, holdOutEvery)
+	}
+	b, err := s.bag(ctx, t.Name, t.texts, o.Sum)
+	if err != nil {
+		return nil, err
+	}
+	r := regression{x: s.features(b.Sparse), classes: t.classes}
+	r.mean, r.variance = s.moments(b.Sparse)
+	spread := floats.Sum(r.variance)
+	if !(spread > 1e-10*floats.Dot(r.mean, r.mean)) {
+		return nil, fmt.Errorf("%s: all its texts have the same vector", t.Name)
+	}
+	c := &Classifier{Classes: t.Classes, space: s, sum: o.Sum}
+	for class := range c.Classes {
+		if class > 0 || len(c.Classes) > 2 {
+			c.lines = append(c.lines, &line{class: class, weights: make([]float32, simd.Pad(len(s.labels)))})
+		}
+	}
+	least := math.Inf(1)
+	for step := range penaltySteps {
+		if o.Progress != nil {
+			o.Progress(float64(step) / penaltySteps)
+		}
+		penalty := spread * strongestPenalty * math.Pow(10, -float64(step)/2)
+		lines, err := r.fitAll(ctx, c.lines, kept, penalty)
+		if err != nil {
+			return nil, err
+		}
+		trial := Trial{Penalty: penalty}
+		trial.Loss, trial.Accuracy = r.judge(lines, held)
+		if c.Trials = append(c.Trials, trial); trial.Loss >= least {
+			break
+		}
+		c.lines, c.Penalty, least = lines, penalty, trial.Loss
+	}
+	c.lines, err = r.fitAll(ctx, c.lines, append(kept, held...), c.Penalty)
+	return c, err
+}
+
+// split holds out the same texts on every run.
+func (t *Texts) split() (kept, held []int) {
+	seen := make([]int, len(t.Classes))
+	for _, i := range rand.New(rand.NewPCG(1, 1)).Perm(len(t.classes)) {
+		if seen[t.classes[i]]++; seen[t.classes[i]]%holdOutEvery == 0 {
+			held = append(held, i)
+		} else {
+			kept = append(kept, i)
+		}
+	}
+	return kept, held
+}
+
+// moments estimates the mean and variance of each column from evenly spaced texts.
+func (s *Space) moments(b matrix.Sparse) (mean, variance []float64) {
+	mean, variance = make([]float64, len(s.labels)), make([]float64, len(s.labels))
+	v, n := make([]float32, len(s.labels)), min(b.Rows(), sampledTexts)
+	for k := range n {
+		s.pool(v, b, k*b.Rows()/n)
+		for j, x := range v {
+			mean[j], variance[j] = mean[j]+float64(x), variance[j]+float64(x)*float64(x)
+		}
+	}
+	for j := range mean {
+		mean[j] /= float64(n)
+		variance[j] = max(variance[j]/float64(n)-mean[j]*mean[j], 0)
+	}
+	return mean, variance
+}
+
+// fitAll returns new lines, each fitted from where the old one lies.
+func (r regression) fitAll(ctx context.Context, from []*line, texts []int, penalty float64) ([]*line, error) {
+	lines, errs := make([]*line, len(from)), make([]error, len(from))
+	parallel.Chunks(len(from), 1, func(k, _ int) {
+		lines[k] = &line{from[k].class, slices.Clone(from[k].weights), from[k].intercept}
+		errs[k] = r.fit(ctx, lines[k], texts, penalty)
+	})
+	return lines, cmp.Or(errs...)
+}
+
+// judge returns the mean log loss and the accuracy on some texts.
+func (r regression) judge(lines []*line, texts []int) (loss, accuracy float64) {
+	// Class 0 of two has no line, and wins where the other's log odds are not above 0.
+	logOdds, best, winners := make([]float32, len(r.classes)), make([]float32, len(r.classes)), make([]int, len(r.classes))
+	for _, l := range lines {
+		r.logOdds(logOdds, l)
+		for _, i := range texts {
+			part, _ := logLoss(logOdds[i], r.classes[i] == l.class)
+			if loss += part; l.class == 0 || logOdds[i] > best[i] {
+				best[i], winners[i] = logOdds[i], l.class
+			}
+		}
+	}
+	for _, i := range texts {
+		if winners[i] == r.classes[i] {
+			accuracy++
+		}
+	}
+	return loss / float64(len(texts)), accuracy / float64(len(texts))
+}
+
+// Test returns the accuracy on all the texts, of which those with a known word are covered, and
+// the share of their words that the space has.
+func (c *Classifier) Test(ctx context.Context, t *Texts) (score Score, known float64, err error) {
+	if !slices.Equal(t.Classes, c.Classes) {
+		return score, 0, fmt.Errorf("%s was read without the classes of the training texts", t.Name)
+	}
+	b, err := c.space.bag(ctx, t.Name, t.texts, c.sum)
+	if err != nil {
+		return score, 0, err
+	}
+	_, accuracy := regression{x: c.space.features(b.Sparse), classes: t.classes}.judge(c.lines, slices.Concat(t.split()))
+	return Score{Set: t.Name, Covered: b.covered, Total: len(t.texts), Accuracy: &accuracy}, float64(b.known) / float64(b.known+b.unknown), nil
+}

@@ -1,0 +1,93 @@
+package eval
+
+import (
+	"cmp"
+	"context"
+	"math"
+	"slices"
+
+	"github.com/wordeq/wordeq/internal/simd"
+	"github.com/wordeq/wordeq/model"
+)
+
+// Rule is the log odds of a class as a sum over the dimensions of a text's vector.
+type Rule struct {
+	Class     string       `json:"class"`
+	Against   string       `json:"against"` // the other class of two, or else "not" and this one
+	Intercept float64      `json:"intercept"`
+	Terms     []model.Term `json:"terms"` // the largest first
+}
+
+// Equation gives, for example, "ln P(positive)/P(negative) = -157 * dreadful + 150 * fabulous".
+func (r Rule) Equation() model.Equation {
+	return model.Equation{Word: "ln P(" + r.Class + ")/P(" + r.Against + ")", Terms: r.Terms}
+}
+
+// Rules returns the whole classifier: a rule for each class, or one for two.
+func (c *Classifier) Rules() (rules []Rule) {
+	columns := model.Model{Labels: c.space.labels, Meta: model.Meta{Axes: c.space.axes}}
+	for _, l := range c.lines {
+		terms := slices.DeleteFunc(columns.Terms(simd.Sequence(len(columns.Labels)), l.weights), func(t model.Term) bool { return t.Weight == 0 })
+		rules = append(rules, Rule{c.Classes[l.class], c.against(l), l.intercept, terms})
+	}
+	return rules
+}
+
+func (c *Classifier) against(l *line) string {
+	if len(c.Classes) == 2 {
+		return c.Classes[1-l.class]
+	}
+	return "not " + c.Classes[l.class]
+}
+
+// Explanation is why a text gets its class. The intercept and the reasons add up to the log odds.
+type Explanation struct {
+	Class     string   `json:"class"`
+	Against   string   `json:"against"`
+	LogOdds   float64  `json:"log_odds"`
+	Intercept float64  `json:"intercept"`
+	Reasons   []Reason `json:"reasons"` // the largest first
+}
+
+// Reason is what one dimension adds to the log odds.
+type Reason struct {
+	Label model.Text   `json:"label"`
+	Adds  float64      `json:"adds"`
+	Words []model.Text `json:"words"` // those of the text that push that way, the hardest first
+}
+
+// Explain classifies one text.
+func (c *Classifier) Explain(ctx context.Context, text string) (*Explanation, error) {
+	b, err := c.space.bag(ctx, "the text to explain", []string{text}, c.sum)
+	if err != nil {
+		return nil, err
+	}
+	v := make([]float32, len(c.space.labels))
+	c.space.pool(v, b.Sparse, 0)
+	logOdds := func(l *line) float64 { return l.intercept + simd.Dot(v, l.weights) }
+	l := slices.MaxFunc(c.lines, func(a, b *line) int { return cmp.Compare(logOdds(a), logOdds(b)) })
+	if len(c.lines) == 1 && logOdds(l) <= 0 {
+		l = &line{0, slices.Clone(l.weights), -l.intercept}
+		negate(l.weights)
+	}
+	e := &Explanation{Class: c.Classes[l.class], Against: c.against(l), LogOdds: logOdds(l), Intercept: l.intercept}
+	for j, x := range v {
+		if adds := float64(x) * float64(l.weights[j]); adds != 0 {
+			e.Reasons = append(e.Reasons, Reason{model.Text(c.space.labels[j]), adds, c.space.carriers(b, int32(j), x)})
+		}
+	}
+	slices.SortStableFunc(e.Reasons, func(a, b Reason) int { return cmp.Compare(math.Abs(b.Adds), math.Abs(a.Adds)) })
+	return e, nil
+}
+
+// carriers returns the words of a one-text bag that give a column its total.
+func (s *Space) carriers(b bags, column int32, total float32) (words []model.Text) {
+	shares := map[model.Text]float32{}
+	for k, row := range b.Indices {
+		if word, share := model.Text(s.words[row]), b.Data[k]*s.at(int(row), column)/total; share > 0 {
+			words, shares[word] = append(words, word), share
+		}
+	}
+	slices.SortStableFunc(words, func(a, b model.Text) int { return cmp.Compare(shares[b], shares[a]) })
+	return words
+}
