@@ -20,7 +20,8 @@ import (
 // Method is one curve of a sweep.
 type Method struct {
 	Name    string
-	Options // its Alpha, Notice and Progress are the sweep's to set
+	Learned bool // as [Learn] does, with new atoms at each α
+	Options      // its Alpha, Notice and Progress are the sweep's to set
 }
 
 // Plan says what to sweep.
@@ -68,8 +69,13 @@ func Sweep(ctx context.Context, source vectors.Source, plan Plan) ([]Point, erro
 	if err := s.all.fill(ctx, math.MaxInt, func(share float64) { s.Methods[0].Progress("read", share) }); err != nil {
 		return nil, err
 	}
+	s.bases = make([]*model.Model, len(s.Methods))
 	for i, method := range s.Methods {
-		if err := s.curve(ctx, method, i); err != nil {
+		curve := s.curve
+		if method.Only = s.sampled(method.Only); method.Learned {
+			curve = s.learnedCurve
+		}
+		if err := curve(ctx, method, i); err != nil {
 			return nil, err
 		}
 	}
@@ -80,7 +86,7 @@ type sweep struct {
 	Plan
 	source vectors.Source
 	all    queue
-	bases  []*model.Model // one a method so far
+	bases  []*model.Model // one a method, once it is built
 	points []Point
 }
 
@@ -124,8 +130,9 @@ func (o Options) recipe() Options {
 
 func (s *sweep) curve(ctx context.Context, method Method, index int) error {
 	o := method.Options
-	o.Only = s.sampled(o.Only)
-	if i := slices.IndexFunc(s.Methods[:index], func(m Method) bool { return reflect.DeepEqual(m.recipe(), o.recipe()) }); i >= 0 {
+	if i := slices.IndexFunc(s.Methods[:index], func(m Method) bool {
+		return !m.Learned && reflect.DeepEqual(m.recipe(), o.recipe())
+	}); i >= 0 {
 		o.Basis, o.TrustBasis = s.bases[i], true
 	}
 	j, err := o.startJob(ctx, s.source, s.words())
@@ -133,7 +140,7 @@ func (s *sweep) curve(ctx context.Context, method Method, index int) error {
 		return err
 	}
 	defer func() { _ = j.Close() }()
-	s.bases = append(s.bases, j.options.Basis)
+	s.bases[index] = j.options.Basis
 
 	var parts []*prepared
 	err = eachBatch(ctx, j, func(_ context.Context, part *prepared) (*prepared, error) { return part, nil }, func(part *prepared) error {
@@ -162,6 +169,20 @@ func (s *sweep) curve(ctx context.Context, method Method, index int) error {
 		}
 	}
 	return err
+}
+
+func (s *sweep) learnedCurve(ctx context.Context, method Method, _ int) error {
+	for _, method.Alpha = range s.Alphas {
+		m, report, err := Learn(ctx, s.words(), method.Options)
+		if err == nil {
+			report.Seconds["solve"] += report.Seconds["learn"]
+			err = s.record(method.Name, m, report)
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 func (s *sweep) record(method string, m *model.Model, r Report) error {

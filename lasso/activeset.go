@@ -202,11 +202,12 @@ func (a *activeSet) minimise(ctx context.Context, barred int32) float64 {
 // penalty allows.
 func (a *activeSet) refit(support []int32) {
 	a.settle(0)
+	faint := faintPull * math.Sqrt(floats.Dot(a.signal, a.signal))
 	for last := math.Inf(1); floats.Dot(a.residual, a.residual) < last; {
 		last = floats.Dot(a.residual, a.residual)
 		for _, j := range support {
 			// An atom that the terms already span pulls by rounding alone, and must stay out.
-			if math.Abs(a.correlation(j)) > faintPull*floats.Norm(a.signal, 2)*floats.Norm(a.atom(j), 2) {
+			if c := math.Abs(a.correlation(j)); c > faint*math.Sqrt(floats.Dot(a.atom(j), a.atom(j))) {
 				a.admit(j, 0)
 			}
 		}

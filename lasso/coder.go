@@ -18,8 +18,9 @@ import (
 type Coder struct {
 	solver  Solver
 	atoms   matrix.Dense
-	longest float64          // the length of the longest atom
-	precise func() []float64 // the atoms in float64, which most jobs never need
+	longest float64                   // the length of the longest atom
+	precise func() []float64          // the atoms in float64, which most jobs never need
+	padded  func() simd.Rows[float32] // nor these
 }
 
 // NewCoder loads the atoms on a backend. They must not change until Close.
@@ -39,7 +40,8 @@ func NewCoder(backend Backend, atoms matrix.Dense) (*Coder, error) {
 		return nil, err
 	}
 	precise := sync.OnceValue(func() []float64 { return widen(nil, atoms.Data) })
-	return &Coder{solver, atoms, slices.Max(lengths), precise}, nil
+	padded := sync.OnceValue(func() simd.Rows[float32] { return simd.PadRows(atoms.Data, atoms.Cols) })
+	return &Coder{solver, atoms, slices.Max(lengths), precise, padded}, nil
 }
 
 // Close frees the backend's copy of the atoms.

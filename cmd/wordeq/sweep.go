@@ -111,6 +111,8 @@ func sweepPlan(c *cli.Context, ui *console) (wordeq.Plan, error) {
 			switch selection := slices.Index(basis.Selections, part); {
 			case i == 0 && selection >= 0:
 				m.Select = basis.Selection(selection)
+			case i == 0 && part == "learn":
+				m.Learned = true
 			case i > 0 && part == "refit":
 				m.Refit = true
 			case i > 0 && part == "nonneg":
