@@ -30,7 +30,7 @@ cross:
 
 bench: wordeq $(VENV)/installed
 	$(if $(VECTORS),,$(error name a text file of English vectors: make bench VECTORS=FILE))
-	$(VENV)/bin/python bench/peers.py ./wordeq $(VECTORS)
+	$(VENV)/bin/python bench/main.py ./wordeq $(VECTORS) $(if $(WORDEQ_DATA),--data $(WORDEQ_DATA)) $(BENCH)
 
 # Regenerates the embedded lexicon and sample. It needs micromamba.
 data: $(VENV)/installed

@@ -1,11 +1,14 @@
 package wordeq_test
 
 import (
+	"errors"
 	"os"
 	"path/filepath"
 	"testing"
 
 	"github.com/wordeq/wordeq"
+	"github.com/wordeq/wordeq/internal/sample"
+	"github.com/wordeq/wordeq/model"
 	"github.com/wordeq/wordeq/vectors"
 )
 
@@ -34,5 +37,27 @@ func BenchmarkEncode(b *testing.B) {
 	}
 	for stage, seconds := range report.Seconds {
 		b.ReportMetric(seconds, stage+"-s")
+	}
+}
+
+// BenchmarkOneVector encodes words one at a time on the English model that WORDEQ_MODEL names.
+func BenchmarkOneVector(b *testing.B) {
+	if os.Getenv("WORDEQ_MODEL") == "" {
+		b.Skip("WORDEQ_MODEL names no model")
+	}
+	m, loadErr := model.Load(os.Getenv("WORDEQ_MODEL"))
+	words, err := sample.Load(5000)
+	if err = errors.Join(loadErr, err); err != nil {
+		b.Fatal(err)
+	}
+	encoder, err := wordeq.NewEncoder(m, wordeq.Options{})
+	if err == nil {
+		_, err = encoder.Equation(b.Context(), "", words.Vectors.Row(0)) // which lays the atoms out
+	}
+	for i := 0; err == nil && b.Loop(); i = (i + 37) % len(words.Words) {
+		_, err = encoder.Equation(b.Context(), words.Words[i], words.Vectors.Row(i))
+	}
+	if err != nil {
+		b.Fatal(err)
 	}
 }

@@ -154,6 +154,9 @@ def sanitizer() -> Iterator[str]:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--report", type=Path, default="report.md")
+    for program in (WORDEQ, TESTS):  # they travel compressed, to keep the bundle small
+        program.write_bytes(gzip.decompress(Path(f"{program}.gz").read_bytes()))
+        program.chmod(0o755)
     failed = []
     with parser.parse_args().report.open("w") as report, tempfile.TemporaryDirectory() as scratch:
 

@@ -2,10 +2,9 @@
 
 import gzip
 import json
-import os
 import subprocess
-import time
-from dataclasses import dataclass
+import sys
+from dataclasses import dataclass, replace
 from itertools import islice
 from pathlib import Path
 from typing import Any
@@ -26,9 +25,16 @@ class Problem:
     atoms: Matrix
     signals: Matrix
     alpha: float
+    nonnegative: bool = False
+    terms: int = 0  # a limit on the terms, in place of α
+
+    def __str__(self) -> str:
+        setting = f"{self.terms} terms" if self.terms else f"α {self.alpha}"
+        sizes = f"{len(self.atoms):,} × {self.atoms.shape[1]:,}, {len(self.signals):,} rows"
+        return f"{self.name}, {sizes}, {setting}{', nonnegative' * self.nonnegative}"
 
     def first(self, rows: int) -> "Problem":
-        return Problem(self.name, self.atoms, self.signals[:rows], self.alpha)
+        return replace(self, signals=self.signals[:rows])
 
     def objectives(self, codes: Any) -> NDArray[np.float64]:
         codes = scipy.sparse.csr_array(codes).astype(np.float64)
@@ -42,25 +48,31 @@ class Run:
 
     seconds: float
     megabytes: float
-    report: dict[str, Any]
+    report: Any
 
 
 def run_wordeq(program: Path, *arguments: object) -> Run:
     return run_process(program.resolve(), *arguments, "--json")
 
 
+# A child's peak memory starts at its parent's, so a small process must stand between.
+LAUNCHER = """
+import os, sys, time
+start = time.perf_counter()
+_, status, usage = os.wait4(os.posix_spawnp(sys.argv[1], sys.argv[1:], os.environ), 0)
+print(f"\\n{status} {time.perf_counter() - start} {usage.ru_maxrss / 1024}", end="")
+"""
+
+
 def run_process(*arguments: object) -> Run:
     """Run a command that prints JSON."""
     command = [str(argument) for argument in arguments]
-    start = time.perf_counter()
-    with subprocess.Popen(command, stdout=subprocess.PIPE) as process:
-        assert process.stdout
-        output = process.stdout.read()
-        _, status, usage = os.wait4(process.pid, 0)
-    seconds = time.perf_counter() - start
+    output = subprocess.check_output([sys.executable, "-Sc", LAUNCHER, *command])
+    report, _, figures = output.rpartition(b"\n")
+    status, seconds, megabytes = map(float, figures.split())
     if status != 0:
         raise SystemExit(f"failed: {' '.join(command)}")
-    return Run(seconds, usage.ru_maxrss / 1024, json.loads(output))
+    return Run(seconds, megabytes, json.loads(report))
 
 
 def solve_with_wordeq(
@@ -70,7 +82,8 @@ def solve_with_wordeq(
     np.save(atoms, problem.atoms)
     np.save(signals, problem.signals)
     files = ("--atoms", atoms, "--signals", signals, "-o", codes)
-    run = run_wordeq(program, "solve", *files, "--alpha", problem.alpha, *flags)
+    setting = f"--terms={problem.terms}" if problem.terms else f"--alpha={problem.alpha}"
+    run = run_wordeq(program, "solve", *files, setting, f"--nonneg={problem.nonnegative}", *flags)
     if run.report["unconverged"]:
         raise SystemExit(f"{run.report['unconverged']} codes did not converge")
     return run, scipy.sparse.load_npz(codes)

@@ -45,6 +45,7 @@ gpu-bundle: $(IMAGE)
 	rm -rf $(BUNDLE)
 	$(CUDA_ENV) go build -trimpath -ldflags=-s -tags cuda -o $(BUNDLE)/ ./cmd/wordeq
 	$(CUDA_ENV) go test -c -trimpath -ldflags=-s -tags cuda -o $(BUNDLE)/ ./gpu
+	gzip -9 $(BUNDLE)/wordeq $(BUNDLE)/gpu.test
 	cp bench/problems.py bench/torch_fista.py $(VECTORS) $(WORDEQ_DATA)/../tools/check_model.py $(BUNDLE)
 	install bench/gpu_report.py $(BUNDLE)/run
 	du -sh $(BUNDLE)

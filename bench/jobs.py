@@ -1,0 +1,85 @@
+"""The jobs around the solver: encoding files, sweeping α, and looking into a model."""
+
+import os
+import re
+import subprocess
+from collections.abc import Iterator
+from functools import partial
+from pathlib import Path
+
+import numpy as np
+from gensim.models import KeyedVectors
+from problems import Run
+from table import WORDS, Bench, row, timed
+
+ROOT = Path(__file__).resolve().parent.parent
+ALPHAS = [round(0.1 + 0.05 * step, 2) for step in range(10)]
+
+
+def stages(run: Run) -> str:
+    seconds = run.report["seconds"]
+    return ", ".join(f"{s} {seconds[s]:.2f}" for s in ("read", "basis", "solve") if s in seconds)
+
+
+def encode(bench: Bench) -> Iterator[str]:
+    out = ("-o", bench.folder / "out.npz", "--limit", WORDS)
+    for flags in ("", "--no-grammar", "--select cover --refit", "--select cover --terms 7"):
+        run = bench.wordeq("encode", bench.vectors, *out, *flags.split())
+        yield row(f"encode {flags}".strip() + f": {bench.vectors.name}", run, notes=stages(run))
+    yield row("basis: .bin", bench.wordeq("basis", bench.dense, *out))
+
+    for ending in (".vec", ".vec.gz", ".vec.zst", ".bin", ".npy", ".safetensors"):
+        path = bench.folder / f"words{ending}"
+        bench.once("convert", bench.dense, "-o", path)
+        words = [] if ".vec" in ending or ending == ".bin" else ["--words", f"{path}.words.txt"]
+        run = bench.wordeq("encode", path, *words, *out, "--basis", bench.model)
+        peer: tuple[str, float] = ("", 0)
+        if ending in (".vec", ".vec.gz"):
+            peer = "gensim's load", timed(partial(KeyedVectors.load_word2vec_format, path))[0]
+        yield row(f"encode --basis: {ending}", run, *peer)
+
+
+def sweep(bench: Bench) -> Iterator[str]:
+    job = (bench.vectors, "--limit", WORDS, "--basis", bench.model)
+    run = bench.wordeq("sweep", *job, "--alphas", ",".join(map(str, ALPHAS)))
+    apart = [
+        bench.wordeq("encode", *job, "-o", bench.folder / "out.npz", "--alpha", a) for a in ALPHAS
+    ]
+    yield row("sweep: ten α, 0.1 to 0.55", run, "ten of encode", sum(r.seconds for r in apart))
+
+    # With the reading left out, all of the gain is the warm starts'.
+    job = (bench.dense, *job[1:])
+    solving = sum(point["seconds"] for point in bench.wordeq("sweep", *job).report)
+    apart = [
+        bench.wordeq("encode", *job, "-o", bench.folder / "out.npz", "--alpha", a) for a in ALPHAS
+    ]
+    cold = sum(r.report["seconds"]["solve"] for r in apart)
+    yield row("sweep: its solving alone", Run(solving, 0, None), "ten cold solves", cold)
+
+
+def go_benchmarks(package: str, pattern: str, model: Path, unit: str) -> dict[str, float]:
+    command = ["go", "test", package, "-run=^$", f"-bench={pattern}", "-benchtime=200x"]
+    environment = os.environ | {"WORDEQ_MODEL": str(model)}
+    text = subprocess.check_output(command, cwd=ROOT, env=environment, text=True)
+    found = re.findall(rf"^Benchmark(\S+?)(?:-\d+)?\s.*?(\S+) {unit}", text, re.MULTILINE)
+    return {name: float(value) for name, value in found}
+
+
+def look(bench: Bench) -> Iterator[str]:
+    model = bench.model
+    if bench.large:
+        model = bench.folder / "large.npz"
+        bench.once("encode", bench.large, "-o", model, "--basis", bench.model)
+    size = f"{len(np.load(model)['scale']):,} words"
+    for command, operand in (("show", "hurricane"), ("similar", "hurricane"), ("dim", "C0")):
+        yield row(f"{command}: {size}", bench.wordeq(command, model, operand), "limit", 1)
+
+    pages = go_benchmarks("./internal/explorer", "Pages", model, "p95-ms")
+    crowd = pages.pop("Pages/all-by-50-clients")
+    slowest = max(pages, key=pages.__getitem__)
+    notes = f"95th percentile of {slowest.split('/')[1]}; {crowd:.0f} ms with 50 clients"
+    run = Run(pages[slowest] / 1e3, 0, None)
+    yield row(f"explorer, slowest page: {size}", run, "limit", 0.05, notes)
+
+    one = go_benchmarks(".", "OneVector", model, "ns/op")["OneVector"]
+    yield row("library: one vector on a loaded basis", Run(one / 1e9, 0, None))
