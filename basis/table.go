@@ -22,12 +22,11 @@ type table struct {
 
 // newTable takes padded unit vectors.
 func newTable(atoms [][]float32, words simd.Rows[float32], budget int) *table {
-	t, fixed := &table{atoms: simd.NewRows[int16](len(atoms), words.Width)}, simd.NewRows[int16](words.Count, words.Width)
+	t := &table{atoms: simd.NewRows[int16](len(atoms), words.Width)}
 	for i, atom := range atoms {
 		simd.Quantize(t.atoms.Row(i), atom, 1)
 	}
-	simd.Quantize(fixed.Data, words.Data, 1)
-	t.words = simd.Pack(fixed)
+	t.words = simd.Pack(simd.QuantizeRows(words, func(int) float64 { return 1 }))
 	t.kept = simd.NewRows[int16](min(len(atoms), budget/(2*simd.Pad(words.Count))), words.Count)
 	preferHugePages(t.kept.Data)
 	return t

@@ -19,14 +19,8 @@ type fixedDictionary struct {
 
 func quantize(d *dictionary) *fixedDictionary {
 	f := &fixedDictionary{dictionary: d, longest: slices.Max(d.lengths), slack: simd.CosineError(d.atoms.Width)}
-	f.units = simd.NewRows[int16](d.atoms.Count, d.atoms.Width)
-	for j := range d.lengths {
-		simd.Quantize(f.units.Row(j), d.atoms.Row(j), f.longest)
-	}
-	f.panels = simd.Pack(f.units)
-	for j, length := range d.lengths {
-		simd.Quantize(f.units.Row(j), d.atoms.Row(j), length)
-	}
+	f.panels = simd.Pack(simd.QuantizeRows(d.atoms, func(int) float64 { return f.longest }))
+	f.units = simd.QuantizeRows(d.atoms, func(j int) float64 { return d.lengths[j] })
 	return f
 }
 

@@ -1,6 +1,10 @@
 package simd
 
-import "math"
+import (
+	"math"
+
+	"github.com/wordeq/wordeq/internal/parallel"
+)
 
 const (
 	// fixedLength is the length of a quantized unit vector. With rounding it stays under 2¹⁵,
@@ -19,6 +23,17 @@ func Quantize(dst []int16, v []float32, length float64) {
 		scale = 0
 	}
 	active.quantize(dst[:len(v)], v, scale)
+}
+
+// QuantizeRows is Quantize for each row, on all cores.
+func QuantizeRows(rows Rows[float32], length func(row int) float64) Rows[int16] {
+	fixed := NewRows[int16](rows.Count, rows.Width)
+	parallel.Chunks(rows.Count, 16*Lanes, func(from, to int) {
+		for i := from; i < to; i++ {
+			Quantize(fixed.Row(i), rows.Row(i), length(i))
+		}
+	})
+	return fixed
 }
 
 // CosineError bounds the error of Cosines on vectors of this width, as a share of One.

@@ -1,6 +1,10 @@
 package simd
 
-import "unsafe"
+import (
+	"unsafe"
+
+	"github.com/wordeq/wordeq/internal/parallel"
+)
 
 // TileRows is how many rows a product takes at once. Multiples of it waste no work.
 const TileRows = 6
@@ -17,12 +21,14 @@ func Pack[T Element](rows Rows[T]) Panels[T] {
 	perLane := 4 / int(unsafe.Sizeof(T(0)))
 	p := Panels[T]{count: Pad(rows.Count), depth: RoundUp(rows.Width, perLane)}
 	p.data = make([]T, p.count*p.depth)
-	for i := range rows.Count {
-		row, lane := rows.Row(i), p.data[i/Lanes*Lanes*p.depth+i%Lanes*perLane:]
-		for k := 0; k < p.depth; k += perLane {
-			lane[k*Lanes], lane[k*Lanes+perLane-1] = row[k], row[k+perLane-1]
+	parallel.Chunks(rows.Count, 16*Lanes, func(from, to int) {
+		for i := from; i < to; i++ {
+			row, lane := rows.Row(i), p.data[i/Lanes*Lanes*p.depth+i%Lanes*perLane:]
+			for k := 0; k < p.depth; k += perLane {
+				lane[k*Lanes], lane[k*Lanes+perLane-1] = row[k], row[k+perLane-1]
+			}
 		}
-	}
+	})
 	return p
 }
 
