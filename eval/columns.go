@@ -165,11 +165,13 @@ func (t table) read(label int) (examples []example, err error) {
 	if err != nil {
 		return nil, err
 	}
-	hasLabel := t.hasLabel(label)
+	hasLabel, belowHeader := t.hasLabel(label), false
 	for i, r := range slices.Concat(t.head, t.body) {
 		switch {
-		case len(examples) == 0 && i < len(t.head) && !hasLabel(r):
-			if len(r.Cells) > 1 && t.LabelColumn == "" && !labelHeader.MatchString(cell(r, label)) {
+		case len(examples) == 0 && i < len(t.head) && !hasLabel(r) && !belowHeader:
+			name := cell(r, label)
+			belowHeader = len(r.Cells) > 1 && (labelHeader.MatchString(name) || name != "" && fold(name) == fold(t.LabelColumn))
+			if len(r.Cells) > 1 && !belowHeader {
 				t.Notice(fmt.Sprintf("line %d is taken for a heading", r.Line))
 			}
 		case t.key(r, label) == "" || len(r.Cells) == 1 && !hasLabel(r):

@@ -69,6 +69,8 @@ func TestAnswersAsPeopleSaveThem(t *testing.T) {
 		"question,answer\n1,true\n2,café\n",
 		"Jo's answers\r\n\r\nNr;Wort\r\n1;TRUE\r\n2;caf\xe9\r\n",
 		"question,answer\n1,true\n2,\nquestion,answer\n2,café",
+		"answer,question\ntrue,1\ncafé,2",
+		"7,1,true,12.5\n7,2,café,3",
 		"1. true\n2. Café",
 		"who\tquestion\tanswer\nJo\t1\ttrue\nAl\t1\t\nAl\t2\tcafé",
 	} {
@@ -79,6 +81,7 @@ func TestAnswersAsPeopleSaveThem(t *testing.T) {
 	}
 	for text, want := range map[string]string{
 		"1,tea": "none of the words of question 1", "3,tea": "no question 3", "1,\n2,": "no question is answered", "1,ant\nbee": "line 2", "ant": "no line is",
+		"question,answer\nx,ant\n2,ox": "line 2",
 	} {
 		_, err := ReadAnswers(t.Context(), write(t, text), asked)
 		wantError(t, err, want)

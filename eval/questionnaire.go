@@ -41,11 +41,13 @@ func WriteQuestions(w io.Writer, questions []Question) error {
 // ReadQuestions reads what WriteQuestions wrote, perhaps as a spreadsheet saved it again.
 func ReadQuestions(ctx context.Context, path string) ([]Question, error) {
 	cut := func(row []string) (q Question, ok bool) {
-		if len(row) < Choices+3 || len(row) > Choices+4 {
+		if len(row) < Choices+3 {
 			return q, false
 		}
-		row = append(row, "")
-		q = Question{questionNumber(row[0]), row[1 : 1+Choices], row[1+Choices], sheet.Text(row[2+Choices]), sheet.Text(row[3+Choices])}
+		q = Question{questionNumber(row[0]), row[1 : 1+Choices], row[1+Choices], sheet.Text(row[2+Choices]), ""}
+		if slices.Contains(row[3+Choices:], row[2+Choices]) {
+			q.Hint = q.Dimension
+		}
 		return q, q.Number > 0 && q.offers(q.Intruder)
 	}
 	var questions []Question
@@ -72,22 +74,24 @@ func questionNumber(cell string) int {
 	return 0
 }
 
-// ReadAnswers reads a question's number and the chosen word from each line, perhaps after who
-// chose it. A number alone is a question that was skipped.
+// ReadAnswers reads a question's number and the chosen word from each line, among any other
+// cells. A number with no word is a question that was skipped.
 func ReadAnswers(ctx context.Context, path string, questions []Question) (answers []Answer, err error) {
 	places := map[int]int{}
 	for i, q := range questions {
 		places[q.Number] = i
 	}
 	cut := func(row []string) (a Answer, ok bool) {
-		if n := len(row); n == 3 || n == 2 && questionNumber(row[1]) > 0 && questionNumber(row[0]) == 0 {
-			row = row[1:]
+		row = append(row, "")
+		for k, cell := range row[:len(row)-1] {
+			if a = (Answer{questionNumber(cell), row[k+1]}); a.Question > 0 && questionNumber(a.Word) == 0 {
+				if a.Word == "" && k > 0 && questions[places[a.Question]].offers(row[k-1]) {
+					a.Word = row[k-1]
+				}
+				return a, true
+			}
 		}
-		if len(row) == 0 || len(row) > 2 {
-			return a, false
-		}
-		a = Answer{questionNumber(row[0]), append(row, "")[1]}
-		return a, a.Question > 0
+		return a, false
 	}
 	err = readRows(ctx, path, "a question's number and a word", cut, func(a Answer) error {
 		switch place, ok := places[a.Question]; {
@@ -116,6 +120,7 @@ func readRows[T any](ctx context.Context, path, description string, cut func(row
 			_, ok := cut(row)
 			return ok
 		})
+		belowHeader := false
 		for i, line := range lines {
 			row := textfile.Cells(line, separator)
 			value, ok := cut(row)
@@ -125,7 +130,9 @@ func readRows[T any](ctx context.Context, path, description string, cut func(row
 					return 0, fmt.Errorf("line %d: %w", i+1, err)
 				}
 				taken++
-			case len(row) == 0 || strings.EqualFold(row[0], "question") || taken == 0 && i <= 2*maxHeadings && questionNumber(row[0]) == 0:
+			case slices.ContainsFunc(row, func(cell string) bool { return strings.EqualFold(cell, "question") }):
+				belowHeader = true
+			case len(row) == 0 || taken == 0 && !belowHeader && questionNumber(row[0]) == 0:
 			default:
 				return 0, fmt.Errorf("line %d: %.60q is not %s", i+1, line, description)
 			}

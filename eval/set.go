@@ -15,6 +15,8 @@ const (
 type Set struct {
 	Name string // its path
 	Kind string
+	// Headings is the lines above the first item that were passed over, other than comments.
+	Headings []string
 
 	items    []item
 	sections []string

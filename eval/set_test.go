@@ -137,6 +137,8 @@ func TestSetsAsPeopleSaveThem(t *testing.T) {
 		",a,b,score\n0,\"café\",\"tea\",\"7,5\"\n1,nan,cat,2":                        pairs,
 		"café\ttea\tN\t7.5\t1.1\nnan\tcat\tN\t2\t3":                                  pairs,
 		"café,tea,7.5,7,8\nnan,cat,2,1,3":                                            pairs,
+		"café,tea,7.5,note\nnan,cat,2,more":                                          pairs,
+		"café\u00a0tea 7.5\nnan cat 2":                                               pairs,
 		"7.5 café tea\n2 nan cat":                                                    pairs,
 		"café tea 1 2\nhe she his her":                                               analogies,
 		"a,b,c,d\ncafé,tea,1,2\nhe,she,his,her":                                      analogies,
@@ -159,8 +161,10 @@ func TestSetsAsPeopleSaveThem(t *testing.T) {
 		"a b 1\nc d 2\ne f\n":           `line 3: "e f" is not two words and a score`,
 		"a b 1\nc d 2\ne f nan\n":       "line 3",
 		"w x y z\np q r s\nt u v\n":     "line 3",
+		"w1,w2,score\na,b,n/a\nc,d,2":   "line 2",
+		"d,c,b,a\nw,x,y,z":              "order",
 		"a,b,7,35\nc,d,2,5\n":           "decimal comma",
-		"one\ntwo\nthree\nfour\nfive\n": "four words a line",
+		"one\ntwo\nthree\nfour\nfive\n": "four words of an analogy",
 		": only a heading":              "no line is",
 	} {
 		_, err := Open(t.Context(), write(t, text))

@@ -25,8 +25,8 @@ type shape struct {
 
 // Of shapes that fit equally many lines the earlier wins, so a number is a word only if it must be.
 var shapes = []shape{
-	{regexp.MustCompile(`^wwn+$`), 0, 2, 2}, // the mean may be followed by each person's score
-	{regexp.MustCompile(`^nwwn+$`), 1, 2, 3},
+	{regexp.MustCompile(`^wwn`), 0, 2, 2}, // the mean may be followed by each person's score
+	{regexp.MustCompile(`^nwwn`), 1, 2, 3},
 	{regexp.MustCompile(`^wwwn`), 0, 2, 3}, // SimLex and SimVerb give a part of speech
 	{regexp.MustCompile(`^nww$`), 1, 2, 0},
 	{regexp.MustCompile(`^..n$`), 0, 2, 2},
@@ -55,24 +55,21 @@ func Open(ctx context.Context, path string) (*Set, error) {
 }
 
 func (set *Set) parse(lines []string, separator rune, layout shape) error {
-	headings, splitScores := 0, 0
+	splitScores, belowHeader := 0, false
 	for i, line := range lines {
 		row := textfile.Cells(line, separator)
 		it, ok := layout.cut(row)
+		names := ok && len(set.items) == 0 && columnNames.MatchString(strings.Join(it.words, "\n")+"\n")
 		switch {
 		case len(row) == 0 || strings.HasPrefix(row[0], "#") && (!ok || row[0] == "#" || strings.HasPrefix(row[0], "# ")):
 		case set.Kind == Analogy && strings.HasPrefix(row[0], ":") && (!ok || row[0] == ":"):
-			if len(set.sections) == 0 && len(set.items) <= maxHeadings {
-				set.items = nil // a title of four words
-			}
-			set.sections = append(set.sections, strings.TrimLeft(strings.Join(row, " "), ": "))
-		case len(set.items) == 0 && headings < maxHeadings && (!ok || columnNames.MatchString(strings.Join(it.words, "\n")+"\n")):
-			headings++
-		case !ok && len(set.items) == 0:
-			return errors.New("a set has four words a line, for analogies, or two words and a score")
+			set.startSection(strings.TrimLeft(strings.Join(row, " "), ": "))
+		case names && len(strings.Join(it.words, "")) == 4*len(it.words[0]) && !slices.IsSorted(it.words):
+			return fmt.Errorf("line %d: the columns must stand in the order of a is to b as c is to d", i+1)
+		case (!ok || names) && len(set.items)+len(set.sections) == 0 && len(set.Headings) < maxHeadings && !belowHeader:
+			set.Headings, belowHeader = append(set.Headings, line), separator != ' ' && len(row) > 2
 		case !ok:
-			return fmt.Errorf("line %d: %.60q is not %s, as the lines above are", i+1, line,
-				map[string]string{Analogy: "four words", Similarity: "two words and a score"}[set.Kind])
+			return fmt.Errorf("line %d: %.60q is not %s", i+1, line, set.expected())
 		default:
 			it.section = len(set.sections)
 			set.items = append(set.items, it)
@@ -83,11 +80,28 @@ func (set *Set) parse(lines []string, separator rune, layout shape) error {
 	}
 	switch {
 	case len(set.items) == 0:
-		return errors.New("no line is four words, for an analogy, or two words and a score")
+		return errors.New("no line is " + set.expected())
 	case splitScores > len(set.items)/2:
 		return errors.New("the lines end in two whole numbers, which may be one score with a decimal comma; write one score a line, as in 7.35")
 	}
 	return nil
+}
+
+func (set *Set) expected() string {
+	switch {
+	case len(set.items) == 0:
+		return "the four words of an analogy, or two words and a score"
+	case set.Kind == Analogy:
+		return "four words"
+	}
+	return "two words and a score"
+}
+
+func (set *Set) startSection(name string) {
+	if len(set.sections) == 0 && len(set.items) == 1 { // a title of four words
+		set.Headings, set.items = append(set.Headings, strings.Join(set.items[0].words, " ")), nil
+	}
+	set.sections = append(set.sections, name)
 }
 
 var digits = regexp.MustCompile(`^[0-9]+$`)

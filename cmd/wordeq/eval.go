@@ -123,6 +123,9 @@ func scoreSets(c *cli.Context, ui *console) error {
 		} else if set.Kind != c.Command.Name {
 			return fmt.Errorf("%s is a set for wordeq eval %s", path, set.Kind)
 		}
+		for _, line := range set.Headings { // a first item with a fault looks like one
+			ui.notice(fmt.Sprintf("%s: %.60q is taken for a heading", path, line))
+		}
 		sets = append(sets, set)
 	}
 	space, _, err := openSpace(c, ui, c.Args().First())

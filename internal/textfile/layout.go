@@ -2,13 +2,14 @@ package textfile
 
 import "strings"
 
-// Cells returns the cells of a line that are not empty. Where spaces separate them, so do tabs.
+// Cells returns the cells of a line that are not empty. Where spaces separate them, so do tabs
+// and the no-break spaces of text that was copied from a page.
 func Cells(line string, separator rune) []string {
 	if isBlank(line) {
 		return nil
 	}
 	if separator == ' ' {
-		line = strings.ReplaceAll(line, "\t", " ")
+		line = strings.ReplaceAll(strings.ReplaceAll(line, "\t", " "), "\u00a0", " ")
 	}
 	return cells(line, separator)
 }

@@ -64,7 +64,7 @@ func quoted(text string, separator rune) (records []Record, ok bool) {
 func split(line string, separator rune) []string {
 	if separator == ' ' {
 		line = strings.TrimLeft(line, " \t")
-		if at := strings.IndexAny(line, " \t"); at >= 0 {
+		if at := strings.IndexAny(line, " \t\u00a0"); at >= 0 {
 			return []string{line[:at], line[at:]}
 		}
 	} else if records, _ := quoted(line, separator); len(records) == 1 {
