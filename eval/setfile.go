@@ -64,7 +64,7 @@ func (set *Set) parse(lines []string, separator rune, layout shape) error {
 		case len(row) == 0 || strings.HasPrefix(row[0], "#") && (!ok || row[0] == "#" || strings.HasPrefix(row[0], "# ")):
 		case set.Kind == Analogy && strings.HasPrefix(row[0], ":") && (!ok || row[0] == ":"):
 			set.startSection(strings.TrimLeft(strings.Join(row, " "), ": "))
-		case names && len(strings.Join(it.words, "")) == 4*len(it.words[0]) && !slices.IsSorted(it.words):
+		case names && shuffled(it.words):
 			return fmt.Errorf("line %d: the columns must stand in the order of a is to b as c is to d", i+1)
 		case (!ok || names) && len(set.items)+len(set.sections) == 0 && len(set.Headings) < maxHeadings && !belowHeader:
 			set.Headings, belowHeader = append(set.Headings, line), separator != ' ' && len(row) > 2
@@ -85,6 +85,12 @@ func (set *Set) parse(lines []string, separator rune, layout shape) error {
 		return errors.New("the lines end in two whole numbers, which may be one score with a decimal comma; write one score a line, as in 7.35")
 	}
 	return nil
+}
+
+// shuffled reports whether names that differ only in their last letter or digit are out of order.
+func shuffled(names []string) bool {
+	stem := func(name string) string { return name[:len(name)-1] }
+	return !slices.IsSorted(names) && !slices.ContainsFunc(names, func(name string) bool { return stem(name) != stem(names[0]) })
 }
 
 func (set *Set) expected() string {
