@@ -15,7 +15,7 @@ const (
 type Set struct {
 	Name string // its path
 	Kind string
-	// Headings is the lines above the first item that were passed over, other than comments.
+	// Headings is the lines above the first item that were passed over, unless they plainly name columns.
 	Headings []string
 
 	items    []item

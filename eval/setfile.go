@@ -78,6 +78,7 @@ func (set *Set) parse(lines []string, separator rune, layout shape) error {
 			}
 		}
 	}
+	set.Headings = slices.DeleteFunc(set.Headings, plainHeader.MatchString)
 	switch {
 	case len(set.items) == 0:
 		return errors.New("no line is " + set.expected())
@@ -110,7 +111,10 @@ func (set *Set) startSection(name string) {
 	set.sections = append(set.sections, name)
 }
 
-var digits = regexp.MustCompile(`^[0-9]+$`)
+var (
+	digits      = regexp.MustCompile(`^[0-9]+$`)
+	plainHeader = regexp.MustCompile(`(?i)\bw(ord)?[ _]?1\b`)
+)
 
 func (s shape) cut(row []string) (it item, ok bool) {
 	kinds := slices.Repeat([]byte{'w'}, len(row))
