@@ -49,6 +49,7 @@ type Meta struct {
 	Training
 	Counting
 	Smoothing float64 `json:"smoothing,omitempty"` // of a forest's PMI: the power of the contexts' counts
+	Balance   float64 `json:"balance,omitempty"`   // a forest's columns are divided by this power of their size
 	Parents   []int32 `json:"parents,omitempty"`   // of a forest: each column's parent, or -1
 }
 

@@ -106,7 +106,7 @@ func describeModel(ui *console, path string) error {
 	case m.IsForest():
 		roots := slices.DeleteFunc(slices.Clone(m.Meta.Parents), func(parent int32) bool { return parent >= 0 })
 		result.Format, result.Width = "wordeq forest", result.Size
-		columns, withAxes = fmt.Sprintf("%d nodes in %d trees", result.Size, len(roots)), ""
+		columns, withAxes = fmt.Sprintf("%d nodes, with %d at the roots", result.Size, len(roots)), ""
 	}
 	codes := fmt.Sprintf("%.1f nonzeros a word%s, at α = %g", float64(result.Nonzeros)/float64(result.Words), withAxes, m.Meta.Alpha)
 	if len(m.Words) == 0 {

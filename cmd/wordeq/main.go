@@ -36,7 +36,7 @@ func newApp() *cli.App {
 			"wordeq demo",
 			"wordeq encode vectors.vec.gz -o en.npz",
 			"wordeq show en.npz carbon Churchill"),
-		Commands:       []*cli.Command{demoCommand(), encodeCommand(), basisCommand(), sweepCommand(), showCommand(), dimCommand(), similarCommand(), serveCommand(), evalCommand(), intrusionCommand(), learnCommand(), solveCommand(), convertCommand(), infoCommand(), completionCommand()},
+		Commands:       []*cli.Command{demoCommand(), encodeCommand(), basisCommand(), sweepCommand(), showCommand(), dimCommand(), similarCommand(), serveCommand(), evalCommand(), intrusionCommand(), learnCommand(), forestCommand(), solveCommand(), convertCommand(), infoCommand(), completionCommand()},
 		ExitErrHandler: func(*cli.Context, error) {},
 		OnUsageError:   func(_ *cli.Context, err error, _ bool) error { return usageError{err.Error(), ""} },
 	}

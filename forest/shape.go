@@ -1,0 +1,60 @@
+package forest
+
+import (
+	"fmt"
+
+	"github.com/wordeq/wordeq/lasso"
+)
+
+// MaxNodes is the most that a forest may have. A round's cost grows with their square.
+const MaxNodes = 4096
+
+// DefaultBranching is the paper's tree of 13 nodes: a root, 4 children, and 2 leaves under each.
+var DefaultBranching = []int{4, 2}
+
+// Shape returns so many equal trees, numbered depth first. A node at depth d has branching[d] children.
+func Shape(trees int, branching []int) (lasso.Forest, error) {
+	var f lasso.Forest
+	var grow func(parent int32, counts []int)
+	grow = func(parent int32, counts []int) {
+		for i := 0; len(counts) > 0 && i < counts[0] && len(f) <= MaxNodes; i++ {
+			f = append(f, parent)
+			grow(int32(len(f)-1), counts[1:])
+		}
+	}
+	counts := append([]int{trees}, branching...)
+	for _, count := range counts {
+		if count < 1 {
+			return nil, fmt.Errorf("the numbers of trees and of children must be positive, not %d", count)
+		}
+	}
+	if grow(lasso.None, counts); len(f) > MaxNodes {
+		return nil, fmt.Errorf("a forest is limited to %d nodes, and %d trees with the branching %v have more", MaxNodes, trees, branching)
+	}
+	return f, nil
+}
+
+// Depths returns how many ancestors each node has.
+func Depths(f lasso.Forest) []int {
+	depths := make([]int, len(f))
+	for node, parent := range f {
+		if parent != lasso.None {
+			depths[node] = depths[parent] + 1
+		}
+	}
+	return depths
+}
+
+// labels names each node by its path: tree2.1 is the first child of the second root.
+func labels(f lasso.Forest) []string {
+	names, children := make([]string, len(f)), map[int32]int{}
+	for node, parent := range f {
+		stem := "tree"
+		if parent != lasso.None {
+			stem = names[parent] + "."
+		}
+		children[parent]++
+		names[node] = fmt.Sprint(stem, children[parent])
+	}
+	return names
+}
