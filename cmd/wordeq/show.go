@@ -22,10 +22,13 @@ func showCommand() *cli.Command {
 		ArgsUsage: "MODEL.npz WORD...",
 		Description: examples("Terms in capitals are grammar axes. Weights are rescaled to rebuild a unit vector,\n"+
 			"so judge a fit by the share that it explains. Put -- before a word that starts with -.\n"+
-			"A sum of words, in quotes, gets its equation and its nearest words.",
+			"A sum of words, in quotes, gets its equation and its nearest words.\n"+
+			"For a forest, the words' trees are drawn side by side: blue is positive and red negative.",
 			"wordeq show en.npz carbon Churchill",
 			`wordeq show en.npz "walking - walk + swim"`,
-			"wordeq show en.npz --json -- -lrb-"),
+			"wordeq show en.npz --json -- -lrb-",
+			"wordeq show forest.npz horse trumpet --plot trees.svg"),
+		Flags:  treeFlags(),
 		Action: withConsole(show),
 	}
 }
@@ -35,6 +38,9 @@ func show(c *cli.Context, ui *console) error {
 		return usagef(c, "show takes a model and at least one word")
 	}
 	m, err := loadWords(c.Args().First())
+	if err == nil {
+		err = checkTreeFlags(c, m)
+	}
 	if err != nil {
 		return err
 	}
@@ -43,12 +49,20 @@ func show(c *cli.Context, ui *console) error {
 	answers := make([]search.Answer, len(queries))
 	var lines []string
 	for i, q := range queries {
-		if !q.IsSum() {
-			answers[i], lines = space.Answer(q, 0), append(lines, wrap(append(q.Parts(), explained(q.Equation)))...)
-			continue
+		switch answers[i] = space.Answer(q, 0); {
+		case q.IsSum() && m.IsForest():
+			answers[i], lines = space.Answer(q, defaultCount), append(lines, q.Word)
+		case q.IsSum():
+			answers[i], lines = space.Answer(q, defaultCount), append(lines, wrap(q.Parts())...)
+		case !m.IsForest():
+			lines = append(lines, wrap(append(q.Parts(), explained(q.Equation)))...)
 		}
-		answers[i], lines = space.Answer(q, defaultCount), append(lines, wrap(q.Parts())...)
 		lines = append(lines, listed("nearest", answers[i].Nearest, func(n search.Neighbour) string { return fmt.Sprintf("%s %.2f", n.Word, n.Cosine) })...)
+	}
+	if m.IsForest() && len(queries) > 0 {
+		if err := drawTrees(c, ui, space, queries); err != nil {
+			return err
+		}
 	}
 	return cmp.Or(ui.result(answers, lines...), unknown)
 }

@@ -17,10 +17,10 @@ type dimView struct {
 	search.Dimension
 	Words int `json:"words"` // in the model
 
-	Tree         []node    `json:"-"`
-	IsWord       bool      `json:"-"`
-	Above, Below scale     `json:"-"`
-	Plot         histogram `json:"-"`
+	Tree         []search.Node `json:"-"`
+	IsWord       bool          `json:"-"`
+	Above, Below scale         `json:"-"`
+	Plot         histogram     `json:"-"`
 }
 
 func (x *explorer) dim(_ context.Context, query url.Values) (any, error) {
@@ -34,7 +34,7 @@ func (x *explorer) dim(_ context.Context, query url.Values) (any, error) {
 	}
 	v := dimView{Dimension: d, Words: len(x.Words), IsWord: !d.Axis && slices.Contains(x.Words, string(d.Label)), Plot: newHistogram(d.Histogram)}
 	for _, tree := range x.trees {
-		if slices.ContainsFunc(tree, func(n node) bool { return n.Label == d.Label }) {
+		if slices.ContainsFunc(tree, func(n search.Node) bool { return n.Label == d.Label }) {
 			v.Tree = tree
 		}
 	}
@@ -51,8 +51,8 @@ type dimsView struct {
 	Dimensions []search.Summary `json:"dimensions"`
 	Parents    []int32          `json:"parents,omitempty"` // of a forest, which has one page, in the order of its columns
 
-	Trees          [][]node `json:"-"`
-	Previous, Next int      `json:"-"` // 0 for none
+	Trees          [][]search.Node `json:"-"`
+	Previous, Next int             `json:"-"` // 0 for none
 }
 
 func (x *explorer) dims(_ context.Context, query url.Values) (any, error) {

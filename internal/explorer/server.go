@@ -44,15 +44,15 @@ type explorer struct {
 	Options
 	*search.Space
 	columns []search.Summary
-	trees   [][]node      // of a forest
-	turns   chan struct{} // a search holds one, so that memory does not grow with the clients
+	trees   [][]search.Node // of a forest
+	turns   chan struct{}   // a search holds one, so that memory does not grow with the clients
 }
 
 // New returns the handler of all pages.
 func New(m *model.Model, o Options) http.Handler {
 	x := &explorer{Options: o, Space: search.New(m), turns: make(chan struct{}, parallel.Workers())}
 	x.columns = x.Summaries(hintWords)
-	x.trees = x.outlines()
+	x.trees = x.Outlines(x.columns)
 	mux := http.NewServeMux()
 	mux.Handle("GET /static/{file}", http.FileServerFS(files))
 	mux.Handle("GET /{$}", x.route("index", x.index))

@@ -3,39 +3,7 @@ package explorer
 import (
 	"cmp"
 	"slices"
-
-	"github.com/wordeq/wordeq/search"
 )
-
-// node is a line of a tree that is drawn as an outline.
-type node struct {
-	search.Summary
-	Guides []string // the lines to its left, as classes of the style sheet
-}
-
-// outlines returns each tree of a forest, depth first.
-func (x *explorer) outlines() (trees [][]node) {
-	children := map[int32][]int32{}
-	for j, parent := range x.Meta.Parents {
-		children[parent] = append(children[parent], int32(j))
-	}
-	var walk func(column int32, own, passed []string) []node
-	walk = func(column int32, own, passed []string) []node {
-		nodes := []node{{x.columns[column], own}}
-		for i, child := range children[column] {
-			branch, below := "fork", "stem"
-			if i+1 == len(children[column]) {
-				branch, below = "end", "gap"
-			}
-			nodes = append(nodes, walk(child, append(slices.Clip(passed), branch), append(slices.Clip(passed), below))...)
-		}
-		return nodes
-	}
-	for _, root := range children[-1] {
-		trees = append(trees, walk(root, nil, nil))
-	}
-	return trees
-}
 
 // treeCharts sorts rows into their trees, and keeps the heaviest of those.
 func (x *explorer) treeCharts(rows []row, words int, span scale) (charts []chart) {

@@ -22,7 +22,7 @@ type row struct {
 	Label   string
 	Hint    []search.Use // for a label that is only a number
 	Weights []float32
-	Guides  []string // as in a node
+	Guides  []search.Guide // classes of the style sheet
 }
 
 // chart is a group of terms. Its scale is the same across a page.
