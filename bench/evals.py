@@ -1,12 +1,11 @@
 """Check and time `wordeq eval` beside gensim's evaluators and the same classifier in scikit-learn.
 
-wordeq is timed as a whole process. The peers start with their vectors already in memory.
+wordeq is timed as a whole process, and the peers from their reading of the vectors.
 """
 
 import os
 
-# On products this small, scikit-learn loses more to OpenBLAS's threads than it gains.
-os.environ["OPENBLAS_NUM_THREADS"] = "1"
+# Let OpenBLAS choose its fastest kernels.
 for setting in ("OPENBLAS_CORETYPE", "OPENBLAS_L2_SIZE"):
     os.environ.pop(setting, None)
 
@@ -24,6 +23,7 @@ from problems import run_wordeq
 from sklearn.feature_extraction.text import CountVectorizer
 from sklearn.linear_model import LogisticRegression
 from sklearn.model_selection import train_test_split
+from threadpoolctl import threadpool_limits
 
 TEXTS = {
     "TREC": ("trec/train_5500.label", "trec/TREC_10.label"),
@@ -37,9 +37,14 @@ def print_row(job: str, ours: float, theirs: float, our_seconds: float, seconds:
     print(f"| {job} | {ours:.4f} | {theirs:.4f} | {times} |", flush=True)
 
 
-def compare_analogy(program: Path, source: Path, peer: Any, questions: Path) -> None:
+def load(source: Path) -> Any:
+    return KeyedVectors.load_word2vec_format(source, binary=True)
+
+
+def compare_analogy(program: Path, source: Path, questions: Path) -> None:
     runs = [run_wordeq(program, "eval", "analogy", source, questions) for _ in range(3)]
     start = time.perf_counter()
+    peer = load(source)
     accuracy, sections = peer.evaluate_word_analogies(questions, restrict_vocab=len(peer))
     seconds = time.perf_counter() - start
     report = runs[0].report[0]
@@ -52,9 +57,10 @@ def compare_analogy(program: Path, source: Path, peer: Any, questions: Path) -> 
     print_row("analogy, gensim", report["accuracy"], accuracy, best, seconds)
 
 
-def compare_similarity(program: Path, source: Path, peer: Any, sets: list[Path]) -> None:
+def compare_similarity(program: Path, source: Path, sets: list[Path]) -> None:
     run = run_wordeq(program, "eval", "similarity", source, *sets)
     start = time.perf_counter()
+    peer = load(source)
     theirs = [peer.evaluate_word_pairs(path, restrict_vocab=len(peer))[1][0] for path in sets]
     seconds = time.perf_counter() - start
     ours = [score["spearman"] for score in run.report]
@@ -93,13 +99,18 @@ def scikit_learn(train: Any, test: Any, report: dict[str, Any]) -> float:
     return float(np.mean(classes[log_odds.argmax(0)] == test_y))
 
 
-def compare_classify(
-    program: Path, job: str, source: Path, files: list[Path], words: list[str], vectors: Any
-) -> None:
+def compare_classify(program: Path, job: str, source: Path, files: list[Path]) -> None:
     run = run_wordeq(program, "eval", "classify", source, "--train", files[0], "--test", files[1])
     start = time.perf_counter()
+    if source.suffix == ".npz":
+        words = np.load(source)["words.txt"].decode().split("\n")[:-1]
+        vectors = scipy.sparse.load_npz(source)
+    else:
+        peer = load(source)
+        words, vectors = peer.index_to_key, peer.vectors
     train, test = (pooled(path, words, vectors) for path in files)
-    accuracy = scikit_learn(train, test, run.report[0])
+    with threadpool_limits(1, "blas"):  # or NumPy's and SciPy's threads fight for the cores
+        accuracy = scikit_learn(train, test, run.report[0])
     print_row(job, run.report[0]["accuracy"], accuracy, run.seconds, time.perf_counter() - start)
 
 
@@ -117,15 +128,12 @@ def main() -> None:
         dense, model = Path(scratch) / "dense.bin", Path(scratch) / "model.npz"
         run_wordeq(args.wordeq, "convert", args.vectors, "-o", dense, "--limit", 30_000)
         run_wordeq(args.wordeq, "encode", dense, "-o", model)
-        peer = KeyedVectors.load_word2vec_format(dense, binary=True)
-        compare_analogy(args.wordeq, dense, peer, args.data / "analogy/questions-words.txt")
-        compare_similarity(args.wordeq, dense, peer, sorted(args.data.glob("similarity/*.txt")))
-        spaces = {"dense": (dense, peer.vectors), "sparse": (model, scipy.sparse.load_npz(model))}
+        compare_analogy(args.wordeq, dense, args.data / "analogy/questions-words.txt")
+        compare_similarity(args.wordeq, dense, sorted(args.data.glob("similarity/*.txt")))
         for name in args.texts:
             files = [args.data / "classification" / file for file in TEXTS[name]]
-            for space, (source, vectors) in spaces.items():
-                job = f"{name}, {space}, scikit-learn"
-                compare_classify(args.wordeq, job, source, files, peer.index_to_key, vectors)
+            for space, source in (("dense", dense), ("sparse", model)):
+                compare_classify(args.wordeq, f"{name}, {space}, scikit-learn", source, files)
 
 
 if __name__ == "__main__":

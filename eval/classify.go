@@ -12,7 +12,6 @@ import (
 
 	"github.com/wordeq/wordeq/internal/parallel"
 	"github.com/wordeq/wordeq/internal/simd"
-	"github.com/wordeq/wordeq/matrix"
 )
 
 const (
@@ -22,8 +21,6 @@ const (
 	// the vectors does not matter.
 	strongestPenalty = 1e-2
 	penaltySteps     = 13
-	// Texts enough to estimate a column's mean and variance.
-	sampledTexts = 4000
 )
 
 // TrainOptions adjust Train. The zero value pools by the mean, silently.
@@ -62,7 +59,7 @@ func Train(ctx context.Context, s *Space, t *Texts, o TrainOptions) (*Classifier
 		return nil, err
 	}
 	r := regression{x: s.features(b.Sparse), classes: t.classes}
-	r.mean, r.variance = s.moments(b.Sparse)
+	r.moments = s.moments(b.Sparse, r.x)
 	spread := floats.Sum(r.variance)
 	if !(spread > 1e-10*floats.Dot(r.mean, r.mean)) {
 		return nil, fmt.Errorf("%s: all its texts have the same vector", t.Name)
@@ -79,7 +76,7 @@ func Train(ctx context.Context, s *Space, t *Texts, o TrainOptions) (*Classifier
 			o.Progress(float64(step) / penaltySteps)
 		}
 		penalty := spread * strongestPenalty * math.Pow(10, -float64(step)/2)
-		lines, err := r.fitAll(ctx, c.lines, kept, penalty)
+		lines, err := r.fitAll(ctx, c.lines, objective{kept, penalty, trialTolerance})
 		if err != nil {
 			return nil, err
 		}
@@ -90,65 +87,51 @@ func Train(ctx context.Context, s *Space, t *Texts, o TrainOptions) (*Classifier
 		}
 		c.lines, c.Penalty, least = lines, penalty, trial.Loss
 	}
-	c.lines, err = r.fitAll(ctx, c.lines, append(kept, held...), c.Penalty)
+	c.lines, err = r.fitAll(ctx, c.lines, objective{simd.Sequence(len(t.texts)), c.Penalty, finalTolerance})
 	return c, err
 }
 
 // split holds out the same texts on every run.
-func (t *Texts) split() (kept, held []int) {
+func (t *Texts) split() (kept, held []int32) {
 	seen := make([]int, len(t.Classes))
 	for _, i := range rand.New(rand.NewPCG(1, 1)).Perm(len(t.classes)) {
 		if seen[t.classes[i]]++; seen[t.classes[i]]%holdOutEvery == 0 {
-			held = append(held, i)
+			held = append(held, int32(i))
 		} else {
-			kept = append(kept, i)
+			kept = append(kept, int32(i))
 		}
 	}
+	slices.Sort(kept) // for the memory's sake
 	return kept, held
 }
 
-// moments estimates the mean and variance of each column from evenly spaced texts.
-func (s *Space) moments(b matrix.Sparse) (mean, variance []float64) {
-	mean, variance = make([]float64, len(s.labels)), make([]float64, len(s.labels))
-	v, n := make([]float32, len(s.labels)), min(b.Rows(), sampledTexts)
-	for k := range n {
-		s.pool(v, b, k*b.Rows()/n)
-		for j, x := range v {
-			mean[j], variance[j] = mean[j]+float64(x), variance[j]+float64(x)*float64(x)
-		}
-	}
-	for j := range mean {
-		mean[j] /= float64(n)
-		variance[j] = max(variance[j]/float64(n)-mean[j]*mean[j], 0)
-	}
-	return mean, variance
-}
-
 // fitAll returns new lines, each fitted from where the old one lies.
-func (r regression) fitAll(ctx context.Context, from []*line, texts []int, penalty float64) ([]*line, error) {
+func (r regression) fitAll(ctx context.Context, from []*line, o objective) ([]*line, error) {
 	lines, errs := make([]*line, len(from)), make([]error, len(from))
+	scaling := r.scaling(o.penalty)
 	parallel.Chunks(len(from), 1, func(k, _ int) {
 		lines[k] = &line{from[k].class, slices.Clone(from[k].weights), from[k].intercept}
-		errs[k] = r.fit(ctx, lines[k], texts, penalty)
+		errs[k] = r.fit(ctx, lines[k], o, scaling)
 	})
 	return lines, cmp.Or(errs...)
 }
 
 // judge returns the mean log loss and the accuracy on some texts.
-func (r regression) judge(lines []*line, texts []int) (loss, accuracy float64) {
+func (r regression) judge(lines []*line, texts []int32) (loss, accuracy float64) {
 	// Class 0 of two has no line, and wins where the other's log odds are not above 0.
-	logOdds, best, winners := make([]float32, len(r.classes)), make([]float32, len(r.classes)), make([]int, len(r.classes))
+	logOdds, best, winners := make([]float32, len(texts)), make([]float32, len(texts)), make([]int, len(texts))
 	for _, l := range lines {
-		r.logOdds(logOdds, l)
-		for _, i := range texts {
-			part, _ := logLoss(logOdds[i], r.classes[i] == l.class)
-			if loss += part; l.class == 0 || logOdds[i] > best[i] {
-				best[i], winners[i] = logOdds[i], l.class
+		r.x.texts.dots(logOdds, r.x.inward(l.weights), texts)
+		for k, i := range texts {
+			logOdds[k] += float32(l.intercept)
+			part, _ := logLoss(float64(logOdds[k]), r.classes[i] == l.class)
+			if loss += part; l.class == 0 || logOdds[k] > best[k] {
+				best[k], winners[k] = logOdds[k], l.class
 			}
 		}
 	}
-	for _, i := range texts {
-		if winners[i] == r.classes[i] {
+	for k, i := range texts {
+		if winners[k] == r.classes[i] {
 			accuracy++
 		}
 	}
@@ -165,6 +148,6 @@ func (c *Classifier) Test(ctx context.Context, t *Texts) (score Score, known flo
 	if err != nil {
 		return score, 0, err
 	}
-	_, accuracy := regression{x: c.space.features(b.Sparse), classes: t.classes}.judge(c.lines, slices.Concat(t.split()))
+	_, accuracy := regression{x: c.space.features(b.Sparse), classes: t.classes}.judge(c.lines, simd.Sequence(len(t.texts)))
 	return Score{Set: t.Name, Covered: b.covered, Total: len(t.texts), Accuracy: &accuracy}, float64(b.known) / float64(b.known+b.unknown), nil
 }

@@ -7,25 +7,28 @@ import (
 	"math"
 	"slices"
 
+	"gonum.org/v1/gonum/blas"
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/optimize"
 
+	"github.com/wordeq/wordeq/internal/parallel"
 	"github.com/wordeq/wordeq/internal/simd"
 )
 
 const (
-	// The largest partial derivative at which a fit stops, in the scaled variables of fit.
-	gradientTolerance = 1e-4
-	// A typical p(1−p), for scaling only.
-	curvature     = 0.1
-	maxIterations = 5000
+	// The largest partial derivative at which a fit stops, in the scaled variables. A trial
+	// need only rank its penalty.
+	finalTolerance, trialTolerance = 1e-4, 5e-4
+	maxIterations                  = 5000
+	// Texts that stay in the cache between their log odds and their gradient.
+	cachedTexts = 16
 )
 
 // regression is the training texts of a logistic regression.
 type regression struct {
-	x              features
-	classes        []int     // one a text
-	mean, variance []float64 // one a column, roughly
+	x       features
+	classes []int // one a text
+	moments
 }
 
 // line gives the log odds of one class against the rest.
@@ -35,78 +38,100 @@ type line struct {
 	intercept float64
 }
 
-func (r regression) logOdds(dst []float32, l *line) {
-	r.x.times(dst, l.weights)
-	for i := range dst {
-		dst[i] += float32(l.intercept)
-	}
-}
-
 // logLoss returns −ln of the probability that log odds give the truth, and its derivative.
-func logLoss(logOdds float32, truth bool) (loss, slope float64) {
+func logLoss(logOdds float64, truth bool) (loss, slope float64) {
 	sign := 1.0
 	if truth {
 		sign = -1
 	}
-	against := sign * float64(logOdds)
-	e := math.Exp(-math.Abs(against))
-	if against > 0 {
-		return against + math.Log1p(e), sign / (1 + e)
+	e := math.Exp(-math.Abs(logOdds))
+	if against := sign * logOdds; against > 0 {
+		return against + math.Log(1+e), sign / (1 + e)
 	}
-	return math.Log1p(e), sign * e / (1 + e)
+	return math.Log(1 + e), sign * e / (1 + e)
 }
 
-// fit moves a line to the minimum of (mean log loss on some texts) + penalty·‖weights‖²/2, by
-// L-BFGS. Its variables are those of centred columns of one curvature, which changes the number
-// of steps and not the minimum: a grammar axis varies a thousand times as much as a rare atom.
-func (r regression) fit(ctx context.Context, l *line, texts []int, penalty float64) error {
-	width := len(r.mean)
-	scales, start := make([]float64, width+1), make([]float64, width+1)
-	scales[width], start[width] = 1/math.Sqrt(curvature), l.intercept
-	for j, mean := range r.mean {
-		scales[j], start[j] = 1/math.Sqrt(curvature*r.variance[j]+penalty), float64(l.weights[j])
-		start[width] += mean * start[j]
-	}
-	floats.Div(start, scales)
-	move := func(v []float64) {
-		l.intercept = v[width] * scales[width]
-		for j, mean := range r.mean {
-			l.weights[j] = float32(v[j] * scales[j])
-			l.intercept -= mean * float64(l.weights[j])
+// descent is the log loss of some texts, and the way down from it: minus its gradient.
+type descent struct {
+	loss, intercept float64
+	weights         []float32
+}
+
+// descend sums over texts in fixed parts, so that the number of cores changes nothing.
+func (r regression) descend(l *line, texts []int32) descent {
+	size := max(len(texts)/8, 2000) + 1
+	inner, parts := r.x.inward(l.weights), make([]descent, (len(texts)+size-1)/size)
+	parallel.Chunks(len(texts), size, func(from, to int) {
+		d, values := descent{weights: make([]float32, len(inner))}, make([]float32, cachedTexts)
+		for rows := range slices.Chunk(texts[from:to], cachedTexts) {
+			r.x.texts.dots(values, inner, rows)
+			for k, i := range rows {
+				loss, slope := logLoss(float64(values[k])+l.intercept, r.classes[i] == l.class)
+				d.loss, d.intercept, values[k] = d.loss+loss, d.intercept-slope, float32(slope)
+			}
+			r.x.texts.subtract(d.weights, rows, values)
+		}
+		parts[from/size] = d
+	})
+	sum := parts[0]
+	for _, d := range parts[1:] {
+		sum.loss, sum.intercept = sum.loss+d.loss, sum.intercept+d.intercept
+		for j, x := range d.weights {
+			sum.weights[j] += x
 		}
 	}
+	sum.weights = r.x.outward(sum.weights, len(l.weights))
+	return sum
+}
 
-	logOdds, slopes, sums := make([]float32, len(r.classes)), make([]float32, len(r.classes)), slices.Clone(l.weights)
-	share, total := 1/float64(len(texts)), 0.0
+// objective is (mean log loss on some texts) + penalty·‖weights‖²/2.
+type objective struct {
+	texts              []int32
+	penalty, tolerance float64
+}
+
+// fit moves a line to the minimum by L-BFGS. The variables are U·weights, and then the log odds
+// of the mean text, scaled alike.
+func (r regression) fit(ctx context.Context, l *line, o objective, u scaling) error {
+	width, n, root := len(r.mean), float64(len(o.texts)), math.Sqrt(curvature)
+	weights := make([]float64, width)
+	for j := range weights {
+		weights[j] = float64(l.weights[j])
+	}
+	start := append(slices.Clone(weights), root*(l.intercept+floats.Dot(r.mean, weights)))
+	u.times(start[:width])
+	move := func(v []float64) {
+		copy(weights, v)
+		u.solve(blas.NoTrans, weights)
+		for j, w := range weights {
+			l.weights[j] = float32(w)
+		}
+		l.intercept = v[width]/root - floats.Dot(r.mean, weights)
+	}
+	var d descent
 	problem := optimize.Problem{
-		Func: func(v []float64) (mean float64) {
+		Func: func(v []float64) float64 {
 			move(v)
-			r.logOdds(logOdds, l)
-			total = 0
-			for _, i := range texts {
-				loss, slope := logLoss(logOdds[i], r.classes[i] == l.class)
-				mean, slopes[i], total = mean+share*loss, float32(share*slope), total+share*slope
-			}
-			return mean + penalty*simd.Dot(l.weights, l.weights)/2
+			d = r.descend(l, o.texts)
+			return d.loss/n + o.penalty*simd.Dot(l.weights, l.weights)/2
 		},
 		// MoreThuente asks for both at every point, and gonum calls Func first.
 		Grad: func(gradient, _ []float64) {
-			r.x.transposedTimes(sums, slopes)
 			for j, mean := range r.mean {
-				gradient[j] = float64(sums[j]) - mean*total + penalty*float64(l.weights[j])
+				gradient[j] = o.penalty*weights[j] - (float64(d.weights[j])-mean*d.intercept)/n
 			}
-			gradient[width] = total
-			floats.Mul(gradient, scales)
+			u.solve(blas.Trans, gradient[:width])
+			gradient[width] = -d.intercept / n / root
 		},
 		Status: func() (optimize.Status, error) { return optimize.NotTerminated, ctx.Err() },
 	}
-	result, err := optimize.Minimize(problem, start, &optimize.Settings{GradientThreshold: gradientTolerance, MajorIterations: maxIterations},
-		&optimize.LBFGS{Linesearcher: &optimize.MoreThuente{}})
+	result, err := optimize.Minimize(problem, start, &optimize.Settings{GradientThreshold: o.tolerance, MajorIterations: maxIterations},
+		&optimize.LBFGS{Linesearcher: &optimize.MoreThuente{}, Store: 8})
 	if result == nil || ctx.Err() != nil {
 		return cmp.Or(ctx.Err(), err)
 	}
 	// Near the minimum, rounding to float32 can end a line search a little early.
-	if steepest := floats.Norm(result.Gradient, math.Inf(1)); !(steepest <= 10*gradientTolerance) {
+	if steepest := floats.Norm(result.Gradient, math.Inf(1)); !(steepest <= 10*o.tolerance) {
 		return fmt.Errorf("the regression did not converge: %v, with a gradient of %.2g", result.Status, steepest)
 	}
 	move(result.X)

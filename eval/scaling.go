@@ -1,0 +1,100 @@
+package eval
+
+import (
+	"math"
+
+	"gonum.org/v1/gonum/blas"
+	"gonum.org/v1/gonum/blas/blas64"
+	"gonum.org/v1/gonum/floats"
+	"gonum.org/v1/gonum/mat"
+
+	"github.com/wordeq/wordeq/internal/simd"
+	"github.com/wordeq/wordeq/matrix"
+)
+
+const (
+	// Texts enough to estimate means and covariances.
+	sampledTexts = 2000
+	// Past this width, factoring the covariance costs more than it saves.
+	widestCovariance = 1024
+	// A typical p(1−p).
+	curvature = 0.1
+)
+
+// moments describes the vectors of texts, roughly.
+type moments struct {
+	mean, variance []float64
+	covariance     *mat.SymDense // nil for sparse codes, whose columns are nearly unrelated
+}
+
+func (s *Space) moments(b matrix.Sparse, x features) moments {
+	width, n := len(s.labels), min(b.Rows(), sampledTexts)
+	m := moments{mean: make([]float64, width), variance: make([]float64, width)}
+	columns, v := simd.NewRows[float32](width, n), make([]float32, width)
+	for k := range n {
+		s.pool(v, b, k*b.Rows()/n)
+		for j, value := range v {
+			columns.Data[j*columns.Stride+k] = value
+			m.mean[j] += float64(value) / float64(n)
+		}
+	}
+	for j, mean := range m.mean {
+		for k := range n {
+			columns.Row(j)[k] -= float32(mean)
+		}
+		m.variance[j] = simd.Dot(columns.Row(j), columns.Row(j)) / float64(n)
+	}
+	if x.codes == nil && width <= widestCovariance {
+		m.covariance = mat.NewSymDense(width, nil)
+		all := simd.Sequence(width)
+		for j := range width {
+			simd.Dots(v, columns.Row(j), columns, all[:j+1])
+			for i, sum := range v[:j+1] {
+				m.covariance.SetSym(i, j, float64(sum)/float64(n))
+			}
+		}
+	}
+	return m
+}
+
+// scaling is a U for which UᵀU is near the Hessian of a regression on centred columns. In the
+// variables U·weights, L-BFGS finds the same minimum in far fewer steps.
+type scaling struct {
+	diagonal []float64
+	upper    blas64.Triangular // empty where U is the diagonal
+}
+
+func (m moments) scaling(penalty float64) (u scaling) {
+	for _, variance := range m.variance {
+		u.diagonal = append(u.diagonal, math.Sqrt(curvature*variance+penalty))
+	}
+	if m.covariance != nil {
+		var hessian mat.SymDense
+		hessian.ScaleSym(curvature, m.covariance)
+		for j, root := range u.diagonal {
+			hessian.SetSym(j, j, root*root)
+		}
+		if factor := (mat.Cholesky{}); factor.Factorize(&hessian) {
+			u.upper = factor.RawU().(mat.RawTriangular).RawTriangular()
+		}
+	}
+	return u
+}
+
+// times sets v to U·v.
+func (u scaling) times(v []float64) {
+	if u.upper.N == 0 {
+		floats.Mul(v, u.diagonal)
+	} else {
+		blas64.Trmv(blas.NoTrans, u.upper, blas64.Vector{N: len(v), Data: v, Inc: 1})
+	}
+}
+
+// solve sets v to U⁻¹·v, or to U⁻ᵀ·v.
+func (u scaling) solve(t blas.Transpose, v []float64) {
+	if u.upper.N == 0 {
+		floats.Div(v, u.diagonal)
+	} else {
+		blas64.Trsv(t, u.upper, blas64.Vector{N: len(v), Data: v, Inc: 1})
+	}
+}
