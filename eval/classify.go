@@ -70,13 +70,13 @@ func Train(ctx context.Context, s *Space, t *Texts, o TrainOptions) (*Classifier
 			c.lines = append(c.lines, &line{class: class, weights: make([]float32, simd.Pad(len(s.labels)))})
 		}
 	}
-	least := math.Inf(1)
+	least, guesses := math.Inf(1), c.lines
 	for step := range penaltySteps {
 		if o.Progress != nil {
 			o.Progress(float64(step) / penaltySteps)
 		}
 		penalty := spread * strongestPenalty * math.Pow(10, -float64(step)/2)
-		lines, err := r.fitAll(ctx, c.lines, objective{kept, penalty, trialTolerance})
+		lines, err := r.fitAll(ctx, guesses, objective{kept, penalty, trialTolerance})
 		if err != nil {
 			return nil, err
 		}
@@ -85,10 +85,23 @@ func Train(ctx context.Context, s *Space, t *Texts, o TrainOptions) (*Classifier
 		if c.Trials = append(c.Trials, trial); trial.Loss >= least {
 			break
 		}
+		guesses = onward(c.lines, lines)
 		c.lines, c.Penalty, least = lines, penalty, trial.Loss
 	}
 	c.lines, err = r.fitAll(ctx, c.lines, objective{simd.Sequence(len(t.texts)), c.Penalty, finalTolerance})
 	return c, err
+}
+
+// onward guesses the lines of the next penalty, which go on as the last step went.
+func onward(before, now []*line) (next []*line) {
+	for k, l := range now {
+		guess := &line{l.class, slices.Clone(l.weights), 2*l.intercept - before[k].intercept}
+		for j, w := range before[k].weights {
+			guess.weights[j] += l.weights[j] - w
+		}
+		next = append(next, guess)
+	}
+	return next
 }
 
 // split holds out the same texts on every run.
