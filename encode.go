@@ -88,7 +88,8 @@ func (o Options) startJob(ctx context.Context, source vectors.Source, q *queue) 
 			stream = newWitnesses(stream, j.Encoder)
 		}
 	}
-	if j.listed = newSieve(stream, source, o.Only, o.Notice); o.Only != nil {
+	if o.Only != nil {
+		j.listed = newSieve(stream, source, o.Only, j.atomOf, o.Notice)
 		stream = j.listed
 	}
 	j.words = &queue{source: stream}
@@ -110,7 +111,9 @@ func (j *job) run(ctx context.Context, emit func(model.Rows) error) (Report, err
 	}
 	j.seconds.Since("solve", start)
 	report := t.finish(j.seconds)
-	report.Absent = j.listed.absent
+	if j.listed != nil {
+		report.Absent = j.listed.absent
+	}
 	return report, nil
 }
 

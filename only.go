@@ -15,12 +15,13 @@ import (
 // Only returns the listed words of a source, in the source's order. Those that it lacks come last
 // if it can compose them, as a fastText model can, and otherwise go in a notice.
 func Only(source vectors.Source, words []string, notice func(text string)) vectors.Source {
-	return newSieve(source, source, words, notice)
+	return newSieve(source, source, words, nil, notice)
 }
 
-// composer is a source that has vectors for words outside its vocabulary. nil means none.
+// composer is a source that makes its vectors on demand, as a [vectors.Reader] may.
 type composer interface {
 	Compose(word string) ([]float32, error)
+	Focus(wanted func(word string) bool)
 }
 
 type sieve struct {
@@ -28,21 +29,26 @@ type sieve struct {
 	composer composer // may be nil
 	notice   func(string)
 
-	found    map[string]bool // has every listed word
-	pending  []string        // listed words, once the source has ended
-	ended    bool
-	composed int
-	absent   []string
+	listed, found map[string]bool
+	pending       []string // the list, to go through once the source has ended
+	ended         bool
+	composed      int
+	absent        []string
 }
 
-// newSieve reads stream, which passes on the words of origin.
-func newSieve(stream, origin vectors.Source, words []string, notice func(string)) *sieve {
-	s := &sieve{Source: stream, notice: notice, found: make(map[string]bool, len(words))}
-	s.composer, _ = origin.(composer)
+// newSieve reads stream, which passes on the words of origin and needs to see the atoms among them.
+func newSieve(stream, origin vectors.Source, words []string, atoms map[string]int32, notice func(string)) *sieve {
+	s := &sieve{Source: stream, notice: notice, listed: map[string]bool{}, found: map[string]bool{}}
 	for _, word := range words {
-		if _, repeat := s.found[word]; !repeat {
-			s.found[word], s.pending = false, append(s.pending, word)
+		if !s.listed[word] {
+			s.listed[word], s.pending = true, append(s.pending, word)
 		}
+	}
+	if s.composer, _ = origin.(composer); s.composer != nil {
+		s.composer.Focus(func(word string) bool {
+			_, isAtom := atoms[word]
+			return isAtom || s.listed[word]
+		})
 	}
 	return s
 }
@@ -55,7 +61,7 @@ func (s *sieve) Next(ctx context.Context) (vectors.Chunk, error) {
 			return chunk, err
 		}
 		for i, word := range chunk.Words {
-			if _, listed := s.found[word]; listed {
+			if s.listed[word] {
 				s.found[word], kept.Words, kept.Share = true, append(kept.Words, word), chunk.Share
 				kept.Vectors.Append(chunk.Vectors.Row(i))
 			}
@@ -91,14 +97,14 @@ func (s *sieve) compose(kept *vectors.Chunk, word string) (err error) {
 
 // finish gives the notices, and returns io.EOF unless no word was found.
 func (s *sieve) finish() error {
-	if len(s.absent) == len(s.found) {
-		return fmt.Errorf("none of the %d words that --only lists, one a line, is in the vectors: %s", len(s.found), quoteFew(s.absent))
+	if len(s.absent) == len(s.listed) {
+		return fmt.Errorf("none of the %d words that --only lists, one a line, is in the vectors: %s", len(s.listed), quoteFew(s.absent))
 	}
 	if s.composed > 0 {
-		s.notice(fmt.Sprintf("%d of the %d listed words were composed from their subwords", s.composed, len(s.found)))
+		s.notice(fmt.Sprintf("%d of the %d listed words were composed from their subwords", s.composed, len(s.listed)))
 	}
 	if len(s.absent) > 0 {
-		s.notice(fmt.Sprintf("%d of the %d listed words are not in the vectors: %s", len(s.absent), len(s.found), quoteFew(s.absent)))
+		s.notice(fmt.Sprintf("%d of the %d listed words are not in the vectors: %s", len(s.absent), len(s.listed), quoteFew(s.absent)))
 	}
 	return io.EOF
 }

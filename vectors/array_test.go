@@ -20,7 +20,7 @@ func safetensorsFile(header, values string) string {
 }
 
 func TestMatricesOfEveryTypeAndOrder(t *testing.T) {
-	for _, name := range strings.Fields("f2.npy bf16.npy f4.npy f8.npy big-endian.npy fortran.npy one.npz") {
+	for name := range strings.FieldsSeq("f2.npy bf16.npy f4.npy f8.npy big-endian.npy fortran.npy one.npz") {
 		mustRead(t, "testdata/"+name, vectors.Options{}).expect(t, "0|1", fixture...)
 		if m, err := vectors.ReadArray(t.Context(), "testdata/"+name); err != nil || m.Rows != 2 || !slices.Equal(m.Data, fixture) {
 			t.Errorf("%s: got %v, %v", name, m, err)

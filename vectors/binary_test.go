@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"math"
 	"math/rand/v2"
+	"runtime"
 	"slices"
 	"strings"
 	"testing"
@@ -106,5 +107,26 @@ func TestEveryCutOfABinaryFileIsAnError(t *testing.T) {
 				t.Errorf("%d bytes of %s gave %q", size, name, c.words)
 			}
 		}
+	}
+}
+
+func TestFocusSparesOnlyUnwantedWords(t *testing.T) {
+	const words, width = 400, vectors.MaxWidth // far more than is read ahead
+	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(2))
+	file := []byte(pack([]int32{width, 5, 5, 1, 5, 1, 2, 2, 0, 0, 0, 100}, 1e-4, []int32{words, words, 0}, int64(9)))
+	for i := range words {
+		file = fmt.Appendf(file, "%d\x00%s", i, pack(int64(9), int8(0)))
+	}
+	file = append(file, pack([]int64{words, width}, slices.Repeat([]float32{1}, words*width))...)
+	r, err := vectors.Open(t.Context(), store(t, string(file)), vectors.Options{})
+	must(t, err)
+	r.Focus(func(word string) bool { return word == "398" })
+	var last vectors.Chunk
+	for last.Share < 1 {
+		last, err = r.Next(t.Context())
+		must(t, err)
+	}
+	if must(t, r.Close()); last.Vectors.Row(last.Vectors.Rows - 2)[0] != 1 || last.Vectors.Row(last.Vectors.Rows - 1)[0] != 0 {
+		t.Errorf("the wrong ones of %q were made", last.Words)
 	}
 }

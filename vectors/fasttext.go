@@ -93,7 +93,7 @@ func openFastText(file *unpack.File) (format, error) {
 		name = fmt.Sprintf("fastText binary (version %d)", f.version)
 	}
 	info := Info{Format: name, Width: m.width, Type: "float32", Subwords: m.hasSubwords()}
-	return format{Info: info, unit: "word", promised: len(words), exact: true, next: m.pieces(), compose: m.composer()}, nil
+	return format{Info: info, unit: "word", promised: len(words), exact: true, next: m.next, subwords: m}, nil
 }
 
 func (f *fastTextFile) readSettings() error {

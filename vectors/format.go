@@ -29,8 +29,8 @@ type format struct {
 	exact    bool   // its rows are all kept, whatever their words
 	remarks  []string
 
-	next    func() (piece, error) // io.EOF after the last
-	compose func(word string) ([]float32, error)
+	next     func() (piece, error) // io.EOF after the last
+	subwords *subwordModel         // of a fastText model
 }
 
 // piece is the work of parsing some rows. Pieces run in parallel.

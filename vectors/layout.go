@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"errors"
 	"fmt"
+	"regexp"
 	"slices"
 	"strconv"
 )
@@ -87,12 +88,15 @@ func detectLayout(text []byte, whole bool) (layout, error) {
 	return l, l.settleWidth(rows)
 }
 
+var decimals = regexp.MustCompile(`\d[.,]\d`)
+
 // settleWidth takes the width that most rows have, or checks the header's against them.
 func (l *layout) settleWidth(rows []sampledLine) error {
 	if len(rows) == 0 {
 		return errors.New("the file has a header but no vectors")
 	}
 	votes, usual, fractions := map[int]int{}, 0, 0
+	var misspelt []sampledLine
 	for _, row := range rows {
 		n := row.numbers()
 		if votes[n]++; votes[n] > votes[usual] {
@@ -101,10 +105,16 @@ func (l *layout) settleWidth(rows []sampledLine) error {
 		if trailingNumbers(row.fields[:1]) == 1 && bytes.ContainsRune(row.fields[0], '.') {
 			fractions++
 		}
+		if last := len(row.fields) - 1 - n; last > 0 && decimals.Match(row.fields[last]) {
+			misspelt = append(misspelt, row)
+		}
 	}
 	switch {
 	case usual == 0:
 		return fmt.Errorf("line %d: %w", rows[0].number, whyNotNumbers(rows[0].fields))
+	case l.promised == noHeader && 2*len(misspelt) >= len(rows):
+		// Else numbers with a comma or a typographic minus would pass for parts of the words.
+		return fmt.Errorf("line %d: %w", misspelt[0].number, whyNotNumbers(misspelt[0].fields))
 	case max(usual, l.width) > MaxWidth:
 		return fmt.Errorf("vectors of %d numbers are over the limit of %d", max(usual, l.width), MaxWidth)
 	case fractions == len(rows):

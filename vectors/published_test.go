@@ -75,7 +75,7 @@ func agreeToFiveDigits(got, printed float64) bool {
 }
 
 func TestPublishedModelsAgreeWithTheirText(t *testing.T) {
-	for _, name := range strings.Fields("lee_fasttext toy-model crime-and-punishment pang_lee_polarity_fasttext") {
+	for name := range strings.FieldsSeq("lee_fasttext toy-model crime-and-punishment pang_lee_polarity_fasttext") {
 		binary, text := mustRead(t, published(t, name+".bin")[0], vectors.Options{}), mustRead(t, published(t, name+".vec")[0], vectors.Options{})
 		if !slices.Equal(binary.words, text.words) {
 			t.Fatalf("%s: the words differ", name)

@@ -82,14 +82,22 @@ func (r *Reader) Numbered() bool { return r.format.bare && r.options.Words == ""
 
 // Compose returns the vector that a fastText model gives any word, or nil if there is none.
 func (r *Reader) Compose(word string) ([]float32, error) {
-	if r.format.compose == nil {
+	if r.format.subwords == nil {
 		return nil, nil
 	}
-	vector, err := r.format.compose(word)
+	vector, err := r.format.subwords.compose(word)
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", r.file.Name, err)
 	}
 	return vector, nil
+}
+
+// Focus lets the reader leave the vectors of unwanted words zero from now on. A fastText model
+// does, since each of its vectors costs dozens of reads. wanted is called from several goroutines.
+func (r *Reader) Focus(wanted func(word string) bool) {
+	if r.format.subwords != nil {
+		r.format.subwords.wanted.Store(&wanted)
+	}
 }
 
 // Next returns the next words, and io.EOF after the last.

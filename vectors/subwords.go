@@ -1,12 +1,14 @@
 package vectors
 
 import (
-	"encoding/binary"
 	"io"
-	"math"
-	"sync"
+	"slices"
+	"sync/atomic"
 	"unicode/utf8"
 
+	"gonum.org/v1/gonum/blas/blas32"
+
+	"github.com/wordeq/wordeq/internal/npy"
 	"github.com/wordeq/wordeq/matrix"
 )
 
@@ -25,6 +27,10 @@ type subwordModel struct {
 	shortest, longest int
 	wholeEnd          bool // the end of a sentence has no subwords, as from version 12 on
 	rows              *io.SectionReader
+
+	done   int
+	wanted atomic.Pointer[func(word string) bool] // nil means all
+	rowOf  map[string]int                         // made when first needed
 }
 
 func (m *subwordModel) hasSubwords() bool { return m.buckets > 0 && m.longest >= max(m.shortest, 1) }
@@ -56,64 +62,59 @@ func (m *subwordModel) subwords(rows []int, word string) []int {
 }
 
 // mean sets a zero vector to the mean of some rows. It adds in fastText's order and precision.
-func (m *subwordModel) mean(vector []float32, rows []int, buffer []byte) error {
+func (m *subwordModel) mean(vector []float32, rows []int, buffer []float32) error {
+	sum, addend := blas32.Vector{N: m.width, Inc: 1, Data: vector}, blas32.Vector{N: m.width, Inc: 1, Data: buffer}
 	for _, row := range rows {
-		if _, err := m.rows.ReadAt(buffer, int64(row)*int64(len(buffer))); err != nil {
+		if _, err := m.rows.ReadAt(npy.Bytes(buffer), 4*int64(row)*int64(m.width)); err != nil {
 			return err
 		}
-		for k := range vector {
-			vector[k] += math.Float32frombits(binary.LittleEndian.Uint32(buffer[4*k:]))
-		}
+		npy.FromLittleEndian(buffer)
+		blas32.Axpy(1, addend, sum)
 	}
-	scale := float32(1 / float64(len(rows)))
-	for k := range vector {
-		vector[k] *= scale
-	}
+	blas32.Scal(float32(1/float64(len(rows))), sum)
 	return nil
 }
 
-func (m *subwordModel) pieces() func() (piece, error) {
-	done := 0
-	return func() (piece, error) {
-		first, last := done, min(done+ChunkRows(m.width), len(m.words))
-		if done = last; first == last {
-			return nil, io.EOF
-		}
-		return func() parsed {
-			chunk := Chunk{append([]string(nil), m.words[first:last]...), matrix.NewDense(last-first, m.width), float64(last) / float64(len(m.words))}
-			var rows []int
-			buffer := make([]byte, 4*m.width)
-			for i, word := range chunk.Words {
-				rows = m.subwords(append(rows[:0], first+i), word)
-				if err := m.mean(chunk.Vectors.Row(i), rows, buffer); err != nil {
-					return parsed{err: err}
-				}
-			}
-			return finite(chunk, "word", first+1)
-		}, nil
+func (m *subwordModel) next() (piece, error) {
+	first, last := m.done, min(m.done+ChunkRows(m.width), len(m.words))
+	if m.done = last; first == last {
+		return nil, io.EOF
 	}
+	return func() parsed {
+		chunk := Chunk{slices.Clone(m.words[first:last]), matrix.NewDense(last-first, m.width), float64(last) / float64(len(m.words))}
+		var rows []int
+		buffer, wanted := make([]float32, m.width), m.wanted.Load()
+		for i, word := range chunk.Words {
+			if wanted != nil && !(*wanted)(word) {
+				continue
+			}
+			rows = m.subwords(append(rows[:0], first+i), word)
+			if err := m.mean(chunk.Vectors.Row(i), rows, buffer); err != nil {
+				return parsed{err: err}
+			}
+		}
+		return finite(chunk, "word", first+1)
+	}, nil
 }
 
-func (m *subwordModel) composer() func(word string) ([]float32, error) {
-	rowOf := sync.OnceValue(func() map[string]int {
-		rowOf := make(map[string]int, len(m.words))
+// compose returns nil for a word that has neither a row nor subwords.
+func (m *subwordModel) compose(word string) ([]float32, error) {
+	if m.rowOf == nil {
+		m.rowOf = make(map[string]int, len(m.words))
 		for row, word := range m.words {
-			rowOf[word] = row
+			m.rowOf[word] = row
 		}
-		return rowOf
-	})
-	return func(word string) ([]float32, error) {
-		var rows []int
-		if own, known := rowOf()[word]; known {
-			rows = append(rows, own)
-		}
-		if rows = m.subwords(rows, word); len(rows) == 0 {
-			return nil, nil
-		}
-		vector := make([]float32, m.width)
-		if err := m.mean(vector, rows, make([]byte, 4*m.width)); err != nil {
-			return nil, err
-		}
-		return vector, checkFinite(word, vector)
 	}
+	var rows []int
+	if own, known := m.rowOf[word]; known {
+		rows = append(rows, own)
+	}
+	if rows = m.subwords(rows, word); len(rows) == 0 {
+		return nil, nil
+	}
+	vector := make([]float32, m.width)
+	if err := m.mean(vector, rows, make([]float32, m.width)); err != nil {
+		return nil, err
+	}
+	return vector, checkFinite(word, vector)
 }

@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"slices"
 	"strings"
 	"unicode/utf8"
 
@@ -53,11 +52,10 @@ func openWord2vecBinary(file *unpack.File) (format, error) {
 func (w *word2vecFile) next() (piece, error) {
 	var words []string
 	var err error
-	first, size := w.n+1, 4*w.width
-	values := make([]byte, ChunkRows(w.width)*size)
-	for record := range slices.Chunk(values, size) {
+	first, m := w.n+1, matrix.NewDense(ChunkRows(w.width), w.width)
+	for i := range m.Rows {
 		var word string
-		if word, err = w.read(record); err != nil {
+		if word, err = w.read(npy.Bytes(m.Row(i))); err != nil {
 			break
 		}
 		words, w.n = append(words, word), w.n+1
@@ -70,8 +68,8 @@ func (w *word2vecFile) next() (piece, error) {
 	}
 	share := w.file.Share()
 	return func() parsed {
-		data, _ := npy.ReadValues[float32](bytes.NewReader(values), npy.Header{Type: npy.Float32}, len(words)*w.width)
-		p := finite(Chunk{words, matrix.Dense{Rows: len(words), Cols: w.width, Data: data}, share}, "record", first)
+		npy.FromLittleEndian(m.Data)
+		p := finite(Chunk{words, m.Slice(0, len(words)), share}, "record", first)
 		if p.err == nil && err != nil {
 			p.err = fmt.Errorf("record %d of the header's %d: %w", first+len(words), w.promised, err)
 		}

@@ -80,13 +80,13 @@ func pipe(t *testing.T, content string) io.Closer {
 func TestEveryFormatInEveryWrapping(t *testing.T) {
 	scratch := t.TempDir()
 	files := map[string]vectors.Options{store(t, "a 1 0\nb 0 1\n"): {}, "testdata/several.safetensors": {Tensor: "f2"}}
-	for _, name := range strings.Fields("gensim.bin fasttext.bin f4.npy fortran.npy") {
+	for name := range strings.FieldsSeq("gensim.bin fasttext.bin f4.npy fortran.npy") {
 		files["testdata/"+name] = vectors.Options{}
 	}
 	t.Setenv("TMPDIR", scratch)
 	for path, o := range files {
 		want := mustRead(t, path, o)
-		for _, layers := range strings.Fields("plain gz bz2 xz zst zip tar tar.gz gz.zip") {
+		for layers := range strings.FieldsSeq("plain gz bz2 xz zst zip tar tar.gz gz.zip") {
 			wrapped := wrap(t, load(t, path), layers)
 			must(t, pipe(t, wrapped).Close())
 			for _, source := range []string{store(t, wrapped), "-"} {
@@ -108,7 +108,7 @@ func TestEveryFormatInEveryWrapping(t *testing.T) {
 
 func TestCutOrDamagedWrappingIsAnError(t *testing.T) {
 	for _, content := range []string{"2 2\na 1 0\nb 0 1\n", load(t, "testdata/gensim.bin"), load(t, "testdata/f4.npy")} {
-		for _, layer := range strings.Fields("gz bz2 xz zst zip") {
+		for layer := range strings.FieldsSeq("gz bz2 xz zst zip") {
 			whole := wrap(t, content, layer)
 			for _, size := range []int{12, len(whole) / 2, len(whole) - 1} {
 				refuse(t, whole[:size], layer+" data is cut off")

@@ -29,7 +29,7 @@ func TestEveryFormatKeepsWordsAndBits(t *testing.T) {
 	for len(values) < 40*len(words) {
 		values = append(values, float32(rng.NormFloat64()*math.Pow(10, float64(rng.IntN(12)-8))))
 	}
-	for _, name := range strings.Fields("v.vec V.TXT glove.txt v.bin v.npy v.safetensors v.vec.gz v.bin.bz2 v.npy.xz v.txt.zst") {
+	for name := range strings.FieldsSeq("v.vec V.TXT glove.txt v.bin v.npy v.safetensors v.vec.gz v.bin.bz2 v.npy.xz v.txt.zst") {
 		target, err := write(t, name, words, values, vectors.WriteOptions{})
 		must(t, err)
 		c := mustRead(t, target.Path, vectors.Options{Words: target.WordsPath})

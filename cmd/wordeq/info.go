@@ -73,9 +73,9 @@ func describeVectors(c *cli.Context, ui *console, reader *vectors.Reader) error 
 	if result.Subwords {
 		kind += " with subwords"
 	}
-	for _, layer := range slices.Backward(result.Layers) {
-		kind += ", in " + layer
-	}
+	wrapping := slices.Clone(result.Layers)
+	slices.Reverse(wrapping)
+	kind = strings.Join(append([]string{kind}, wrapping...), ", in ")
 	names := strings.Join(result.First, " ")
 	if reader.Numbered() {
 		names = "the rows have no names; --words gives them some"

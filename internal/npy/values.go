@@ -104,14 +104,25 @@ func read[T Number | uint16](r io.Reader, n int, swap bool) (values []T, err err
 		values = values[:have+more/size]
 	}
 	if swap {
-		for value := range slices.Chunk(Bytes(values), size) {
-			slices.Reverse(value)
-		}
+		swapBytes(values)
 	}
 	if errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF) {
 		err = ErrCutOff
 	}
 	return values, err
+}
+
+func swapBytes[T Number | uint16](values []T) {
+	for value := range slices.Chunk(Bytes(values), int(unsafe.Sizeof(T(0)))) {
+		slices.Reverse(value)
+	}
+}
+
+// FromLittleEndian mends values that were read into their Bytes. On most machines it does nothing.
+func FromLittleEndian(values []float32) {
+	if nativeOrder != "<" {
+		swapBytes(values)
+	}
 }
 
 // Bytes returns the memory of some values, in the order that HeaderOf declares.

@@ -18,6 +18,9 @@ const (
 
 var separators = []rune{'\t', ';', ',', '|', ' '}
 
+// A list that was typed may mix these.
+var typedSeparators = map[rune]rune{'\t': ' ', ' ': '\t'}
+
 // cells splits a line, and drops the empty cells that a spreadsheet pads it with.
 func cells(line string, separator rune) []string {
 	fields := strings.Split(line, string(separator))
@@ -70,23 +73,35 @@ type pairLayout struct {
 
 func cutPair[T any](l pairLayout, line string, parse func(string) (T, bool)) (e Entry[T], ok bool) {
 	row := cells(line, l.separator)
-	if len(row) < 2 || len(row) > 2 && l.separator != ' ' {
+	switch {
+	case len(row) < 2:
 		return e, false
+	case l.separator == ' ' && l.valueFirst:
+		row = []string{row[0], strings.Join(row[1:], " ")}
+	case l.separator == ' ':
+		row = []string{strings.Join(row[:len(row)-1], " "), row[len(row)-1]}
+	case len(row) > 2 && isNumber(row[0]) && !l.valueFirst:
+		row = row[1:] // a row number
 	}
-	word, value := row[:len(row)-1], row[len(row)-1]
 	if l.valueFirst {
-		word, value = row[1:], row[0]
+		row[0], row[1] = row[1], row[0]
 	}
-	e.Word = strings.Join(word, " ")
-	e.Value, ok = parse(value)
+	e.Word = row[0]
+	e.Value, ok = parse(row[1])
 	return e, ok
+}
+
+func isNumber(cell string) bool {
+	_, err := strconv.ParseFloat(cell, 64)
+	return err == nil
 }
 
 // ErrOneColumn is the error of Pairs for a list with nothing beside its words.
 var ErrOneColumn = errors.New("the list has only words")
 
 // Pairs reads a word and a value from each line, in either order, split by a tab, semicolon,
-// comma, bar or spaces. It skips headings. The description of a value is for errors.
+// comma, bar or spaces. It skips headings, row numbers and later columns.
+// The description of a value is for errors.
 func Pairs[T any](lines []string, description string, parse func(string) (T, bool)) ([]Entry[T], error) {
 	var layouts []pairLayout
 	for _, separator := range separators {
@@ -103,17 +118,17 @@ func Pairs[T any](lines []string, description string, parse func(string) (T, boo
 	headings := 0
 	for i, line := range lines {
 		e, ok := cutPair(layout, line, parse)
-		if !ok && strings.Contains(line, "\t") { // a list that was typed may mix tabs and spaces
-			e, ok = cutPair(pairLayout{'\t', layout.valueFirst}, line, parse)
-		} else if !ok {
-			e, ok = cutPair(pairLayout{' ', layout.valueFirst}, line, parse)
+		if other, mixes := typedSeparators[layout.separator]; !ok && mixes {
+			e, ok = cutPair(pairLayout{other, layout.valueFirst}, line, parse)
 		}
 		switch {
 		case ok:
 			entries = append(entries, e)
 		case isBlank(line):
 		case len(entries) == 0 && headings < maxHeadings:
-			headings++
+			if headings++; layout.separator != ' ' && len(cells(line, layout.separator)) > 1 {
+				headings = maxHeadings // those were the names of the columns
+			}
 		default:
 			return nil, fmt.Errorf("line %d: %.40q is not a word and %s", i+1, line, description)
 		}
@@ -162,15 +177,11 @@ func Words(lines []string) (words []string) {
 // cutName takes a row's first cell if the rest are numbers, or its second after a row number.
 func cutName(line string, separator rune) (name string, ok bool) {
 	row := cells(line, separator)
-	isText := func(cell string) bool {
-		_, err := strconv.ParseFloat(cell, 64)
-		return err != nil
-	}
 	switch {
 	case len(row) == 0:
 		return "", true
-	case len(row) == 2 && !isText(row[0]) && isText(row[1]):
+	case len(row) == 2 && isNumber(row[0]) && !isNumber(row[1]):
 		return row[1], true
 	}
-	return row[0], !slices.ContainsFunc(row[1:], isText)
+	return row[0], !slices.ContainsFunc(row[1:], func(cell string) bool { return !isNumber(cell) })
 }
