@@ -17,6 +17,7 @@ import (
 
 	"github.com/wordeq/wordeq"
 	"github.com/wordeq/wordeq/basis"
+	"github.com/wordeq/wordeq/cpu"
 	"github.com/wordeq/wordeq/matrix"
 	"github.com/wordeq/wordeq/model"
 	"github.com/wordeq/wordeq/vectors"
@@ -148,7 +149,7 @@ func (s *endless) Next(context.Context) (vectors.Chunk, error) {
 func TestTheVectorsAreNeverAllInMemory(t *testing.T) {
 	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(2)) // each core has its batches in flight
 	const rows, dense = 80_000, 80_000 * 512 * 4
-	path, o := filepath.Join(t.TempDir(), "m.npz"), wordeq.Options{Top: 500, Size: 10, NoGrammar: true}
+	path, o := filepath.Join(t.TempDir(), "m.npz"), wordeq.Options{Top: 500, Size: 10, NoGrammar: true, Backend: cpu.Backend{}}
 	for _, job := range []string{"choosing a basis", "reusing it"} {
 		source := &endless{rng: rand.New(rand.NewPCG(4, 5)), left: rows}
 		report, err := wordeq.EncodeFile(t.Context(), source, path, o)

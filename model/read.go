@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"io"
 	"io/fs"
+	"os"
 	"strings"
 
 	"github.com/wordeq/wordeq/internal/npy"
@@ -67,18 +68,26 @@ func LoadCodes(path string) (matrix.Sparse, error) {
 }
 
 func open(path string) (*memberReader, error) {
+	if path == "-" {
+		return nil, errors.New("a model cannot come from standard input; save it as a file")
+	}
 	archive, err := zip.OpenReader(path)
 	if errors.Is(err, fs.ErrNotExist) || errors.Is(err, fs.ErrPermission) {
 		return nil, err
 	} else if err != nil {
-		return nil, fmt.Errorf("%s is not a model, or is cut off; wordeq encode makes one", path)
+		return nil, fmt.Errorf("%s is not a model, or is cut off or compressed; wordeq encode makes one", path)
 	}
-	return &memberReader{archive: archive}, nil
+	r := &memberReader{archive: archive}
+	if info, err := os.Stat(path); err == nil {
+		r.size = info.Size()
+	}
+	return r, nil
 }
 
 // memberReader keeps the first error, and reads nothing after it.
 type memberReader struct {
 	archive *zip.ReadCloser
+	size    int64 // of the file
 	err     error
 }
 
@@ -135,7 +144,7 @@ func readArray[T npy.Number](r *memberReader, name string, dimensions int) (valu
 			return fmt.Errorf("not a row-major array of %d dimensions", dimensions)
 		}
 		shape = h.Shape
-		values, err = npy.ReadValues[T](member, h, h.Len())
+		values, err = npy.ReadValues[T](npy.Sized{Reader: member, Size: r.size}, h, h.Len())
 		return err
 	})
 	return values, shape

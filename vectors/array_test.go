@@ -104,6 +104,7 @@ func TestNamesOfRows(t *testing.T) {
 		"new york\t-1.5\nb\t-2\nc\t-3\n":        "new york|b|c",
 		"0,a\n1,b\n2,c\n":                       "a|b|c",
 		"\"a\";;\n\"b; c\";;\n\"d\";;\n":        "a|b; c|d",
+		"bank|1\nbank|2\nbat|1\n":               "bank|1|bank|2|bat|1",
 		"item 1\nitem 2\nitem 3\n":              "item 1|item 2|item 3",
 		"Yes, it is.\nNo, sir.\nRoom, 101\n":    "Yes, it is.|No, sir.|Room, 101",
 		`["a", "b\nc", "d"]`:                    "a|b\nc|d",

@@ -153,9 +153,14 @@ func (t Target) compress(file io.Writer, content io.Reader) error {
 	return cmp.Or(err, w.Close())
 }
 
+// writeNames writes a name a line, in quotes if they would else pass for a table or for JSON.
 func writeNames(ctx context.Context, path string, names []string) error {
+	text := strings.Join(names, "\n") + "\n"
+	if back, _ := parseNames(text); !slices.Equal(back, names) {
+		text = `"` + strings.ReplaceAll(strings.ReplaceAll(text[:len(text)-1], `"`, `""`), "\n", "\"\n\"") + "\"\n"
+	}
 	return output.Write(ctx, path, func(w io.Writer) error {
-		_, err := io.WriteString(w, strings.Join(names, "\n")+"\n")
+		_, err := io.WriteString(w, text)
 		return err
 	})
 }

@@ -42,6 +42,14 @@ func TestEveryFormatKeepsWordsAndBits(t *testing.T) {
 	}
 }
 
+func TestNamesThatLookLikeATableReadBack(t *testing.T) {
+	for _, words := range [][]string{{"a|1", "b|1"}, {"apollo 11", "area 51"}, {`"a"`, `"b"`}, {`{"a":`, "0}"}} {
+		target, err := write(t, "v.npy", words, []float32{1, 2}, vectors.WriteOptions{})
+		must(t, err)
+		mustRead(t, target.Path, vectors.Options{Words: target.WordsPath}).expect(t, strings.Join(words, "|"), 1, 2)
+	}
+}
+
 func TestWrittenBytes(t *testing.T) {
 	for name, want := range map[string]string{
 		"v.vec":     "2 2\na 1 0\nb -0.25 1e-07\n",

@@ -131,7 +131,7 @@ func jobOptions(c *cli.Context, ui *console) (o wordeq.Options, err error) {
 			return o, fmt.Errorf("WORDEQ_SIMD: %w", err)
 		}
 	}
-	if c.Command.Name != "basis" { // which has no use for a GPU
+	if c.String("backend") != "" { // a command without the flag solves nothing, and need not wake a GPU
 		o.Backend, err = chooseBackend(c, ui)
 	}
 	if err == nil && c.IsSet("pos") {

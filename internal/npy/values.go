@@ -55,6 +55,12 @@ func HeaderOf[T Number](shape ...int) Header {
 	return Header{Type: fmt.Sprint(nativeOrder, kind, unsafe.Sizeof(T(0))), Shape: shape}
 }
 
+// Sized is a reader that really holds about so many bytes, which may be allocated at once.
+type Sized struct {
+	io.Reader
+	Size int64
+}
+
 // ReadValues reads the next n values of an array, as T. With an error come those that it did read.
 func ReadValues[T Number](r io.Reader, h Header, n int) ([]T, error) {
 	swap := strings.HasPrefix(h.Type, ">") == (nativeOrder == "<")
@@ -95,10 +101,13 @@ func convert[From, To any](from []From, each func(From) To) []To {
 }
 
 func read[T Number | uint16](r io.Reader, n int, swap bool) (values []T, err error) {
-	size := int(unsafe.Sizeof(T(0)))
+	size, step := int(unsafe.Sizeof(T(0))), readChunk
+	if sized, ok := r.(Sized); ok {
+		step = max(step, int(sized.Size/int64(size)))
+	}
 	for len(values) < n && err == nil {
 		// Doubling ties the memory to what the file really holds.
-		have, more := len(values), min(n-len(values), max(len(values), readChunk))
+		have, more := len(values), min(n-len(values), max(len(values), step))
 		values = slices.Grow(values, more)
 		more, err = io.ReadFull(r, Bytes(values[have:have+more]))
 		values = values[:have+more/size]

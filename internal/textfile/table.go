@@ -156,8 +156,9 @@ func Names(lines []string) []string {
 			names[i] = name
 		}
 	}
-	// The words of a vocabulary with counts differ. Those of "item 1" and "item 2" do not.
-	if sample := slices.Sorted(slices.Values(names[:min(len(names), sampledLines)])); separator == ' ' &&
+	// The words of a vocabulary with counts differ. Those of "item 1" and "item 2", or of
+	// "bank|1" and "bank|2", do not.
+	if sample := slices.Sorted(slices.Values(names[:min(len(names), sampledLines)])); separator != '\t' &&
 		float64(len(slices.Compact(sample))) < nearlyAll*float64(len(sample)) {
 		return lines
 	}
