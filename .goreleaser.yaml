@@ -4,7 +4,7 @@ project_name: wordeq
 builds:
   - main: ./cmd/wordeq
     env: [CGO_ENABLED=0]
-    flags: [-trimpath]
+    flags: [-trimpath, -buildvcs=true] # the stamp is what --version prints
     ldflags: [-s -w]
     goos: [linux, darwin, windows]
     goarch: [amd64, arm64]

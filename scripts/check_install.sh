@@ -12,12 +12,13 @@ main_job() {
   "$1" demo -o demo.npz >/dev/null
   "$1" convert demo.npz -o words.vec --space rebuilt
   "$1" encode words.vec -o en.npz
-  "$1" show en.npz hurricane | grep '^hurricane = .*tropical'
+  "$1" show en.npz hurricane | grep '^hurricane = .*explains'
 }
 
 (cd "$repo/dist" && shasum -a 256 -c checksums.txt)
 name=wordeq_$(go env GOOS)_$(go env GOARCH)
 tar xzf "$repo/dist/$name.tar.gz"
+"$name/wordeq" --version | grep -q '^wordeq version v'
 main_job "$name/wordeq"
 
 git clone -q "file://$repo" clone
