@@ -39,11 +39,24 @@ def encode(bench: Bench) -> Iterator[str]:
         yield row(f"encode --basis: {ending}", run, *peer)
 
 
+def large(bench: Bench) -> Iterator[str]:
+    if not bench.large:
+        return
+    job = ("encode", bench.large, "-o", bench.folder / "out.npz", "--basis", bench.model)
+    for words in (50_000, 150_000):
+        yield row(f"encode --basis: {words:,} words of text", bench.wordeq(*job, "--limit", words))
+    run = bench.wordeq(*job)
+    seconds = timed(lambda: KeyedVectors.load_word2vec_format(bench.large))[0]
+    yield row(
+        f"encode --basis: {run.report['words']:,} words of text", run, "gensim's load", seconds
+    )
+
+
 def sweep(bench: Bench) -> Iterator[str]:
     job = (bench.vectors, "--limit", WORDS, "--basis", bench.model)
     run = bench.wordeq("sweep", *job, "--alphas", ",".join(map(str, ALPHAS)))
     apart = [
-        bench.wordeq("encode", *job, "-o", bench.folder / "out.npz", "--alpha", a) for a in ALPHAS
+        bench.once("encode", *job, "-o", bench.folder / "out.npz", "--alpha", a) for a in ALPHAS
     ]
     yield row("sweep: ten α, 0.1 to 0.55", run, "ten of encode", sum(r.seconds for r in apart))
 
@@ -51,7 +64,7 @@ def sweep(bench: Bench) -> Iterator[str]:
     job = (bench.dense, *job[1:])
     solving = sum(point["seconds"] for point in bench.wordeq("sweep", *job).report)
     apart = [
-        bench.wordeq("encode", *job, "-o", bench.folder / "out.npz", "--alpha", a) for a in ALPHAS
+        bench.once("encode", *job, "-o", bench.folder / "out.npz", "--alpha", a) for a in ALPHAS
     ]
     cold = sum(r.report["seconds"]["solve"] for r in apart)
     yield row("sweep: its solving alone", Run(solving, 0, None), "ten cold solves", cold)

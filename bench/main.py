@@ -27,6 +27,8 @@ PARTS = {
     "solve": solving.headline,
     "corners": solving.corners,
     "encode": jobs.encode,
+    "large": jobs.large,
+    "learn": solving.learn,
     "sweep": jobs.sweep,
     "look": jobs.look,
 }

@@ -105,3 +105,24 @@ def corner_problems(bench: Bench) -> Iterator[Problem]:
 def corners(bench: Bench) -> Iterator[str]:
     for p in corner_problems(bench):
         yield from compare(bench, p, 1 if len(p.signals) * len(p.atoms) >= 9e7 else bench.runs)
+
+
+def learn(bench: Bench) -> Iterator[str]:
+    """Both learn 1,000 atoms. SPAMS gets the least passes that reach wordeq's objective, up to 15."""
+    model, size = bench.folder / "learned.npz", 1000
+    run = bench.once("learn", bench.dense, "-o", model, "--size", size)
+    p = Problem("learned", *atoms_and_remainders(bench.vectors, model, WORDS), 0.35)
+
+    def objective(atoms: Matrix) -> float:
+        fitted = replace(p, atoms=np.ascontiguousarray(atoms))
+        return float(fitted.objectives(with_spams(fitted, bench.threads)[1]).mean())
+
+    signals, ours = np.asfortranarray(p.signals.T), objective(p.atoms)
+    for passes in (1, 2, 4, 8, 15):
+        call = partial(spams.trainDL, K=size, lambda1=p.alpha / 2, mode=2, verbose=False)
+        batches = {"batchsize": 512, "iter": passes * WORDS // 512, "numThreads": bench.threads}
+        seconds, atoms = timed(partial(call, signals, **batches))
+        if (theirs := objective(atoms.T)) <= ours:
+            break
+    notes = f"objective {ours:.4f} against {theirs:.4f} after {passes} passes"
+    yield row(f"learn: {size:,} atoms, {WORDS:,} words", run, "SPAMS trainDL", seconds, notes)
