@@ -159,12 +159,12 @@ func TestTextsAsPeopleSaveThem(t *testing.T) {
 		"named": {"fold\tkind\tbody\n", func(i int, l, x string) string { return fmt.Sprintf("f%d\t%s\t%s\n", i%2, l, x) },
 			TextOptions{LabelColumn: "Kind", TextColumn: "3"}},
 	} {
-		file := x.head
+		lines := []string{x.head}
 		for i := range labels {
-			file += x.line(i, labels[i], texts[i])
+			lines = append(lines, x.line(i, labels[i], texts[i]))
 		}
 		for range 2 { // for training, and then for testing
-			got, err := OpenTexts(t.Context(), write(t, file), x.o)
+			got, err := OpenTexts(t.Context(), write(t, strings.Join(lines, "")), x.o)
 			if err != nil {
 				t.Fatalf("%s: %v", name, err)
 			}

@@ -148,7 +148,8 @@ func Mark(questions []Question, answers []Answer) Grade {
 	p /= n
 	g, variance := Grade{Total: len(questions), Answers: len(answers), Accuracy: p}, 0.0
 	for i := range questions {
-		g.Covered, variance = g.Covered+min(int(given[i]), 1), variance+math.Pow((right[i]-p*given[i])/n, 2)
+		surplus := (right[i] - p*given[i]) / n
+		g.Covered, variance = g.Covered+min(int(given[i]), 1), variance+surplus*surplus
 	}
 	independent := float64(g.Covered)
 	if variance > 0 {
