@@ -81,7 +81,8 @@ func tokenise(text []byte, cased bool) (*tokenised, error) {
 		}
 		t.tokens, word, hasLetter = append(t.tokens, t.id(word)), word[:0], false
 	}
-	for i, size := 0, 1; i < len(text); i += size {
+	var size int
+	for i := 0; i < len(text); i += size {
 		if size = 1; 'a' <= text[i] && text[i] <= 'z' { // most of most corpora
 			word, hasLetter = append(word, text[i]), true
 			continue

@@ -52,7 +52,7 @@ func (d *Drawing) Save(ctx context.Context, path string) error {
 	lefts, height := d.layout()
 	return plots.Save(ctx, path, lefts[len(lefts)-1]-gutter+margin, height, func(c draw.Canvas) {
 		c.SetColor(color.White)
-		c.Fill(c.Rectangle.Path())
+		c.Fill(c.Path())
 		y, nameLefts := height-margin-header/2, lefts[len(d.words):]
 		for i, word := range d.words {
 			c.FillText(style(11, color.Black), vg.Point{X: lefts[i], Y: y}, word)

@@ -70,7 +70,9 @@ func (d *Drawing) shade(weight float32) (fill, ink color.RGBA) {
 	}
 	place := float64(len(ramp)-1) * math.Abs(float64(weight)) / max(float64(d.largest), math.SmallestNonzeroFloat32)
 	i := min(int(place), len(ramp)-2)
-	mix := func(from, to uint8) uint8 { return uint8(float64(from) + (place-float64(i))*(float64(to)-float64(from))) }
+	mix := func(from, to uint8) uint8 {
+		return uint8(float64(from) + (place-float64(i))*(float64(to)-float64(from)))
+	}
 	fill, ink = color.RGBA{mix(ramp[i].R, ramp[i+1].R), mix(ramp[i].G, ramp[i+1].G), mix(ramp[i].B, ramp[i+1].B), 255}, color.RGBA{A: 255}
 	if place > 1.6 {
 		ink = ramp[0]
