@@ -23,6 +23,9 @@ const (
 // Methods lists them, the default first.
 var Methods = []string{Batch, Stochastic}
 
+// DefaultRounds is how many each method needs.
+var DefaultRounds = map[string]int{Batch: 10, Stochastic: 20}
+
 // Settings shape a forest. Start from [DefaultSettings].
 type Settings struct {
 	model.Training
@@ -34,10 +37,10 @@ type Settings struct {
 	Balance float64
 }
 
-// DefaultSettings returns those of 4 trees of 13 nodes.
-func DefaultSettings() Settings {
+// DefaultSettings returns those of a method, for 4 trees of 13 nodes.
+func DefaultSettings(method string) Settings {
 	f, _ := Shape(4, DefaultBranching)
-	return Settings{model.Training{Method: Batch, Rounds: 10, Seed: 1}, f, 0.1, DefaultSmoothing, 0.75}
+	return Settings{model.Training{Method: method, Rounds: DefaultRounds[method], Seed: 1}, f, 0.1, DefaultSmoothing, 0.75}
 }
 
 // Check returns an error if no forest can have these settings.

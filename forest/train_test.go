@@ -37,8 +37,8 @@ func topics(t testing.TB) *Counts {
 }
 
 func small(method string) Settings {
-	s := DefaultSettings()
-	s.Method, s.Forest = method, lasso.Forest{-1, 0, 1, 0, -1, 4, 5, 4}
+	s := DefaultSettings(method)
+	s.Forest = lasso.Forest{-1, 0, 1, 0, -1, 4, 5, 4}
 	return s
 }
 

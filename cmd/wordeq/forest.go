@@ -20,7 +20,7 @@ import (
 )
 
 func forestCommand() *cli.Command {
-	settings := forest.DefaultSettings()
+	settings := forest.DefaultSettings(forest.Batch)
 	return &cli.Command{
 		Name:      "forest",
 		Usage:     "learn word codes whose dimensions form trees, from raw text",
@@ -40,7 +40,7 @@ func forestCommand() *cli.Command {
 			&cli.Float64Flag{Name: "alpha", Value: settings.Alpha, Usage: "the penalty `α`, the paper's λ; a larger one gives more zeros"},
 			&cli.Float64Flag{Name: "smoothing", Value: settings.Smoothing, Usage: "raise the contexts' counts to this `POWER` in the PMI"},
 			&cli.Float64Flag{Name: "balance", Value: settings.Balance, Usage: "divide each dimension by this `POWER` of its typical size"},
-		}, trainingFlags(settings.Rounds), countingFlags(), []cli.Flag{
+		}, trainingFlags(fmt.Sprintf("%d, or %d if stochastic", settings.Rounds, forest.DefaultRounds[forest.Stochastic])), countingFlags(), []cli.Flag{
 			&cli.StringFlag{Name: "save-counts", Usage: "keep the counts in `COUNTS.npz`, to use in place of the corpus"},
 			&cli.DurationFlag{Name: "checkpoint-every", Value: time.Minute, Usage: "save the work after a round, once this `TIME` has passed"},
 		}, pick(solverFlags(), "backend", "devices", "threads")),
@@ -107,14 +107,15 @@ func forestOptions(c *cli.Context) (o wordeq.ForestOptions, err error) {
 		Window: c.Int("window"), MinCount: c.Int("min-count"), MaxWords: c.Int("max-words"),
 		Subsample: c.Float64("subsample"), Flat: c.Bool("flat"), Cased: c.Bool("cased"),
 	}
+	method := c.String("method")
 	o.Settings = forest.Settings{
-		Training: model.Training{Method: c.String("method"), Rounds: c.Int("rounds"), Seed: uint64(c.Int("seed"))},
+		Training: model.Training{Method: method, Rounds: cmp.Or(c.Int("rounds"), forest.DefaultRounds[method]), Seed: uint64(c.Int("seed"))},
 		Alpha:    c.Float64("alpha"), Smoothing: c.Float64("smoothing"), Balance: c.Float64("balance"),
 	}
 	if c.IsSet("save-counts") && !wordeq.IsCounts(o.SaveCounts) {
 		return o, errors.New("--save-counts takes a name that ends in .npz")
 	}
-	if o.Settings.Method == forest.Stochastic && (c.String("backend") == "cuda" || c.IsSet("devices")) {
+	if method == forest.Stochastic && (c.String("backend") == "cuda" || c.IsSet("devices")) {
 		return o, errors.New("--method stochastic runs only on the CPU")
 	}
 	for _, flag := range countingFlags() {

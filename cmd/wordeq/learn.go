@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 
@@ -23,10 +24,11 @@ func learnCommand() *cli.Command {
 		Flags: slices.Concat([]cli.Flag{outputFlag("the model")}, inputFlags(), []cli.Flag{
 			&cli.IntFlag{Name: "size", Usage: "learn `N` atoms", DefaultText: fmt.Sprint(basis.DefaultSize), Action: upTo("size", many)},
 			&cli.IntFlag{Name: "top", Value: wordeq.DefaultTop, Usage: "learn from the `N` most frequent words", Action: upTo("top", many)},
-		}, pick(basisFlags(), "frequencies"), trainingFlags(wordeq.DefaultLearningRounds),
+		}, pick(basisFlags(), "frequencies"), trainingFlags(fmt.Sprint(wordeq.DefaultLearningRounds)),
 			pick(solverFlags(), "alpha", "tol", "nonneg", "refit", "backend", "devices", "solver", "threads")),
 		Action: withVectors(func(c *cli.Context, ui *console, source vectors.Source, o wordeq.Options, path string) error {
-			learner := wordeq.Learner{Rounds: c.Int("rounds"), Seed: uint64(c.Int("seed")), Round: roundPrinter(ui, c.Int("rounds"))}
+			rounds := cmp.Or(c.Int("rounds"), wordeq.DefaultLearningRounds)
+			learner := wordeq.Learner{Rounds: rounds, Seed: uint64(c.Int("seed")), Round: roundPrinter(ui, rounds)}
 			report, err := learner.EncodeFile(c.Context, source, path, o)
 			if err != nil {
 				return err
@@ -37,9 +39,9 @@ func learnCommand() *cli.Command {
 	}
 }
 
-func trainingFlags(rounds int) []cli.Flag {
+func trainingFlags(defaultRounds string) []cli.Flag {
 	return []cli.Flag{
-		&cli.IntFlag{Name: "rounds", Value: rounds, Usage: "train for `N` rounds", Action: upTo("rounds", 1_000_000)},
+		&cli.IntFlag{Name: "rounds", DefaultText: defaultRounds, Usage: "train for `N` rounds", Action: upTo("rounds", 1_000_000)},
 		&cli.IntFlag{Name: "seed", Value: 1, Usage: "seed the random choices with `N`", Action: upTo("seed", many)},
 	}
 }
