@@ -42,7 +42,8 @@ var columnNames = regexp.MustCompile(`(?i)^(((word|w|term|col|column|question)?[
 func Open(ctx context.Context, path string) (*Set, error) {
 	return textfile.Read(ctx, path, func(text string) (*Set, error) {
 		lines := textfile.Lines(asUTF8(text))
-		separator, layout := textfile.Layout(lines, shapes, func(s shape, row []string) bool {
+		body := lines[min(maxHeadings, len(lines)/2):] // a header of four names would pass for an analogy
+		separator, layout := textfile.Layout(body, shapes, func(s shape, row []string) bool {
 			_, ok := s.cut(row)
 			return ok
 		})
