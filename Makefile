@@ -4,7 +4,7 @@ VECTORS ?= $(if $(WORDEQ_DATA),$(WORDEQ_DATA)/vectors/en-30k.vec.gz)
 VENV    := build/venv
 TARGETS := linux/amd64 linux/arm64 darwin/amd64 darwin/arm64 windows/amd64 windows/arm64
 
-.PHONY: wordeq test lint generate cross bench data
+.PHONY: wordeq test lint generate cross bench paper data
 
 wordeq:
 	CGO_ENABLED=0 go build -trimpath -o $@ ./cmd/wordeq
@@ -31,6 +31,12 @@ cross:
 bench: wordeq $(VENV)/installed
 	$(if $(VECTORS),,$(error name a text file of English vectors: make bench VECTORS=FILE))
 	$(VENV)/bin/python bench/main.py ./wordeq $(VECTORS) $(if $(WORDEQ_DATA),--data $(WORDEQ_DATA)) $(BENCH)
+
+# FOREST='--dimensions 52 --methods pca batch' spares most of the time, which skip-gram takes.
+paper: wordeq $(VENV)/installed
+	$(if $(WORDEQ_DATA),,$(error set WORDEQ_DATA to the folder that docs/evaluation.md describes))
+	$(VENV)/bin/python scripts/paper.py ./wordeq $(VECTORS) $(WORDEQ_DATA) build/paper
+	$(VENV)/bin/python bench/forest_tables.py ./wordeq $(firstword $(wildcard $(WORDEQ_DATA)/corpus/*.txt*)) $(WORDEQ_DATA) $(FOREST) > build/paper/forest.md
 
 # Regenerates the embedded lexicon and sample. It needs micromamba.
 data: $(VENV)/installed

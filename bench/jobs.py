@@ -2,13 +2,16 @@
 
 import os
 import re
+import shutil
 import subprocess
 from collections.abc import Iterator
 from functools import partial
 from pathlib import Path
 
 import numpy as np
+from baselines import skip_gram, tokenise
 from gensim.models import KeyedVectors
+from gensim.utils import open as open_packed
 from problems import Run
 from table import WORDS, Bench, row, timed
 
@@ -18,7 +21,8 @@ ALPHAS = [round(0.1 + 0.05 * step, 2) for step in range(10)]
 
 def stages(run: Run) -> str:
     seconds = run.report["seconds"]
-    return ", ".join(f"{s} {seconds[s]:.2f}" for s in ("read", "basis", "solve") if s in seconds)
+    names = (name for name in ("read", "basis", "solve", "count", "train") if name in seconds)
+    return ", ".join(f"{name} {seconds[name]:.2f}" for name in names)
 
 
 def encode(bench: Bench) -> Iterator[str]:
@@ -68,6 +72,20 @@ def sweep(bench: Bench) -> Iterator[str]:
     ]
     cold = sum(r.report["seconds"]["solve"] for r in apart)
     yield row("sweep: its solving alone", Run(solving, 0, None), "ten cold solves", cold)
+
+
+def forest(bench: Bench) -> Iterator[str]:
+    for corpus in sorted(bench.data.glob("corpus/*.txt*"))[:1] if bench.data else []:
+        text, tokens = bench.folder / "text", bench.folder / "tokens"
+        with open_packed(corpus, "rb") as packed, text.open("wb") as plain:
+            shutil.copyfileobj(packed, plain)
+        run = bench.once("forest", text, "-o", bench.folder / "forest.npz")
+        tokenise(text, tokens)
+        peer = skip_gram(tokens, run.report["dimensions"], 1, bench.threads)
+        seconds = peer.vocabulary_seconds + 5 * peer.training_seconds
+        notes = f"{stages(run)}; the peer's time is scaled from one epoch to five"
+        job = f"forest: {run.report['tokens']:,} tokens, {run.report['dimensions']} dimensions"
+        yield row(job, run, "gensim's skip-gram", seconds, notes)
 
 
 def go_benchmarks(package: str, pattern: str, model: Path, unit: str) -> dict[str, float]:

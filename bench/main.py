@@ -20,6 +20,7 @@ for library in threadpool_info():
     if library["internal_api"] == "openblas":
         os.environ["OPENBLAS_CORETYPE"] = library["architecture"]
 
+import evals
 import jobs
 import solving
 
@@ -30,6 +31,8 @@ PARTS = {
     "large": jobs.large,
     "learn": solving.learn,
     "sweep": jobs.sweep,
+    "eval": evals.evaluations,
+    "forest": jobs.forest,
     "look": jobs.look,
 }
 

@@ -1,4 +1,4 @@
-"""Make the paper's Tables 1 and 2, and the proxy for its Table 3, as Markdown in OUT/tables.md."""
+"""Make the paper's Tables 1 and 2 and the proxy for its Table 3, in OUT/tables.md, and Figure 1."""
 
 import argparse
 import json
@@ -111,6 +111,46 @@ def intrusion_table(wordeq: Program, spaces: list[Space], judge: Path, out: Path
     return table("Proxy for Table 3: word intrusion, answered by a second embedding", header, rows)
 
 
+def options_table(wordeq: Program, vectors: Path, data: Path, out: Path) -> str:
+    """The words after the top ones, if the file has any, played no part in the basis."""
+    rows, dense, model, later = [], out / "dense.bin", out / "option.npz", out / "later.txt"
+    wordeq("convert", vectors, "-o", out / "more.npy", "--limit", 2 * WORDS, "--escape")
+    names = (out / "more.npy.words.txt").read_bytes().splitlines(keepends=True)[WORDS:]
+    later.write_bytes(b"".join(names))
+    for select, *flags in (
+        r.split() for r in ("paper", "cover", "cover --refit", "cover --terms 7")
+    ):
+        ours = wordeq("encode", dense, "-o", model, "--select", select, *flags)
+        [score] = wordeq("eval", "analogy", model, data / ANALOGIES, "--space=rebuilt")
+        row = [f"{ours['mean_terms']:.1f}", f"{ours['mean_error']:.3f}", f"{score['accuracy']:.3f}"]
+        if names:
+            reuse = ("--basis", model, "--only", later, "--limit", 2 * WORDS, *flags)
+            row.append(
+                f"{wordeq('encode', vectors, '-o', out / 'later.npz', *reuse)['mean_error']:.3f}"
+            )
+        rows.append([f"`{' '.join(['--select', select, *flags])}`", *row])
+    header = ["Flags", "Word terms", "Squared error", "Analogy, rebuilt", "Error on the next words"]
+    return table("Beyond the paper", header[: len(rows[0])], rows)
+
+
+def figure(wordeq: Program, out: Path) -> None:
+    curves = (
+        "--methods",
+        "paper,cover,cover+refit,learn",
+        "--alphas",
+        "0.1,0.15,0.2,0.25,0.35,0.5",
+    )
+    wordeq(
+        "sweep",
+        out / "dense.bin",
+        *curves,
+        "-o",
+        out / "figure1.csv",
+        "--plot",
+        out / "figure1.svg",
+    )
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("wordeq", type=Path, help="the program")
@@ -138,8 +178,10 @@ def main() -> None:
         analogy_table(wordeq, spaces, args.data),
         classification_table(wordeq, spaces, args.data),
         intrusion_table(wordeq, spaces, judge, args.out),
+        options_table(wordeq, args.vectors, args.data, args.out),
     ]
     (args.out / "tables.md").write_text("\n".join(parts), encoding="utf-8")
+    figure(wordeq, args.out)
     print(args.out / "tables.md")
 
 

@@ -108,6 +108,20 @@ func readFirst(c *cli.Context, ui *console, source vectors.Source, n int) (words
 	return words, matrix.Dense{Rows: len(words), Cols: source.Width(), Data: slices.Concat(parts...)}, nil
 }
 
+func openSets(c *cli.Context, ui *console, paths []string) (sets []*eval.Set, err error) {
+	for _, path := range paths {
+		set, err := eval.Open(c.Context, path)
+		if err != nil {
+			return nil, err
+		}
+		for _, line := range set.Headings { // a first item with a fault looks like one
+			ui.notice(fmt.Sprintf("%s: %.60q is taken for a heading", path, line))
+		}
+		sets = append(sets, set)
+	}
+	return sets, nil
+}
+
 func scoreSets(c *cli.Context, ui *console) error {
 	if c.NArg() < 2 {
 		return usagef(c, "name a model or vectors, and at least one set")
@@ -115,18 +129,14 @@ func scoreSets(c *cli.Context, ui *console) error {
 	if _, err := jobOptions(c, ui); err != nil {
 		return err
 	}
-	var sets []*eval.Set
-	for _, path := range c.Args().Tail() {
-		set, err := eval.Open(c.Context, path)
-		if err != nil {
-			return err
-		} else if set.Kind != c.Command.Name {
-			return fmt.Errorf("%s is a set for wordeq eval %s", path, set.Kind)
+	sets, err := openSets(c, ui, c.Args().Tail())
+	if err != nil {
+		return err
+	}
+	for _, set := range sets {
+		if set.Kind != c.Command.Name {
+			return fmt.Errorf("%s is a set for wordeq eval %s", set.Name, set.Kind)
 		}
-		for _, line := range set.Headings { // a first item with a fault looks like one
-			ui.notice(fmt.Sprintf("%s: %.60q is taken for a heading", path, line))
-		}
-		sets = append(sets, set)
 	}
 	space, _, err := openSpace(c, ui, c.Args().First())
 	if err != nil {

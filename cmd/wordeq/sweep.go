@@ -54,13 +54,9 @@ func sweep(c *cli.Context, ui *console) error {
 	if err != nil {
 		return err
 	}
-	var sets []*eval.Set
-	for _, path := range c.StringSlice("eval") {
-		set, err := eval.Open(c.Context, path)
-		if err != nil {
-			return err
-		}
-		sets = append(sets, set)
+	sets, err := openSets(c, ui, c.StringSlice("eval"))
+	if err != nil {
+		return err
 	}
 	if err := checkSweepOutputs(c, plan); err != nil {
 		return err
