@@ -108,7 +108,7 @@ def corners(bench: Bench) -> Iterator[str]:
 
 
 def learn(bench: Bench) -> Iterator[str]:
-    """Both learn 1,000 atoms. SPAMS gets the least passes that reach wordeq's objective, up to 15."""
+    """SPAMS gets the fewest passes that reach wordeq's objective, up to 15."""
     model, size = bench.folder / "learned.npz", 1000
     run = bench.once("learn", bench.dense, "-o", model, "--size", size)
     p = Problem("learned", *atoms_and_remainders(bench.vectors, model, WORDS), 0.35)

@@ -59,6 +59,13 @@ func spaceFlags() []cli.Flag {
 
 func rebuilt(c *cli.Context) bool { return c.String("space") == wordeq.Spaces[wordeq.Rebuilt] }
 
+func modelSpace(c *cli.Context, m *model.Model) (*eval.Space, error) {
+	if rebuilt(c) {
+		return eval.Rebuilt(m)
+	}
+	return eval.Sparse(m), nil
+}
+
 // openSpace opens a model or, with a nil model, vectors.
 func openSpace(c *cli.Context, ui *console, path string) (space *eval.Space, m *model.Model, err error) {
 	size := min(cmp.Or(c.Int("restrict"), many), cmp.Or(c.Int("limit"), many))
@@ -71,10 +78,7 @@ func openSpace(c *cli.Context, ui *console, path string) (space *eval.Space, m *
 			return nil, nil, err
 		}
 		m.Words = m.Words[:min(size, len(m.Words))]
-		if !rebuilt(c) {
-			return eval.Sparse(m), m, nil
-		}
-		space, err = eval.Rebuilt(m)
+		space, err = modelSpace(c, m)
 		return space, m, err
 	} else if err != nil {
 		return nil, nil, err

@@ -178,10 +178,3 @@ func scoreModel(c *cli.Context, m *model.Model, sets []*eval.Set) (scores []eval
 	}
 	return scores, err
 }
-
-func modelSpace(c *cli.Context, m *model.Model) (*eval.Space, error) {
-	if c.String("space") == wordeq.Spaces[wordeq.Sparse] {
-		return eval.Sparse(m), nil
-	}
-	return eval.Rebuilt(m)
-}
