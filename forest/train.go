@@ -3,6 +3,7 @@ package forest
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"math"
 	"runtime"
@@ -92,6 +93,9 @@ type trainer interface {
 func Train(ctx context.Context, counts *Counts, settings Settings, o Options) (*model.Model, []float64, error) {
 	if err := settings.Check(); err != nil {
 		return nil, nil, err
+	}
+	if settings.Method == Batch && o.Backend == nil {
+		return nil, nil, errors.New("the batch method needs a Backend, such as cpu.Backend{}")
 	}
 	if len(counts.Words) <= len(settings.Forest) {
 		return nil, nil, fmt.Errorf("the corpus is too small: %d dimensions need more words than that, and its %d tokens give %d at --min-count %d",
