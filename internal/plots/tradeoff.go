@@ -58,7 +58,7 @@ func Tradeoff(ctx context.Context, path string, curves []Curve) error {
 	p.Add(labels)
 	return Save(ctx, path, 5.5*vg.Inch, 3.8*vg.Inch, func(c draw.Canvas) {
 		c.SetColor(color.White)
-		c.Fill(c.Rectangle.Path())
+		c.Fill(c.Path())
 		p.Draw(draw.Crop(c, 4, -8, 4, -6))
 	})
 }

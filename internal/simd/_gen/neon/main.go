@@ -26,8 +26,9 @@ func loop(counter, step int, body func()) {
 	fmt.Println("done:")
 }
 
-func zero(first, n int) {
-	for v := first; v < first+n; v++ {
+// zero clears n sums, which start at V8.
+func zero(n int) {
+	for v := 8; v < 8+n; v++ {
 		emit("VEOR V%d.B16, V%[1]d.B16, V%[1]d.B16", v)
 	}
 }
@@ -76,7 +77,7 @@ func (i instruction) on(dst, a, b int) {
 func tile(name string, step func(row, sums int), load func(), store func(row, sums int)) {
 	begin(name, 0, "dst", "a", "panel", "steps")
 	pointers(1, tileRows)
-	zero(8, 4*tileRows)
+	zero(4*tileRows)
 	loop(3, 1, func() {
 		load()
 		for row := range tileRows {
@@ -125,7 +126,7 @@ func fixedTile() {
 
 func dot() {
 	begin("dot", 4, "a", "b", "n")
-	zero(8, 4)
+	zero(4)
 	loop(2, 16, func() {
 		emit("VLD1.P 64(R0), %s", four(0, "S4"))
 		emit("VLD1.P 64(R1), %s", four(4, "S4"))
@@ -145,7 +146,7 @@ func dot() {
 func fourDots() {
 	begin("fourDots", 0, "dst", "four", "other", "n")
 	pointers(1, 4)
-	zero(8, 8)
+	zero(8)
 	loop(3, 8, func() {
 		emit("VLD1.P 16(R2), [V4.H8]")
 		for i := range 4 {
@@ -184,7 +185,7 @@ func subtractLanes() {
 
 func absSum() {
 	begin("absSum", 8, "v", "weights", "n")
-	zero(8, 2)
+	zero(2)
 	loop(2, 16, func() {
 		emit("VLD1.P 32(R0), [V0.H8, V1.H8]")
 		emit("VLD1.P 32(R1), [V2.H8, V3.H8]")
