@@ -30,7 +30,7 @@ class Problem:
 
     def __str__(self) -> str:
         setting = f"{self.terms} terms" if self.terms else f"α {self.alpha}"
-        sizes = f"{len(self.atoms):,} × {self.atoms.shape[1]:,}, {len(self.signals):,} rows"
+        sizes = f"{len(self.signals):,} on {len(self.atoms):,} × {self.atoms.shape[1]:,}"
         return f"{self.name}, {sizes}, {setting}{', nonnegative' * self.nonnegative}"
 
     def first(self, rows: int) -> "Problem":

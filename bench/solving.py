@@ -35,7 +35,7 @@ def compare(bench: Bench, p: Problem, runs: int) -> Iterator[str]:
     excess, peer_excess = (found / peer_found - 1).max(), (peer_found / found - 1).max()
     notes = f"{len(found) / run.seconds:,.0f} words/s; "
     if p.terms:
-        notes += f"error {found.mean():.3f} against {peer_found.mean():.3f}"
+        notes += f"median error {np.median(found):.3f} against {np.median(peer_found):.3f}"
     elif excess <= TOLERANCE:
         notes += f"worst objective {max(excess, 0):.0e} against {max(peer_excess, 0):.0e}"
     else:
