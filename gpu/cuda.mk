@@ -26,15 +26,18 @@ cuda: $(IMAGE)
 cuda-env: $(IMAGE)
 	@echo 'export $(CUDA_ENV)'
 
+# All tests of package gpu, and the scripts of the commands that solve.
+CUDA_TESTS := ./gpu/... ./cmd/... -skip 'Test(Serve|Python)|Scripts/(convert|demo|eval|formats|info|search)'
+
 test-cuda: $(IMAGE)
-	$(CUDA_ENV) go test -tags cuda ./gpu/... ./cmd/...
+	$(CUDA_ENV) go test -tags cuda $(CUDA_TESTS)
 
 # $(call emulated,KIND,SETTINGS) ARGS runs go test on a build of the test driver.
 emulated = $(CUDA_ENV) go test -tags cuda -count=1 -exec 'env EMULATED=1 LD_LIBRARY_PATH=$(DRIVER)/$(1) $(2)'
 ASAN     = LD_PRELOAD=$(shell $(CXX) -print-file-name=libasan.so) ASAN_OPTIONS=detect_leaks=0
 
 test-cuda-emulated: $(IMAGE) $(DRIVER)/plain/libcuda.so.1 $(DRIVER)/asan/libcuda.so.1
-	$(call emulated,plain) ./gpu/... ./cmd/...
+	$(call emulated,plain) $(CUDA_TESTS)
 	$(call emulated,asan,$(ASAN) EMULATED_REVERSED=1) ./gpu/... -skip 'Suite/dense/(random|small|near|atoms)'
 
 lint-cuda: $(IMAGE)

@@ -3,6 +3,7 @@ package simd_test
 import (
 	"math"
 	"math/rand/v2"
+	"reflect"
 	"testing"
 
 	"github.com/wordeq/wordeq/internal/simd"
@@ -89,4 +90,19 @@ func BenchmarkProducts(b *testing.B) {
 	run("float32", func() { simd.Product(dst, rows, panels) })
 	fixedDst, fixedRows, fixedPanels := list(simd.NewRows[int16](n, m)), list(fixedA), simd.Pack(fixedAtoms)
 	run("int16", func() { simd.Cosines(fixedDst, fixedRows, fixedPanels) })
+
+	// The kernels that gather take a working set of 60 atoms at a time.
+	const members = 60
+	index, weights, dots := simd.Sequence(m), make([]float32, members), make([]float32, 4*members)
+	rng.Shuffle(m, reflect.Swapper(index))
+	gather := func(name string, sets int, kernel func(set []int32)) {
+		run(name, func() {
+			for i := range sets {
+				kernel(index[i*members%m:][:members])
+			}
+		})
+	}
+	gather("dots", n*m/members, func(set []int32) { simd.Dots(dots, a.Row(0), atoms, set) })
+	gather("subtract", n*m/members, func(set []int32) { simd.Subtract(a.Row(1), a.Row(0), atoms, set, weights) })
+	gather("gram", n*m/members/4, func(set []int32) { simd.Gram(dots, fixedAtoms, (*[4]int32)(set), set) })
 }
