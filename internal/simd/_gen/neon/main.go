@@ -77,7 +77,7 @@ func (i instruction) on(dst, a, b int) {
 func tile(name string, step func(row, sums int), load func(), store func(row, sums int)) {
 	begin(name, 0, "dst", "a", "panel", "steps")
 	pointers(1, tileRows)
-	zero(4*tileRows)
+	zero(4 * tileRows)
 	loop(3, 1, func() {
 		load()
 		for row := range tileRows {
