@@ -41,7 +41,7 @@ type tally struct {
 
 	words, terms, unconverged, empty, zero int
 	squaredError                           float64
-	emptyingAlphas                         []float64
+	starved                                lasso.Batch // the first few signals whose codes are empty
 }
 
 func (t *tally) add(batch lasso.Batch, result lasso.Result) {
@@ -57,9 +57,9 @@ func (t *tally) add(batch lasso.Batch, result lasso.Result) {
 		t.empty++
 		if result.Errors[i] == 0 {
 			t.zero++
-		} else if len(t.emptyingAlphas) < emptySample {
-			alpha := t.coder.EmptyingAlpha(batch.Signals.Row(i), batch.BarredAtom(i), t.options.Penalty)
-			t.emptyingAlphas = append(t.emptyingAlphas, alpha)
+		} else if len(t.starved.Barred) < emptySample {
+			t.starved.Signals.Cols, t.starved.Barred = batch.Signals.Cols, append(t.starved.Barred, batch.BarredAtom(i))
+			t.starved.Signals.Append(batch.Signals.Row(i))
 		}
 	}
 }
@@ -72,9 +72,13 @@ func (t *tally) finish(seconds Seconds) Report {
 	}
 	if starved := t.empty - t.zero; 2*starved > t.words-t.zero && o.Terms == 0 {
 		text := fmt.Sprintf("at α = %g, %.0f%% of the codes are empty", o.Alpha, 100*float64(starved)/float64(t.words-t.zero))
-		slices.Sort(t.emptyingAlphas)
+		var emptying []float64
+		for i, barred := range t.starved.Barred {
+			emptying = append(emptying, t.coder.EmptyingAlpha(t.starved.Signals.Row(i), barred, o.Penalty))
+		}
+		slices.Sort(emptying)
 		// The paper's α is about 0.4 of what would empty a typical word.
-		if better := 0.4 * t.emptyingAlphas[len(t.emptyingAlphas)/2]; better > 0 {
+		if better := 0.4 * emptying[len(emptying)/2]; better > 0 {
 			text += fmt.Sprintf("; try --alpha %.2g", better)
 		}
 		o.Notice(text)

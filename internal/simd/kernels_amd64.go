@@ -19,6 +19,11 @@ func cosinesAVX2(dst [][]int16, a [][]int16, panels []int16, column int)
 //go:noescape
 func dotsAVX2(dst []float32, v []float32, rows []float32, index []int32)
 
+// wideDotAVX2 equals wideDotGo.
+//
+//go:noescape
+func wideDotAVX2(a []float32, b []float32) (sum float64)
+
 // gramAVX2 equals gramGo.
 //
 //go:noescape
@@ -73,6 +78,11 @@ func cosinesAVX512(dst [][]int16, a [][]int16, panels []int16, column int)
 //
 //go:noescape
 func dotsAVX512(dst []float32, v []float32, rows []float32, index []int32)
+
+// wideDotAVX512 equals wideDotGo.
+//
+//go:noescape
+func wideDotAVX512(a []float32, b []float32) (sum float64)
 
 // gramAVX512 equals gramGo.
 //

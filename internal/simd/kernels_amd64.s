@@ -635,6 +635,50 @@ done18:
 	VZEROUPPER
 	RET
 
+// func wideDotAVX2(a []float32, b []float32) (sum float64)
+// Requires: AVX, FMA3
+TEXT ·wideDotAVX2(SB), NOSPLIT, $0-56
+	MOVQ  a_base+0(FP), AX
+	MOVQ  b_base+24(FP), CX
+	VPXOR X0, X0, X0
+	VPXOR X1, X1, X1
+	VPXOR X2, X2, X2
+	VPXOR X3, X3, X3
+	MOVQ  a_len+8(FP), DX
+	XORQ  BX, BX
+	LEAQ  -16(DX), DX
+	CMPQ  BX, DX
+	JG    done22
+
+loop21:
+	VCVTPS2PD   (AX)(BX*4), Y4
+	VCVTPS2PD   (CX)(BX*4), Y5
+	VFMADD231PD Y4, Y5, Y0
+	VCVTPS2PD   16(AX)(BX*4), Y4
+	VCVTPS2PD   16(CX)(BX*4), Y5
+	VFMADD231PD Y4, Y5, Y1
+	VCVTPS2PD   32(AX)(BX*4), Y4
+	VCVTPS2PD   32(CX)(BX*4), Y5
+	VFMADD231PD Y4, Y5, Y2
+	VCVTPS2PD   48(AX)(BX*4), Y4
+	VCVTPS2PD   48(CX)(BX*4), Y5
+	VFMADD231PD Y4, Y5, Y3
+	ADDQ        $0x00000010, BX
+	CMPQ        BX, DX
+	JLE         loop21
+
+done22:
+	VADDPD       Y1, Y0, Y0
+	VADDPD       Y2, Y0, Y0
+	VADDPD       Y3, Y0, Y0
+	VEXTRACTF128 $0x01, Y0, X4
+	VADDPD       X4, X0, X0
+	VPSRLDQ      $0x08, X0, X4
+	VADDPD       X4, X0, X0
+	VMOVSD       X0, sum+48(FP)
+	VZEROUPPER
+	RET
+
 // func gramAVX2(dst []float32, rows []int16, width int, four *[4]int32, index []int32)
 // Requires: AVX, AVX2
 TEXT ·gramAVX2(SB), NOSPLIT, $0-88
@@ -658,9 +702,9 @@ TEXT ·gramAVX2(SB), NOSPLIT, $0-88
 	MOVQ    index_len+72(FP), R9
 	LEAQ    -2(R9), R9
 	CMPQ    R8, R9
-	JG      done22
+	JG      done24
 
-loop21:
+loop23:
 	MOVQ    index_base+64(FP), R10
 	MOVQ    rows_base+24(FP), R11
 	MOVLQSX (R10)(R8*4), R12
@@ -680,9 +724,9 @@ loop21:
 	XORQ    R11, R11
 	LEAQ    -16(AX), R13
 	CMPQ    R11, R13
-	JG      done24
+	JG      done26
 
-loop23:
+loop25:
 	VMOVUPS  (R12)(R11*2), Y8
 	VMOVUPS  (R10)(R11*2), Y9
 	VMOVUPS  (BX)(R11*2), Y10
@@ -707,9 +751,9 @@ loop23:
 	VPADDD   Y11, Y7, Y7
 	ADDQ     $0x00000010, R11
 	CMPQ     R11, R13
-	JLE      loop23
+	JLE      loop25
 
-done24:
+done26:
 	VPHADDD      Y1, Y0, Y0
 	VPHADDD      Y3, Y2, Y2
 	VPHADDD      Y2, Y0, Y0
@@ -728,15 +772,15 @@ done24:
 	ADDQ         $0x10, DX
 	ADDQ         $0x00000002, R8
 	CMPQ         R8, R9
-	JLE          loop21
+	JLE          loop23
 
-done22:
+done24:
 	MOVQ index_len+72(FP), R9
 	LEAQ -1(R9), R9
 	CMPQ R8, R9
-	JG   done26
+	JG   done28
 
-loop25:
+loop27:
 	MOVQ    index_base+64(FP), R10
 	MOVQ    rows_base+24(FP), R11
 	MOVLQSX (R10)(R8*4), R10
@@ -749,9 +793,9 @@ loop25:
 	XORQ    R11, R11
 	LEAQ    -16(AX), R12
 	CMPQ    R11, R12
-	JG      done28
+	JG      done30
 
-loop27:
+loop29:
 	VMOVUPS  (R10)(R11*2), Y8
 	VMOVUPS  (BX)(R11*2), Y10
 	VPMADDWD Y8, Y10, Y11
@@ -767,9 +811,9 @@ loop27:
 	VPADDD   Y11, Y3, Y3
 	ADDQ     $0x00000010, R11
 	CMPQ     R11, R12
-	JLE      loop27
+	JLE      loop29
 
-done28:
+done30:
 	VPHADDD      Y1, Y0, Y0
 	VPHADDD      Y3, Y2, Y2
 	VPHADDD      Y2, Y0, Y0
@@ -780,9 +824,9 @@ done28:
 	ADDQ         $0x10, DX
 	ADDQ         $0x00000001, R8
 	CMPQ         R8, R9
-	JLE          loop25
+	JLE          loop27
 
-done26:
+done28:
 	VZEROUPPER
 	RET
 
@@ -796,9 +840,9 @@ TEXT ·subtractAVX2(SB), NOSPLIT, $0-128
 	MOVQ dst_len+8(FP), SI
 	LEAQ -112(SI), SI
 	CMPQ AX, SI
-	JG   done30
+	JG   done32
 
-loop29:
+loop31:
 	MOVQ    from_base+24(FP), DI
 	MOVQ    rows_base+48(FP), R8
 	LEAQ    (R8)(AX*4), R8
@@ -820,9 +864,9 @@ loop29:
 	XORQ    R9, R9
 	LEAQ    -1(DI), DI
 	CMPQ    R9, DI
-	JG      done32
+	JG      done34
 
-loop31:
+loop33:
 	MOVLQSX      (CX)(R9*4), R10
 	IMULQ        BX, R10
 	LEAQ         (R8)(R10*4), R10
@@ -843,9 +887,9 @@ loop31:
 	VFNMADD231PS 416(R10), Y14, Y13
 	ADDQ         $0x00000001, R9
 	CMPQ         R9, DI
-	JLE          loop31
+	JLE          loop33
 
-done32:
+done34:
 	MOVQ    dst_base+0(FP), DI
 	VMOVUPS Y0, (DI)(AX*4)
 	VMOVUPS Y1, 32(DI)(AX*4)
@@ -863,15 +907,15 @@ done32:
 	VMOVUPS Y13, 416(DI)(AX*4)
 	ADDQ    $0x00000070, AX
 	CMPQ    AX, SI
-	JLE     loop29
+	JLE     loop31
 
-done30:
+done32:
 	MOVQ dst_len+8(FP), SI
 	LEAQ -96(SI), SI
 	CMPQ AX, SI
-	JG   done34
+	JG   done36
 
-loop33:
+loop35:
 	MOVQ    from_base+24(FP), DI
 	MOVQ    rows_base+48(FP), R8
 	LEAQ    (R8)(AX*4), R8
@@ -891,9 +935,9 @@ loop33:
 	XORQ    R9, R9
 	LEAQ    -1(DI), DI
 	CMPQ    R9, DI
-	JG      done36
+	JG      done38
 
-loop35:
+loop37:
 	MOVLQSX      (CX)(R9*4), R10
 	IMULQ        BX, R10
 	LEAQ         (R8)(R10*4), R10
@@ -912,9 +956,9 @@ loop35:
 	VFNMADD231PS 352(R10), Y14, Y11
 	ADDQ         $0x00000001, R9
 	CMPQ         R9, DI
-	JLE          loop35
+	JLE          loop37
 
-done36:
+done38:
 	MOVQ    dst_base+0(FP), DI
 	VMOVUPS Y0, (DI)(AX*4)
 	VMOVUPS Y1, 32(DI)(AX*4)
@@ -930,15 +974,15 @@ done36:
 	VMOVUPS Y11, 352(DI)(AX*4)
 	ADDQ    $0x00000060, AX
 	CMPQ    AX, SI
-	JLE     loop33
+	JLE     loop35
 
-done34:
+done36:
 	MOVQ dst_len+8(FP), SI
 	LEAQ -80(SI), SI
 	CMPQ AX, SI
-	JG   done38
+	JG   done40
 
-loop37:
+loop39:
 	MOVQ    from_base+24(FP), DI
 	MOVQ    rows_base+48(FP), R8
 	LEAQ    (R8)(AX*4), R8
@@ -956,9 +1000,9 @@ loop37:
 	XORQ    R9, R9
 	LEAQ    -1(DI), DI
 	CMPQ    R9, DI
-	JG      done40
+	JG      done42
 
-loop39:
+loop41:
 	MOVLQSX      (CX)(R9*4), R10
 	IMULQ        BX, R10
 	LEAQ         (R8)(R10*4), R10
@@ -975,9 +1019,9 @@ loop39:
 	VFNMADD231PS 288(R10), Y14, Y9
 	ADDQ         $0x00000001, R9
 	CMPQ         R9, DI
-	JLE          loop39
+	JLE          loop41
 
-done40:
+done42:
 	MOVQ    dst_base+0(FP), DI
 	VMOVUPS Y0, (DI)(AX*4)
 	VMOVUPS Y1, 32(DI)(AX*4)
@@ -991,15 +1035,15 @@ done40:
 	VMOVUPS Y9, 288(DI)(AX*4)
 	ADDQ    $0x00000050, AX
 	CMPQ    AX, SI
-	JLE     loop37
+	JLE     loop39
 
-done38:
+done40:
 	MOVQ dst_len+8(FP), SI
 	LEAQ -64(SI), SI
 	CMPQ AX, SI
-	JG   done42
+	JG   done44
 
-loop41:
+loop43:
 	MOVQ    from_base+24(FP), DI
 	MOVQ    rows_base+48(FP), R8
 	LEAQ    (R8)(AX*4), R8
@@ -1015,9 +1059,9 @@ loop41:
 	XORQ    R9, R9
 	LEAQ    -1(DI), DI
 	CMPQ    R9, DI
-	JG      done44
+	JG      done46
 
-loop43:
+loop45:
 	MOVLQSX      (CX)(R9*4), R10
 	IMULQ        BX, R10
 	LEAQ         (R8)(R10*4), R10
@@ -1032,9 +1076,9 @@ loop43:
 	VFNMADD231PS 224(R10), Y14, Y7
 	ADDQ         $0x00000001, R9
 	CMPQ         R9, DI
-	JLE          loop43
+	JLE          loop45
 
-done44:
+done46:
 	MOVQ    dst_base+0(FP), DI
 	VMOVUPS Y0, (DI)(AX*4)
 	VMOVUPS Y1, 32(DI)(AX*4)
@@ -1046,15 +1090,15 @@ done44:
 	VMOVUPS Y7, 224(DI)(AX*4)
 	ADDQ    $0x00000040, AX
 	CMPQ    AX, SI
-	JLE     loop41
+	JLE     loop43
 
-done42:
+done44:
 	MOVQ dst_len+8(FP), SI
 	LEAQ -48(SI), SI
 	CMPQ AX, SI
-	JG   done46
+	JG   done48
 
-loop45:
+loop47:
 	MOVQ    from_base+24(FP), DI
 	MOVQ    rows_base+48(FP), R8
 	LEAQ    (R8)(AX*4), R8
@@ -1068,9 +1112,9 @@ loop45:
 	XORQ    R9, R9
 	LEAQ    -1(DI), DI
 	CMPQ    R9, DI
-	JG      done48
+	JG      done50
 
-loop47:
+loop49:
 	MOVLQSX      (CX)(R9*4), R10
 	IMULQ        BX, R10
 	LEAQ         (R8)(R10*4), R10
@@ -1083,9 +1127,9 @@ loop47:
 	VFNMADD231PS 160(R10), Y14, Y5
 	ADDQ         $0x00000001, R9
 	CMPQ         R9, DI
-	JLE          loop47
+	JLE          loop49
 
-done48:
+done50:
 	MOVQ    dst_base+0(FP), DI
 	VMOVUPS Y0, (DI)(AX*4)
 	VMOVUPS Y1, 32(DI)(AX*4)
@@ -1095,15 +1139,15 @@ done48:
 	VMOVUPS Y5, 160(DI)(AX*4)
 	ADDQ    $0x00000030, AX
 	CMPQ    AX, SI
-	JLE     loop45
+	JLE     loop47
 
-done46:
+done48:
 	MOVQ dst_len+8(FP), SI
 	LEAQ -32(SI), SI
 	CMPQ AX, SI
-	JG   done50
+	JG   done52
 
-loop49:
+loop51:
 	MOVQ    from_base+24(FP), DI
 	MOVQ    rows_base+48(FP), R8
 	LEAQ    (R8)(AX*4), R8
@@ -1115,9 +1159,9 @@ loop49:
 	XORQ    R9, R9
 	LEAQ    -1(DI), DI
 	CMPQ    R9, DI
-	JG      done52
+	JG      done54
 
-loop51:
+loop53:
 	MOVLQSX      (CX)(R9*4), R10
 	IMULQ        BX, R10
 	LEAQ         (R8)(R10*4), R10
@@ -1128,9 +1172,9 @@ loop51:
 	VFNMADD231PS 96(R10), Y14, Y3
 	ADDQ         $0x00000001, R9
 	CMPQ         R9, DI
-	JLE          loop51
+	JLE          loop53
 
-done52:
+done54:
 	MOVQ    dst_base+0(FP), DI
 	VMOVUPS Y0, (DI)(AX*4)
 	VMOVUPS Y1, 32(DI)(AX*4)
@@ -1138,15 +1182,15 @@ done52:
 	VMOVUPS Y3, 96(DI)(AX*4)
 	ADDQ    $0x00000020, AX
 	CMPQ    AX, SI
-	JLE     loop49
+	JLE     loop51
 
-done50:
+done52:
 	MOVQ dst_len+8(FP), SI
 	LEAQ -16(SI), SI
 	CMPQ AX, SI
-	JG   done54
+	JG   done56
 
-loop53:
+loop55:
 	MOVQ    from_base+24(FP), DI
 	MOVQ    rows_base+48(FP), R8
 	LEAQ    (R8)(AX*4), R8
@@ -1156,9 +1200,9 @@ loop53:
 	XORQ    R9, R9
 	LEAQ    -1(DI), DI
 	CMPQ    R9, DI
-	JG      done56
+	JG      done58
 
-loop55:
+loop57:
 	MOVLQSX      (CX)(R9*4), R10
 	IMULQ        BX, R10
 	LEAQ         (R8)(R10*4), R10
@@ -1167,17 +1211,17 @@ loop55:
 	VFNMADD231PS 32(R10), Y14, Y1
 	ADDQ         $0x00000001, R9
 	CMPQ         R9, DI
-	JLE          loop55
+	JLE          loop57
 
-done56:
+done58:
 	MOVQ    dst_base+0(FP), DI
 	VMOVUPS Y0, (DI)(AX*4)
 	VMOVUPS Y1, 32(DI)(AX*4)
 	ADDQ    $0x00000010, AX
 	CMPQ    AX, SI
-	JLE     loop53
+	JLE     loop55
 
-done54:
+done56:
 	VZEROUPPER
 	RET
 
@@ -1198,9 +1242,9 @@ TEXT ·advanceAVX2(SB), NOSPLIT, $0-140
 	XORQ         R8, R8
 	LEAQ         -8(DI), DI
 	CMPQ         R8, DI
-	JG           done58
+	JG           done60
 
-loop57:
+loop59:
 	VMOVUPS     (AX)(R8*4), Y5
 	VSUBPS      (CX)(R8*4), Y5, Y6
 	VFMADD213PS Y5, Y0, Y6
@@ -1221,9 +1265,9 @@ loop57:
 	VFMADD231PS Y8, Y6, Y4
 	ADDQ        $0x00000008, R8
 	CMPQ        R8, DI
-	JLE         loop57
+	JLE         loop59
 
-done58:
+done60:
 	VEXTRACTF128 $0x01, Y4, X5
 	VADDPS       X5, X4, X4
 	VPSRLDQ      $0x08, X4, X5
@@ -1253,9 +1297,9 @@ TEXT ·measureAVX2(SB), NOSPLIT, $0-144
 	XORQ  R8, R8
 	LEAQ  -8(DI), DI
 	CMPQ  R8, DI
-	JG    done60
+	JG    done62
 
-loop59:
+loop61:
 	VMOVUPS      (AX)(R8*4), Y7
 	VMOVUPS      (DX)(R8*4), Y8
 	VSUBPS       Y7, Y6, Y9
@@ -1271,9 +1315,9 @@ loop59:
 	VFMADD231PS  Y7, Y9, Y3
 	ADDQ         $0x00000008, R8
 	CMPQ         R8, DI
-	JLE          loop59
+	JLE          loop61
 
-done60:
+done62:
 	VHADDPS      Y1, Y0, Y0
 	VHADDPS      Y3, Y2, Y2
 	VHADDPS      Y2, Y0, Y0
@@ -1314,9 +1358,9 @@ TEXT ·quantizeAVX2(SB), NOSPLIT, $0-52
 	XORQ         BX, BX
 	LEAQ         -16(DX), DX
 	CMPQ         BX, DX
-	JG           done62
+	JG           done64
 
-loop61:
+loop63:
 	VMULPS    (CX)(BX*4), Y0, Y1
 	VCVTPS2DQ Y1, Y1
 	VMULPS    32(CX)(BX*4), Y0, Y2
@@ -1326,9 +1370,9 @@ loop61:
 	VMOVUPS   Y1, (AX)(BX*2)
 	ADDQ      $0x00000010, BX
 	CMPQ      BX, DX
-	JLE       loop61
+	JLE       loop63
 
-done62:
+done64:
 	VZEROUPPER
 	RET
 
@@ -1349,9 +1393,9 @@ TEXT ·outsideAVX2(SB), NOSPLIT, $0-88
 	XORQ         DI, DI
 	LEAQ         -32(SI), SI
 	CMPQ         DI, SI
-	JG           done64
+	JG           done66
 
-loop63:
+loop65:
 	VMOVUPS   (DX)(DI*2), Y2
 	VPCMPGTW  Y2, Y0, Y4
 	VPCMPGTW  Y1, Y2, Y2
@@ -1371,9 +1415,9 @@ loop63:
 	ADDQ      R8, BX
 	ADDQ      $0x00000020, DI
 	CMPQ      DI, SI
-	JLE       loop63
+	JLE       loop65
 
-done64:
+done66:
 	MOVQ BX, count+80(FP)
 	VZEROUPPER
 	RET
@@ -1389,9 +1433,9 @@ TEXT ·weightedAbsSumAVX2(SB), NOSPLIT, $0-56
 	XORQ  BX, BX
 	LEAQ  -16(DX), DX
 	CMPQ  BX, DX
-	JG    done66
+	JG    done68
 
-loop65:
+loop67:
 	VPABSW   (AX)(BX*2), Y2
 	VPMADDWD (CX)(BX*2), Y2, Y2
 	VPADDQ   Y2, Y0, Y0
@@ -1399,9 +1443,9 @@ loop65:
 	VPADDQ   Y2, Y1, Y1
 	ADDQ     $0x00000010, BX
 	CMPQ     BX, DX
-	JLE      loop65
+	JLE      loop67
 
-done66:
+done68:
 	VPSLLQ       $0x20, Y1, Y2
 	VPSUBQ       Y2, Y0, Y0
 	VPADDQ       Y1, Y0, Y0
@@ -1426,18 +1470,18 @@ TEXT ·lowerWeightsAVX2(SB), NOSPLIT, $0-50
 	XORQ         BX, BX
 	LEAQ         -16(DX), DX
 	CMPQ         BX, DX
-	JG           done68
+	JG           done70
 
-loop67:
+loop69:
 	VPABSW   (CX)(BX*2), Y1
 	VPSUBUSW Y1, Y0, Y1
 	VPMINSW  (AX)(BX*2), Y1, Y1
 	VMOVUPS  Y1, (AX)(BX*2)
 	ADDQ     $0x00000010, BX
 	CMPQ     BX, DX
-	JLE      loop67
+	JLE      loop69
 
-done68:
+done70:
 	VZEROUPPER
 	RET
 
@@ -1450,9 +1494,9 @@ TEXT ·productAVX512(SB), NOSPLIT, $0-80
 	XORQ DX, DX
 	LEAQ -6(CX), CX
 	CMPQ DX, CX
-	JG   done70
+	JG   done72
 
-loop69:
+loop71:
 	MOVQ       dst_base+0(FP), BX
 	IMUL3Q     $0x00000018, DX, SI
 	ADDQ       SI, BX
@@ -1501,7 +1545,7 @@ loop69:
 	MOVQ       AX, R13
 	NEGQ       R13
 
-step71:
+step73:
 	VMOVUPS      (R11), Z12
 	VMOVUPS      (R11)(R12*1), Z13
 	VBROADCASTSS (SI)(R13*1), Z14
@@ -1524,7 +1568,7 @@ step71:
 	VFMADD231PS  Z13, Z14, Z11
 	ADDQ         $0x40, R11
 	ADDQ         $0x04, R13
-	JNZ          step71
+	JNZ          step73
 	MOVQ         dst_base+0(FP), BX
 	IMUL3Q       $0x00000018, DX, SI
 	ADDQ         SI, BX
@@ -1549,9 +1593,9 @@ step71:
 	VMOVUPS      Z11, 64(BX)(SI*4)
 	ADDQ         $0x00000006, DX
 	CMPQ         DX, CX
-	JLE          loop69
+	JLE          loop71
 
-done70:
+done72:
 	VZEROUPPER
 	RET
 
@@ -1564,9 +1608,9 @@ TEXT ·cosinesAVX512(SB), NOSPLIT, $0-80
 	XORQ DX, DX
 	LEAQ -6(CX), CX
 	CMPQ DX, CX
-	JG   done73
+	JG   done75
 
-loop72:
+loop74:
 	MOVQ       dst_base+0(FP), BX
 	IMUL3Q     $0x00000018, DX, SI
 	ADDQ       SI, BX
@@ -1615,7 +1659,7 @@ loop72:
 	MOVQ       AX, R13
 	NEGQ       R13
 
-step74:
+step76:
 	VMOVUPS      (R11), Z12
 	VMOVUPS      (R11)(R12*1), Z13
 	VBROADCASTSS (SI)(R13*1), Z14
@@ -1638,7 +1682,7 @@ step74:
 	VPDPWSSD     Z13, Z14, Z11
 	ADDQ         $0x40, R11
 	ADDQ         $0x04, R13
-	JNZ          step74
+	JNZ          step76
 	MOVL         $0x00004000, BX
 	VMOVD        BX, X15
 	VPBROADCASTD X15, Z15
@@ -1690,9 +1734,9 @@ step74:
 	VPMOVSDW     Z11, 32(BX)(SI*2)
 	ADDQ         $0x00000006, DX
 	CMPQ         DX, CX
-	JLE          loop72
+	JLE          loop74
 
-done73:
+done75:
 	VZEROUPPER
 	RET
 
@@ -1707,9 +1751,9 @@ TEXT ·dotsAVX512(SB), NOSPLIT, $0-96
 	MOVQ index_len+80(FP), DI
 	LEAQ -4(DI), DI
 	CMPQ SI, DI
-	JG   done76
+	JG   done78
 
-loop75:
+loop77:
 	MOVQ    rows_base+48(FP), R8
 	MOVLQSX (BX)(SI*4), R9
 	IMULQ   DX, R9
@@ -1730,9 +1774,9 @@ loop75:
 	XORQ    R8, R8
 	LEAQ    -16(DX), R13
 	CMPQ    R8, R13
-	JG      done78
+	JG      done80
 
-loop77:
+loop79:
 	VMOVUPS     (CX)(R8*4), Z4
 	VFMADD231PS (R9)(R8*4), Z4, Z0
 	VFMADD231PS (R10)(R8*4), Z4, Z1
@@ -1740,9 +1784,9 @@ loop77:
 	VFMADD231PS (R12)(R8*4), Z4, Z3
 	ADDQ        $0x00000010, R8
 	CMPQ        R8, R13
-	JLE         loop77
+	JLE         loop79
 
-done78:
+done80:
 	VEXTRACTF64X4 $0x01, Z0, Y4
 	VADDPS        Y4, Y0, Y0
 	VEXTRACTF64X4 $0x01, Z1, Y4
@@ -1759,15 +1803,15 @@ done78:
 	VMOVUPS       X0, (AX)(SI*4)
 	ADDQ          $0x00000004, SI
 	CMPQ          SI, DI
-	JLE           loop75
+	JLE           loop77
 
-done76:
+done78:
 	MOVQ index_len+80(FP), DI
 	LEAQ -1(DI), DI
 	CMPQ SI, DI
-	JG   done80
+	JG   done82
 
-loop79:
+loop81:
 	MOVQ    rows_base+48(FP), R8
 	MOVLQSX (BX)(SI*4), R9
 	IMULQ   DX, R9
@@ -1779,16 +1823,16 @@ loop79:
 	XORQ    R8, R8
 	LEAQ    -16(DX), R10
 	CMPQ    R8, R10
-	JG      done82
+	JG      done84
 
-loop81:
+loop83:
 	VMOVUPS     (CX)(R8*4), Z4
 	VFMADD231PS (R9)(R8*4), Z4, Z0
 	ADDQ        $0x00000010, R8
 	CMPQ        R8, R10
-	JLE         loop81
+	JLE         loop83
 
-done82:
+done84:
 	VEXTRACTF64X4 $0x01, Z0, Y4
 	VADDPS        Y4, Y0, Y0
 	VEXTRACTF64X4 $0x01, Z1, Y4
@@ -1805,9 +1849,45 @@ done82:
 	VMOVSS        X0, (AX)(SI*4)
 	ADDQ          $0x00000001, SI
 	CMPQ          SI, DI
-	JLE           loop79
+	JLE           loop81
 
-done80:
+done82:
+	VZEROUPPER
+	RET
+
+// func wideDotAVX512(a []float32, b []float32) (sum float64)
+// Requires: AVX, AVX512F
+TEXT ·wideDotAVX512(SB), NOSPLIT, $0-56
+	MOVQ  a_base+0(FP), AX
+	MOVQ  b_base+24(FP), CX
+	VPXOR X0, X0, X0
+	VPXOR X1, X1, X1
+	MOVQ  a_len+8(FP), DX
+	XORQ  BX, BX
+	LEAQ  -16(DX), DX
+	CMPQ  BX, DX
+	JG    done86
+
+loop85:
+	VCVTPS2PD   (AX)(BX*4), Z2
+	VCVTPS2PD   (CX)(BX*4), Z3
+	VFMADD231PD Z2, Z3, Z0
+	VCVTPS2PD   32(AX)(BX*4), Z2
+	VCVTPS2PD   32(CX)(BX*4), Z3
+	VFMADD231PD Z2, Z3, Z1
+	ADDQ        $0x00000010, BX
+	CMPQ        BX, DX
+	JLE         loop85
+
+done86:
+	VADDPD        Z1, Z0, Z0
+	VEXTRACTF64X4 $0x01, Z0, Y2
+	VADDPD        Y2, Y0, Y0
+	VEXTRACTF128  $0x01, Y0, X2
+	VADDPD        X2, X0, X0
+	VPSRLDQ       $0x08, X0, X2
+	VADDPD        X2, X0, X0
+	VMOVSD        X0, sum+48(FP)
 	VZEROUPPER
 	RET
 
@@ -1834,9 +1914,9 @@ TEXT ·gramAVX512(SB), NOSPLIT, $0-88
 	MOVQ    index_len+72(FP), R9
 	LEAQ    -2(R9), R9
 	CMPQ    R8, R9
-	JG      done84
+	JG      done88
 
-loop83:
+loop87:
 	MOVQ    index_base+64(FP), R10
 	MOVQ    rows_base+24(FP), R11
 	MOVLQSX (R10)(R8*4), R12
@@ -1856,9 +1936,9 @@ loop83:
 	XORQ    R11, R11
 	LEAQ    -32(AX), R13
 	CMPQ    R11, R13
-	JG      done86
+	JG      done90
 
-loop85:
+loop89:
 	VMOVUPS  (R12)(R11*2), Z8
 	VMOVUPS  (R10)(R11*2), Z9
 	VMOVUPS  (BX)(R11*2), Z10
@@ -1875,9 +1955,9 @@ loop85:
 	VPDPWSSD Z9, Z10, Z7
 	ADDQ     $0x00000020, R11
 	CMPQ     R11, R13
-	JLE      loop85
+	JLE      loop89
 
-done86:
+done90:
 	VEXTRACTF64X4 $0x01, Z0, Y11
 	VPADDD        Y11, Y0, Y0
 	VEXTRACTF64X4 $0x01, Z1, Y11
@@ -1912,15 +1992,15 @@ done86:
 	ADDQ          $0x10, DX
 	ADDQ          $0x00000002, R8
 	CMPQ          R8, R9
-	JLE           loop83
+	JLE           loop87
 
-done84:
+done88:
 	MOVQ index_len+72(FP), R9
 	LEAQ -1(R9), R9
 	CMPQ R8, R9
-	JG   done88
+	JG   done92
 
-loop87:
+loop91:
 	MOVQ    index_base+64(FP), R10
 	MOVQ    rows_base+24(FP), R11
 	MOVLQSX (R10)(R8*4), R10
@@ -1933,9 +2013,9 @@ loop87:
 	XORQ    R11, R11
 	LEAQ    -32(AX), R12
 	CMPQ    R11, R12
-	JG      done90
+	JG      done94
 
-loop89:
+loop93:
 	VMOVUPS  (R10)(R11*2), Z8
 	VMOVUPS  (BX)(R11*2), Z10
 	VPDPWSSD Z8, Z10, Z0
@@ -1947,9 +2027,9 @@ loop89:
 	VPDPWSSD Z8, Z10, Z3
 	ADDQ     $0x00000020, R11
 	CMPQ     R11, R12
-	JLE      loop89
+	JLE      loop93
 
-done90:
+done94:
 	VEXTRACTF64X4 $0x01, Z0, Y11
 	VPADDD        Y11, Y0, Y0
 	VEXTRACTF64X4 $0x01, Z1, Y11
@@ -1968,9 +2048,9 @@ done90:
 	ADDQ          $0x10, DX
 	ADDQ          $0x00000001, R8
 	CMPQ          R8, R9
-	JLE           loop87
+	JLE           loop91
 
-done88:
+done92:
 	VZEROUPPER
 	RET
 
@@ -1983,79 +2063,6 @@ TEXT ·subtractAVX512(SB), NOSPLIT, $0-128
 	MOVQ stride+72(FP), BX
 	MOVQ dst_len+8(FP), SI
 	LEAQ -224(SI), SI
-	CMPQ AX, SI
-	JG   done92
-
-loop91:
-	MOVQ    from_base+24(FP), DI
-	MOVQ    rows_base+48(FP), R8
-	LEAQ    (R8)(AX*4), R8
-	VMOVUPS (DI)(AX*4), Z0
-	VMOVUPS 64(DI)(AX*4), Z1
-	VMOVUPS 128(DI)(AX*4), Z2
-	VMOVUPS 192(DI)(AX*4), Z3
-	VMOVUPS 256(DI)(AX*4), Z4
-	VMOVUPS 320(DI)(AX*4), Z5
-	VMOVUPS 384(DI)(AX*4), Z6
-	VMOVUPS 448(DI)(AX*4), Z7
-	VMOVUPS 512(DI)(AX*4), Z8
-	VMOVUPS 576(DI)(AX*4), Z9
-	VMOVUPS 640(DI)(AX*4), Z10
-	VMOVUPS 704(DI)(AX*4), Z11
-	VMOVUPS 768(DI)(AX*4), Z12
-	VMOVUPS 832(DI)(AX*4), Z13
-	MOVQ    index_len+88(FP), DI
-	XORQ    R9, R9
-	LEAQ    -1(DI), DI
-	CMPQ    R9, DI
-	JG      done94
-
-loop93:
-	MOVLQSX      (CX)(R9*4), R10
-	IMULQ        BX, R10
-	LEAQ         (R8)(R10*4), R10
-	VBROADCASTSS (DX)(R9*4), Z14
-	VFNMADD231PS (R10), Z14, Z0
-	VFNMADD231PS 64(R10), Z14, Z1
-	VFNMADD231PS 128(R10), Z14, Z2
-	VFNMADD231PS 192(R10), Z14, Z3
-	VFNMADD231PS 256(R10), Z14, Z4
-	VFNMADD231PS 320(R10), Z14, Z5
-	VFNMADD231PS 384(R10), Z14, Z6
-	VFNMADD231PS 448(R10), Z14, Z7
-	VFNMADD231PS 512(R10), Z14, Z8
-	VFNMADD231PS 576(R10), Z14, Z9
-	VFNMADD231PS 640(R10), Z14, Z10
-	VFNMADD231PS 704(R10), Z14, Z11
-	VFNMADD231PS 768(R10), Z14, Z12
-	VFNMADD231PS 832(R10), Z14, Z13
-	ADDQ         $0x00000001, R9
-	CMPQ         R9, DI
-	JLE          loop93
-
-done94:
-	MOVQ    dst_base+0(FP), DI
-	VMOVUPS Z0, (DI)(AX*4)
-	VMOVUPS Z1, 64(DI)(AX*4)
-	VMOVUPS Z2, 128(DI)(AX*4)
-	VMOVUPS Z3, 192(DI)(AX*4)
-	VMOVUPS Z4, 256(DI)(AX*4)
-	VMOVUPS Z5, 320(DI)(AX*4)
-	VMOVUPS Z6, 384(DI)(AX*4)
-	VMOVUPS Z7, 448(DI)(AX*4)
-	VMOVUPS Z8, 512(DI)(AX*4)
-	VMOVUPS Z9, 576(DI)(AX*4)
-	VMOVUPS Z10, 640(DI)(AX*4)
-	VMOVUPS Z11, 704(DI)(AX*4)
-	VMOVUPS Z12, 768(DI)(AX*4)
-	VMOVUPS Z13, 832(DI)(AX*4)
-	ADDQ    $0x000000e0, AX
-	CMPQ    AX, SI
-	JLE     loop91
-
-done92:
-	MOVQ dst_len+8(FP), SI
-	LEAQ -208(SI), SI
 	CMPQ AX, SI
 	JG   done96
 
@@ -2076,6 +2083,7 @@ loop95:
 	VMOVUPS 640(DI)(AX*4), Z10
 	VMOVUPS 704(DI)(AX*4), Z11
 	VMOVUPS 768(DI)(AX*4), Z12
+	VMOVUPS 832(DI)(AX*4), Z13
 	MOVQ    index_len+88(FP), DI
 	XORQ    R9, R9
 	LEAQ    -1(DI), DI
@@ -2100,6 +2108,7 @@ loop97:
 	VFNMADD231PS 640(R10), Z14, Z10
 	VFNMADD231PS 704(R10), Z14, Z11
 	VFNMADD231PS 768(R10), Z14, Z12
+	VFNMADD231PS 832(R10), Z14, Z13
 	ADDQ         $0x00000001, R9
 	CMPQ         R9, DI
 	JLE          loop97
@@ -2119,13 +2128,14 @@ done98:
 	VMOVUPS Z10, 640(DI)(AX*4)
 	VMOVUPS Z11, 704(DI)(AX*4)
 	VMOVUPS Z12, 768(DI)(AX*4)
-	ADDQ    $0x000000d0, AX
+	VMOVUPS Z13, 832(DI)(AX*4)
+	ADDQ    $0x000000e0, AX
 	CMPQ    AX, SI
 	JLE     loop95
 
 done96:
 	MOVQ dst_len+8(FP), SI
-	LEAQ -192(SI), SI
+	LEAQ -208(SI), SI
 	CMPQ AX, SI
 	JG   done100
 
@@ -2145,6 +2155,7 @@ loop99:
 	VMOVUPS 576(DI)(AX*4), Z9
 	VMOVUPS 640(DI)(AX*4), Z10
 	VMOVUPS 704(DI)(AX*4), Z11
+	VMOVUPS 768(DI)(AX*4), Z12
 	MOVQ    index_len+88(FP), DI
 	XORQ    R9, R9
 	LEAQ    -1(DI), DI
@@ -2168,6 +2179,7 @@ loop101:
 	VFNMADD231PS 576(R10), Z14, Z9
 	VFNMADD231PS 640(R10), Z14, Z10
 	VFNMADD231PS 704(R10), Z14, Z11
+	VFNMADD231PS 768(R10), Z14, Z12
 	ADDQ         $0x00000001, R9
 	CMPQ         R9, DI
 	JLE          loop101
@@ -2186,13 +2198,14 @@ done102:
 	VMOVUPS Z9, 576(DI)(AX*4)
 	VMOVUPS Z10, 640(DI)(AX*4)
 	VMOVUPS Z11, 704(DI)(AX*4)
-	ADDQ    $0x000000c0, AX
+	VMOVUPS Z12, 768(DI)(AX*4)
+	ADDQ    $0x000000d0, AX
 	CMPQ    AX, SI
 	JLE     loop99
 
 done100:
 	MOVQ dst_len+8(FP), SI
-	LEAQ -176(SI), SI
+	LEAQ -192(SI), SI
 	CMPQ AX, SI
 	JG   done104
 
@@ -2211,6 +2224,7 @@ loop103:
 	VMOVUPS 512(DI)(AX*4), Z8
 	VMOVUPS 576(DI)(AX*4), Z9
 	VMOVUPS 640(DI)(AX*4), Z10
+	VMOVUPS 704(DI)(AX*4), Z11
 	MOVQ    index_len+88(FP), DI
 	XORQ    R9, R9
 	LEAQ    -1(DI), DI
@@ -2233,6 +2247,7 @@ loop105:
 	VFNMADD231PS 512(R10), Z14, Z8
 	VFNMADD231PS 576(R10), Z14, Z9
 	VFNMADD231PS 640(R10), Z14, Z10
+	VFNMADD231PS 704(R10), Z14, Z11
 	ADDQ         $0x00000001, R9
 	CMPQ         R9, DI
 	JLE          loop105
@@ -2250,13 +2265,14 @@ done106:
 	VMOVUPS Z8, 512(DI)(AX*4)
 	VMOVUPS Z9, 576(DI)(AX*4)
 	VMOVUPS Z10, 640(DI)(AX*4)
-	ADDQ    $0x000000b0, AX
+	VMOVUPS Z11, 704(DI)(AX*4)
+	ADDQ    $0x000000c0, AX
 	CMPQ    AX, SI
 	JLE     loop103
 
 done104:
 	MOVQ dst_len+8(FP), SI
-	LEAQ -160(SI), SI
+	LEAQ -176(SI), SI
 	CMPQ AX, SI
 	JG   done108
 
@@ -2274,6 +2290,7 @@ loop107:
 	VMOVUPS 448(DI)(AX*4), Z7
 	VMOVUPS 512(DI)(AX*4), Z8
 	VMOVUPS 576(DI)(AX*4), Z9
+	VMOVUPS 640(DI)(AX*4), Z10
 	MOVQ    index_len+88(FP), DI
 	XORQ    R9, R9
 	LEAQ    -1(DI), DI
@@ -2295,6 +2312,7 @@ loop109:
 	VFNMADD231PS 448(R10), Z14, Z7
 	VFNMADD231PS 512(R10), Z14, Z8
 	VFNMADD231PS 576(R10), Z14, Z9
+	VFNMADD231PS 640(R10), Z14, Z10
 	ADDQ         $0x00000001, R9
 	CMPQ         R9, DI
 	JLE          loop109
@@ -2311,13 +2329,14 @@ done110:
 	VMOVUPS Z7, 448(DI)(AX*4)
 	VMOVUPS Z8, 512(DI)(AX*4)
 	VMOVUPS Z9, 576(DI)(AX*4)
-	ADDQ    $0x000000a0, AX
+	VMOVUPS Z10, 640(DI)(AX*4)
+	ADDQ    $0x000000b0, AX
 	CMPQ    AX, SI
 	JLE     loop107
 
 done108:
 	MOVQ dst_len+8(FP), SI
-	LEAQ -144(SI), SI
+	LEAQ -160(SI), SI
 	CMPQ AX, SI
 	JG   done112
 
@@ -2334,6 +2353,7 @@ loop111:
 	VMOVUPS 384(DI)(AX*4), Z6
 	VMOVUPS 448(DI)(AX*4), Z7
 	VMOVUPS 512(DI)(AX*4), Z8
+	VMOVUPS 576(DI)(AX*4), Z9
 	MOVQ    index_len+88(FP), DI
 	XORQ    R9, R9
 	LEAQ    -1(DI), DI
@@ -2354,6 +2374,7 @@ loop113:
 	VFNMADD231PS 384(R10), Z14, Z6
 	VFNMADD231PS 448(R10), Z14, Z7
 	VFNMADD231PS 512(R10), Z14, Z8
+	VFNMADD231PS 576(R10), Z14, Z9
 	ADDQ         $0x00000001, R9
 	CMPQ         R9, DI
 	JLE          loop113
@@ -2369,13 +2390,14 @@ done114:
 	VMOVUPS Z6, 384(DI)(AX*4)
 	VMOVUPS Z7, 448(DI)(AX*4)
 	VMOVUPS Z8, 512(DI)(AX*4)
-	ADDQ    $0x00000090, AX
+	VMOVUPS Z9, 576(DI)(AX*4)
+	ADDQ    $0x000000a0, AX
 	CMPQ    AX, SI
 	JLE     loop111
 
 done112:
 	MOVQ dst_len+8(FP), SI
-	LEAQ -128(SI), SI
+	LEAQ -144(SI), SI
 	CMPQ AX, SI
 	JG   done116
 
@@ -2391,6 +2413,7 @@ loop115:
 	VMOVUPS 320(DI)(AX*4), Z5
 	VMOVUPS 384(DI)(AX*4), Z6
 	VMOVUPS 448(DI)(AX*4), Z7
+	VMOVUPS 512(DI)(AX*4), Z8
 	MOVQ    index_len+88(FP), DI
 	XORQ    R9, R9
 	LEAQ    -1(DI), DI
@@ -2410,6 +2433,7 @@ loop117:
 	VFNMADD231PS 320(R10), Z14, Z5
 	VFNMADD231PS 384(R10), Z14, Z6
 	VFNMADD231PS 448(R10), Z14, Z7
+	VFNMADD231PS 512(R10), Z14, Z8
 	ADDQ         $0x00000001, R9
 	CMPQ         R9, DI
 	JLE          loop117
@@ -2424,13 +2448,14 @@ done118:
 	VMOVUPS Z5, 320(DI)(AX*4)
 	VMOVUPS Z6, 384(DI)(AX*4)
 	VMOVUPS Z7, 448(DI)(AX*4)
-	ADDQ    $0x00000080, AX
+	VMOVUPS Z8, 512(DI)(AX*4)
+	ADDQ    $0x00000090, AX
 	CMPQ    AX, SI
 	JLE     loop115
 
 done116:
 	MOVQ dst_len+8(FP), SI
-	LEAQ -112(SI), SI
+	LEAQ -128(SI), SI
 	CMPQ AX, SI
 	JG   done120
 
@@ -2445,6 +2470,7 @@ loop119:
 	VMOVUPS 256(DI)(AX*4), Z4
 	VMOVUPS 320(DI)(AX*4), Z5
 	VMOVUPS 384(DI)(AX*4), Z6
+	VMOVUPS 448(DI)(AX*4), Z7
 	MOVQ    index_len+88(FP), DI
 	XORQ    R9, R9
 	LEAQ    -1(DI), DI
@@ -2463,6 +2489,7 @@ loop121:
 	VFNMADD231PS 256(R10), Z14, Z4
 	VFNMADD231PS 320(R10), Z14, Z5
 	VFNMADD231PS 384(R10), Z14, Z6
+	VFNMADD231PS 448(R10), Z14, Z7
 	ADDQ         $0x00000001, R9
 	CMPQ         R9, DI
 	JLE          loop121
@@ -2476,13 +2503,14 @@ done122:
 	VMOVUPS Z4, 256(DI)(AX*4)
 	VMOVUPS Z5, 320(DI)(AX*4)
 	VMOVUPS Z6, 384(DI)(AX*4)
-	ADDQ    $0x00000070, AX
+	VMOVUPS Z7, 448(DI)(AX*4)
+	ADDQ    $0x00000080, AX
 	CMPQ    AX, SI
 	JLE     loop119
 
 done120:
 	MOVQ dst_len+8(FP), SI
-	LEAQ -96(SI), SI
+	LEAQ -112(SI), SI
 	CMPQ AX, SI
 	JG   done124
 
@@ -2496,6 +2524,7 @@ loop123:
 	VMOVUPS 192(DI)(AX*4), Z3
 	VMOVUPS 256(DI)(AX*4), Z4
 	VMOVUPS 320(DI)(AX*4), Z5
+	VMOVUPS 384(DI)(AX*4), Z6
 	MOVQ    index_len+88(FP), DI
 	XORQ    R9, R9
 	LEAQ    -1(DI), DI
@@ -2513,6 +2542,7 @@ loop125:
 	VFNMADD231PS 192(R10), Z14, Z3
 	VFNMADD231PS 256(R10), Z14, Z4
 	VFNMADD231PS 320(R10), Z14, Z5
+	VFNMADD231PS 384(R10), Z14, Z6
 	ADDQ         $0x00000001, R9
 	CMPQ         R9, DI
 	JLE          loop125
@@ -2525,13 +2555,14 @@ done126:
 	VMOVUPS Z3, 192(DI)(AX*4)
 	VMOVUPS Z4, 256(DI)(AX*4)
 	VMOVUPS Z5, 320(DI)(AX*4)
-	ADDQ    $0x00000060, AX
+	VMOVUPS Z6, 384(DI)(AX*4)
+	ADDQ    $0x00000070, AX
 	CMPQ    AX, SI
 	JLE     loop123
 
 done124:
 	MOVQ dst_len+8(FP), SI
-	LEAQ -80(SI), SI
+	LEAQ -96(SI), SI
 	CMPQ AX, SI
 	JG   done128
 
@@ -2544,6 +2575,7 @@ loop127:
 	VMOVUPS 128(DI)(AX*4), Z2
 	VMOVUPS 192(DI)(AX*4), Z3
 	VMOVUPS 256(DI)(AX*4), Z4
+	VMOVUPS 320(DI)(AX*4), Z5
 	MOVQ    index_len+88(FP), DI
 	XORQ    R9, R9
 	LEAQ    -1(DI), DI
@@ -2560,6 +2592,7 @@ loop129:
 	VFNMADD231PS 128(R10), Z14, Z2
 	VFNMADD231PS 192(R10), Z14, Z3
 	VFNMADD231PS 256(R10), Z14, Z4
+	VFNMADD231PS 320(R10), Z14, Z5
 	ADDQ         $0x00000001, R9
 	CMPQ         R9, DI
 	JLE          loop129
@@ -2571,13 +2604,14 @@ done130:
 	VMOVUPS Z2, 128(DI)(AX*4)
 	VMOVUPS Z3, 192(DI)(AX*4)
 	VMOVUPS Z4, 256(DI)(AX*4)
-	ADDQ    $0x00000050, AX
+	VMOVUPS Z5, 320(DI)(AX*4)
+	ADDQ    $0x00000060, AX
 	CMPQ    AX, SI
 	JLE     loop127
 
 done128:
 	MOVQ dst_len+8(FP), SI
-	LEAQ -64(SI), SI
+	LEAQ -80(SI), SI
 	CMPQ AX, SI
 	JG   done132
 
@@ -2589,6 +2623,7 @@ loop131:
 	VMOVUPS 64(DI)(AX*4), Z1
 	VMOVUPS 128(DI)(AX*4), Z2
 	VMOVUPS 192(DI)(AX*4), Z3
+	VMOVUPS 256(DI)(AX*4), Z4
 	MOVQ    index_len+88(FP), DI
 	XORQ    R9, R9
 	LEAQ    -1(DI), DI
@@ -2604,6 +2639,7 @@ loop133:
 	VFNMADD231PS 64(R10), Z14, Z1
 	VFNMADD231PS 128(R10), Z14, Z2
 	VFNMADD231PS 192(R10), Z14, Z3
+	VFNMADD231PS 256(R10), Z14, Z4
 	ADDQ         $0x00000001, R9
 	CMPQ         R9, DI
 	JLE          loop133
@@ -2614,13 +2650,14 @@ done134:
 	VMOVUPS Z1, 64(DI)(AX*4)
 	VMOVUPS Z2, 128(DI)(AX*4)
 	VMOVUPS Z3, 192(DI)(AX*4)
-	ADDQ    $0x00000040, AX
+	VMOVUPS Z4, 256(DI)(AX*4)
+	ADDQ    $0x00000050, AX
 	CMPQ    AX, SI
 	JLE     loop131
 
 done132:
 	MOVQ dst_len+8(FP), SI
-	LEAQ -48(SI), SI
+	LEAQ -64(SI), SI
 	CMPQ AX, SI
 	JG   done136
 
@@ -2631,6 +2668,7 @@ loop135:
 	VMOVUPS (DI)(AX*4), Z0
 	VMOVUPS 64(DI)(AX*4), Z1
 	VMOVUPS 128(DI)(AX*4), Z2
+	VMOVUPS 192(DI)(AX*4), Z3
 	MOVQ    index_len+88(FP), DI
 	XORQ    R9, R9
 	LEAQ    -1(DI), DI
@@ -2645,6 +2683,7 @@ loop137:
 	VFNMADD231PS (R10), Z14, Z0
 	VFNMADD231PS 64(R10), Z14, Z1
 	VFNMADD231PS 128(R10), Z14, Z2
+	VFNMADD231PS 192(R10), Z14, Z3
 	ADDQ         $0x00000001, R9
 	CMPQ         R9, DI
 	JLE          loop137
@@ -2654,13 +2693,14 @@ done138:
 	VMOVUPS Z0, (DI)(AX*4)
 	VMOVUPS Z1, 64(DI)(AX*4)
 	VMOVUPS Z2, 128(DI)(AX*4)
-	ADDQ    $0x00000030, AX
+	VMOVUPS Z3, 192(DI)(AX*4)
+	ADDQ    $0x00000040, AX
 	CMPQ    AX, SI
 	JLE     loop135
 
 done136:
 	MOVQ dst_len+8(FP), SI
-	LEAQ -32(SI), SI
+	LEAQ -48(SI), SI
 	CMPQ AX, SI
 	JG   done140
 
@@ -2670,6 +2710,7 @@ loop139:
 	LEAQ    (R8)(AX*4), R8
 	VMOVUPS (DI)(AX*4), Z0
 	VMOVUPS 64(DI)(AX*4), Z1
+	VMOVUPS 128(DI)(AX*4), Z2
 	MOVQ    index_len+88(FP), DI
 	XORQ    R9, R9
 	LEAQ    -1(DI), DI
@@ -2683,6 +2724,7 @@ loop141:
 	VBROADCASTSS (DX)(R9*4), Z14
 	VFNMADD231PS (R10), Z14, Z0
 	VFNMADD231PS 64(R10), Z14, Z1
+	VFNMADD231PS 128(R10), Z14, Z2
 	ADDQ         $0x00000001, R9
 	CMPQ         R9, DI
 	JLE          loop141
@@ -2691,13 +2733,14 @@ done142:
 	MOVQ    dst_base+0(FP), DI
 	VMOVUPS Z0, (DI)(AX*4)
 	VMOVUPS Z1, 64(DI)(AX*4)
-	ADDQ    $0x00000020, AX
+	VMOVUPS Z2, 128(DI)(AX*4)
+	ADDQ    $0x00000030, AX
 	CMPQ    AX, SI
 	JLE     loop139
 
 done140:
 	MOVQ dst_len+8(FP), SI
-	LEAQ -16(SI), SI
+	LEAQ -32(SI), SI
 	CMPQ AX, SI
 	JG   done144
 
@@ -2706,6 +2749,7 @@ loop143:
 	MOVQ    rows_base+48(FP), R8
 	LEAQ    (R8)(AX*4), R8
 	VMOVUPS (DI)(AX*4), Z0
+	VMOVUPS 64(DI)(AX*4), Z1
 	MOVQ    index_len+88(FP), DI
 	XORQ    R9, R9
 	LEAQ    -1(DI), DI
@@ -2718,6 +2762,7 @@ loop145:
 	LEAQ         (R8)(R10*4), R10
 	VBROADCASTSS (DX)(R9*4), Z14
 	VFNMADD231PS (R10), Z14, Z0
+	VFNMADD231PS 64(R10), Z14, Z1
 	ADDQ         $0x00000001, R9
 	CMPQ         R9, DI
 	JLE          loop145
@@ -2725,11 +2770,46 @@ loop145:
 done146:
 	MOVQ    dst_base+0(FP), DI
 	VMOVUPS Z0, (DI)(AX*4)
-	ADDQ    $0x00000010, AX
+	VMOVUPS Z1, 64(DI)(AX*4)
+	ADDQ    $0x00000020, AX
 	CMPQ    AX, SI
 	JLE     loop143
 
 done144:
+	MOVQ dst_len+8(FP), SI
+	LEAQ -16(SI), SI
+	CMPQ AX, SI
+	JG   done148
+
+loop147:
+	MOVQ    from_base+24(FP), DI
+	MOVQ    rows_base+48(FP), R8
+	LEAQ    (R8)(AX*4), R8
+	VMOVUPS (DI)(AX*4), Z0
+	MOVQ    index_len+88(FP), DI
+	XORQ    R9, R9
+	LEAQ    -1(DI), DI
+	CMPQ    R9, DI
+	JG      done150
+
+loop149:
+	MOVLQSX      (CX)(R9*4), R10
+	IMULQ        BX, R10
+	LEAQ         (R8)(R10*4), R10
+	VBROADCASTSS (DX)(R9*4), Z14
+	VFNMADD231PS (R10), Z14, Z0
+	ADDQ         $0x00000001, R9
+	CMPQ         R9, DI
+	JLE          loop149
+
+done150:
+	MOVQ    dst_base+0(FP), DI
+	VMOVUPS Z0, (DI)(AX*4)
+	ADDQ    $0x00000010, AX
+	CMPQ    AX, SI
+	JLE     loop147
+
+done148:
 	VZEROUPPER
 	RET
 
@@ -2750,9 +2830,9 @@ TEXT ·advanceAVX512(SB), NOSPLIT, $0-140
 	XORQ         R8, R8
 	LEAQ         -16(DI), DI
 	CMPQ         R8, DI
-	JG           done148
+	JG           done152
 
-loop147:
+loop151:
 	VMOVUPS     (AX)(R8*4), Z5
 	VSUBPS      (CX)(R8*4), Z5, Z6
 	VFMADD213PS Z5, Z0, Z6
@@ -2773,9 +2853,9 @@ loop147:
 	VFMADD231PS Z8, Z6, Z4
 	ADDQ        $0x00000010, R8
 	CMPQ        R8, DI
-	JLE         loop147
+	JLE         loop151
 
-done148:
+done152:
 	VEXTRACTF64X4 $0x01, Z4, Y5
 	VADDPS        Y5, Y4, Y4
 	VEXTRACTF128  $0x01, Y4, X5
@@ -2807,9 +2887,9 @@ TEXT ·measureAVX512(SB), NOSPLIT, $0-144
 	XORQ  R8, R8
 	LEAQ  -16(DI), DI
 	CMPQ  R8, DI
-	JG    done150
+	JG    done154
 
-loop149:
+loop153:
 	VMOVUPS      (AX)(R8*4), Z7
 	VMOVUPS      (DX)(R8*4), Z8
 	VSUBPS       Z7, Z6, Z9
@@ -2825,9 +2905,9 @@ loop149:
 	VFMADD231PS  Z7, Z9, Z3
 	ADDQ         $0x00000010, R8
 	CMPQ         R8, DI
-	JLE          loop149
+	JLE          loop153
 
-done150:
+done154:
 	VEXTRACTF64X4 $0x01, Z0, Y9
 	VADDPS        Y9, Y0, Y0
 	VEXTRACTF64X4 $0x01, Z1, Y9
@@ -2880,9 +2960,9 @@ TEXT ·quantizeAVX512(SB), NOSPLIT, $0-52
 	XORQ         BX, BX
 	LEAQ         -32(DX), DX
 	CMPQ         BX, DX
-	JG           done152
+	JG           done156
 
-loop151:
+loop155:
 	VMULPS    (CX)(BX*4), Z0, Z1
 	VCVTPS2DQ Z1, Z1
 	VMULPS    64(CX)(BX*4), Z0, Z2
@@ -2891,9 +2971,9 @@ loop151:
 	VPMOVSDW  Z2, 32(AX)(BX*2)
 	ADDQ      $0x00000020, BX
 	CMPQ      BX, DX
-	JLE       loop151
+	JLE       loop155
 
-done152:
+done156:
 	VZEROUPPER
 	RET
 
@@ -2914,9 +2994,9 @@ TEXT ·outsideAVX512(SB), NOSPLIT, $0-88
 	XORQ         DI, DI
 	LEAQ         -32(SI), SI
 	CMPQ         DI, SI
-	JG           done154
+	JG           done158
 
-loop153:
+loop157:
 	VMOVUPS  (DX)(DI*2), Z2
 	VPCMPGTW Z2, Z0, K1
 	VPCMPGTW Z1, Z2, K2
@@ -2930,9 +3010,9 @@ loop153:
 	ADDQ     R8, BX
 	ADDQ     $0x00000020, DI
 	CMPQ     DI, SI
-	JLE      loop153
+	JLE      loop157
 
-done154:
+done158:
 	MOVQ BX, count+80(FP)
 	VZEROUPPER
 	RET
@@ -2948,9 +3028,9 @@ TEXT ·weightedAbsSumAVX512(SB), NOSPLIT, $0-56
 	XORQ  BX, BX
 	LEAQ  -32(DX), DX
 	CMPQ  BX, DX
-	JG    done156
+	JG    done160
 
-loop155:
+loop159:
 	VPABSW   (AX)(BX*2), Z2
 	VPMADDWD (CX)(BX*2), Z2, Z2
 	VPADDQ   Z2, Z0, Z0
@@ -2958,9 +3038,9 @@ loop155:
 	VPADDQ   Z2, Z1, Z1
 	ADDQ     $0x00000020, BX
 	CMPQ     BX, DX
-	JLE      loop155
+	JLE      loop159
 
-done156:
+done160:
 	VPSLLQ        $0x20, Z1, Z2
 	VPSUBQ        Z2, Z0, Z0
 	VPADDQ        Z1, Z0, Z0
@@ -2987,17 +3067,17 @@ TEXT ·lowerWeightsAVX512(SB), NOSPLIT, $0-50
 	XORQ         BX, BX
 	LEAQ         -32(DX), DX
 	CMPQ         BX, DX
-	JG           done158
+	JG           done162
 
-loop157:
+loop161:
 	VPABSW   (CX)(BX*2), Z1
 	VPSUBUSW Z1, Z0, Z1
 	VPMINSW  (AX)(BX*2), Z1, Z1
 	VMOVUPS  Z1, (AX)(BX*2)
 	ADDQ     $0x00000020, BX
 	CMPQ     BX, DX
-	JLE      loop157
+	JLE      loop161
 
-done158:
+done162:
 	VZEROUPPER
 	RET

@@ -72,6 +72,10 @@ var trials = map[string]func(*trial, kernels) []float64{
 		k.dots(dst, draw[float32](tr, width, 50), draw[float32](tr, 7*width, 50), index)
 		return widen(dst...)
 	},
+	"wideDot": func(tr *trial, k kernels) []float64 {
+		n := Lanes * tr.IntN(6)
+		return []float64{k.wideDot(draw[float32](tr, n, 1<<20), draw[float32](tr, n, 1<<20))} // too long for float32
+	},
 	"gram": func(tr *trial, k kernels) []float64 {
 		width, index := Block*(1+tr.IntN(4)), tr.index(tr.IntN(8), 7)
 		dst := draw[float32](tr, 4*len(index), 5)

@@ -17,6 +17,7 @@ type kernels struct {
 	product        func(dst, a [][]float32, panels []float32, column int)
 	cosines        func(dst, a [][]int16, panels []int16, column int)
 	dots           func(dst, v, rows []float32, index []int32)
+	wideDot        func(a, b []float32) float64
 	gram           func(dst []float32, rows []int16, width int, four *[4]int32, index []int32)
 	subtract       func(dst, from, rows []float32, stride int, index []int32, weights []float32)
 	advance        func(x, oldX, c, oldC, metric []float32, momentum, step, low, high float32) float32

@@ -9,13 +9,13 @@ func native() []kernels {
 	// The first AVX-512 processors lack VNNI, the int16 multiply-add, and take AVX2.
 	if cpu.X86.HasAVX512F && cpu.X86.HasAVX512BW && cpu.X86.HasAVX512VNNI {
 		levels = append(levels, kernels{
-			"avx512", productAVX512, cosinesAVX512, dotsAVX512, gramAVX512, subtractAVX512,
+			"avx512", productAVX512, cosinesAVX512, dotsAVX512, wideDotAVX512, gramAVX512, subtractAVX512,
 			advanceAVX512, measureAVX512, quantizeAVX512, outsideAVX512, weightedAbsSumAVX512, lowerWeightsAVX512,
 		})
 	}
 	if cpu.X86.HasAVX2 && cpu.X86.HasFMA {
 		levels = append(levels, kernels{
-			"avx2", productAVX2, cosinesAVX2, dotsAVX2, gramAVX2, subtractAVX2,
+			"avx2", productAVX2, cosinesAVX2, dotsAVX2, wideDotAVX2, gramAVX2, subtractAVX2,
 			advanceAVX2, measureAVX2, quantizeAVX2, outsideAVX2, weightedAbsSumAVX2, lowerWeightsAVX2,
 		})
 	}

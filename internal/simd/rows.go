@@ -63,16 +63,12 @@ func Subtract(dst, from []float32, rows Rows[float32], index []int32, weights []
 
 // Dot returns the dot product of two vectors, summed in float64 so that it cannot overflow.
 func Dot(a, b []float32) float64 {
-	b = b[:len(a)]
-	var s0, s1, s2, s3 float64
-	for ; len(a) >= 4 && len(b) >= 4; a, b = a[4:], b[4:] {
-		s0, s1 = s0+float64(a[0])*float64(b[0]), s1+float64(a[1])*float64(b[1])
-		s2, s3 = s2+float64(a[2])*float64(b[2]), s3+float64(a[3])*float64(b[3])
+	whole := len(a) / Lanes * Lanes
+	sum := active.wideDot(a[:whole], b[:whole])
+	for i := whole; i < len(a); i++ {
+		sum += float64(a[i]) * float64(b[i])
 	}
-	for i := range a {
-		s0 += float64(a[i]) * float64(b[i])
-	}
-	return s0 + s1 + s2 + s3
+	return sum
 }
 
 // Norm returns the Euclidean length of v.

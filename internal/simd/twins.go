@@ -8,7 +8,7 @@ import (
 )
 
 var portable = kernels{
-	"go", productGo, cosinesGo, dotsGo, gramGo, subtractGo,
+	"go", productGo, cosinesGo, dotsGo, wideDotGo, gramGo, subtractGo,
 	advanceGo, measureGo, quantizeGo, outsideGo, weightedAbsSumGo, lowerWeightsGo,
 }
 
@@ -55,6 +55,16 @@ func dotsGo(dst, v, rows []float32, index []int32) {
 	for i, row := range index {
 		dst[i] = blas.Sdot(len(v), v, 1, rows[int(row)*len(v):], 1)
 	}
+}
+
+// wideDotGo returns the dot product of a multiple of Lanes values, summed in float64.
+func wideDotGo(a, b []float32) float64 {
+	var s0, s1, s2, s3 float64
+	for ; len(a) >= 4 && len(b) >= 4; a, b = a[4:], b[4:] {
+		s0, s1 = s0+float64(a[0])*float64(b[0]), s1+float64(a[1])*float64(b[1])
+		s2, s3 = s2+float64(a[2])*float64(b[2]), s3+float64(a[3])*float64(b[3])
+	}
+	return s0 + s1 + s2 + s3
 }
 
 // gramGo sets dst[4i+j] to the dot product of rows index[i] and four[j].

@@ -12,6 +12,7 @@ func main() {
 		l.product(floats)
 		l.product(fixed)
 		l.dots()
+		l.wideDot()
 		l.gram()
 		l.subtract()
 		l.advance()

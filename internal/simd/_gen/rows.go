@@ -107,3 +107,24 @@ func (l level) subtract() {
 	}
 	end()
 }
+
+// wideDot takes 16 values a step, in as many float64 registers as they fill.
+func (l level) wideDot() {
+	r := l.begin("wideDot", "func(a, b []float32) (sum float64)")
+	sums, x, y := r.many(16*8/l.bytes), r.one(), r.one()
+	a, b := base("a"), base("b")
+	zero(sums...)
+	each(length("a"), 16, func(i reg.Register) {
+		for j, sum := range sums {
+			VCVTPS2PD(at(a, i, 4).Offset(j*l.bytes/2), x)
+			VCVTPS2PD(at(b, i, 4).Offset(j*l.bytes/2), y)
+			VFMADD231PD(x, y, sum)
+		}
+	})
+	for _, sum := range sums[1:] {
+		VADDPD(sum, sums[0], sums[0])
+	}
+	l.fold(VADDPD, 8, sums[0], x)
+	VMOVSD(sums[0].AsX(), address(Return("sum")))
+	end()
+}
