@@ -5,7 +5,6 @@ import re
 import shutil
 import subprocess
 from collections.abc import Iterator
-from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -13,6 +12,7 @@ from baselines import skip_gram, tokenise
 from gensim.models import KeyedVectors
 from gensim.utils import open as open_packed
 from problems import Run
+from solving import english, with_spams
 from table import WORDS, Bench, row, timed
 
 ROOT = Path(__file__).resolve().parent.parent
@@ -26,21 +26,21 @@ def stages(run: Run) -> str:
 
 
 def encode(bench: Bench) -> Iterator[str]:
+    """No peer does the whole job, so each row stands beside a part of it."""
     out = ("-o", bench.folder / "out.npz", "--limit", WORDS)
+    solving = min(with_spams(english(bench), bench.threads)[0] for _ in range(bench.runs))
+    limit = "limit: 3 × SPAMS's solve", 3 * solving
     for flags in ("", "--no-grammar", "--select cover --refit", "--select cover --terms 7"):
         run = bench.wordeq("encode", bench.vectors, *out, *flags.split())
-        yield row(f"encode {flags}".strip() + f": {bench.vectors.name}", run, notes=stages(run))
-    yield row("basis: .bin", bench.wordeq("basis", bench.dense, *out))
+        yield row(f"encode {flags}".strip() + f": {bench.vectors.name}", run, *limit, stages(run))
+    yield row("basis: .bin", bench.wordeq("basis", bench.dense, *out), *limit)
 
     for ending in (".vec", ".vec.gz", ".vec.zst", ".bin", ".npy", ".safetensors"):
         path = bench.folder / f"words{ending}"
         bench.once("convert", bench.dense, "-o", path)
         words = [] if ".vec" in ending or ending == ".bin" else ["--words", f"{path}.words.txt"]
         run = bench.wordeq("encode", path, *words, *out, "--basis", bench.model)
-        peer: tuple[str, float] = ("", 0)
-        if ending in (".vec", ".vec.gz"):
-            peer = "gensim's load", timed(partial(KeyedVectors.load_word2vec_format, path))[0]
-        yield row(f"encode --basis: {ending}", run, *peer)
+        yield row(f"encode --basis: {ending}", run, "SPAMS's solve alone", solving)
 
 
 def large(bench: Bench) -> Iterator[str]:
@@ -113,4 +113,5 @@ def look(bench: Bench) -> Iterator[str]:
     yield row(f"explorer, slowest page: {size}", run, "limit", 0.05, notes)
 
     one = go_benchmarks(".", "OneVector", model, "ns/op")["OneVector"]
-    yield row("library: one vector on a loaded basis", Run(one / 1e9, 0, None))
+    peer = min(with_spams(p, bench.threads)[0] for p in [english(bench).first(1)] * bench.runs)
+    yield row("library: one vector on a loaded basis", Run(one / 1e9, 0, None), "SPAMS", peer)
