@@ -42,7 +42,8 @@ func Save(ctx context.Context, path string, width, height vg.Length, paint func(
 func newCanvas(path string, width, height vg.Length) (vg.CanvasWriterTo, error) {
 	switch strings.ToLower(filepath.Ext(path)) {
 	case ".svg":
-		return vgsvg.New(width, height), nil
+		// In any other font, text would run into what stands beside it.
+		return vgsvg.NewWith(vgsvg.UseWH(width, height), vgsvg.EmbedFonts(true)), nil
 	case ".png":
 		return vgimg.PngCanvas{Canvas: vgimg.NewWith(vgimg.UseWH(width, height), vgimg.UseDPI(printDPI))}, nil
 	}
