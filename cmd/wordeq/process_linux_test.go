@@ -55,6 +55,16 @@ func (w *workplace) expect(err error, status int, message string) {
 	}
 }
 
+// removeEmptyFiles allows for a kill in the instant before a new temporary file loses its name.
+func (w *workplace) removeEmptyFiles() {
+	paths, _ := filepath.Glob(filepath.Join(w.folder, ".wordeq-*"))
+	for _, path := range paths {
+		if info, err := os.Stat(path); err == nil && info.Size() == 0 {
+			must(w.T, os.Remove(path))
+		}
+	}
+}
+
 // manyRows is 4 MB of text, in no order of frequency.
 func manyRows() (text []byte) {
 	for i := range 50_000 {
@@ -76,7 +86,9 @@ func TestASignalLeavesTheOldFileAndNoLitter(t *testing.T) {
 			_, err = stdin.Write(rows) // it returns once the job is under way, and then the pipe falls silent
 			must(t, err, cmd.Process.Signal(signal))
 			if signal == syscall.SIGKILL {
-				w.expect(cmd.Wait(), -1, "")
+				err := cmd.Wait()
+				w.removeEmptyFiles()
+				w.expect(err, -1, "")
 			} else {
 				w.expect(cmd.Wait(), 1, "interrupted; nothing was written")
 			}

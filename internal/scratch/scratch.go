@@ -11,7 +11,8 @@ import (
 	"os"
 )
 
-// File is a temporary file. Except on Windows it has no name, so not even a kill leaves it behind.
+// File is a temporary file. Except on Windows it loses its name while still empty, so not even a
+// kill leaves its content behind.
 type File struct {
 	file   *os.File
 	buffer *bufio.Writer
