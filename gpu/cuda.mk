@@ -38,7 +38,7 @@ ASAN     = LD_PRELOAD=$(shell $(CXX) -print-file-name=libasan.so) ASAN_OPTIONS=d
 
 test-cuda-emulated: $(IMAGE) $(DRIVER)/plain/libcuda.so.1 $(DRIVER)/asan/libcuda.so.1
 	$(call emulated,plain) $(CUDA_TESTS)
-	$(call emulated,asan,$(ASAN) EMULATED_REVERSED=1) ./gpu/... -skip 'Suite/dense/(random|small|near|atoms)'
+	$(call emulated,asan,$(ASAN) EMULATED_REVERSED=1) ./gpu/... -skip 'OutOfMemory|Suite/dense/(random|small|near|atoms|concurrent)'
 
 lint-cuda: $(IMAGE)
 	$(CUDA_ENV) golangci-lint run --build-tags cuda ./...
