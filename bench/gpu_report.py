@@ -6,6 +6,7 @@ compute-sanitizer, and 5 GB in the temporary folder. A step that fails does not 
 """
 
 import argparse
+import atexit
 import gzip
 import os
 import re
@@ -157,6 +158,7 @@ def main() -> None:
     for program in (WORDEQ, TESTS):  # they travel compressed, to keep the bundle small
         program.write_bytes(gzip.decompress(Path(f"{program}.gz").read_bytes()))
         program.chmod(0o755)
+        atexit.register(program.unlink)
     failed = []
     with parser.parse_args().report.open("w") as report, tempfile.TemporaryDirectory() as scratch:
 
