@@ -149,7 +149,7 @@ func checkSweepOutputs(c *cli.Context, plan wordeq.Plan) (err error) {
 		err = plots.Check(c.String("plot"), inputs...)
 	}
 	if err == nil && c.IsSet("output") {
-		if err = output.Check(c.String("output"), inputs...); filepath.Clean(c.String("output")) == filepath.Clean(c.String("plot")) {
+		if err = output.Check(c.String("output"), inputs...); c.IsSet("plot") && samePath(c.String("output"), c.String("plot")) {
 			err = usagef(c, "-o and --plot name the same file")
 		}
 	}
