@@ -170,9 +170,12 @@ func figure(x *float64) string {
 }
 
 // aligned lays out rows in columns.
-func aligned(rows [][]string) []string {
+func aligned(rows [][]string) []string { return columns(rows, 0) }
+
+// columns is aligned with tabwriter's flags.
+func columns(rows [][]string, flags uint) []string {
 	var text strings.Builder
-	w := tabwriter.NewWriter(&text, 0, 0, 2, ' ', 0)
+	w := tabwriter.NewWriter(&text, 0, 0, 2, ' ', flags)
 	for _, row := range rows {
 		cells := make([]string, len(row))
 		for k, cell := range row {

@@ -45,17 +45,14 @@ func (t sweepTable) cells(digits int) [][]string {
 }
 
 func (t sweepTable) lines() []string {
-	var text strings.Builder
-	w := tabwriter.NewWriter(&text, 0, 0, 2, ' ', tabwriter.AlignRight)
-	for _, row := range t.cells(3) {
-		_, _ = fmt.Fprintln(w, strings.Join(row, "\t")+"\t")
+	rows, seconds := t.cells(3), 0.0
+	for i := range rows {
+		rows[i] = append(rows[i], "") // the last cell of a row is never aligned
 	}
-	_ = w.Flush() // a Builder cannot fail
-	seconds := 0.0
 	for _, r := range t {
 		seconds += r.Seconds
 	}
-	return strings.Split(fmt.Sprintf("%s%d words (%s, %.2f s of solving)", text.String(), t[0].Words, t[0].Backend, seconds), "\n")
+	return append(columns(rows, tabwriter.AlignRight), fmt.Sprintf("%d words (%s, %.2f s of solving)", t[0].Words, t[0].Backend, seconds))
 }
 
 // save writes whichever of the two files has a name.
