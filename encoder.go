@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"slices"
 
 	"github.com/wordeq/wordeq/basis"
 	"github.com/wordeq/wordeq/internal/simd"
@@ -125,10 +124,10 @@ type encoded struct {
 func (e *Encoder) prepare(chunk vectors.Chunk) *prepared {
 	part := &prepared{words: chunk.Words, share: chunk.Share}
 	part.axisTerms, part.Signals = e.space.Split(chunk.Vectors)
-	part.Barred = slices.Repeat([]int32{lasso.None}, len(chunk.Words))
+	part.Barred = make([][]int32, len(chunk.Words))
 	for i, word := range chunk.Words {
 		if own, isAtom := e.atomOf[word]; isAtom && (!e.numbered || e.cosine(part.Signals.Row(i), own) >= leastCosine) {
-			part.Barred[i] = own
+			part.Barred[i] = []int32{own}
 		}
 	}
 	return part

@@ -58,7 +58,7 @@ func (t *tally) add(batch lasso.Batch, result lasso.Result) {
 		if result.Errors[i] == 0 {
 			t.zero++
 		} else if len(t.starved.Barred) < emptySample {
-			t.starved.Signals.Cols, t.starved.Barred = batch.Signals.Cols, append(t.starved.Barred, batch.BarredAtom(i))
+			t.starved.Signals.Cols, t.starved.Barred = batch.Signals.Cols, append(t.starved.Barred, batch.BarredAtoms(i))
 			t.starved.Signals.Append(batch.Signals.Row(i))
 		}
 	}

@@ -27,19 +27,20 @@ func (Backend) Name() string { return "cpu" }
 
 // Load copies the atoms. Each form lays them out its own way when first used.
 func (Backend) Load(atoms matrix.Dense) (lasso.Solver, error) {
-	d := &dictionary{simd.PadRows(atoms.Data, atoms.Cols), make([]float64, atoms.Rows)}
+	d := &dictionary{atoms, simd.PadRows(atoms.Data, atoms.Cols), make([]float64, atoms.Rows)}
 	for j := range d.lengths {
 		d.lengths[j] = simd.Norm(atoms.Row(j))
 	}
 	fixed := sync.OnceValue(func() *fixedDictionary { return quantize(d) })
 	packed := sync.OnceValue(func() *packedDictionary { return pack(d) })
 	return &solver{crews: map[lasso.Form]*sync.Pool{
-		lasso.WorkingSet: {New: func() any { return newCrew(newWorkingSetForm(fixed())) }},
-		lasso.Dense:      {New: func() any { return newCrew(&denseForm{packedDictionary: packed()}) }},
+		lasso.WorkingSet: {New: func() any { return newCrew(d, newWorkingSetForm(fixed())) }},
+		lasso.Dense:      {New: func() any { return newCrew(d, &denseForm{packedDictionary: packed()}) }},
 	}}, nil
 }
 
 type dictionary struct {
+	plain   matrix.Dense
 	atoms   simd.Rows[float32]
 	lengths []float64
 }

@@ -2,7 +2,9 @@ package cpu
 
 import (
 	"context"
+	"math"
 
+	"github.com/wordeq/wordeq/internal/leastsq"
 	"github.com/wordeq/wordeq/lasso"
 	"github.com/wordeq/wordeq/matrix"
 )
@@ -48,10 +50,13 @@ type outcome struct {
 type crew[S any] struct {
 	form  form[S]
 	slots []S
+	fit   leastsq.Fit
 	codes matrix.Sparse // in the order of finishing
 }
 
-func newCrew[S any](f form[S]) batchSolver { return &crew[S]{form: f} }
+func newCrew[S any](d *dictionary, f form[S]) batchSolver {
+	return &crew[S]{form: f, fit: leastsq.Fit{Atoms: d.plain, Lengths: d.lengths}}
+}
 
 func (c *crew[S]) solve(ctx context.Context, task *lasso.Task) (lasso.Result, error) {
 	rows := task.Signals.Rows
@@ -73,6 +78,9 @@ func (c *crew[S]) solve(ctx context.Context, task *lasso.Task) (lasso.Result, er
 			}
 			if c.form.Proceed(c.slots[i]) {
 				end := c.form.Collect(c.slots[i], &c.codes)
+				if task.Refit {
+					end.squaredError = c.refitLast(job{task, end.row}, end.gap)
+				}
 				place[end.row], result.Gaps[end.row], result.Errors[end.row] = c.codes.Rows()-1, end.gap, end.squaredError
 				busy--
 				c.slots[i], c.slots[busy] = c.slots[busy], c.slots[i]
@@ -85,4 +93,18 @@ func (c *crew[S]) solve(ctx context.Context, task *lasso.Task) (lasso.Result, er
 		result.Codes.AppendRow(c.codes.Row(i))
 	}
 	return result, nil
+}
+
+// refitLast refits the last code, while its atoms are still in the cache, and returns its error.
+func (c *crew[S]) refitLast(j job, gap float64) float64 {
+	if !(gap <= j.Targets[j.row]) {
+		return math.NaN()
+	}
+	last := c.codes.Rows() - 1
+	atoms, values := c.codes.Row(last)
+	c.fit.NonNegative, c.fit.Floor = j.Penalty == lasso.NonNegative, j.Floor
+	kept, squaredError := c.fit.Refit(j.Signals.Row(j.row), atoms, values)
+	end := c.codes.Offset(last) + int64(kept)
+	c.codes.Ends[last], c.codes.Indices, c.codes.Data = end, c.codes.Indices[:end], c.codes.Data[:end]
+	return squaredError
 }

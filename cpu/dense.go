@@ -80,7 +80,7 @@ func (f *denseForm) Correlate(slots []*denseSlot) {
 }
 
 func (f *denseForm) Proceed(s *denseSlot) bool {
-	if barred := s.BarredAtom(s.row); barred != lasso.None {
+	for _, barred := range s.BarredAtoms(s.row) {
 		s.C[barred] = 0
 	}
 	if s.steps == 0 {

@@ -65,7 +65,7 @@ func (f *workingSetForm) Begin(s *workingSetSlot, job job) {
 	s.job, s.curvature, s.steps, s.stalled = job, 1, 0, false
 	copy(s.signal, job.Signals.Row(job.row))
 	s.open.Fill(f.atoms.Count)
-	if barred := job.BarredAtom(job.row); barred != lasso.None {
+	for _, barred := range job.BarredAtoms(job.row) {
 		s.open.Remove(barred)
 	}
 	s.reset()

@@ -23,7 +23,7 @@ type Alternation struct {
 	Backend lasso.Backend
 	Params  lasso.Params
 	Signals matrix.Dense
-	Barred  []int32 // as in [lasso.Batch]
+	Barred  [][]int32 // as in [lasso.Batch]
 
 	Atoms        matrix.Dense
 	lasso.Result // of FitCodes, which starts from these Codes if there are any

@@ -4,7 +4,6 @@ import (
 	"context"
 	"fmt"
 	"math/rand/v2"
-	"slices"
 
 	"github.com/wordeq/wordeq/internal/simd"
 	"github.com/wordeq/wordeq/lasso"
@@ -16,10 +15,10 @@ import (
 func (a *Alternation) Learn(ctx context.Context, size, rounds int, seed uint64, done func(round int, objective float64)) error {
 	a.Atoms, a.Result = matrix.Dense{Cols: a.Signals.Cols}, lasso.Result{}
 	// At first no signal may use its own copy, which would fit it so well as never to move.
-	a.Barred = slices.Repeat([]int32{lasso.None}, a.Signals.Rows)
+	a.Barred = make([][]int32, a.Signals.Rows)
 	for _, i := range rand.New(rand.NewPCG(seed, 0)).Perm(a.Signals.Rows) {
 		if a.Atoms.Rows < size && simd.Norm(a.Signals.Row(i)) > 0 {
-			a.Barred[i] = int32(a.Atoms.Rows)
+			a.Barred[i] = []int32{int32(a.Atoms.Rows)}
 			a.Atoms.Append(a.Signals.Row(i))
 			simd.Normalize(a.Atoms.Row(a.Atoms.Rows - 1))
 		}

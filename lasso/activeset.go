@@ -8,18 +8,14 @@ import (
 
 	"gonum.org/v1/gonum/floats"
 
+	"github.com/wordeq/wordeq/internal/leastsq"
 	"github.com/wordeq/wordeq/matrix"
 )
 
 const (
-	// An atom counts as a combination of others if they leave less than this share of its
-	// squared length. It lies above float64's rounding and below what float32 can tell apart.
-	dependent = 1e-13
 	// Where FISTA fails, it has often spread a term over many near copies of one atom.
 	// Admitting the right one again is far quicker than dropping the others one by one.
 	nearCopy = 1e-2
-	// A cosine with the signal under this cannot be told from float64's rounding.
-	faintPull = 1e-12
 	// A pass over all atoms costs as much as many pivots, so each nominates several.
 	nominees = 24
 )
@@ -33,7 +29,7 @@ type activeSet struct {
 	width            int
 	signal, residual []float64
 	terms            []term // their atoms are linearly independent
-	factor           cholesky
+	factor           leastsq.Cholesky
 }
 
 type term struct {
@@ -62,7 +58,7 @@ func (a *activeSet) begin(signal []float32) {
 }
 
 // adopt starts from a code, less the smaller of any terms that depend on one another.
-func (a *activeSet) adopt(atoms []int32, values []float32, leastNew float64) {
+func (a *activeSet) adopt(atoms []int32, values []float32) {
 	var terms []term
 	for k, x := range widen(nil, values) {
 		if isFinite(x) {
@@ -71,7 +67,7 @@ func (a *activeSet) adopt(atoms []int32, values []float32, leastNew float64) {
 	}
 	slices.SortStableFunc(terms, func(s, t term) int { return cmp.Compare(t.x*t.sign, s.x*s.sign) })
 	for _, t := range terms {
-		a.insert(t, leastNew)
+		a.insert(t, nearCopy)
 	}
 	a.updateResidual()
 }
@@ -83,13 +79,13 @@ func (a *activeSet) insert(t term, leastNew float64) (combination []float64) {
 	for i, other := range a.terms {
 		row[i] = floats.Dot(atom, a.atom(other.atom))
 	}
-	a.factor.forward(row)
+	a.factor.Forward(row)
 	squared := floats.Dot(atom, atom)
 	if left := squared - floats.Dot(row, row); left > leastNew*squared && len(a.terms) < a.width {
 		a.terms, a.factor = append(a.terms, t), append(a.factor, append(row, math.Sqrt(left)))
 		return nil
 	}
-	a.factor.backward(row)
+	a.factor.Backward(row)
 	return row
 }
 
@@ -115,7 +111,7 @@ func (a *activeSet) move(direction []float64, limit float64) (distance float64, 
 		a.terms[i].x += distance * direction[i]
 	}
 	if leaving != None {
-		a.terms, a.factor = slices.Delete(a.terms, leaving, leaving+1), a.factor.without(leaving)
+		a.terms, a.factor = slices.Delete(a.terms, leaving, leaving+1), a.factor.Without(leaving)
 	}
 	return distance, leaving
 }
@@ -129,7 +125,7 @@ func (a *activeSet) settle(threshold float64) {
 	}
 	for {
 		copy(newton, gradient)
-		a.factor.solve(newton)
+		a.factor.Solve(newton)
 		share, left := a.move(newton, 1)
 		if left == None {
 			return
@@ -146,7 +142,7 @@ func (a *activeSet) admit(j int32, threshold float64) bool {
 		return false
 	}
 	t := term{atom: j, sign: math.Copysign(1, c)}
-	for combination := a.insert(t, dependent); combination != nil; combination = a.insert(t, dependent) {
+	for combination := a.insert(t, leastsq.Dependent); combination != nil; combination = a.insert(t, leastsq.Dependent) {
 		// The atom rebuilds others at a lower penalty, so it takes their place bit by bit.
 		floats.Scale(-t.sign, combination)
 		distance, left := a.move(combination, math.Inf(1))
@@ -163,16 +159,17 @@ func (a *activeSet) admit(j int32, threshold float64) bool {
 }
 
 // minimise solves the lasso to the tolerance, and returns the relative gap reached.
-func (a *activeSet) minimise(ctx context.Context, barred int32) float64 {
+func (a *activeSet) minimise(ctx context.Context, barred []int32) float64 {
 	threshold := a.Alpha / 2
 	pulls := make([]float64, len(a.atoms)/a.width)
 	a.settle(threshold)
 	for steps, last := 0, math.Inf(1); ; {
 		point := Point{Error: floats.Dot(a.residual, a.residual)}
 		for j := range pulls {
-			if j != int(barred) {
-				pulls[j] = a.Penalty.Pull(a.correlation(int32(j)))
-			}
+			pulls[j] = a.Penalty.Pull(a.correlation(int32(j)))
+		}
+		for _, j := range barred {
+			pulls[j] = 0
 		}
 		point.Pull = floats.Max(pulls)
 		for _, t := range a.terms {
@@ -193,22 +190,6 @@ func (a *activeSet) minimise(ctx context.Context, barred int32) float64 {
 			pulls[j] = 0
 			if a.admit(int32(j), threshold) {
 				steps++
-			}
-		}
-	}
-}
-
-// refit minimises the error alone, on a support that holds the terms. Signs may turn, where the
-// penalty allows.
-func (a *activeSet) refit(support []int32) {
-	a.settle(0)
-	faint := faintPull * math.Sqrt(floats.Dot(a.signal, a.signal))
-	for last := math.Inf(1); floats.Dot(a.residual, a.residual) < last; {
-		last = floats.Dot(a.residual, a.residual)
-		for _, j := range support {
-			// An atom that the terms already span pulls by rounding alone, and must stay out.
-			if c := math.Abs(a.correlation(j)); c > faint*math.Sqrt(floats.Dot(a.atom(j), a.atom(j))) {
-				a.admit(j, 0)
 			}
 		}
 	}

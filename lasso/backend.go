@@ -20,8 +20,12 @@ type Solver interface {
 	// Appetite says how to keep the solver busy.
 	Appetite() Appetite
 	// Solve works on each signal until its relative duality gap is at most its target, or
-	// it has taken MaxSteps, or float32 gets no further, and reports the gap reached. It stops
-	// early with ctx's error. It is safe for concurrent use.
+	// it has taken MaxSteps, or float32 gets no further, and reports the gap reached.
+	//
+	// With Refit it refits each code that met its target, as [Params] says. Any code that it does
+	// not refit, for that or another reason, it returns with an error of NaN, and the Coder refits it.
+	//
+	// It stops early with ctx's error. It is safe for concurrent use.
 	Solve(ctx context.Context, task Task) (Result, error)
 	// Close frees the atoms.
 	Close() error
@@ -34,7 +38,7 @@ type Appetite struct {
 }
 
 // Task is a batch made ready for a solver. Its Start, if it has rows, uses no barred atom
-// and suits the penalty. Targets stands in for Tolerance, and Refit is not the solver's job.
+// and suits the penalty. Targets stands in for Tolerance.
 type Task struct {
 	Batch
 	Params

@@ -18,6 +18,7 @@ import (
 type Coder struct {
 	solver  Solver
 	atoms   matrix.Dense
+	lengths []float64                 // of the atoms
 	longest float64                   // the length of the longest atom
 	precise func() []float64          // the atoms in float64, which most jobs never need
 	padded  func() simd.Rows[float32] // nor these
@@ -41,7 +42,7 @@ func NewCoder(backend Backend, atoms matrix.Dense) (*Coder, error) {
 	}
 	precise := sync.OnceValue(func() []float64 { return widen(nil, atoms.Data) })
 	padded := sync.OnceValue(func() simd.Rows[float32] { return simd.PadRows(atoms.Data, atoms.Cols) })
-	return &Coder{solver, atoms, slices.Max(lengths), precise, padded}, nil
+	return &Coder{solver, atoms, lengths, slices.Max(lengths), precise, padded}, nil
 }
 
 // Close frees the backend's copy of the atoms.
@@ -118,10 +119,10 @@ func (c *Coder) solve(ctx context.Context, batch Batch, p Params) (Result, error
 }
 
 // EmptyingAlpha returns the least α at which the signal's code is empty.
-func (c *Coder) EmptyingAlpha(signal []float32, barred int32, penalty Penalty) float64 {
+func (c *Coder) EmptyingAlpha(signal []float32, barred []int32, penalty Penalty) float64 {
 	pull := 0.0
 	for j := range c.atoms.Rows {
-		if j != int(barred) {
+		if !slices.Contains(barred, int32(j)) {
 			pull = max(pull, penalty.Pull(simd.Dot(signal, c.atoms.Row(j))))
 		}
 	}
@@ -136,11 +137,16 @@ func (c *Coder) check(b Batch, p Params) error {
 	case p.Penalty == Tree && len(p.Forest) != c.atoms.Rows:
 		return fmt.Errorf("the forest has %d nodes for %d atoms", len(p.Forest), c.atoms.Rows)
 	case b.Barred != nil && len(b.Barred) != rows:
-		return fmt.Errorf("%d barred atoms for %d signals", len(b.Barred), rows)
-	case slices.ContainsFunc(b.Barred, func(j int32) bool { return j < None || int(j) >= c.atoms.Rows }):
-		return fmt.Errorf("a barred atom is not one of the %d atoms", c.atoms.Rows)
+		return fmt.Errorf("%d lists of barred atoms for %d signals", len(b.Barred), rows)
 	case b.Start.Rows() != 0 && (b.Start.Rows() != rows || b.Start.Cols != c.atoms.Rows):
 		return fmt.Errorf("the starting codes are %d × %d, not %d × %d", b.Start.Rows(), b.Start.Cols, rows, c.atoms.Rows)
+	}
+	for _, barred := range b.Barred {
+		for _, j := range barred {
+			if j < 0 || int(j) >= c.atoms.Rows {
+				return fmt.Errorf("barred atom %d is not one of the %d atoms", j, c.atoms.Rows)
+			}
+		}
 	}
 	if err := b.Start.Check(); err != nil {
 		return fmt.Errorf("starting codes: %w", err)
@@ -173,11 +179,11 @@ func (b Batch) slice(from, to int) Batch {
 
 // feasibleStart returns the starting codes without the terms that the problem forbids.
 func (b Batch) feasibleStart(penalty Penalty) matrix.Sparse {
-	start := matrix.Sparse{Cols: b.Start.Cols}
+	start := matrix.NewSparse(b.Start.Rows(), b.Start.Cols, len(b.Start.Data))
 	for i := range b.Start.Rows() {
 		atoms, values := b.Start.Row(i)
 		for k, x := range values {
-			if atoms[k] != b.BarredAtom(i) && isFinite(float64(x)) && penalty.Pull(float64(x)) > 0 {
+			if !slices.Contains(b.BarredAtoms(i), atoms[k]) && isFinite(float64(x)) && penalty.Pull(float64(x)) > 0 {
 				start.Add(atoms[k], x)
 			}
 		}

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"math"
 	"math/rand/v2"
+	"slices"
 	"strings"
 	"testing"
 
@@ -37,9 +38,7 @@ func randomProblem(seed uint64) lassotest.Problem {
 	width := 1 + rng.IntN(20)
 	p := lassotest.Problem{Atoms: lassotest.Random(rng, 1+rng.IntN(80), width)}
 	p.Signals, p.Alpha, p.Penalty = lassotest.Random(rng, 8, width), 0.02+0.3*rng.Float64(), lasso.Penalty(seed%2)
-	for range p.Signals.Rows {
-		p.Barred = append(p.Barred, rng.Int32N(int32(p.Atoms.Rows+1))-1)
-	}
+	p.Barred = lassotest.RandomBars(rng, p.Signals.Rows, p.Atoms.Rows, 3)
 	// Coarse values make ties, repeated atoms and dependent sets.
 	for i := 0; seed%3 == 0 && i < len(p.Atoms.Data); i++ {
 		p.Atoms.Data[i] = float32(rng.IntN(3)-1) / 2
@@ -59,26 +58,13 @@ func TestEveryCodeIsCertified(t *testing.T) {
 }
 
 func TestRefitIsLeastSquaresOnTheSupport(t *testing.T) {
-	for seed := range uint64(100) {
-		p := randomProblem(seed)
-		plain := p.Solve(t, cpu.Backend{})
-		p.Refit = true
-		refitted := p.Solve(t, cpu.Backend{})
-		for i := range p.Signals.Rows {
-			before, after := p.Examine(plain.Codes, i), p.Examine(refitted.Codes, i)
-			for j, x := range after.Code {
-				slope := after.Correlations[j]
-				if x == 0 && p.Penalty == lasso.NonNegative {
-					slope = max(slope, 0)
-				}
-				outside, tilted := before.Code[j] == 0 && x != 0, before.Code[j] != 0 && !(math.Abs(slope) < 1e-5)
-				if outside || tilted || p.Penalty == lasso.NonNegative && x < 0 {
-					t.Fatalf("seed %d, row %d, atom %d: %g became %g, with slope %g", seed, i, j, before.Code[j], x, slope)
-				}
-			}
-			if !(math.Abs(after.Error-refitted.Errors[i]) < 1e-6) {
-				t.Fatalf("seed %d, row %d: error %g is reported as %g", seed, i, after.Error, refitted.Errors[i])
-			}
+	for _, backend := range []lasso.Backend{idle{}, cpu.Backend{}} {
+		for seed := range uint64(100) {
+			t.Run(fmt.Sprint(backend.Name(), " ", seed), func(t *testing.T) {
+				p := randomProblem(seed)
+				p.Refit, p.Floor = true, 0.05*float64(seed%5)
+				p.CheckFit(t, p.Solve(t, backend))
+			})
 		}
 	}
 }
@@ -88,7 +74,7 @@ func TestTermsKeepsTheLargestProjections(t *testing.T) {
 	atoms := lassotest.Rows([]float32{2, 0, 0, 0}, []float32{0, 1, 0, 0}, []float32{0, 0, 1, 0}, []float32{0, 0, 0, 1})
 	for penalty, want := range map[lasso.Penalty][]float64{lasso.L1: {150, -500, 0, 0}, lasso.NonNegative: {150, 0, 20, 0}} {
 		p := lassotest.Problem{Atoms: atoms, Params: lasso.Params{Terms: 2, Penalty: penalty}}
-		p.Signals, p.Barred = lassotest.Rows([]float32{300, -500, 20, 900}, make([]float32, 4)), []int32{3, lasso.None}
+		p.Signals, p.Barred = lassotest.Rows([]float32{300, -500, 20, 900}, make([]float32, 4)), [][]int32{{3}, nil}
 		result := p.Solve(t, cpu.Backend{})
 		if got := p.Examine(result.Codes, 0).Code; !floats.EqualApprox(got, want, 1e-6) || len(result.Codes.Data) != 2 {
 			t.Errorf("got %v, want %v and an empty code", result.Codes, want)
@@ -105,7 +91,7 @@ func TestTermsAreFewAndFittedByLeastSquares(t *testing.T) {
 			truth := p.Examine(result.Codes, i)
 			atoms, x := result.Codes.Row(i)
 			for k, j := range atoms {
-				if len(atoms) > p.Terms || j == p.Barred[i] || !(p.Penalty.Pull(float64(x[k])) > 0 && math.Abs(truth.Correlations[j]) < 1e-5) {
+				if len(atoms) > p.Terms || slices.Contains(p.Barred[i], j) || !(p.Penalty.Pull(float64(x[k])) > 0 && math.Abs(truth.Correlations[j]) < 1e-5) {
 					t.Fatalf("seed %d, row %d: got %v of %v, with slope %g", seed, i, x, atoms, truth.Correlations[j])
 				}
 			}
@@ -127,14 +113,15 @@ func TestBadProblemsAreRefused(t *testing.T) {
 		"the forest has 1 nodes for 2":              func(p *lassotest.Problem) { p.Penalty, p.Forest = lasso.Tree, lasso.Forest{-1} },
 		"node 0 has parent 1":                       func(p *lassotest.Problem) { p.Penalty, p.Forest = lasso.Tree, lasso.Forest{1, -1} },
 		"a forest go together":                      func(p *lassotest.Problem) { p.Penalty = lasso.Tree },
+		"a positive number, not -2":                 func(p *lassotest.Problem) { p.Floor = -2 },
 		"form 7 is unknown":                         func(p *lassotest.Problem) { p.Form = 7 },
 		"3 columns but the atoms have 2":            func(p *lassotest.Problem) { p.Signals = matrix.NewDense(1, 3) },
 		"row 7 of the signals":                      func(p *lassotest.Problem) { p.Signals.Row(7)[1] = nan },
 		"row 1 of the atoms":                        func(p *lassotest.Problem) { p.Atoms.Row(1)[0] = nan },
 		"there are no atoms":                        func(p *lassotest.Problem) { p.Atoms = matrix.Dense{Cols: 2} },
 		"9 × 2 matrix holds 4 values":               func(p *lassotest.Problem) { p.Signals.Data = p.Signals.Data[:4] },
-		"1 barred atoms for 9":                      func(p *lassotest.Problem) { p.Barred = []int32{0} },
-		"not one of the 2 atoms":                    func(p *lassotest.Problem) { p.Barred = []int32{8: 2} },
+		"1 lists of barred atoms for 9":             func(p *lassotest.Problem) { p.Barred = [][]int32{{0}} },
+		"not one of the 2 atoms":                    func(p *lassotest.Problem) { p.Barred = [][]int32{8: {1, 2}} },
 		"starting codes are 1 × 0":                  func(p *lassotest.Problem) { p.Start.EndRow() },
 		"row 0 is too large for float32": func(p *lassotest.Problem) {
 			p.Atoms.Data[0], p.Signals.Data[0] = 1e-30, 1e30

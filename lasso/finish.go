@@ -4,9 +4,11 @@ import (
 	"context"
 	"fmt"
 	"math"
+	"slices"
 
 	"gonum.org/v1/gonum/floats"
 
+	"github.com/wordeq/wordeq/internal/leastsq"
 	"github.com/wordeq/wordeq/internal/parallel"
 	"github.com/wordeq/wordeq/internal/simd"
 	"github.com/wordeq/wordeq/matrix"
@@ -40,7 +42,7 @@ func (c *Coder) finish(ctx context.Context, task Task, lengths []float64, result
 		// Large terms that cancel leave more rounding in the residual than the signal does.
 		noise := c.noise(max(length, simd.Norm(x)*c.longest), task.Alpha)
 		certified[i] = result.Gaps[i]+noise <= task.Tolerance
-		if !certified[i] || task.Refit {
+		if !certified[i] || task.Refit && math.IsNaN(result.Errors[i]) {
 			rows = append(rows, i)
 		}
 	}
@@ -50,24 +52,21 @@ func (c *Coder) finish(ctx context.Context, task Task, lengths []float64, result
 
 	finished := make([]matrix.Sparse, len(lengths))
 	parallel.Chunks(len(rows), 4, func(from, to int) {
-		set := newActiveSet(c.precise(), c.atoms.Cols, task.Params)
+		set, fit := newActiveSet(c.precise(), c.atoms.Cols, task.Params), c.newFit(task.Params)
 		for _, i := range rows[from:to] {
 			set.begin(task.Signals.Row(i))
 			atoms, x := result.Codes.Row(i)
 			switch {
 			case task.Penalty == Tree:
-				result.Gaps[i] = set.treeGap(atoms, x, task.BarredAtom(i))
-			case certified[i]:
-				set.adopt(atoms, x, dependent)
-			default:
-				set.adopt(atoms, x, nearCopy)
-				result.Gaps[i] = set.minimise(ctx, task.BarredAtom(i))
+				result.Gaps[i] = set.treeGap(atoms, x, task.BarredAtoms(i))
+			case !certified[i]:
+				set.adopt(atoms, x)
+				result.Gaps[i] = set.minimise(ctx, task.BarredAtoms(i))
 				finished[i], result.Errors[i] = set.code()
-				atoms = finished[i].Indices
+				atoms, x = finished[i].Row(0)
 			}
 			if task.Refit {
-				set.refit(atoms)
-				finished[i], result.Errors[i] = set.code()
+				finished[i], result.Errors[i] = refit(fit, task.Signals.Row(i), atoms, x)
 			}
 		}
 	})
@@ -85,6 +84,16 @@ func (c *Coder) finish(ctx context.Context, task Task, lengths []float64, result
 	return result, ctx.Err()
 }
 
+func (c *Coder) newFit(p Params) *leastsq.Fit {
+	return &leastsq.Fit{Atoms: c.atoms, Lengths: c.lengths, NonNegative: p.Penalty == NonNegative, Floor: p.Floor}
+}
+
+func refit(fit *leastsq.Fit, signal []float32, atoms []int32, values []float32) (row matrix.Sparse, squaredError float64) {
+	kept, squaredError := fit.Refit(signal, atoms, values)
+	row.AppendRow(atoms[:kept], values[:kept])
+	return row, squaredError
+}
+
 func checkRange(code matrix.Sparse, row int) error {
 	if !isFinite(simd.Norm(code.Data)) {
 		return fmt.Errorf("the code of row %d is too large for float32; scale the atoms up", row)
@@ -93,7 +102,7 @@ func checkRange(code matrix.Sparse, row int) error {
 }
 
 // treeGap measures a code under the tree penalty again, free of float32's noise.
-func (a *activeSet) treeGap(atoms []int32, values []float32, barred int32) float64 {
+func (a *activeSet) treeGap(atoms []int32, values []float32, barred []int32) float64 {
 	n := len(a.Forest)
 	x, c, lengths := make([]float64, n), make([]float64, n), make([]float64, n)
 	for k, j := range atoms {
@@ -102,7 +111,7 @@ func (a *activeSet) treeGap(atoms []int32, values []float32, barred int32) float
 	}
 	a.updateResidual()
 	for j := range int32(n) {
-		if j != barred {
+		if !slices.Contains(barred, j) {
 			c[j] = a.correlation(j)
 		}
 	}

@@ -4,7 +4,7 @@
 //
 // and certifies each code x by its duality gap. A [Backend] does the float32 work.
 // A [Coder] drives it, and adds what every backend shares: checks on the input,
-// batching, a float64 finish and refitting.
+// batching and a float64 finish.
 package lasso
 
 import (
@@ -57,7 +57,7 @@ const (
 	DefaultTolerance = 1e-4
 	// DefaultMaxSteps is about 30 times what a word needs in the dense form at α = 0.1.
 	DefaultMaxSteps = 10_000
-	// None in [Batch.Barred] allows a signal every atom.
+	// None stands for no atom, as the parent of a root does in a [Forest].
 	None = -1
 )
 
@@ -70,7 +70,10 @@ type Params struct {
 	Form      Form
 	MaxSteps  int  // for a signal, in FISTA and again in the float64 finish; 0 means DefaultMaxSteps
 	Refit     bool // replace each code by least squares on its support
-	Terms     int  // if positive, the most terms of a code, which is refitted; Alpha then plays no part
+	// With Refit, while the lightest term's |x|·‖atom‖ is under Floor, that term is dropped and the
+	// others are fitted again. Under NonNegative it is x·‖atom‖, so a negative term always goes.
+	Floor float64
+	Terms int // if positive, the most terms of a code, which is refitted; Alpha then plays no part
 }
 
 // Check returns an error if no problem can have these parameters.
@@ -82,6 +85,8 @@ func (p Params) Check() error {
 		return fmt.Errorf("the tolerance must lie between 0 and 1, not %g", p.Tolerance)
 	case p.Penalty < L1 || p.Penalty > Tree || p.Form < WorkingSet || p.Form > Dense:
 		return fmt.Errorf("penalty %d or form %d is unknown", p.Penalty, int(p.Form))
+	case !(p.Floor >= 0) || math.IsInf(p.Floor, 0):
+		return fmt.Errorf("the floor must be 0 or a positive number, not %g", p.Floor)
 	case p.Terms < 0:
 		return fmt.Errorf("a code cannot have %d terms", p.Terms)
 	case p.MaxSteps < 0:
@@ -98,21 +103,22 @@ func (p Params) WithDefaults() Params {
 	if p.Penalty == Tree {
 		p.Form = Dense
 	}
+	p.Refit = p.Refit || p.Terms > 0
 	return p
 }
 
 // Batch is a set of signals.
 type Batch struct {
 	Signals matrix.Dense
-	Barred  []int32       // one a signal: the atom that it must not use, or None; nil bars nothing
+	Barred  [][]int32     // one list a signal: the atoms that it must not use; nil bars nothing
 	Start   matrix.Sparse // a code a signal to start from; with no rows, all start from zero
 	First   int           // how many signals of the job came before, so that errors name the right row
 }
 
-// BarredAtom returns the atom that signal i must not use, or None.
-func (b Batch) BarredAtom(i int) int32 {
+// BarredAtoms returns the atoms that signal i must not use, in any order and perhaps with repeats.
+func (b Batch) BarredAtoms(i int) []int32 {
 	if b.Barred == nil {
-		return None
+		return nil
 	}
 	return b.Barred[i]
 }
@@ -121,7 +127,7 @@ func (b Batch) BarredAtom(i int) int32 {
 type Result struct {
 	Codes  matrix.Sparse
 	Gaps   []float64 // relative duality gaps, before any refit
-	Errors []float64 // ‖y − xB‖²
+	Errors []float64 // ‖y − xB‖², after it
 }
 
 // Append adds the rows of other.

@@ -36,7 +36,7 @@ func (c *Coder) solveForTerms(ctx context.Context, batch Batch, p Params) (Resul
 		for k, i := range waiting {
 			copy(units.Signals.Row(k), batch.Signals.Row(int(i)))
 			simd.Normalize(units.Signals.Row(k))
-			units.Barred = append(units.Barred, batch.BarredAtom(int(i)))
+			units.Barred = append(units.Barred, batch.BarredAtoms(int(i)))
 		}
 		p.Alpha = rung * c.longest
 		solved, err := c.solve(ctx, units, p)
@@ -56,14 +56,11 @@ func (c *Coder) solveForTerms(ctx context.Context, batch Batch, p Params) (Resul
 
 	codes := make([]matrix.Sparse, rows)
 	parallel.Chunks(rows, 4, func(from, to int) {
-		set, table := newActiveSet(c.precise(), c.atoms.Cols, p), subsetTable{penalty: p.Penalty}
+		fit, table := c.newFit(p), subsetTable{penalty: p.Penalty}
 		for i := from; i < to; i++ {
 			table.fill(c.padded(), candidates[i], batch.Signals.Row(i))
 			atoms, x := table.best(terms)
-			set.begin(batch.Signals.Row(i))
-			set.adopt(atoms, x, dependent)
-			set.refit(atoms)
-			codes[i], result.Errors[i] = set.code()
+			codes[i], result.Errors[i] = refit(fit, batch.Signals.Row(i), atoms, x)
 		}
 	})
 	for i, code := range codes {

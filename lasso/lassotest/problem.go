@@ -3,6 +3,7 @@ package lassotest
 import (
 	"math"
 	"math/rand/v2"
+	"slices"
 	"testing"
 
 	"gonum.org/v1/gonum/floats"
@@ -34,6 +35,17 @@ func Random(rng *rand.Rand, rows, cols int) matrix.Dense {
 		m.Data[i] = float32((rng.NormFloat64() + 0.3) / math.Sqrt(float64(cols)))
 	}
 	return m
+}
+
+// RandomBars returns a list of up to most barred atoms for each signal, with some repeats.
+func RandomBars(rng *rand.Rand, signals, atoms, most int) [][]int32 {
+	lists := make([][]int32, signals)
+	for i := range lists {
+		for range rng.IntN(most + 1) {
+			lists[i] = append(lists[i], rng.Int32N(int32(atoms)))
+		}
+	}
+	return lists
 }
 
 // Solve runs the problem through a [lasso.Coder].
@@ -92,14 +104,14 @@ func (p Problem) Examine(codes matrix.Sparse, i int) Truth {
 	worst := p.Alpha / 2
 	for j := range truth.Correlations {
 		c := floats.Dot(r, wide(p.Atoms.Row(j)))
-		if truth.Correlations[j] = c; j != int(p.BarredAtom(i)) && (c > 0 || p.Penalty == lasso.L1) {
+		if truth.Correlations[j] = c; !slices.Contains(p.BarredAtoms(i), int32(j)) && (c > 0 || p.Penalty == lasso.L1) {
 			worst = max(worst, math.Abs(c))
 		}
 	}
 	truth.Error = floats.Dot(r, r)
 	truth.Objective = truth.Error + p.Alpha*floats.Norm(truth.Code, 1)
 	if p.Penalty == lasso.Tree {
-		if barred := p.BarredAtom(i); barred != lasso.None {
+		for _, barred := range p.BarredAtoms(i) {
 			truth.Correlations[barred] = 0
 		}
 		truth.Objective = truth.Error + p.Alpha*TreeNorm(p.Forest, truth.Code)
@@ -121,18 +133,25 @@ func (p Problem) Certify(t *testing.T, result lasso.Result) {
 	tolerance := p.WithDefaults().Tolerance
 	for i := range p.Signals.Rows {
 		truth := p.Examine(result.Codes, i)
-		if barred := p.BarredAtom(i); barred != lasso.None && truth.Code[barred] != 0 {
-			t.Fatalf("row %d uses its barred atom", i)
-		}
-		if p.Penalty == lasso.NonNegative && floats.Min(truth.Code) < 0 {
-			t.Fatalf("row %d has a negative term", i)
-		}
+		p.checkFeasible(t, truth, i)
 		if !(truth.Gap <= tolerance && result.Gaps[i] <= tolerance) {
 			t.Fatalf("row %d has gap %g and reports %g; the tolerance is %g", i, truth.Gap, result.Gaps[i], tolerance)
 		}
 		if !(math.Abs(truth.Error-result.Errors[i]) <= 1e-5*truth.Objective) {
 			t.Fatalf("row %d has error %g and reports %g", i, truth.Error, result.Errors[i])
 		}
+	}
+}
+
+func (p Problem) checkFeasible(t *testing.T, truth Truth, i int) {
+	t.Helper()
+	for _, barred := range p.BarredAtoms(i) {
+		if truth.Code[barred] != 0 {
+			t.Fatalf("row %d uses its barred atom %d", i, barred)
+		}
+	}
+	if p.Penalty == lasso.NonNegative && floats.Min(truth.Code) < 0 {
+		t.Fatalf("row %d has a negative term", i)
 	}
 }
 

@@ -38,6 +38,9 @@ func Run(t *testing.T, backend lasso.Backend) {
 			{"random problems", s.randomProblems},
 			{"atoms at the threshold", s.atomsAtTheThreshold},
 			{"warm starts", s.warmStarts},
+			{"many barred atoms", s.manyBarredAtoms},
+			{"refit", s.refit},
+			{"refit of a sweep", s.refitOfASweep},
 			{"step cap", s.stepCap},
 			{"cancellation", s.cancellation},
 			{"concurrent batches", s.concurrentBatches},
@@ -69,15 +72,15 @@ func (s suite) closedForms(t *testing.T) {
 		atoms   matrix.Dense
 		y       row
 		penalty lasso.Penalty
-		barred  []int32
+		barred  [][]int32
 		want    []float64
 	}{
 		{name: "one term", atoms: identity, y: row{1, 0}, want: []float64{0.75, 0}},
 		{name: "a tie", atoms: identity, y: row{1, 1}, want: []float64{0.75, 0.75}},
 		{name: "negative", atoms: identity, y: row{-1, 1}, want: []float64{-0.75, 0.75}},
 		{name: "nonnegative", atoms: identity, y: row{-1, 1}, penalty: lasso.NonNegative, want: []float64{0, 0.75}},
-		{name: "barred", atoms: identity, y: row{1, 1}, barred: []int32{0}, want: []float64{0, 0.75}},
-		{name: "the only atom barred", atoms: Rows(row{1}), y: row{1}, barred: []int32{0}, want: []float64{0}},
+		{name: "barred", atoms: identity, y: row{1, 1}, barred: [][]int32{{0}}, want: []float64{0, 0.75}},
+		{name: "the only atom barred", atoms: Rows(row{1}), y: row{1}, barred: [][]int32{{0}}, want: []float64{0}},
 		{name: "on the threshold", atoms: identity, y: row{0.25, 0.1}, want: []float64{0, 0}},
 		{name: "zero signal", atoms: identity, y: row{0, 0}, want: []float64{0, 0}},
 		{name: "zero atom", atoms: Rows(row{0, 0}, row{1, 0}), y: row{1, 1}, want: []float64{0, 0.75}},
@@ -102,11 +105,9 @@ func (s suite) randomProblems(t *testing.T) {
 		rng := rand.New(rand.NewPCG(seed, 1))
 		p := s.random(seed, 1+rng.IntN(40), 1+rng.IntN(200), 12+rng.IntN(60), 0.1+0.6*rng.Float64())
 		p.Penalty = lasso.Penalty(seed % 2)
-		for range p.Signals.Rows {
-			p.Barred = append(p.Barred, rng.Int32N(int32(p.Atoms.Rows+1))-1)
-		}
-		if p.Barred[0] != lasso.None {
-			copy(p.Signals.Row(0), p.Atoms.Row(int(p.Barred[0]))) // as a basis word is
+		p.Barred = RandomBars(rng, p.Signals.Rows, p.Atoms.Rows, 4)
+		if len(p.Barred[0]) > 0 {
+			copy(p.Signals.Row(0), p.Atoms.Row(int(p.Barred[0][0]))) // as a basis word is
 		}
 		for j := 0; seed%3 == 0 && j < p.Atoms.Rows; j++ {
 			scale(p.Atoms.Row(j), 0.2+1.5*rng.Float32())
@@ -156,9 +157,23 @@ func (s suite) warmStarts(t *testing.T) {
 	p.Penalty, p.MaxSteps, p.Barred = lasso.NonNegative, 0, nil
 	for i := range p.Signals.Rows {
 		atoms, _ := p.Start.Row(i)
-		p.Barred = append(p.Barred, atoms[0])
+		p.Barred = append(p.Barred, atoms[:len(atoms)/2])
 	}
 	p.Certify(t, p.Solve(t, s.backend))
+}
+
+// Each signal loses the atoms that it wants most, again and again.
+func (s suite) manyBarredAtoms(t *testing.T) {
+	p := s.random(9, 6, 300, 40, 0.2)
+	p.Barred = make([][]int32, p.Signals.Rows)
+	for range 6 {
+		result := p.SolveBare(t, s.backend)
+		p.Certify(t, result)
+		for i := 1; i < p.Signals.Rows; i++ {
+			atoms, _ := result.Codes.Row(i)
+			p.Barred[i] = append(p.Barred[i], atoms...)
+		}
+	}
 }
 
 func (s suite) stepCap(t *testing.T) {

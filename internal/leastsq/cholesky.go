@@ -1,4 +1,4 @@
-package lasso
+package leastsq
 
 import (
 	"math"
@@ -7,33 +7,33 @@ import (
 	"gonum.org/v1/gonum/floats"
 )
 
-// cholesky is the lower factor L of a Gram matrix LLᵀ, a slice a row. Unlike gonum's, it can
+// Cholesky is the lower factor L of a Gram matrix LLᵀ, a slice a row. Unlike gonum's, it can
 // lose a row as well as gain one, each in O(n²).
-type cholesky [][]float64
+type Cholesky [][]float64
 
-// forward overwrites v with L⁻¹v.
-func (l cholesky) forward(v []float64) {
+// Forward overwrites v with L⁻¹v.
+func (l Cholesky) Forward(v []float64) {
 	for i, row := range l {
 		v[i] = (v[i] - floats.Dot(row[:i], v[:i])) / row[i]
 	}
 }
 
-// backward overwrites v with L⁻ᵀv.
-func (l cholesky) backward(v []float64) {
+// Backward overwrites v with L⁻ᵀv.
+func (l Cholesky) Backward(v []float64) {
 	for i, row := range slices.Backward(l) {
 		v[i] /= row[i]
 		floats.AddScaled(v[:i], -v[i], row[:i])
 	}
 }
 
-// solve overwrites v with (LLᵀ)⁻¹v.
-func (l cholesky) solve(v []float64) {
-	l.forward(v)
-	l.backward(v)
+// Solve overwrites v with (LLᵀ)⁻¹v.
+func (l Cholesky) Solve(v []float64) {
+	l.Forward(v)
+	l.Backward(v)
 }
 
-// without removes atom k. Each later row is then one too long, which a rotation mends.
-func (l cholesky) without(k int) cholesky {
+// Without removes atom k. Each later row is then one too long, which a rotation mends.
+func (l Cholesky) Without(k int) Cholesky {
 	l = slices.Delete(l, k, k+1)
 	for i := k; i < len(l); i++ {
 		length := math.Hypot(l[i][i], l[i][i+1])

@@ -1,0 +1,99 @@
+// Package leastsq fits a signal with a few atoms, in float64.
+package leastsq
+
+import (
+	"cmp"
+	"math"
+	"slices"
+
+	"gonum.org/v1/gonum/floats"
+
+	"github.com/wordeq/wordeq/internal/simd"
+	"github.com/wordeq/wordeq/matrix"
+)
+
+// Dependent is the share of its squared length under which an atom counts as a combination of
+// others. It lies above float64's rounding and below what float32 can tell apart.
+const Dependent = 1e-13
+
+// Fit refits code after code, by the normal equations. k terms of width d cost O(k²d + k³),
+// and allocate nothing once it has seen as many.
+type Fit struct {
+	Atoms       matrix.Dense
+	Lengths     []float64 // of the atoms
+	NonNegative bool
+	Floor       float64
+
+	terms   []term
+	factor  Cholesky
+	cells   []float64 // of factor
+	dots, x []float64 // of each term: atom·signal, and the weight
+}
+
+type term struct {
+	atom  int32
+	value float64
+}
+
+// Refit overwrites a code with least squares on its support, and returns what is left of it, by
+// rising atom, with its squared error. Of atoms that depend on one another, the heavier stay. Then,
+// while the lightest term is under the floor, that term goes and the others are fitted again.
+func (f *Fit) Refit(signal []float32, atoms []int32, values []float32) (kept int, squaredError float64) {
+	f.terms = f.terms[:0]
+	for k, j := range atoms {
+		f.terms = append(f.terms, term{j, math.Abs(float64(values[k])) * f.Lengths[j]})
+	}
+	slices.SortStableFunc(f.terms, func(s, t term) int { return cmp.Compare(t.value, s.value) })
+	f.factorise(signal, atoms)
+	for k := f.solve(); k >= 0; k = f.solve() {
+		f.terms = slices.Delete(f.terms, k, k+1)
+		f.dots = slices.Delete(f.dots, k, k+1)
+		f.factor = f.factor.Without(k)
+	}
+	slices.SortFunc(f.terms, func(s, t term) int { return cmp.Compare(s.atom, t.atom) })
+	for _, t := range f.terms {
+		if x := float32(t.value); x != 0 {
+			atoms[kept], values[kept] = t.atom, x
+			kept++
+		}
+	}
+	return kept, max(simd.Dot(signal, signal)-floats.Dot(f.dots, f.x), 0)
+}
+
+// factorise keeps the terms that those before them do not span, and lists their atoms in kept.
+func (f *Fit) factorise(signal []float32, kept []int32) {
+	n := len(f.terms)
+	f.cells = slices.Grow(f.cells[:0], n*(n+1)/2)[:n*(n+1)/2]
+	f.factor, f.dots = f.factor[:0], f.dots[:0]
+	for _, t := range f.terms {
+		k, atom := len(f.factor), f.Atoms.Row(int(t.atom))
+		row := f.cells[k*(k+1)/2:][:k+1]
+		for i, j := range kept[:k] {
+			row[i] = simd.Dot(atom, f.Atoms.Row(int(j)))
+		}
+		f.factor.Forward(row)
+		squared := f.Lengths[t.atom] * f.Lengths[t.atom]
+		if left := squared - floats.Dot(row[:k], row[:k]); left > Dependent*squared && k < len(atom) {
+			row[k], kept[k], f.terms[k] = math.Sqrt(left), t.atom, t
+			f.factor, f.dots = append(f.factor, row), append(f.dots, simd.Dot(atom, signal))
+		}
+	}
+	f.terms = f.terms[:len(f.factor)]
+}
+
+// solve sets the weights. It returns the lightest term if that is under the floor, or else -1.
+func (f *Fit) solve() (lightest int) {
+	f.x = append(f.x[:0], f.dots...)
+	f.factor.Solve(f.x)
+	lightest, least := -1, f.Floor
+	for k, x := range f.x {
+		f.terms[k].value = x
+		if !f.NonNegative {
+			x = math.Abs(x)
+		}
+		if weight := x * f.Lengths[f.terms[k].atom]; weight < least {
+			lightest, least = k, weight
+		}
+	}
+	return lightest
+}

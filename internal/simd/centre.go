@@ -1,0 +1,24 @@
+package simd
+
+import "math"
+
+// Centre sets dst to raw − mean at unit length, or to zeros if they are equal, and returns
+// ‖raw − mean‖. That is NaN or infinite if a value is. The slices need no padding, and dst may be raw.
+func Centre(dst, raw, mean []float32) (length float64) {
+	dst, mean = dst[:len(raw)], mean[:len(raw)]
+	for i, x := range raw {
+		difference := float64(x) - float64(mean[i])
+		length += difference * difference
+	}
+	if length = math.Sqrt(length); length == 0 {
+		clear(dst)
+		return 0
+	}
+	for i, x := range raw {
+		dst[i] = float32((float64(x) - float64(mean[i])) / length)
+	}
+	return length
+}
+
+// Finite reports whether v holds no NaN and no infinity.
+func Finite(v []float32) bool { return Dot(v, v) <= math.MaxFloat64 }
