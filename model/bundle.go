@@ -45,7 +45,7 @@ func (b Bundle) Load(path string) error {
 	if errors.Is(err, fs.ErrNotExist) || errors.Is(err, fs.ErrPermission) {
 		return err
 	} else if err == nil {
-		defer func() { _ = r.archive.Close() }()
+		defer func() { _ = r.Close() }()
 		r.read(b.Kind+".json", func(member io.Reader) error { return json.NewDecoder(io.LimitReader(member, maxMeta)).Decode(b.Meta) })
 	}
 	if err != nil || r.err != nil {

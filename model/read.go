@@ -12,6 +12,7 @@ import (
 	"strings"
 
 	"github.com/wordeq/wordeq/internal/npy"
+	"github.com/wordeq/wordeq/internal/standin"
 	"github.com/wordeq/wordeq/matrix"
 )
 
@@ -26,7 +27,7 @@ func Load(path string) (*Model, error) {
 	if err != nil {
 		return nil, err
 	}
-	defer func() { _ = r.archive.Close() }()
+	defer func() { _ = r.Close() }()
 
 	m := &Model{}
 	r.read("meta.json", func(member io.Reader) error { return json.NewDecoder(io.LimitReader(member, maxMeta)).Decode(&m.Meta) })
@@ -59,7 +60,7 @@ func LoadCodes(path string) (matrix.Sparse, error) {
 	if err != nil {
 		return matrix.Sparse{}, err
 	}
-	defer func() { _ = r.archive.Close() }()
+	defer func() { _ = r.Close() }()
 	codes := r.codes()
 	if err := cmp.Or(r.err, codes.Check()); err != nil {
 		return matrix.Sparse{}, fmt.Errorf("%s is damaged: %w", path, err)
@@ -71,22 +72,38 @@ func open(path string) (*memberReader, error) {
 	if path == "-" {
 		return nil, errors.New("a model cannot come from standard input; save it as a file")
 	}
-	archive, err := zip.OpenReader(path)
-	if errors.Is(err, fs.ErrNotExist) || errors.Is(err, fs.ErrPermission) {
+	content, closer, err := openContent(path)
+	if err != nil {
 		return nil, err
-	} else if err != nil {
+	}
+	archive, err := zip.NewReader(content, content.Size())
+	if err != nil {
+		_ = closer.Close()
 		return nil, fmt.Errorf("%s is not a model, or is cut off or compressed; wordeq encode makes one", path)
 	}
-	r := &memberReader{archive: archive}
-	if info, err := os.Stat(path); err == nil {
-		r.size = info.Size()
+	return &memberReader{Closer: closer, archive: archive, size: content.Size()}, nil
+}
+
+func openContent(path string) (*io.SectionReader, io.Closer, error) {
+	if content := standin.Input(path); content != nil {
+		return content, io.NopCloser(content), nil
 	}
-	return r, nil
+	file, err := os.Open(path)
+	if err != nil {
+		return nil, nil, err
+	}
+	info, err := file.Stat()
+	if err != nil {
+		_ = file.Close()
+		return nil, nil, err
+	}
+	return io.NewSectionReader(file, 0, info.Size()), file, nil
 }
 
 // memberReader keeps the first error, and reads nothing after it.
 type memberReader struct {
-	archive *zip.ReadCloser
+	io.Closer
+	archive *zip.Reader
 	size    int64 // of the file
 	err     error
 }

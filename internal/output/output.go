@@ -13,12 +13,16 @@ import (
 	"slices"
 
 	"github.com/wordeq/wordeq/internal/scratch"
+	"github.com/wordeq/wordeq/internal/standin"
 	"github.com/wordeq/wordeq/internal/unpack"
 )
 
 // Write replaces a file with what write produces. On any error, or if ctx ends first, the old
 // file stays as it was.
 func Write(ctx context.Context, path string, write func(io.Writer) error) error {
+	if w := standin.Output(path); w != nil {
+		return write(w)
+	}
 	err := checkExisting(path)
 	if err == nil {
 		err = replace(target(path), func(w io.Writer) error {
@@ -73,10 +77,18 @@ func (s stoppable) Write(p []byte) (written int, err error) {
 }
 
 // Scratch returns a temporary file for parts of an output, on the disk that must have room for it.
-func Scratch(path string) (*scratch.File, error) { return scratch.New(filepath.Dir(target(path))) }
+func Scratch(path string) (*scratch.File, error) {
+	if standin.Output(path) != nil {
+		return scratch.New("")
+	}
+	return scratch.New(filepath.Dir(target(path)))
+}
 
 // Check finds out, before any work, whether Write will fail or destroy one of the inputs.
 func Check(path string, inputs ...string) error {
+	if standin.Output(path) != nil {
+		return nil
+	}
 	if existing, err := os.Stat(path); err == nil {
 		for _, input := range inputs {
 			if info, err := unpack.Stat(input); err == nil && os.SameFile(existing, info) {

@@ -14,6 +14,7 @@ import (
 	"slices"
 
 	"github.com/wordeq/wordeq/internal/scratch"
+	"github.com/wordeq/wordeq/internal/standin"
 )
 
 // Stdin is the path of standard input.
@@ -36,6 +37,12 @@ type File struct {
 // Open opens a file, a pipe or a member of an archive. Reading stops when ctx does.
 func Open(ctx context.Context, path string) (*File, error) {
 	f, file := &File{Name: "standard input"}, os.Stdin
+	if plain := standin.Input(path); plain != nil {
+		f.Name = path
+		f.measure(ctx, plain, plain.Size())
+		f.plain = plain
+		return f, nil
+	}
 	outer, member := split(path)
 	if path != Stdin {
 		var err error
