@@ -48,7 +48,7 @@ func (o Options) buildBasis(ctx context.Context, q *queue, seconds Seconds) (*mo
 	}
 	seconds.Since("basis", start)
 	meta := model.Meta{
-		Version: model.Version, Axes: b.Axes, Top: len(words), Select: basis.Selections[o.Select],
+		Version: 1, Axes: b.Axes, Top: len(words), Select: basis.Selections[o.Select],
 		Lexicon: o.lexiconName(), TypicalLength: b.TypicalLength, Numbered: numbered,
 	}
 	if o.BasisWords != nil {

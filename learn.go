@@ -111,7 +111,7 @@ func (l Learner) learn(ctx context.Context, words []string, rows [][]float32, o 
 		return nil, err
 	}
 	m := &model.Model{Atoms: a.Atoms, Mean: b.Mean, Codes: matrix.Sparse{Cols: size}, Meta: model.Meta{
-		Version: model.Version, Top: len(words), Select: model.SelectLearned, Lexicon: "none", TypicalLength: b.TypicalLength, Training: training,
+		Version: 1, Top: len(words), Select: model.SelectLearned, Lexicon: "none", TypicalLength: b.TypicalLength, Training: training,
 	}}
 	for j := range size {
 		m.Labels = append(m.Labels, fmt.Sprint("atom", j))

@@ -12,17 +12,13 @@ import (
 )
 
 // Space is a way to see a model's words as vectors.
-type Space int
+type Space = model.Space
 
+// The spaces of a model: its codes, and the unit vectors that they rebuild.
 const (
-	// Sparse gives a word its code, with a number for every column.
-	Sparse Space = iota
-	// Rebuilt gives it the unit vector that its code rebuilds, with the mean left out.
-	Rebuilt
+	Sparse  = model.Sparse
+	Rebuilt = model.Rebuilt
 )
-
-// Spaces names each Space, in order.
-var Spaces = []string{"sparse", "rebuilt"}
 
 // Vectors returns a model's words as a source, which makes their vectors a few at a time.
 // A forest has no Rebuilt space, and that source gives only an error.

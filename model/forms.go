@@ -8,9 +8,15 @@ import (
 // SelectLearned is the [Meta.Select] of a model whose atoms were learned, and are no words.
 const SelectLearned = "learned"
 
+// The values of [Training.Method] for models that no training made. The paper's method has none.
+const (
+	MethodReadable = "readable"
+	MethodExplain  = "explain"
+)
+
 // Training is the settings of wordeq learn and wordeq forest.
 type Training struct {
-	Method string `json:"method,omitempty"` // batch or stochastic
+	Method string `json:"method,omitempty"` // batch or stochastic in a forest; else MethodReadable, MethodExplain or ""
 	Rounds int    `json:"rounds,omitempty"`
 	Seed   uint64 `json:"seed,omitempty"`
 }
@@ -23,6 +29,21 @@ type Counting struct {
 	Subsample float64 `json:"subsample,omitempty"` // words more frequent than this share are thinned; 0 thins none
 	Flat      bool    `json:"flat,omitempty"`      // far pairs count as much as near ones
 	Cased     bool    `json:"cased,omitempty"`
+}
+
+// IsReadable reports whether the model is of the readable method.
+func (m *Model) IsReadable() bool { return m.Meta.Method == MethodReadable }
+
+// IsExplained reports whether the rows are any vectors, written in the atoms of another source.
+func (m *Model) IsExplained() bool { return m.Meta.Method == MethodExplain }
+
+// FileVersion returns the format in which the model is saved. A reader of version 1 would take form
+// atoms for projections, and centre the rows of an explained model as it does words.
+func (m *Model) FileVersion() int {
+	if m.IsReadable() || m.IsExplained() {
+		return 2
+	}
+	return 1
 }
 
 // IsLearned reports whether the atoms were learned. Their labels are then only numbers.

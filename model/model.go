@@ -11,11 +11,12 @@ import (
 	"github.com/wordeq/wordeq/matrix"
 )
 
-// Version is the newest file format that this package reads, and the one that it writes.
-const Version = 1
+// Version is the newest file format that this package reads. A model is written in the oldest
+// that can hold it.
+const Version = 2
 
-// Model is a basis and the codes of any number of words. Its columns are the grammar axes,
-// then the basis words; see [Model.IsLearned] and [Model.IsForest] for the two other forms.
+// Model is a basis and the codes of any number of words. Its columns are the form atoms, the axes,
+// and then the basis words; see [Model.IsLearned] and [Model.IsForest] for the two other forms.
 type Model struct {
 	Meta   Meta
 	Labels []string     // one a column
@@ -32,12 +33,15 @@ type Model struct {
 type Meta struct {
 	Version int `json:"version"`
 
-	Axes          int     `json:"axes"`
-	Top           int     `json:"top"`     // how many words the basis was built from
-	Select        string  `json:"select"`  // how its words were chosen
-	Lexicon       string  `json:"lexicon"` // english, custom or none
+	Axes          int     `json:"axes"`            // the columns before the words
+	Forms         int     `json:"forms,omitempty"` // the first of those are form atoms, and the rest orthonormal projections
+	Top           int     `json:"top"`             // how many words the basis was built from
+	Select        string  `json:"select"`          // how its words were chosen
+	Lexicon       string  `json:"lexicon"`         // english, custom or none
 	TypicalLength float64 `json:"typical_length"`
-	Numbered      bool    `json:"numbered,omitempty"` // the basis words are row numbers
+	Numbered      bool    `json:"numbered,omitempty"`      // the basis words are row numbers
+	DefaultAlpha  float64 `json:"default_alpha,omitempty"` // for these vectors, if the usual one leaves many with no term
+	Chance        float64 `json:"chance,omitempty"`        // of an explained model: 99% of random directions are explained less
 
 	Alpha       float64 `json:"alpha"`
 	Tolerance   float64 `json:"tol,omitempty"`
@@ -79,6 +83,8 @@ func (m *Model) Check() error {
 		return m.checkForest()
 	case m.Codes.Cols != columns || m.Atoms.Rows != columns || m.Meta.Axes < 0 || m.Meta.Axes >= columns:
 		return fmt.Errorf("%d labels have %d columns, %d atoms and %d axes", columns, m.Codes.Cols, m.Atoms.Rows, m.Meta.Axes)
+	case m.Meta.Forms < 0 || m.Meta.Forms > m.Meta.Axes:
+		return fmt.Errorf("%d forms are among %d axes", m.Meta.Forms, m.Meta.Axes)
 	case len(m.Mean) != m.Atoms.Cols || len(m.Mean) == 0:
 		return fmt.Errorf("the mean has %d numbers and the atoms %d", len(m.Mean), m.Atoms.Cols)
 	}

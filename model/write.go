@@ -44,7 +44,7 @@ func termsOf(codes matrix.Sparse) terms {
 
 func (m *Model) members(t terms) []member {
 	meta := m.Meta
-	meta.Version = Version
+	meta.Version = m.FileVersion()
 	members := csrMembers(m.Codes, t)
 	if !m.IsForest() {
 		members = append(members, array("atoms", m.Atoms.Data, m.Atoms.Rows, m.Atoms.Cols),

@@ -25,7 +25,7 @@ func convertCommand() *cli.Command {
 			"wordeq convert cc.en.300.bin -o mine.vec --only words.txt",
 			"wordeq convert en.npz -o rebuilt.vec.gz --space rebuilt"),
 		Flags: slices.Concat([]cli.Flag{outputFlag("the vectors"), onlyFlag()}, inputFlags(), []cli.Flag{
-			choiceFlag("space", wordeq.Spaces),
+			choiceFlag("space", model.Spaces),
 			switchFlag("no-header", "leave out the first line of a text file, as GloVe does"),
 			switchFlag("escape", `write spaces, line ends and invalid UTF-8 in words as \x20, \n and \xe9`),
 			threadsFlag(),
@@ -96,5 +96,5 @@ func openWords(c *cli.Context, ui *console) (source vectors.Source, done func(),
 		return nil, nil, err
 	}
 	m.Words = m.Words[:min(len(m.Words), cmp.Or(c.Int("limit"), many))]
-	return wordeq.Vectors(m, wordeq.Space(slices.Index(wordeq.Spaces, c.String("space")))), func() {}, nil
+	return wordeq.Vectors(m, wordeq.Space(slices.Index(model.Spaces, c.String("space")))), func() {}, nil
 }

@@ -51,13 +51,13 @@ func evalCommand() *cli.Command {
 
 func spaceFlags() []cli.Flag {
 	return slices.Concat([]cli.Flag{
-		choiceFlag("space", wordeq.Spaces),
+		choiceFlag("space", model.Spaces),
 		switchFlag("centre", "centre vectors and scale them to unit length, as encode does"),
 		&cli.IntFlag{Name: "restrict", Usage: "use only the first `N` words, so that spaces compare on one vocabulary", DefaultText: "all", Action: upTo("restrict", many)},
 	}, inputFlags(), []cli.Flag{threadsFlag()})
 }
 
-func rebuilt(c *cli.Context) bool { return c.String("space") == wordeq.Spaces[wordeq.Rebuilt] }
+func rebuilt(c *cli.Context) bool { return c.String("space") == model.Spaces[wordeq.Rebuilt] }
 
 func modelSpace(c *cli.Context, m *model.Model) (*eval.Space, error) {
 	if rebuilt(c) {

@@ -82,7 +82,7 @@ func exitCode(err error) int {
 	if errors.Is(err, context.Canceled) {
 		err = errors.New("interrupted; nothing was written")
 	}
-	complain(err.Error())
+	complain(err.Error() + adviceFor(err))
 	_, misused := errors.AsType[usageError](err)
 	_, noSuchHelp := errors.AsType[cli.ExitCoder](err)
 	if misused || noSuchHelp {

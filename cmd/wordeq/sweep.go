@@ -37,7 +37,7 @@ func sweepCommand() *cli.Command {
 			&cli.StringFlag{Name: "methods", Usage: "draw a curve for each method in `LIST`", DefaultText: "as the other flags say"},
 			&cli.StringFlag{Name: "plot", Usage: "draw the curves in `PICTURE`, a .svg or .png"},
 			&cli.StringSliceFlag{Name: "eval", Usage: "score each model on the analogy or similarity `SET`"},
-			choiceFlag("space", wordeq.Spaces),
+			choiceFlag("space", model.Spaces),
 			&cli.IntFlag{Name: "sample", Usage: "encode only `N` random words, for a quick curve", DefaultText: "all", Action: upTo("sample", many)},
 			&cli.StringFlag{Name: "save-models", Usage: "keep each model in `FOLDER`, as METHOD-ALPHA.npz"},
 			onlyFlag(),
