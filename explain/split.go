@@ -1,0 +1,62 @@
+package explain
+
+import (
+	"cmp"
+	"maps"
+	"math"
+	"slices"
+
+	"github.com/wordeq/wordeq/internal/simd"
+	"github.com/wordeq/wordeq/model"
+)
+
+// Side is one of two vectors to compare, with its terms: Vector = Σ Weights·atoms + a rest.
+type Side struct {
+	Vector  []float32
+	Columns []int32
+	Weights []float32
+}
+
+// Comparison is a cosine, split by term. The contributions and the remainder sum to it.
+type Comparison struct {
+	Cosine    float64        `json:"cosine"`
+	Remainder float64        `json:"remainder"` // of what no term explains, and of the mean
+	Terms     []Contribution `json:"terms"`     // the largest in size first
+}
+
+// Contribution is a term's part of a cosine.
+type Contribution struct {
+	Label        model.Text `json:"label"`
+	Contribution float64    `json:"contribution"`
+	Column       int32      `json:"-"`
+}
+
+// Split divides the cosine of two vectors among their terms. With u = Σ xⱼaⱼ + r, term j of u has
+// the part xⱼ(aⱼ·v)/‖u‖‖v‖. The same holds for v, and the two splits are averaged.
+// A zero vector has a cosine of 0. The model must not be a forest.
+func Split(m *model.Model, a, b Side) Comparison {
+	c := Comparison{Terms: []Contribution{}}
+	lengths := simd.Norm(a.Vector) * simd.Norm(b.Vector)
+	if lengths == 0 {
+		return c
+	}
+	parts := map[int32]float64{}
+	add := func(side Side, other []float32) {
+		for k, column := range side.Columns {
+			parts[column] += float64(side.Weights[k]) * simd.Dot(m.Atoms.Row(int(column)), other) / (2 * lengths)
+		}
+	}
+	add(a, b.Vector)
+	add(b, a.Vector)
+
+	c.Cosine = simd.Dot(a.Vector, b.Vector) / lengths
+	c.Remainder = c.Cosine
+	for _, column := range slices.Sorted(maps.Keys(parts)) {
+		c.Terms = append(c.Terms, Contribution{model.Text(m.Labels[column]), parts[column], column})
+		c.Remainder -= parts[column]
+	}
+	slices.SortStableFunc(c.Terms, func(x, y Contribution) int {
+		return cmp.Compare(math.Abs(y.Contribution), math.Abs(x.Contribution))
+	})
+	return c
+}

@@ -1,0 +1,92 @@
+// Package chance tells the terms that mean something from those that would fit any direction.
+//
+// With tens of thousands of atoms, a few terms explain a good part of pure noise. So seeded random
+// directions are solved as the signals are, and a code keeps only the terms that do better.
+// Signals have unit length or are zero, so that a fall in squared error is a share of the whole.
+package chance
+
+import (
+	"math/rand/v2"
+	"slices"
+
+	"github.com/wordeq/wordeq/lasso"
+	"github.com/wordeq/wordeq/matrix"
+)
+
+const (
+	// With this many directions, the bar that they set is passed by 0.4 to 2.3% of noise.
+	directions = 512
+	quantile   = 0.99
+	// A gain under this is float32's rounding, whatever the random directions did.
+	leastGain = 1e-6
+)
+
+// Directions returns Gaussian vectors, the same on every call.
+func Directions(width int) matrix.Dense {
+	random := rand.New(rand.NewPCG(1, 15))
+	m := matrix.NewDense(directions, width)
+	for i := range m.Data {
+		m.Data[i] = float32(random.NormFloat64())
+	}
+	return m
+}
+
+// Measure takes the codes of random signals. It returns what 99% of them stay under: in the share
+// that is explained, and in the gain of the k-th term, for each k up to terms.
+func Measure(atoms, signals matrix.Dense, codes matrix.Sparse, terms int, penalty lasso.Penalty) (explained float64, gains []float64) {
+	totals := make([]float64, signals.Rows)
+	steps := make([][]float64, terms)
+	for k := range steps {
+		steps[k] = make([]float64, signals.Rows)
+	}
+	f := fit{atoms: atoms, penalty: penalty}
+	for i := range signals.Rows {
+		support, _ := codes.Row(i)
+		f.begin(signals.Row(i), support)
+		totals[i] = f.explained()
+		for len(f.members) > 0 {
+			weakest, gain := f.weakest()
+			steps[len(f.members)-1][i] = gain
+			f.drop(weakest)
+		}
+	}
+	for _, step := range steps {
+		gains = append(gains, max(percentile(step), leastGain))
+	}
+	return min(percentile(totals), 1), gains
+}
+
+func percentile(values []float64) float64 {
+	slices.Sort(values)
+	return values[int(quantile*float64(len(values)))]
+}
+
+// Prune replaces the codes and errors of a result. While a code has k terms, the one that it
+// would miss least is dropped and the others are fitted again, unless that term gains more than
+// gains[k−1] and all k explain more than the first k gains together. Without the second test,
+// noise would have a chance at every step.
+func Prune(atoms, signals matrix.Dense, result *lasso.Result, gains []float64, penalty lasso.Penalty) {
+	sums := make([]float64, len(gains)+1)
+	for k, gain := range gains {
+		sums[k+1] = sums[k] + gain
+	}
+	kept := matrix.NewSparse(signals.Rows, result.Codes.Cols, len(result.Codes.Data))
+	f := fit{atoms: atoms, penalty: penalty}
+	for i := range signals.Rows {
+		support, _ := result.Codes.Row(i)
+		f.begin(signals.Row(i), support)
+		for k := len(f.members); k > 0; k-- {
+			weakest, gain := f.weakest()
+			if k <= len(gains) && gain > gains[k-1] && f.explained() > sums[k] {
+				break
+			}
+			f.drop(weakest)
+		}
+		for _, member := range f.members {
+			kept.Add(support[member], float32(f.weight(member)))
+		}
+		kept.EndRow()
+		result.Errors[i] = max(f.squaredError(), 0)
+	}
+	result.Codes = kept
+}
