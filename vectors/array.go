@@ -30,15 +30,15 @@ func isArray(head []byte) bool {
 
 // OpenArray reads a file's header. The caller must Close it.
 func OpenArray(ctx context.Context, path string) (*Array, error) {
-	file, err := openFile(ctx, path)
+	file, err := openInput(ctx, path, Options{})
 	if err != nil {
 		return nil, err
 	}
 	var a *Array
 	if head := file.Head(); isArray(head) {
-		a, err = newArray(file, tensorWish{advice: "wordeq convert --tensor NAME takes one out"})
+		a, _, _, err = file.openArray(ctx)
 	} else {
-		err = cmp.Or(foreignFormat(head), errors.New("not a .npy file, as numpy.save writes, or a .safetensors; wordeq convert makes one from vectors"))
+		err = cmp.Or(foreignFormat(head), ErrNotArray)
 	}
 	if err != nil {
 		_ = file.Close()

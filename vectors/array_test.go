@@ -65,9 +65,9 @@ func TestChoosingATensor(t *testing.T) {
 		expectError(t, err, part)
 	}
 	_, err := read(t, "testdata/f4.npy", vectors.Options{Tensor: "x"})
-	expectError(t, err, "--tensor", "NumPy")
+	expectError(t, err, "no tensors", "NumPy")
 	_, err = read(t, "testdata/gensim.bin", vectors.Options{Words: store(t, "a\nb\n")})
-	expectError(t, err, "--words", "words of its own")
+	expectError(t, err, "words of its own")
 }
 
 func TestBadMatrices(t *testing.T) {

@@ -45,9 +45,6 @@ func foreignArchive(members []string) error {
 	return nil
 }
 
-// ErrSparse is the error for a model file or other sparse matrix, given in place of vectors.
-var ErrSparse = errors.New("this is a wordeq model or a sparse matrix, not dense vectors")
-
 func foreignFormat(text []byte) error {
 	text = bytes.TrimLeft(text, " \r\n")
 	for _, s := range signatures {

@@ -2,7 +2,6 @@ package vectors
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"math"
 	"slices"
@@ -26,6 +25,7 @@ type format struct {
 	unit     string // what a row is called in messages: line, record or row
 	promised int    // the header's count of rows, or noHeader
 	bare     bool   // the file has no words of its own
+	numbered bool   // nor do its rows have names from elsewhere
 	exact    bool   // its rows are all kept, whatever their words
 	remarks  []string
 
@@ -43,21 +43,12 @@ type parsed struct {
 	err    error
 }
 
-func openFile(ctx context.Context, path string) (*unpack.File, error) {
-	file, err := unpack.Open(ctx, path)
-	if choice, ok := errors.AsType[*unpack.ChoiceError](err); ok {
-		if foreign := foreignArchive(choice.Choices); foreign != nil {
-			return nil, fmt.Errorf("%s: %w", path, foreign)
-		}
-	}
-	return file, err
-}
-
-func detect(ctx context.Context, file *unpack.File, o Options) (f format, err error) {
+func detect(ctx context.Context, in *input) (f format, err error) {
+	file, o := in.File, in.options
 	open, head := openText, file.Head()
 	switch {
 	case isArray(head):
-		open = func(file *unpack.File) (format, error) { return openBare(ctx, file, o) }
+		open = func(*unpack.File) (format, error) { return openBare(ctx, in) }
 	case isFastText(head):
 		open = openFastText
 	case isWord2vecBinary(head):
@@ -66,9 +57,9 @@ func detect(ctx context.Context, file *unpack.File, o Options) (f format, err er
 	switch f, err = open(file); {
 	case err != nil:
 	case o.Words != "" && !f.bare:
-		err = fmt.Errorf("--words names the rows of a bare matrix, and a %s file has words of its own", f.Format)
+		err = fmt.Errorf("%w, being %s", ErrHasWords, f.Format)
 	case o.Tensor != "" && f.Tensor == "":
-		err = fmt.Errorf("--tensor chooses within a .safetensors, and this is a %s file", f.Format)
+		err = fmt.Errorf("%w, being %s", ErrNoTensors, f.Format)
 	}
 	f.Layers = file.Layers
 	return f, err

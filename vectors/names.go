@@ -1,75 +1,181 @@
 package vectors
 
 import (
-	"encoding/json"
-	"errors"
+	"context"
 	"fmt"
+	"maps"
 	"regexp"
+	"slices"
+	"strings"
 
 	"github.com/wordeq/wordeq/internal/textfile"
+	"github.com/wordeq/wordeq/internal/unpack"
 )
 
-// A list of words may start with a bracket too, as BERT's does with [PAD].
-var jsonStart = regexp.MustCompile(`^\s*(\{\s*"[^\n]*":|\[\s*"[^\n]*",)`)
+// vocabulary is the names of a matrix's rows.
+type vocabulary struct {
+	path  string
+	names []string
 
-// parseNames reads a name a line, a JSON list of names, or a vocab.json or tokenizer.json.
-func parseNames(text string) ([]string, error) {
-	if !jsonStart.MatchString(text) {
-		return textfile.Names(textfile.Lines(text)), nil
+	// A tokenizer's file gives each token its row, so the matrix need not end where it does.
+	tokenizer bool
+	unused    []int // the ids that no token has, in order
+}
+
+// slack is by how many rows, 2%, a table of tokens may differ from its tokenizer. Models pad their
+// tables to a round size, and tokenizers list a few tokens for other kinds of input.
+func slack(rows int) int { return rows / 50 }
+
+// newVocabulary spells a tokenizer's tokens, and the added ones, which are plain text.
+func newVocabulary(byID, added map[int]string, notationOf func(tokens []string) notation) (*vocabulary, error) {
+	maps.Copy(byID, added)
+	count := 0
+	for id := range byID {
+		if id < 0 || id > 2*len(byID) {
+			return nil, fmt.Errorf("the ids of %d tokens cannot be rows, since they are not all from 0 to about %[1]d", len(byID))
+		}
+		count = max(count, id+1)
 	}
-	var names []string
-	err := json.Unmarshal([]byte(text), &names)
-	if _, damaged := errors.AsType[*json.SyntaxError](err); damaged {
-		return nil, fmt.Errorf("the JSON is cut off or damaged: %w", err)
-	} else if err != nil {
-		if names, err = parseVocabulary([]byte(text)); err != nil {
-			return nil, err
+	v := &vocabulary{tokenizer: true}
+	tokens, plain := make([]string, count), map[int]bool{}
+	for id := range tokens {
+		token, used := byID[id]
+		if !used {
+			token = fmt.Sprintf("<row_%d>", id)
+			v.unused = append(v.unused, id)
+		}
+		if _, isAdded := added[id]; isAdded || !used {
+			plain[id] = true
+		}
+		tokens[id] = token
+	}
+	v.names = notationOf(tokens).spell(tokens, plain)
+	return v, nil
+}
+
+// fit returns the names for a matrix, and whether they suit it. They are fewer than its rows if
+// the last rows are padding. The notices say what did not match.
+func (v *vocabulary) fit(rows int) (names, notices []string, ok bool) {
+	names = v.names
+	if len(names) != rows {
+		if filled := v.lessBlanks(); len(filled) == rows {
+			return filled, nil, true
 		}
 	}
-	return spellTokens(names), nil
-}
-
-// tokenizer is the part of a tokenizer.json that names rows.
-type tokenizer struct {
-	Model struct{ Vocab json.RawMessage }
-	Added []struct {
-		ID      int
-		Content string
-	} `json:"added_tokens"`
-}
-
-func parseVocabulary(text []byte) ([]string, error) {
-	var whole tokenizer
-	if json.Unmarshal(text, &whole) == nil && whole.Model.Vocab != nil {
-		text = whole.Model.Vocab
+	if !v.tokenizer {
+		return names, nil, len(names) == rows
 	}
-	byRow := map[int]string{}
-	var rows map[string]int
-	var scored [][2]any // a Unigram model lists tokens in order, each with a score
+	if slices.Equal(v.unused, []int{0}) && len(names) == rows+1 {
+		return names[1:], []string{fmt.Sprintf("the ids of %s go from 1 to %d, so id 1 names the first row", v.path, rows)}, true
+	}
+	unused, _ := slices.BinarySearch(v.unused, rows)
+	misfits := unused + max(len(names)-rows, rows-len(names))
+	if unused > 0 {
+		notices = append(notices, fmt.Sprintf("rows that no token of %s has: %d, the first named %s", v.path, unused, names[v.unused[0]]))
+		if v.unused[0] == 0 {
+			misfits-- // Keras keeps id 0 for padding, however few the tokens
+		}
+	}
 	switch {
-	case json.Unmarshal(text, &rows) == nil:
-		for token, row := range rows {
-			if other, taken := byRow[row]; taken {
-				return nil, fmt.Errorf("%.40q and %.40q both name row %d", min(token, other), max(token, other), row)
-			}
-			byRow[row] = token
-		}
-	case json.Unmarshal(text, &scored) == nil:
-		for row, pair := range scored {
-			byRow[row] = fmt.Sprint(pair[0])
-		}
-	default:
-		return nil, errors.New("this JSON is not a list of names, a vocab.json that maps them to rows, or a tokenizer.json")
+	case len(names) < rows:
+		notices = append(notices, fmt.Sprintf("rows left out as padding, past the last token of %s: %d", v.path, rows-len(names)))
+	case len(names) > rows:
+		notices = append(notices, fmt.Sprintf("tokens of %s left out for having no row: %d, the first %.40q", v.path, len(names)-rows, names[rows]))
 	}
-	for _, token := range whole.Added {
-		byRow[token.ID] = token.Content
+	return names[:min(len(names), rows)], notices, misfits <= slack(rows)
+}
+
+// lessBlanks drops the blank lines of a list, which are names only if the rows need them.
+func (v *vocabulary) lessBlanks() []string {
+	if !slices.Contains(v.names, "") {
+		return v.names
 	}
-	names := make([]string, len(byRow))
-	for row := range names {
-		var named bool
-		if names[row], named = byRow[row]; !named {
-			return nil, fmt.Errorf("nothing names row %d; the rows count from 0", row)
+	return slices.DeleteFunc(slices.Clone(v.names), func(name string) bool { return name == "" })
+}
+
+// miscount returns the error for a matrix that the names do not fit.
+func (v *vocabulary) miscount(rows, cols int) error {
+	e := &NamesError{Path: v.path, Names: len(v.names), Rows: rows, Cols: cols}
+	switch extra := e.Names - rows; {
+	case len(v.unused) > 1 || len(v.unused) == 1 && v.unused[0] > 0:
+		e.Names -= len(v.unused)
+		e.cause = fmt.Sprintf("; nothing names row %d", v.unused[0])
+	case e.Names == cols:
+		e.cause = ", as many as the columns; a vector must be a row"
+	case extra > 0 && extra <= 3 && !v.tokenizer:
+		e.cause = fmt.Sprintf("; if %.40q is a heading, remove it", v.names[0])
+	}
+	return e
+}
+
+func (v *vocabulary) fits(rows int) bool {
+	_, _, ok := v.fit(rows)
+	return ok
+}
+
+// readVocabulary reads a file of names. The tokens in added, by id, complete a tokenizer's.
+func readVocabulary(ctx context.Context, path string, added map[int]string) (*vocabulary, error) {
+	if isSentencePieceModel(ctx, path) {
+		// Its ids are not always the model's: XLM-R's are all one less.
+		return nil, fmt.Errorf("%s: this is a SentencePiece model; use the tokenizer.json of the same checkpoint, "+
+			"or the .vocab file that SentencePiece wrote with it", path)
+	}
+	v, err := textfile.Read(ctx, path, func(text string) (*vocabulary, error) { return parseVocabulary(text, added) })
+	if err != nil {
+		return nil, err
+	}
+	v.path = path
+	return v, nil
+}
+
+// A model is a protocol buffer that starts with its pieces: a length, the text, and a score.
+var sentencePieceStart = regexp.MustCompile(`(?s)^\n.\n.[<\[]\w{1,12}[>\]]\x15`)
+
+func isSentencePieceModel(ctx context.Context, path string) bool {
+	if info, err := unpack.Stat(path); err != nil || !info.Mode().IsRegular() || path == unpack.Stdin {
+		return false // a pipe can be read only once
+	}
+	file, err := unpack.Open(ctx, path)
+	if err != nil {
+		return false
+	}
+	defer func() { _ = file.Close() }()
+	return sentencePieceStart.Match(file.Head())
+}
+
+var (
+	// A list of words may start with a bracket too, as BERT's does with [PAD].
+	jsonStart = regexp.MustCompile(`^\s*(\{\s*"[^\n]*"\s*:|\[\s*"[^\n]*"\s*,|\[\s*"[^\n]*"\s*\]\s*$)`)
+	// SentencePiece's .vocab starts with a special token, whose score is 0.
+	scoredStart = regexp.MustCompile(`^[<\[]\w+[>\]]\t-?0(\.0)?\r?\n`)
+	// BERT's vocab.txt starts with a special token too, and has one for unknown words.
+	wordPieceStart = regexp.MustCompile(`^[<\[]\w+[>\]]\r?\n`)
+)
+
+// parseVocabulary reads JSON, the text that tokenizers save, or a list of names.
+func parseVocabulary(text string, added map[int]string) (*vocabulary, error) {
+	switch {
+	case jsonStart.MatchString(text):
+		return parseJSON([]byte(text), added)
+	case scoredStart.MatchString(text) && strings.Contains(text, "\n"+sentencePieceSpace):
+		return newVocabulary(tokenLines(text, "\t"), added, func([]string) notation {
+			return notation{space: sentencePieceSpace, byteFallback: true}
+		})
+	case wordPieceStart.MatchString(text) && strings.Contains(text, "[UNK]") && strings.Contains(text, "\n"+fragmentMark):
+		return newVocabulary(tokenLines(text, ""), added, func([]string) notation { return notation{prefix: fragmentMark} })
+	}
+	return &vocabulary{names: textfile.Names(textfile.Lines(text))}, nil
+}
+
+// tokenLines returns the token on each line, which is all that stands before any last separator.
+func tokenLines(text, separator string) map[int]string {
+	byID := map[int]string{}
+	for line := range strings.Lines(strings.TrimRight(text, "\r\n")) {
+		line = strings.TrimRight(line, " \t\r\n")
+		if end := strings.LastIndex(line, separator); end >= 0 {
+			line = line[:end]
 		}
+		byID[len(byID)] = line
 	}
-	return names, nil
+	return byID
 }

@@ -47,13 +47,13 @@ type Reader struct {
 // Open starts to read a file, until ctx ends. The caller must Close it.
 func Open(ctx context.Context, path string, options Options) (*Reader, error) {
 	ctx, stop := context.WithCancel(ctx)
-	file, err := openFile(ctx, path)
+	file, err := openInput(ctx, path, options)
 	if err != nil {
 		stop()
 		return nil, err
 	}
-	r := &Reader{file: file, options: options, chunks: make(chan Chunk, 2), stop: stop}
-	r.format, err = detect(ctx, file, options)
+	r := &Reader{file: file.File, options: options, chunks: make(chan Chunk, 2), stop: stop}
+	r.format, err = detect(ctx, file)
 	if err = cmp.Or(ctx.Err(), err); err != nil {
 		close(r.chunks)
 		_ = r.Close()
@@ -78,7 +78,7 @@ func (r *Reader) Info() Info { return r.format.Info }
 func (r *Reader) Width() int { return r.format.Width }
 
 // Numbered reports whether the words are only row numbers.
-func (r *Reader) Numbered() bool { return r.format.bare && r.options.Words == "" }
+func (r *Reader) Numbered() bool { return r.format.numbered }
 
 // Compose returns the vector that a fastText model gives any word, or nil if there is none.
 func (r *Reader) Compose(word string) ([]float32, error) {

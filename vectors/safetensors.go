@@ -1,13 +1,14 @@
 package vectors
 
 import (
+	"cmp"
 	"encoding/binary"
 	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
-	"maps"
 	"slices"
+	"strings"
 
 	"github.com/wordeq/wordeq/internal/npy"
 	"github.com/wordeq/wordeq/internal/unpack"
@@ -27,9 +28,25 @@ type tensor struct {
 
 // tensorWish is how to choose among several matrices.
 type tensorWish struct {
-	name   string
-	fits   func(rows int) bool // may be nil
-	advice string              // if neither settles it
+	name       string
+	vocabulary *vocabulary // whose names the rows must fit; may be nil
+	tokens     bool        // the matrix is a language model's table of input tokens
+}
+
+// inputTables are what models call their table of input tokens, less the modules around it and
+// ".weight". The output's table has as many rows, so only the name tells the two apart.
+var inputTables = []string{
+	"shared", "embed_tokens", "word_embeddings", "wte", "embed_in", "tok_embeddings", "tokens_embed",
+	"token_embedding", "word_embedding", "embeddings", "embedding",
+}
+
+// inputRank returns a tensor's place in inputTables, or their number if it is none of them.
+func inputRank(name string) int {
+	module := strings.TrimSuffix(name, ".weight")
+	if rank := slices.Index(inputTables, module[strings.LastIndexByte(module, '.')+1:]); rank >= 0 {
+		return rank
+	}
+	return len(inputTables)
 }
 
 func isSafetensors(head []byte) bool {
@@ -57,7 +74,7 @@ func seekTensor(file *unpack.File, wish tensorWish) (name string, h npy.Header, 
 	if t.Offsets[0] < 0 || t.Offsets[1]-t.Offsets[0] != int64(h.Len())*int64(size) {
 		return "", h, fmt.Errorf("the safetensors header is damaged: the offsets of %.80s do not match its shape", name)
 	}
-	if _, err = io.CopyN(io.Discard, file, t.Offsets[0]); errors.Is(err, io.EOF) {
+	if err = file.Skip(t.Offsets[0]); errors.Is(err, io.EOF) {
 		err = fmt.Errorf("%w before %.80s", errCutOff, name)
 	}
 	return name, h, err
@@ -93,26 +110,52 @@ func readTensors(file io.Reader) (map[string]tensor, error) {
 	return tensors, nil
 }
 
-func (w tensorWish) choose(matrices map[string]tensor) (string, error) {
-	if _, found := matrices[w.name]; found && w.name != "" {
+func (w tensorWish) choose(tensors map[string]tensor) (string, error) {
+	if _, found := tensors[w.name]; found && w.name != "" {
 		return w.name, nil
 	}
-	// A table of tokens has more rows than any layer, so it heads the list.
-	names := slices.Sorted(maps.Keys(matrices))
-	slices.SortStableFunc(names, func(a, b string) int { return matrices[b].Shape[0] - matrices[a].Shape[0] })
-	fitting := slices.DeleteFunc(slices.Clone(names), func(name string) bool { return w.fits != nil && !w.fits(matrices[name].Shape[0]) })
-	switch {
-	case len(names) == 0:
+	if len(tensors) == 0 {
 		return "", errors.New("none of the tensors is a matrix")
-	case w.name != "":
-		w.advice = "no matrix is called " + w.name
-	case len(names) == 1:
-		return names[0], nil
-	case len(fitting) == 1:
-		return fitting[0], nil
 	}
-	for i, name := range names {
-		names[i] = fmt.Sprintf("%s (%d × %d)", name, matrices[name].Shape[0], matrices[name].Shape[1])
+	failure := &TensorError{Asked: w.name}
+	for name, t := range tensors {
+		failure.Matrices = append(failure.Matrices, Matrix{name, t.Shape[0], t.Shape[1]})
 	}
-	return "", &unpack.ChoiceError{Format: "safetensors", Choices: names, Advice: w.advice, Missed: w.name != ""}
+	// A table of tokens has more rows than any layer, so it heads the list.
+	slices.SortFunc(failure.Matrices, func(a, b Matrix) int { return cmp.Or(cmp.Compare(b.Rows, a.Rows), cmp.Compare(a.Name, b.Name)) })
+	if w.name != "" {
+		return "", failure
+	}
+	left := failure.Matrices
+	if w.vocabulary != nil {
+		failure.Names = len(w.vocabulary.names)
+		fits := map[int]bool{} // by the number of rows, which thousands of layers may share
+		left = narrow(left, func(m Matrix) bool {
+			if _, known := fits[m.Rows]; !known {
+				fits[m.Rows] = w.vocabulary.fits(m.Rows)
+			}
+			return fits[m.Rows]
+		})
+	}
+	if w.tokens {
+		for rank := range inputTables {
+			left = narrow(left, func(m Matrix) bool { return inputRank(m.Name) == rank })
+		}
+		// A model that translates may have a table for each side.
+		if inputRank(left[0].Name) < len(inputTables) {
+			left = narrow(left, func(m Matrix) bool { return !strings.Contains(m.Name, "decoder") })
+		}
+	}
+	if len(left) > 1 {
+		return "", failure
+	}
+	return left[0].Name, nil
+}
+
+// narrow returns the matrices that pass a test, or all of them if none does.
+func narrow(matrices []Matrix, pass func(Matrix) bool) []Matrix {
+	if passed := slices.DeleteFunc(slices.Clone(matrices), func(m Matrix) bool { return !pass(m) }); len(passed) > 0 {
+		return passed
+	}
+	return matrices
 }

@@ -86,7 +86,7 @@ func TestBadTextNamesItsFault(t *testing.T) {
 		refuse(t, text, parts...)
 	}
 	_, err := read(t, t.TempDir(), vectors.Options{})
-	expectError(t, err, "a folder")
+	expectError(t, err, "this folder has no .safetensors")
 }
 
 func TestTextLimits(t *testing.T) {

@@ -115,8 +115,7 @@ func (t Target) writeRows(ctx context.Context, w io.Writer, source Source, o Wri
 				case t.encoding.holds(word):
 					e.words, e.bytes = append(e.words, word), t.encoding.row(e.bytes, word, chunk.Vectors.Row(i))
 				default:
-					return e, fmt.Errorf(`%s cannot hold the word %.40q; --escape writes such bytes as \x20 or \n`,
-						cmp.Or(t.WordsPath, t.encoding.name), word)
+					return e, fmt.Errorf("%s %w %.40q", cmp.Or(t.WordsPath, t.encoding.name), ErrUnwritable, word)
 				}
 			}
 			return e, nil
@@ -156,7 +155,7 @@ func (t Target) compress(file io.Writer, content io.Reader) error {
 // writeNames writes a name a line, in quotes if they would else pass for a table or for JSON.
 func writeNames(ctx context.Context, path string, names []string) error {
 	text := strings.Join(names, "\n") + "\n"
-	if back, _ := parseNames(text); !slices.Equal(back, names) {
+	if back, err := parseVocabulary(text, nil); err != nil || !slices.Equal(back.names, names) {
 		text = `"` + strings.ReplaceAll(strings.ReplaceAll(text[:len(text)-1], `"`, `""`), "\n", "\"\n\"") + "\"\n"
 	}
 	return output.Write(ctx, path, func(w io.Writer) error {

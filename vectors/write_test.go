@@ -69,7 +69,7 @@ func TestAWordThatWouldNotReadBackIsRefusedOrEscaped(t *testing.T) {
 		{"v.vec", "pi 3.1416", `pi\x203.1416`}, {"v.npy", "a\t", `a\x09`}, {"v.npy", "\n", `\n`},
 	} {
 		target, err := write(t, c.name, []string{"a", c.word}, []float32{1, 2}, vectors.WriteOptions{})
-		expectError(t, err, "cannot hold", "--escape")
+		expectError(t, err, "cannot hold", "cannot hold the word")
 		if litter, _ := os.ReadDir(filepath.Dir(target.Path)); len(litter) > 0 {
 			t.Errorf("%v is left behind", litter)
 		}

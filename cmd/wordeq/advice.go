@@ -1,6 +1,9 @@
 package main
 
-import "errors"
+import (
+	"errors"
+	"slices"
+)
 
 // A remedy returns what to do about an error, or "" if it is not of the remedy's kind.
 type remedy func(err error) string
@@ -30,7 +33,7 @@ func onType[E error](advice func(E) string) remedy {
 
 // adviceFor returns what to do about an error, as the end of its message.
 func adviceFor(err error) string {
-	for _, r := range remedies {
+	for _, r := range slices.Concat(remedies, vectorsRemedies) {
 		if advice := r(err); advice != "" {
 			return "; " + advice
 		}

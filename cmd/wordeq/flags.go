@@ -17,6 +17,7 @@ import (
 	"github.com/wordeq/wordeq/internal/simd"
 	"github.com/wordeq/wordeq/lasso"
 	"github.com/wordeq/wordeq/model"
+	"github.com/wordeq/wordeq/vectors"
 )
 
 const maxThreads = 4096
@@ -198,5 +199,9 @@ func inputPaths(c *cli.Context) []string {
 			paths = append(paths, c.String(text.Name))
 		}
 	}
-	return paths
+	var files []string
+	for _, path := range paths {
+		files = append(files, vectors.Files(c.Context, path)...)
+	}
+	return files
 }

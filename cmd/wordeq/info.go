@@ -37,20 +37,29 @@ func info(c *cli.Context, ui *console) error {
 	}
 	reader, err := openVectors(c, ui.notice)
 	choice, several := errors.AsType[*unpack.ChoiceError](err)
+	tensors, severalTensors := errors.AsType[*vectors.TensorError](err)
 	switch {
 	case errors.Is(err, vectors.ErrSparse):
 		return describeModel(ui, c.Args().First())
-	case several && !choice.Missed && !c.IsSet("words"):
-		lines := []string{fmt.Sprintf("a %s file; %s", choice.Format, choice.Advice)}
-		for _, name := range choice.Choices {
-			lines = append(lines, "  "+name)
-		}
-		return ui.result(map[string]any{"format": choice.Format, "holds": choice.Choices}, lines...)
+	case several && !choice.Missed:
+		return listChoices(ui, choice.Format, choice.Advice, choice.Choices)
+	case severalTensors && tensors.Asked == "" && !c.IsSet("words"):
+		return listChoices(ui, "safetensors", chooseTensor, tensors.Matrices)
 	case err != nil:
 		return err
 	}
 	defer func() { _ = reader.Close() }()
 	return describeVectors(c, ui, reader)
+}
+
+// listChoices describes a file that holds several things.
+func listChoices[T any](ui *console, format, advice string, choices []T) error {
+	lines, holds := []string{fmt.Sprintf("a %s file; %s", format, advice)}, []string{}
+	for _, choice := range choices {
+		holds = append(holds, fmt.Sprint(choice))
+		lines = append(lines, fmt.Sprint("  ", choice))
+	}
+	return ui.result(map[string]any{"format": format, "holds": holds}, lines...)
 }
 
 func describeVectors(c *cli.Context, ui *console, reader *vectors.Reader) error {

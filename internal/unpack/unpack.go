@@ -125,6 +125,21 @@ func (f *File) Head() []byte {
 // Share returns how much of the input has been read, from 0 to 1, or 0 for a pipe.
 func (f *File) Share() float64 { return f.meter.share() }
 
+// Skip passes over n bytes, by seeking if they lie in a plain file. It returns io.EOF if there are fewer.
+func (f *File) Skip(n int64) error {
+	unread := n - int64(f.Buffered())
+	if f.plain == nil || unread <= 0 {
+		_, err := io.CopyN(io.Discard, f, n)
+		return err
+	}
+	if unread > f.plain.Size()-f.meter.done.Load() {
+		return io.EOF
+	}
+	_, err := f.plain.Seek(f.meter.done.Add(unread), io.SeekStart)
+	f.Reset(f.meter)
+	return err
+}
+
 // Section returns the next n bytes, or as many as there are, to be read in any order. Unless they
 // lie in a plain file, they go to a temporary one. The File itself must not be read afterwards.
 func (f *File) Section(n int64) (*io.SectionReader, error) {

@@ -1,0 +1,202 @@
+package vectors
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io/fs"
+	"maps"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/wordeq/wordeq/internal/textfile"
+	"github.com/wordeq/wordeq/internal/unpack"
+)
+
+const indexSuffix = ".safetensors.index.json"
+
+// The files that name a model's tokens, the one that declares most first.
+var tokenizerFiles = []string{"tokenizer.json", "vocab.json", "vocab.txt"}
+
+// folder is a model as Hugging Face's libraries download or save it.
+type folder struct {
+	dir   string
+	index string // the path of the list of shards, or ""
+}
+
+// findFolder returns the model that a path means, if it is a folder or a list of shards.
+func findFolder(path string) (f folder, ok bool) {
+	if strings.HasSuffix(path, indexSuffix) {
+		return folder{filepath.Dir(path), path}, true
+	}
+	if info, err := os.Stat(path); path == unpack.Stdin || err != nil || !info.IsDir() {
+		return f, false
+	}
+	f.dir = path
+	// The hub's cache keeps each revision in a folder of its own.
+	if revision, err := os.ReadFile(f.path("refs/main")); err == nil {
+		f.enter("snapshots/" + strings.TrimSpace(string(revision)))
+	} else if revisions := f.files("snapshots", "*"); len(revisions) == 1 {
+		f.dir = revisions[0]
+	}
+	// sentence-transformers keeps the tokens with the first of its modules.
+	var modules []struct{ Path string }
+	if text, err := os.ReadFile(f.path("modules.json")); err == nil && json.Unmarshal(text, &modules) == nil && len(modules) > 0 {
+		f.enter(modules[0].Path)
+	}
+	if indexes := f.files(".", "*"+indexSuffix); len(indexes) > 0 && len(f.files(".", "model.safetensors")) == 0 {
+		f.index = indexes[max(slices.Index(indexes, f.path("model"+indexSuffix)), 0)]
+	}
+	return f, true
+}
+
+func (f *folder) path(name string) string { return filepath.Join(f.dir, filepath.FromSlash(name)) }
+
+func (f *folder) enter(name string) {
+	if filepath.IsLocal(name) {
+		f.dir = f.path(name)
+	}
+}
+
+// files returns the paths in a subfolder that match each pattern in turn, less hidden ones.
+func (f *folder) files(subfolder string, patterns ...string) (paths []string) {
+	for _, pattern := range patterns {
+		names, _ := fs.Glob(os.DirFS(f.path(subfolder)), pattern) // the patterns are well formed
+		for _, name := range names {
+			if name[0] != '.' {
+				paths = append(paths, filepath.Join(f.path(subfolder), name))
+			}
+		}
+	}
+	return paths
+}
+
+// weights returns the files of tensors and, from an index, the file of each tensor.
+func (f *folder) weights(ctx context.Context) (paths []string, shardOf map[string]string, err error) {
+	if f.index == "" {
+		if paths = f.files(".", "model.safetensors"); len(paths) == 0 {
+			paths = f.files(".", "*.safetensors")
+		}
+		return paths, nil, nil
+	}
+	shardOf, err = textfile.Read(ctx, f.index, func(text string) (map[string]string, error) {
+		var index struct {
+			Shards map[string]string `json:"weight_map"`
+		}
+		if json.Unmarshal([]byte(text), &index) != nil || len(index.Shards) == 0 {
+			return nil, errors.New("the list of shards is cut off or damaged")
+		}
+		for name, shard := range index.Shards {
+			if !filepath.IsLocal(shard) {
+				return nil, fmt.Errorf("the shard %.80q is outside the model's folder", shard)
+			}
+			index.Shards[name] = f.path(shard)
+		}
+		return index.Shards, nil
+	})
+	return slices.Compact(slices.Sorted(maps.Values(shardOf))), shardOf, err
+}
+
+// Files returns the files that make up the input at path, which no output should replace. That is
+// path itself, unless it means a model's folder.
+func Files(ctx context.Context, path string) []string {
+	f, ok := findFolder(path)
+	if !ok {
+		return []string{path}
+	}
+	weights, _, _ := f.weights(ctx) // Open reports a damaged index
+	others := []string{"*" + indexSuffix, "*config*.json", "*tokens*.json", "modules.json", "merges.txt", "*.model", "pytorch_model*.bin"}
+	return slices.Concat(weights, f.files(".", tokenizerFiles...), f.files(".", others...))
+}
+
+// vocabulary reads the model's tokenizer. It is nil if the folder has none.
+func (f *folder) vocabulary(ctx context.Context) (*vocabulary, error) {
+	paths := append(f.files(".", tokenizerFiles...), f.files(".", "*.vocab", "*.model")...)
+	if len(paths) == 0 {
+		return nil, nil
+	}
+	var added map[int]string
+	for _, path := range f.files(".", "added_tokens.json") {
+		var err error
+		if added, err = textfile.Read(ctx, path, func(text string) (map[int]string, error) { return parseIDs([]byte(text)) }); err != nil {
+			return nil, err
+		}
+	}
+	return readVocabulary(ctx, paths[0], added)
+}
+
+// find returns the file that holds the wished matrix, and the matrix's name.
+func (f *folder) find(ctx context.Context, wish tensorWish) (path, name string, err error) {
+	paths, shardOf, err := f.weights(ctx)
+	if err != nil {
+		return "", "", err
+	}
+	if len(paths) == 0 {
+		return "", "", f.whyNoWeights()
+	}
+	// Where the index tells which shards matter, the others need not have been downloaded.
+	var wanted []string
+	for name, shard := range shardOf {
+		if name == wish.name || wish.name == "" && inputRank(name) < len(inputTables) {
+			wanted = append(wanted, shard)
+		}
+	}
+	if len(wanted) > 0 {
+		paths = slices.Compact(slices.Sorted(slices.Values(wanted)))
+	}
+	matrices, places := map[string]tensor{}, map[string][]string{}
+	for _, path := range paths {
+		inFile, err := listMatrices(ctx, path)
+		if err != nil {
+			return "", "", err
+		}
+		for name, t := range inFile {
+			matrices[name], places[name] = t, append(places[name], path)
+		}
+	}
+	if name, err = wish.choose(matrices); err != nil {
+		return "", "", err
+	}
+	if len(places[name]) > 1 {
+		return "", "", fmt.Errorf("both %s and %s hold %.80s; name one of those files in place of the folder", places[name][0], places[name][1], name)
+	}
+	return places[name][0], name, nil
+}
+
+func listMatrices(ctx context.Context, path string) (map[string]tensor, error) {
+	file, err := unpack.Open(ctx, path)
+	if err != nil {
+		return nil, err
+	}
+	defer func() { _ = file.Close() }()
+	var matrices map[string]tensor
+	if head := file.Head(); isSafetensors(head) {
+		matrices, err = readTensors(file)
+	} else {
+		err = cmp.Or(foreignFormat(head), errors.New("this is not a safetensors file"))
+	}
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", path, err)
+	}
+	return matrices, nil
+}
+
+func (f *folder) whyNoWeights() error {
+	if len(f.files(".", "pytorch_model*.bin")) > 0 {
+		return fmt.Errorf("the model's weights are PyTorch pickles, which wordeq does not read; save them as safetensors with\n"+
+			`  python -c "import sys, transformers as t; t.AutoModel.from_pretrained(sys.argv[1]).save_pretrained(sys.argv[1])" %s`, shellWord(f.dir))
+	}
+	return errors.New("this folder has no .safetensors file, so it is not a model's; name a file of vectors in it")
+}
+
+// shellWord quotes a path for a command that the user will paste.
+func shellWord(path string) string {
+	if !strings.ContainsAny(path, " \t\n\"'`$&;|<>()[]{}*?!#~") {
+		return path
+	}
+	return "'" + strings.ReplaceAll(path, "'", `'\''`) + "'"
+}
