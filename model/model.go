@@ -22,6 +22,9 @@ type Model struct {
 	Labels []string     // one a column
 	Atoms  matrix.Dense // a row a column: Codes·Atoms rebuilds the unit vectors
 	Mean   []float32    // what is subtracted from a raw vector
+	// Direction is projected out of a raw vector after that. Only an explained model has one:
+	// the unit direction of its atoms' mean, or zeros.
+	Direction []float32
 
 	Words []string      // one a row
 	Codes matrix.Sparse // words × columns
@@ -50,6 +53,10 @@ type Meta struct {
 	Refit       bool    `json:"refit,omitempty"`
 	Terms       int     `json:"terms,omitempty"` // the most word terms of a code, in place of Alpha
 
+	// Gains is what the k-th term of 99% of random directions stays under. An explained model's
+	// codes keep only the terms that do better. If it is nil, they keep all.
+	Gains []float64 `json:"gains,omitempty"`
+
 	Training
 	Counting
 	Smoothing float64 `json:"smoothing,omitempty"` // of a forest's PMI: the power of the contexts' counts
@@ -72,7 +79,7 @@ func (m *Model) Append(rows Rows) {
 
 // Basis returns a model with the same columns and settings, and no words.
 func (m *Model) Basis() *Model {
-	return &Model{Meta: m.Meta, Labels: m.Labels, Atoms: m.Atoms, Mean: m.Mean, Codes: matrix.Sparse{Cols: len(m.Labels)}}
+	return &Model{Meta: m.Meta, Labels: m.Labels, Atoms: m.Atoms, Mean: m.Mean, Direction: m.Direction, Codes: matrix.Sparse{Cols: len(m.Labels)}}
 }
 
 // Check returns an error unless the parts of the model fit together.
@@ -87,8 +94,10 @@ func (m *Model) Check() error {
 		return fmt.Errorf("%d forms are among %d axes", m.Meta.Forms, m.Meta.Axes)
 	case len(m.Mean) != m.Atoms.Cols || len(m.Mean) == 0:
 		return fmt.Errorf("the mean has %d numbers and the atoms %d", len(m.Mean), m.Atoms.Cols)
+	case m.IsExplained() && len(m.Direction) != len(m.Mean) || !m.IsExplained() && m.Direction != nil:
+		return fmt.Errorf("a direction of %d numbers does not suit the model", len(m.Direction))
 	}
-	return cmp.Or(m.Atoms.Check(), checkFinite(m.Atoms.Data, m.Mean), Rows{m.Words, m.Codes, m.Scale, m.Error}.check(columns))
+	return cmp.Or(m.Atoms.Check(), checkFinite(m.Atoms.Data, m.Mean, m.Direction), Rows{m.Words, m.Codes, m.Scale, m.Error}.check(columns))
 }
 
 func (r Rows) check(columns int) error {

@@ -45,6 +45,9 @@ func Load(path string) (*Model, error) {
 		m.Atoms = matrix.Dense{Rows: shape[0], Cols: shape[1], Data: atoms}
 		m.Mean, m.Scale, m.Error = readVector[float32](r, "mean"), readVector[float32](r, "scale"), readVector[float32](r, "error")
 	}
+	if m.IsExplained() {
+		m.Direction = readVector[float32](r, "direction")
+	}
 	if r.err == nil {
 		r.err = m.Check()
 	}

@@ -50,6 +50,9 @@ func (m *Model) members(t terms) []member {
 		members = append(members, array("atoms", m.Atoms.Data, m.Atoms.Rows, m.Atoms.Cols),
 			vector("mean", m.Mean), vector("scale", m.Scale), vector("error", m.Error))
 	}
+	if m.IsExplained() {
+		members = append(members, vector("direction", m.Direction))
+	}
 	return append(members,
 		lines("words.txt", m.Words), lines("labels.txt", m.Labels),
 		member{"meta.json", func(w io.Writer) error { return json.NewEncoder(w).Encode(meta) }},
