@@ -27,9 +27,10 @@ function complete(input) {
   }
 
   input.addEventListener("input", () => {
-    request?.abort();
+    // Until the answer comes, only what still fits may be chosen.
+    const typed = input.value.toLowerCase();
+    offer([...list.children].map((option) => option.textContent).filter((text) => text.toLowerCase().startsWith(typed)));
     request = new AbortController();
-    choose(-1);
     fetch("/complete.json?" + new URLSearchParams({ q: input.value }), { signal: request.signal })
       .then((response) => response.json())
       .then(offer, () => {}); // a newer request has taken over, or the server has gone
