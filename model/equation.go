@@ -63,6 +63,14 @@ func (m *Model) Terms(columns []int32, weights []float32) []Term {
 
 func (t Term) size() float64 { return math.Abs(float64(t.Weight)) }
 
+// Size returns the weight as equations give it: without its sign, to two digits.
+func (t Term) Size() string {
+	if t.size() >= 10 { // 157, not 1.6e+02
+		return strconv.FormatFloat(t.size(), 'f', 0, 64)
+	}
+	return strconv.FormatFloat(t.size(), 'g', 2, 64)
+}
+
 // Parts returns the pieces of String, between which a line may break.
 func (e Equation) Parts() []string {
 	parts := []string{Printable(e.Word) + " ="}
@@ -76,11 +84,7 @@ func (e Equation) Parts() []string {
 		case t.Weight < 0:
 			sign = "- "
 		}
-		weight := strconv.FormatFloat(t.size(), 'g', 2, 64)
-		if t.size() >= 10 { // 157, not 1.6e+02
-			weight = strconv.FormatFloat(t.size(), 'f', 0, 64)
-		}
-		parts = append(parts, sign+weight+" * "+Printable(t.Label))
+		parts = append(parts, sign+t.Size()+" * "+Printable(t.Label))
 	}
 	if len(e.Terms) == 0 {
 		parts = append(parts, "0")

@@ -3,13 +3,8 @@ package main
 import (
 	"cmp"
 	"fmt"
-	"math"
-	"os"
-	"strings"
-	"unicode/utf8"
 
 	"github.com/urfave/cli/v2"
-	"golang.org/x/term"
 
 	"github.com/wordeq/wordeq/model"
 	"github.com/wordeq/wordeq/search"
@@ -53,9 +48,9 @@ func show(c *cli.Context, ui *console) error {
 		case q.IsSum() && m.IsForest():
 			answers[i], lines = space.Answer(q, defaultCount), append(lines, q.Word)
 		case q.IsSum():
-			answers[i], lines = space.Answer(q, defaultCount), append(lines, wrap(q.Parts())...)
+			answers[i], lines = space.Answer(q, defaultCount), append(lines, equationLines(m, q.Equation, 0)...)
 		case !m.IsForest():
-			lines = append(lines, wrap(append(q.Parts(), explained(q.Equation)))...)
+			lines = append(lines, equationLines(m, q.Equation, 0)...)
 		}
 		lines = append(lines, listed("nearest", answers[i].Nearest, func(n search.Neighbour) string { return fmt.Sprintf("%s %.2f", n.Word, n.Cosine) })...)
 	}
@@ -82,26 +77,6 @@ func findAll[T any](names []string, ui *console, find func(string) (T, error)) (
 		unknown = err
 	}
 	return found, unknown
-}
-
-func explained(e model.Equation) string { return fmt.Sprintf(" (explains %.0f%%)", 100*e.Explained) }
-
-// wrap joins parts into one line for a pipe, or as many as a terminal needs.
-func wrap(parts []string) []string {
-	const widest = 100
-	width := math.MaxInt
-	if columns, _, err := term.GetSize(int(os.Stdout.Fd())); err == nil && columns > 0 {
-		width = min(columns, widest)
-	}
-	lines := []string{parts[0]}
-	for _, part := range parts[1:] {
-		if last := &lines[len(lines)-1]; utf8.RuneCountInString(*last+part) < width {
-			*last += " " + part
-		} else {
-			lines = append(lines, "    "+strings.TrimSpace(part))
-		}
-	}
-	return lines
 }
 
 func jsonText(word string) string { return model.Text(word).JSON() }
