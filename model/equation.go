@@ -33,13 +33,25 @@ func (m *Model) Equation(word string) (Equation, error) {
 	return m.EquationAt(row), nil
 }
 
-// Row returns the first row of a word, or an *UnknownWordError.
+// Row returns the first row of a word, or an *UnknownWordError. In an explained model it also
+// takes a row's number, from 0: "4" unless that is a row's name, and "#4".
 func (m *Model) Row(word string) (int, error) {
-	row := Index(m.Words, word)
+	row := m.Index(word)
 	if row < 0 {
 		return row, &UnknownWordError{word, Suggest(m.Words, word)}
 	}
 	return row, nil
+}
+
+// Index is like Row, but gives -1 for an unknown word and spends no time on suggestions.
+func (m *Model) Index(word string) int {
+	row := Index(m.Words, word)
+	if row < 0 && m.IsExplained() {
+		if n, err := strconv.ParseUint(strings.TrimPrefix(word, "#"), 10, 64); err == nil && n < uint64(len(m.Words)) {
+			return int(n)
+		}
+	}
+	return row
 }
 
 // EquationAt returns the equation of a row.

@@ -1,11 +1,13 @@
 package model
 
 import (
+	"cmp"
 	"fmt"
 	"math/bits"
 	"slices"
 	"strings"
 	"unicode"
+	"unicode/utf8"
 
 	"github.com/agnivade/levenshtein"
 )
@@ -38,24 +40,63 @@ func Try(suggestions []string) string {
 	return "; try " + Printable(strings.Join(suggestions, ", "))
 }
 
-// Suggest returns the closest spellings in a list whatever their case, the earlier first.
+// Suggest returns the closest spellings in a list, whatever their case. Two swapped letters are
+// the closest. Of equally close words, those that start in the same case come first, then the earlier.
 func Suggest(words []string, word string) []string {
 	const most = 5
-	word = strings.ToLower(word)
-	length, letters := outline(word)
-	byEdits := make([][]string, 1+min(length/3, 2))
+	type spelling struct {
+		word     string
+		distance float64
+	}
+	var near []spelling
+	lower := strings.ToLower(word)
+	length, letters := outline(lower)
+	mostEdits := min(length/3, 2)
 	for _, other := range words {
-		// An edit adds and removes at most one letter, which rules out most words cheaply.
-		n, set := outline(other)
-		if max(n-length, length-n, bits.OnesCount32(set&^letters), bits.OnesCount32(letters&^set)) >= len(byEdits) {
+		if len(other) < length-mostEdits {
 			continue
 		}
-		if edits := levenshtein.ComputeDistance(word, strings.ToLower(other)); edits < len(byEdits) {
-			byEdits[edits] = append(byEdits[edits], other)
+		// An edit adds and removes at most one letter, which rules out most words cheaply.
+		n, set := outline(other)
+		if max(n-length, length-n, bits.OnesCount32(set&^letters), bits.OnesCount32(letters&^set)) > mostEdits {
+			continue
+		}
+		distance := editDistance(lower, strings.ToLower(other))
+		if distance > float64(mostEdits) {
+			continue
+		}
+		if startsUpper(other) != startsUpper(word) {
+			distance += 0.25
+		}
+		near = append(near, spelling{other, distance})
+	}
+	slices.SortStableFunc(near, func(a, b spelling) int { return cmp.Compare(a.distance, b.distance) })
+	var suggestions []string
+	for _, s := range near[:min(len(near), most)] {
+		suggestions = append(suggestions, s.word)
+	}
+	return suggestions
+}
+
+// editDistance is Levenshtein's, except that a swap of two adjacent letters alone is half an edit.
+func editDistance(a, b string) float64 {
+	edits := levenshtein.ComputeDistance(a, b)
+	if edits == 2 && len(a) == len(b) {
+		swapped := []rune(a)
+		for i := range len(swapped) - 1 {
+			slices.Reverse(swapped[i : i+2])
+			if string(swapped) == b {
+				return 0.5
+			}
+			slices.Reverse(swapped[i : i+2])
 		}
 	}
-	near := slices.Concat(byEdits...)
-	return near[:min(len(near), most)]
+	return float64(edits)
+}
+
+func startsUpper(word string) bool {
+	first, _ := utf8.DecodeRuneInString(word)
+	return unicode.IsUpper(first)
 }
 
 // outline counts a word's letters, and hashes them in lower case into a set.

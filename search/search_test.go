@@ -167,17 +167,19 @@ func TestSumsAsPeopleTypeThem(t *testing.T) {
 	for want, texts := range map[string][]string{
 		"king - man + woman = 1 * king - 1 * man + 1 * woman": {
 			"king - man + woman", " king  -  man + woman ", "king -man +woman", "king-man+woman", "king − man+ woman", "king – man + woman", "+king - man + woman",
+			"king - man+woman", "king -man+woman",
 		},
-		"- man + king = 1 * king - 1 * man":           {"-man + king", "- man + king", "-man+king"},
-		"C++ - e-mail = -1 * e-mail + 1 * C++":        {"C++ - e-mail"},
-		"new york + -lrb- = 1 * new york + 1 * -lrb-": {"new york + -lrb-"},
-		"man - - = 1 * man - 1 * -":                   {"man - -"},
-		"king + king = 2 * king":                      {"king + king"},
-		"e-mail + man = 1 * man + 1 * e-mail":         {"e-mail+man"},
-		"king - king = 0":                             {"king - king"},
-		"king = 1 * king":                             {"king", " king "},
-		"a + b = 1 * a + b":                           {"a + b"},
-		`caf\xe9 + man = 1 * man + 1 * caf\xe9`:       {"caf\xe9 + man", `caf\xe9 + man`},
+		"- man + king = 1 * king - 1 * man":                              {"-man + king", "- man + king", "-man+king"},
+		"C++ - e-mail = -1 * e-mail + 1 * C++":                           {"C++ - e-mail"},
+		"new york + -lrb- = 1 * new york + 1 * -lrb-":                    {"new york + -lrb-"},
+		"man - - = 1 * man - 1 * -":                                      {"man - -"},
+		"king + king = 2 * king":                                         {"king + king"},
+		"e-mail + man = 1 * man + 1 * e-mail":                            {"e-mail+man"},
+		"e-mail - man + new york = -1 * man + 1 * e-mail + 1 * new york": {"e-mail - man+new york"},
+		"king - king = 0":                                                {"king - king"},
+		"king = 1 * king":                                                {"king", " king "},
+		"a + b = 1 * a + b":                                              {"a + b"},
+		`caf\xe9 + man = 1 * man + 1 * caf\xe9`:                          {"caf\xe9 + man", `caf\xe9 + man`},
 	} {
 		for _, text := range texts {
 			if q, err := s.Find(text); err != nil || q.String() != want {
@@ -196,6 +198,17 @@ func TestSumsAsPeopleTypeThem(t *testing.T) {
 	}
 }
 
+func TestAHyphenatedPairIsOfferedAsASum(t *testing.T) {
+	s := unitModel("king", "man", "woman", "Kingman")
+	for text, want := range map[string]string{"king-man": "king - man", "king-man + woman": "king - man + woman"} {
+		_, err := s.Find(text)
+		unknown, ok := errors.AsType[*model.UnknownWordError](err)
+		if !ok || search.Replace(text, unknown.Word, unknown.Suggestions[0]) != want || unknown.Suggestions[1] != "Kingman" {
+			t.Errorf("%q gave %v", text, err)
+		}
+	}
+}
+
 func TestALongSumIsRefused(t *testing.T) {
 	if _, err := unitModel("a").Find(strings.Repeat("a + ", 100) + "a"); !errors.Is(err, search.ErrLongSum) {
 		t.Errorf("got %v", err)
@@ -203,8 +216,10 @@ func TestALongSumIsRefused(t *testing.T) {
 }
 
 func TestCompletion(t *testing.T) {
-	words := []string{"Carbon", "cars", "scar", "car", "Élan", "care"}
-	for prefix, want := range map[string][]string{"car": {"car", "Carbon", "cars"}, "él": {"Élan"}, "x": nil} {
+	words := []string{"Carbon", "cars", "scar", "car", "Élan", "care", "Hurricane", "hurricane"}
+	for prefix, want := range map[string][]string{
+		"car": {"car", "cars", "Carbon"}, "él": {"Élan"}, "x": nil, "hurrica": {"hurricane", "Hurricane"}, "Hurrica": {"Hurricane", "hurricane"},
+	} {
 		if got := search.Complete(words, prefix, 3); !slices.Equal(got, want) {
 			t.Errorf("%q gave %q", prefix, got)
 		}
