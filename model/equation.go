@@ -45,13 +45,45 @@ func (m *Model) Row(word string) (int, error) {
 
 // Index is like Row, but gives -1 for an unknown word and spends no time on suggestions.
 func (m *Model) Index(word string) int {
-	row := Index(m.Words, word)
-	if row < 0 && m.IsExplained() {
-		if n, err := strconv.ParseUint(strings.TrimPrefix(word, "#"), 10, 64); err == nil && n < uint64(len(m.Words)) {
-			return int(n)
+	if row := Index(m.Words, word); row >= 0 {
+		return row
+	}
+	return m.numbered(word)
+}
+
+// Indexes is like Index for each word of a list, in one pass over the model. A word that is absent
+// as it is listed gives way to its first spelling in another case.
+func (m *Model) Indexes(words []string) []int {
+	spellings := make(map[string][]int, len(words))
+	for _, word := range words {
+		spellings[strings.ToLower(word)] = nil
+	}
+	for row, word := range m.Words {
+		key := strings.ToLower(word)
+		if rows, listed := spellings[key]; listed {
+			spellings[key] = append(rows, row)
 		}
 	}
-	return row
+	rows := make([]int, len(words))
+	for i, word := range words {
+		candidates := spellings[strings.ToLower(word)]
+		if len(candidates) == 0 {
+			rows[i] = m.numbered(word)
+			continue
+		}
+		exact := slices.IndexFunc(candidates, func(row int) bool { return m.Words[row] == word })
+		rows[i] = candidates[max(exact, 0)]
+	}
+	return rows
+}
+
+// numbered returns the row of an explained model that text numbers, or -1.
+func (m *Model) numbered(text string) int {
+	n, err := strconv.ParseUint(strings.TrimPrefix(text, "#"), 10, 64)
+	if !m.IsExplained() || err != nil || n >= uint64(len(m.Words)) {
+		return -1
+	}
+	return int(n)
 }
 
 // EquationAt returns the equation of a row.
@@ -77,10 +109,11 @@ func (t Term) size() float64 { return math.Abs(float64(t.Weight)) }
 
 // Size returns the weight as equations give it: without its sign, to two digits.
 func (t Term) Size() string {
-	if t.size() >= 10 { // 157, not 1.6e+02
+	if t.size() >= 10 { // 157, not 160
 		return strconv.FormatFloat(t.size(), 'f', 0, 64)
 	}
-	return strconv.FormatFloat(t.size(), 'g', 2, 64)
+	rounded, _ := strconv.ParseFloat(strconv.FormatFloat(t.size(), 'g', 2, 64), 64)
+	return strconv.FormatFloat(rounded, 'f', -1, 64) // never with an exponent
 }
 
 // Parts returns the pieces of String, between which a line may break.

@@ -1,6 +1,7 @@
 package search
 
 import (
+	"cmp"
 	"fmt"
 	"math"
 	"slices"
@@ -8,7 +9,8 @@ import (
 	"github.com/wordeq/wordeq/model"
 )
 
-// Dimension describes a column by the words that use it.
+// Dimension describes a column by the words that use it. On an axis its weights are those before
+// rescaling, which would favour the words that are explained worst.
 type Dimension struct {
 	Label     model.Text `json:"label"`
 	Column    int        `json:"column"`
@@ -21,6 +23,8 @@ type Dimension struct {
 	// Companions are the dimensions that the same words use most, with the same sign.
 	// An axis or a node has none, since nearly every word uses it.
 	Companions []model.Text `json:"companions"`
+	// Ranking is from [Space.Rank] alone: each of its words, the highest first, zeros included.
+	Ranking []Use `json:"ranking,omitempty"`
 }
 
 // Use is a word's weight on a dimension.
@@ -57,12 +61,52 @@ func (s *Space) Dimension(label string, n int) (Dimension, error) {
 	if column < 0 {
 		return Dimension{}, s.unknownLabel(label)
 	}
+	return s.describe(column, s.weightsOn(column), n), nil
+}
+
+// Rank is like Dimension, but for some rows alone, and it ranks them all.
+func (s *Space) Rank(label string, rows []int, n int) (Dimension, error) {
+	column := model.Index(s.Labels, label)
+	if column < 0 {
+		return Dimension{}, s.unknownLabel(label)
+	}
+	all, listed := s.weightsOn(column), make([]float32, len(s.Words))
+	for _, row := range rows {
+		listed[row] = all[row]
+	}
+	d := s.describe(column, listed, n)
+	for _, row := range rows {
+		d.Ranking = append(d.Ranking, Use{model.Text(s.Words[row]), all[row]})
+	}
+	slices.SortStableFunc(d.Ranking, func(a, b Use) int { return cmp.Compare(b.Weight, a.Weight) })
+	return d, nil
+}
+
+// weightsOn returns each word's weight on a column.
+func (s *Space) weightsOn(column int) []float32 {
 	values := s.eachRow(func(columns []int32, weights []float32) float32 {
 		if k, found := slices.BinarySearch(columns, int32(column)); found {
 			return weights[k]
 		}
 		return 0
 	})
+	for row, stored := range values {
+		if stored != 0 {
+			values[row] = s.trueWeight(row, column, stored)
+		}
+	}
+	return values
+}
+
+// trueWeight makes a stored weight fit to be compared with those of other words.
+func (s *Space) trueWeight(row, column int, stored float32) float32 {
+	if column >= s.Meta.Axes {
+		return stored
+	}
+	return stored / cmp.Or(s.Scale[row], 1)
+}
+
+func (s *Space) describe(column int, values []float32, n int) Dimension {
 	d := Dimension{
 		Label: model.Text(s.Labels[column]), Column: column, Axis: column < s.Meta.Axes,
 		Highest: s.uses(values, 1, n), Lowest: s.uses(values, -1, n), Histogram: s.histogram(values),
@@ -75,7 +119,7 @@ func (s *Space) Dimension(label string, n int) (Dimension, error) {
 			d.Positive += bin.Words
 		}
 	}
-	return d, nil
+	return d
 }
 
 func (s *Space) uses(values []float32, sign float32, n int) []Use {
@@ -111,7 +155,7 @@ func (s *Space) companions(column int, values []float32) []model.Text {
 
 func (s *Space) unknownLabel(label string) error {
 	const most = 3
-	row := model.Index(s.Words, label)
+	row := s.Index(label)
 	if row < 0 {
 		return &UnknownLabelError{Label: label, Suggestions: model.Suggest(s.Labels, label)}
 	}

@@ -21,6 +21,7 @@ type Neighbour struct {
 type Answer struct {
 	Word      model.Text   `json:"word"`
 	Explained *float32     `json:"explained,omitempty"` // nil for a sum, and in a forest
+	Chance    float32      `json:"chance,omitempty"`    // in an explained model: 99% of random directions are explained less
 	Terms     []model.Term `json:"terms"`
 	Nearest   []Neighbour  `json:"nearest,omitzero"`
 }
@@ -29,7 +30,7 @@ type Answer struct {
 func (s *Space) Answer(q Query, n int) Answer {
 	a := Answer{Word: model.Text(q.Word), Terms: q.Terms}
 	if !q.IsSum() && !s.IsForest() {
-		a.Explained = new(float32(q.Explained))
+		a.Explained, a.Chance = new(float32(q.Explained)), float32(s.Meta.Chance)
 	}
 	if n > 0 {
 		a.Nearest = s.Nearest(q, n)
@@ -47,7 +48,7 @@ func (s *Space) Nearest(q Query, n int) []Neighbour {
 		}
 		return sum
 	})
-	if !s.rebuilt { // a stored code rebuilds a unit vector, but is not one
+	if s.space == model.Sparse { // a stored code rebuilds a unit vector, but is not one
 		for row, length := range s.lengths() {
 			cosines[row] /= cmp.Or(length, 1)
 		}
@@ -68,14 +69,10 @@ func (s *Space) Cosine(a, b Query) float32 { return float32(simd.Dot(s.unit(a), 
 // unit returns a query's direction in the space.
 func (s *Space) unit(q Query) []float32 {
 	v := slices.Clone(q.code)
-	if s.rebuilt {
+	if s.space == model.Rebuilt {
 		v = make([]float32, s.Atoms.Cols)
 		columns, weights := nonzeros(q.code)
-		for k, column := range columns {
-			for i, x := range s.Atoms.Row(int(column)) {
-				v[i] += weights[k] * x
-			}
-		}
+		s.Rebuild(v, columns, weights)
 	}
 	simd.Normalize(v)
 	return v
@@ -85,7 +82,7 @@ func (s *Space) unit(q Query) []float32 {
 // a word only its few terms, and no vector is ever rebuilt.
 func (s *Space) pull(q Query) []float32 {
 	v := s.unit(q)
-	if !s.rebuilt {
+	if s.space == model.Sparse {
 		return v
 	}
 	pull := make([]float32, len(s.Labels))

@@ -18,7 +18,7 @@ import (
 // Space is a model in which words can be compared. It is safe for concurrent use.
 type Space struct {
 	*model.Model
-	rebuilt bool
+	space   model.Space
 	lengths func() []float32 // of each code; only for a space that is not rebuilt
 }
 
@@ -26,13 +26,15 @@ type Space struct {
 // A forest has no atoms, so there it is [NewSparse].
 func New(m *model.Model) *Space {
 	s := NewSparse(m)
-	s.rebuilt = !m.IsForest()
+	if !m.IsForest() {
+		s.space = model.Rebuilt
+	}
 	return s
 }
 
 // NewSparse compares words by their codes, so that only the terms that they share count.
 func NewSparse(m *model.Model) *Space {
-	s := &Space{Model: m}
+	s := &Space{Model: m, space: model.Sparse}
 	s.lengths = sync.OnceValue(func() []float32 {
 		return s.eachRow(func(_ []int32, weights []float32) float32 { return float32(simd.Norm(weights)) })
 	})

@@ -46,7 +46,7 @@ func randomModel() (m *model.Model, codes, rebuilt *mat.Dense) {
 			}
 		}
 		m.Codes.EndRow()
-		m.Words = append(m.Words, fmt.Sprint("w", i))
+		m.Words, m.Scale = append(m.Words, fmt.Sprint("w", i)), append(m.Scale, 1+random.Float32())
 	}
 	rebuilt.Mul(codes, atoms)
 	return m, codes, rebuilt
@@ -150,6 +150,39 @@ func TestADimensionAgreesWithItsSortedColumn(t *testing.T) {
 				t.Fatalf("%v should count %d", bin, want)
 			}
 		}
+	}
+}
+
+// Arbor is poorly explained, so rescaling has tripled its weights.
+func TestAnAxisRanksTheTrueWeights(t *testing.T) {
+	s := search.New(&model.Model{
+		Meta: model.Meta{Axes: 1}, Labels: []string{"GENDER", "tree"},
+		Words: []string{"Arbor", "actress", "oak", "actor"}, Scale: []float32{3, 1, 1, 2},
+		Codes: matrix.Sparse{Cols: 2, Ends: []int64{1, 2, 3, 4}, Indices: []int32{0, 0, 1, 0}, Data: []float32{0.75, 0.5, 1, -0.5}},
+	})
+	d, err := s.Dimension("GENDER", 5)
+	if got := fmt.Sprint(d.Highest, d.Lowest); err != nil || got != "[{actress 0.5} {Arbor 0.25}] [{actor -0.25}]" {
+		t.Errorf("got %s and %v", got, err)
+	}
+	d, err = s.Rank("GENDER", []int{3, 2, 0}, 5)
+	if got := fmt.Sprint(d.Ranking, d.Highest, d.Positive); err != nil || got != "[{Arbor 0.25} {oak 0} {actor -0.25}] [{Arbor 0.25}] 1" {
+		t.Errorf("got %s and %v", got, err)
+	}
+}
+
+func TestAnExplainedRowGoesByItsNumberToo(t *testing.T) {
+	s := unitModel("A storm - at last.", "0", "It rained.")
+	if _, err := s.Find("2"); err == nil {
+		t.Error("a word was found by its number")
+	}
+	s.Meta.Method = model.MethodExplain
+	for text, want := range map[string]int{"2": 2, "#2": 2, "0": 1, "#0": 0, "A storm - at last.": 0, "3": -1, "-1": -1} {
+		if got := s.Index(text); got != want {
+			t.Errorf("%q is row %d, want %d", text, got, want)
+		}
+	}
+	if q := find(t, s, "2"); q.Word != "It rained." {
+		t.Errorf("got %v", q)
 	}
 }
 

@@ -24,16 +24,17 @@ func (s *Space) Summaries(few int) []Summary {
 		columns, weights := s.Codes.Row(row)
 		for k, column := range columns {
 			all[column].Words++
+			weight := s.trueWeight(row, int(column), weights[k])
 			end, sign := &all[column].Highest, float32(1)
-			if weights[k] < 0 {
+			if weight < 0 {
 				end, sign = &all[column].Lowest, -1
 			}
 			place := len(*end)
-			for place > 0 && sign*(*end)[place-1].Weight < sign*weights[k] {
+			for place > 0 && sign*(*end)[place-1].Weight < sign*weight {
 				place--
 			}
 			if place < few {
-				*end = slices.Insert((*end)[:min(len(*end), few-1)], place, Use{model.Text(word), weights[k]})
+				*end = slices.Insert((*end)[:min(len(*end), few-1)], place, Use{model.Text(word), weight})
 			}
 		}
 	}

@@ -7,6 +7,7 @@ import (
 
 	"github.com/urfave/cli/v2"
 
+	"github.com/wordeq/wordeq/model"
 	"github.com/wordeq/wordeq/search"
 )
 
@@ -15,10 +16,12 @@ func dimCommand() *cli.Command {
 		Name:      "dim",
 		Usage:     "list the words highest and lowest on a dimension",
 		ArgsUsage: "MODEL.npz LABEL...",
-		Description: examples("A label is any term of an equation: a basis word, a grammar axis, an atom or a node.",
+		Description: examples("A label is any term of an equation: a basis word, a form, an axis, an atom or a node.\n"+
+			"With --only, every listed word is ranked, zeros included, unless -n asks for the two ends.",
 			"wordeq dim en.npz hydrogen",
-			"wordeq dim en.npz PLURAL-NOUN PAST-TENSE -n 20"),
-		Flags:  []cli.Flag{countFlag("at each end")},
+			"wordeq dim en.npz PLURAL-NOUN PAST-TENSE -n 20",
+			"wordeq dim en.npz GENDER --only occupations.txt"),
+		Flags:  []cli.Flag{countFlag("at each end"), onlyFlag()},
 		Action: withConsole(dim),
 	}
 }
@@ -31,15 +34,64 @@ func dim(c *cli.Context, ui *console) error {
 	if err != nil {
 		return err
 	}
-	dimensions, unknown := findAll(c.Args().Tail(), ui, func(label string) (search.Dimension, error) {
-		return search.New(m).Dimension(label, c.Int("count"))
-	})
+	space, n, among := search.New(m), c.Int("count"), len(m.Words)
+	find := func(label string) (search.Dimension, error) { return space.Dimension(label, n) }
+	rankAll := c.IsSet("only") && !c.IsSet("count")
+	if c.IsSet("only") {
+		rows, err := listedRows(c, ui, m)
+		if err != nil {
+			return err
+		}
+		among = len(rows)
+		if rankAll {
+			n = among
+		}
+		find = func(label string) (search.Dimension, error) { return space.Rank(label, rows, n) }
+	}
+	dimensions, unknown := findAll(c.Args().Tail(), ui, find)
 	var lines []string
 	for _, d := range dimensions {
-		lines = append(lines, fmt.Sprintf("%s: positive in %d and negative in %d of %d words", d.Label, d.Positive, d.Negative, len(m.Words)))
-		lines = append(append(lines, listed("highest", d.Highest, weighted)...), listed("lowest", d.Lowest, weighted)...)
+		lines = append(lines, fmt.Sprintf("%s: positive in %d and negative in %d of %d words", d.Label, d.Positive, d.Negative, among))
+		if !rankAll {
+			lines = append(lines, listed("highest", d.Highest, weighted)...)
+			lines = append(lines, listed("lowest", d.Lowest, weighted)...)
+			continue
+		}
+		for _, use := range d.Ranking {
+			lines = append(lines, fmt.Sprintf("  %6.3f  %s", use.Weight, use.Word))
+		}
 	}
 	return cmp.Or(ui.result(dimensions, lines...), unknown)
+}
+
+// listedRows returns the rows of the words that --only lists, each once, and tells of those that the model lacks.
+func listedRows(c *cli.Context, ui *console, m *model.Model) (rows []int, err error) {
+	const mostNamed = 10
+	words, err := listedWords(c, "only")
+	if err != nil {
+		return nil, err
+	}
+	var absent []string
+	taken := map[int]bool{}
+	for i, row := range m.Indexes(words) {
+		if row < 0 {
+			absent = append(absent, words[i])
+		} else if !taken[row] {
+			taken[row] = true
+			rows = append(rows, row)
+		}
+	}
+	named := strings.Join(absent[:min(len(absent), mostNamed)], ", ")
+	if len(absent) > mostNamed {
+		named += ", ..."
+	}
+	if len(rows) == 0 {
+		return nil, fmt.Errorf("the model has none of the words in %s: %s", c.String("only"), named)
+	}
+	if len(absent) > 0 {
+		ui.notice(fmt.Sprintf("the model lacks %d of the listed words: %s", len(absent), named))
+	}
+	return rows, nil
 }
 
 func weighted(u search.Use) string { return fmt.Sprintf("%s %.2g", u.Word, u.Weight) }

@@ -5,12 +5,15 @@ import (
 	"math"
 	"os"
 	"slices"
+	"strconv"
 	"strings"
 	"unicode/utf8"
 
 	"golang.org/x/term"
 
+	"github.com/wordeq/wordeq/internal/sheet"
 	"github.com/wordeq/wordeq/model"
+	"github.com/wordeq/wordeq/search"
 )
 
 // equationLines is how every command prints an equation of a model: its heaviest terms, or all
@@ -21,8 +24,8 @@ func equationLines(m *model.Model, e model.Equation, most int) []string {
 	if len(terms) < len(e.Terms) {
 		ending = append(ending, "+ ...")
 	}
-	if e.Explained > 0 || len(e.Terms) == 0 { // a sum has terms but no share
-		ending = append(ending, " ("+standing(m, e.Explained)+")")
+	if note := standing(m, e); note != "" {
+		ending = append(ending, " "+note)
 	}
 	meaning := slices.DeleteFunc(slices.Clone(terms), func(t model.Term) bool { return t.Axis })
 	grammar := slices.DeleteFunc(slices.Clone(terms), func(t model.Term) bool { return !t.Axis })
@@ -43,11 +46,77 @@ func heaviest(terms []model.Term, most int) []model.Term {
 	return terms[:min(most, len(terms))]
 }
 
-func standing(m *model.Model, explained float64) string {
-	if m.IsExplained() {
-		return fmt.Sprintf("explains %.0f%%, chance %.0f%%", 100*explained, 100*m.Meta.Chance)
+// standing says how well an equation fits, if that is known.
+func standing(m *model.Model, e model.Equation) string {
+	switch {
+	case m.IsForest() || e.Explained == 0 && len(e.Terms) > 0: // the second is a sum
+		return ""
+	case m.IsExplained() && len(e.Terms) == 0:
+		return "(no better than chance)"
+	case m.IsExplained():
+		return fmt.Sprintf("(explains %.0f%%, chance %.0f%%)", 100*e.Explained, 100*m.Meta.Chance)
 	}
-	return fmt.Sprintf("explains %.0f%%", 100*explained)
+	return fmt.Sprintf("(explains %.0f%%)", 100*e.Explained)
+}
+
+// latexText keeps each character what it is in text mode: no command, ligature or babel shorthand.
+var latexText = strings.NewReplacer(
+	`\`, `\textbackslash{}`, `{`, `\{`, `}`, `\}`, `$`, `\$`, `&`, `\&`, `#`, `\#`, `_`, `\_`, `%`, `\%`,
+	`^`, `\textasciicircum{}`, `~`, `\textasciitilde{}`, `<`, `\textless{}`, `>`, `\textgreater{}`, `|`, `\textbar{}`,
+	`"`, `\texttt{\char34}`, "`", `\textasciigrave{}`, `''`, `'{}'{}`, `--`, `-{}-{}`, `,,`, `,{},{}`,
+)
+
+// latexLines gives equations as one align* environment of amsmath.
+func latexLines(m *model.Model, equations []model.Equation, most int) []string {
+	const termsPerLine = 4
+	text := func(s string) string { return `\text{` + latexText.Replace(model.Printable(s)) + `}` }
+	var rows []string
+	for _, e := range equations {
+		row, terms := text(e.Word)+" &=", heaviest(e.Terms, most)
+		for i, t := range terms {
+			if i > 0 && i%termsPerLine == 0 {
+				rows = append(rows, row)
+				row = `  &\quad`
+			}
+			if t.Weight < 0 {
+				row += " -"
+			} else if i > 0 {
+				row += " +"
+			}
+			row += " " + t.Size() + `\,` + text(t.Label)
+		}
+		if len(terms) == 0 {
+			row += " 0"
+		} else if len(terms) < len(e.Terms) {
+			row += ` + \dots`
+		}
+		if note := standing(m, e); note != "" {
+			row += ` \quad ` + text(note)
+		}
+		rows = append(rows, row)
+	}
+	return strings.Split(`\begin{align*}`+"\n"+strings.Join(rows, ` \\`+"\n")+"\n"+`\end{align*}`, "\n")
+}
+
+// csvLines gives a row for each term, and one for a word with none.
+func csvLines(answers []search.Answer) ([]string, error) {
+	number := func(x float32) string { return strconv.FormatFloat(float64(x), 'f', -1, 32) }
+	rows := [][]string{{"word", "label", "weight", "axis", "explained"}}
+	for _, a := range answers {
+		word, explained := model.Printable(string(a.Word)), ""
+		if a.Explained != nil {
+			explained = number(*a.Explained)
+		}
+		for _, t := range a.Terms {
+			rows = append(rows, []string{word, model.Printable(t.Label), number(t.Weight), strconv.FormatBool(t.Axis), explained})
+		}
+		if len(a.Terms) == 0 {
+			rows = append(rows, []string{word, "", "", "", explained})
+		}
+	}
+	var text strings.Builder
+	err := sheet.Write(&text, rows)
+	return strings.Split(strings.TrimSuffix(text.String(), "\n"), "\n"), err
 }
 
 // wrap joins parts into one line for a pipe, or as many as a terminal needs.

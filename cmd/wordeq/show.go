@@ -15,52 +15,79 @@ func showCommand() *cli.Command {
 		Name:      "show",
 		Usage:     "print the equations of words, or of sums of words",
 		ArgsUsage: "MODEL.npz WORD...",
-		Description: examples("Terms in capitals are grammar axes. Weights are rescaled to rebuild a unit vector,\n"+
+		Description: examples("Terms in capitals are forms and axes. Weights are rescaled to rebuild a unit vector,\n"+
 			"so judge a fit by the share that it explains. Put -- before a word that starts with -.\n"+
-			"A sum of words, in quotes, gets its equation and its nearest words.\n"+
+			"A sum of words, in quotes, gets its equation and its nearest words. A row of a model from\n"+
+			"wordeq explain also goes by its number, from 0.\n"+
 			"For a forest, the words' trees are drawn side by side: blue is positive and red negative.",
-			"wordeq show en.npz carbon Churchill",
-			`wordeq show en.npz "walking - walk + swim"`,
+			"wordeq show en.npz running Mozart",
+			`wordeq show en.npz "Paris - France + Italy"`,
+			"wordeq show en.npz hurricane piano -n 3 --format latex",
 			"wordeq show en.npz --json -- -lrb-",
 			"wordeq show forest.npz horse trumpet --plot trees.svg"),
-		Flags:  treeFlags(),
+		Flags: append([]cli.Flag{
+			&cli.IntFlag{Name: "count", Aliases: []string{"n"}, Usage: "print only the `K` heaviest terms", DefaultText: "all", Action: upTo("count", many)},
+			choiceFlag("format", []string{"text", "latex", "csv"}),
+		}, treeFlags()...),
 		Action: withConsole(show),
 	}
 }
 
 func show(c *cli.Context, ui *console) error {
+	format, most := c.String("format"), c.Int("count")
 	if c.NArg() < 2 {
 		return usagef(c, "show takes a model and at least one word")
 	}
-	m, err := loadWords(c.Args().First())
-	if err == nil {
-		err = checkTreeFlags(c, m)
+	if ui.json && format != "text" {
+		return usagef(c, "--format has no effect with --json")
 	}
+	m, err := loadWords(c.Args().First())
 	if err != nil {
+		return err
+	}
+	if err := checkTreeFlags(c, m); err != nil {
 		return err
 	}
 	space := search.New(m)
 	queries, unknown := findAll(c.Args().Tail(), ui, space.Find)
-	answers := make([]search.Answer, len(queries))
-	var lines []string
+	equations, answers := make([]model.Equation, len(queries)), make([]search.Answer, len(queries))
 	for i, q := range queries {
-		switch answers[i] = space.Answer(q, 0); {
-		case q.IsSum() && m.IsForest():
-			answers[i], lines = space.Answer(q, defaultCount), append(lines, q.Word)
-		case q.IsSum():
-			answers[i], lines = space.Answer(q, defaultCount), append(lines, equationLines(m, q.Equation, 0)...)
-		case !m.IsForest():
-			lines = append(lines, equationLines(m, q.Equation, 0)...)
+		equations[i], answers[i] = q.Equation, space.Answer(q, 0)
+		answers[i].Terms = heaviest(q.Terms, most)
+		if q.IsSum() {
+			answers[i].Nearest = space.Nearest(q, defaultCount)
 		}
-		lines = append(lines, listed("nearest", answers[i].Nearest, func(n search.Neighbour) string { return fmt.Sprintf("%s %.2f", n.Word, n.Cosine) })...)
 	}
+
+	asTrees := m.IsForest() && format == "text" && most == 0
 	if m.IsForest() && len(queries) > 0 {
-		if err := drawTrees(c, ui, space, queries); err != nil {
+		if err := drawTrees(c, ui, space, equations, asTrees && !ui.json); err != nil {
 			return err
+		}
+	}
+	var lines []string
+	switch {
+	case len(queries) == 0:
+	case format == "csv":
+		if lines, err = csvLines(answers); err != nil {
+			return err
+		}
+	case format == "latex":
+		lines = latexLines(m, equations, most)
+	default:
+		for i, q := range queries {
+			if !asTrees {
+				lines = append(lines, equationLines(m, q.Equation, most)...)
+			} else if q.IsSum() {
+				lines = append(lines, q.Word)
+			}
+			lines = append(lines, listed("nearest", answers[i].Nearest, withCosine)...)
 		}
 	}
 	return cmp.Or(ui.result(answers, lines...), unknown)
 }
+
+func withCosine(n search.Neighbour) string { return fmt.Sprintf("%s %.2f", n.Word, n.Cosine) }
 
 // findAll returns what it finds. Of several unknown names, all but the last are notices.
 func findAll[T any](names []string, ui *console, find func(string) (T, error)) (found []T, unknown error) {

@@ -30,19 +30,15 @@ func checkTreeFlags(c *cli.Context, m *model.Model) error {
 	return nil
 }
 
-// drawTrees prints the trees, unless JSON is wanted, and saves any picture.
-func drawTrees(c *cli.Context, ui *console, space *search.Space, queries []search.Query) error {
-	equations := make([]model.Equation, len(queries))
-	for i, q := range queries {
-		equations[i] = q.Equation
-	}
+// drawTrees saves any picture, and prints the trees if asked to. Their colours cannot go through the console.
+func drawTrees(c *cli.Context, ui *console, space *search.Space, equations []model.Equation, asText bool) error {
 	drawing := trees.New(space, equations, c.Int("trees"))
 	if c.IsSet("plot") {
 		if err := drawing.Save(c.Context, c.String("plot")); err != nil {
 			return err
 		}
 	}
-	if ui.json {
+	if !asText {
 		return nil
 	}
 	_, err := fmt.Print(drawing.Text(term.IsTerminal(int(os.Stdout.Fd())) && os.Getenv("NO_COLOR") == ""))

@@ -1,0 +1,62 @@
+package main
+
+import (
+	"strings"
+	"testing"
+
+	"github.com/wordeq/wordeq/model"
+	"github.com/wordeq/wordeq/search"
+)
+
+var running = model.Equation{Word: "running", Explained: 0.81, Terms: []model.Term{
+	{Label: "run", Weight: 0.77}, {Label: "PARTICIPLE", Weight: 0.5, Axis: true}, {Label: "walk", Weight: -0.21},
+}}
+
+func modelOf(method string) *model.Model {
+	return &model.Model{Meta: model.Meta{Chance: 0.17, Training: model.Training{Method: method}}}
+}
+
+func TestEquationsAsText(t *testing.T) {
+	for _, c := range []struct {
+		method   string
+		equation model.Equation
+		most     int
+		want     string
+	}{
+		{model.MethodReadable, running, 0, "running = 0.77 * run + 0.5 * PARTICIPLE - 0.21 * walk  (explains 81%)"},
+		{model.MethodReadable, running, 3, "running = 0.77 * run + 0.5 * PARTICIPLE - 0.21 * walk  (explains 81%)"},
+		{model.MethodReadable, running, 2, "running = 0.77 * run + 0.5 * PARTICIPLE + ...  (explains 81%)"},
+		{model.MethodReadable, model.Equation{Word: "a - b", Terms: running.Terms[2:]}, 0, "a - b = -0.21 * walk"},
+		{"", running, 0, "running = 0.77 * run - 0.21 * walk  (explains 81%)\n  grammar: 0.5 * PARTICIPLE"},
+		{model.MethodExplain, running, 1, "running = 0.77 * run + ...  (explains 81%, chance 17%)"},
+		{model.MethodExplain, model.Equation{Word: "7"}, 0, "7 = 0  (no better than chance)"},
+	} {
+		if got := strings.Join(equationLines(modelOf(c.method), c.equation, c.most), "\n"); got != c.want {
+			t.Errorf("got %s, want %s", got, c.want)
+		}
+	}
+}
+
+func TestWordsStayTextInLaTeX(t *testing.T) {
+	odd := model.Equation{Word: `\input{x}`, Terms: []model.Term{{Label: "50%_$&#^~", Weight: -2e-5}, {Label: "--<\n", Weight: 157}}}
+	const want = `\begin{align*}
+\text{running} &= 0.77\,\text{run} + 0.5\,\text{PARTICIPLE} + \dots \quad \text{(explains 81\%)} \\
+\text{\textbackslash{}input\{x\}} &= - 0.00002\,\text{50\%\_\$\&\#\textasciicircum{}\textasciitilde{}} + 157\,\text{-{}-{}\textless{}\textbackslash{}n}
+\end{align*}`
+	if got := strings.Join(latexLines(modelOf(""), []model.Equation{running, odd}, 2), "\n"); got != want {
+		t.Errorf("got\n%s", got)
+	}
+}
+
+func TestWordsStayTextInASpreadsheet(t *testing.T) {
+	lines, err := csvLines([]search.Answer{
+		{Word: "=1+1", Explained: new(float32(0.5)), Terms: []model.Term{{Label: `@a,"b"`, Weight: -0.25, Axis: true}}},
+		{Word: "-lrb-\n"},
+	})
+	const want = `word,label,weight,axis,explained
+'=1+1,"'@a,""b""",-0.25,true,0.5
+'-lrb-\n,,,,`
+	if got := strings.Join(lines, "\n"); err != nil || got != want {
+		t.Errorf("got %v and\n%s", err, got)
+	}
+}
