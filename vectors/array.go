@@ -25,7 +25,7 @@ type Array struct {
 }
 
 func isArray(head []byte) bool {
-	return bytes.HasPrefix(head, []byte(npy.Magic)) || isSafetensors(head)
+	return bytes.HasPrefix(head, []byte(npy.Magic)) || unpack.IsSafetensors(head)
 }
 
 // OpenArray reads a file's header. The caller must Close it.
@@ -49,7 +49,7 @@ func OpenArray(ctx context.Context, path string) (*Array, error) {
 
 func newArray(file *unpack.File, wish tensorWish) (a *Array, err error) {
 	a = &Array{file: file, info: Info{Format: "NumPy"}}
-	if isSafetensors(file.Head()) {
+	if unpack.IsSafetensors(file.Head()) {
 		a.info.Format = "safetensors"
 		a.info.Tensor, a.header, err = seekTensor(file, wish)
 	} else {

@@ -88,7 +88,7 @@ func TestBadMatrices(t *testing.T) {
 	refuse(t, safetensorsFile(fmt.Sprintf(entry, 2, 100, 124), floats(fixture...)), "cut off before t")
 	refuse(t, safetensorsFile(fmt.Sprintf(entry, 1<<60, 0, 24), ""), "limit of 100000000")
 	refuse(t, safetensorsFile(entry, ""), "header is cut off or damaged")
-	refuse(t, pack(uint64(1<<40))+`{"t":`, "limit of 16777216")
+	refuse(t, pack(uint64(1<<30))+`{"t":`, "limit of 16777216")
 }
 
 func TestNamesOfRows(t *testing.T) {

@@ -174,7 +174,7 @@ func listMatrices(ctx context.Context, path string) (map[string]tensor, error) {
 	}
 	defer func() { _ = file.Close() }()
 	var matrices map[string]tensor
-	if head := file.Head(); isSafetensors(head) {
+	if head := file.Head(); unpack.IsSafetensors(head) {
 		matrices, err = readTensors(file)
 	} else {
 		err = cmp.Or(foreignFormat(head), errors.New("this is not a safetensors file"))

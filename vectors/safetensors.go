@@ -49,10 +49,6 @@ func inputRank(name string) int {
 	return len(inputTables)
 }
 
-func isSafetensors(head []byte) bool {
-	return len(head) > 9 && head[6] == 0 && head[7] == 0 && head[8] == '{'
-}
-
 // seekTensor reads up to the first value of a matrix.
 func seekTensor(file *unpack.File, wish tensorWish) (name string, h npy.Header, err error) {
 	tensors, err := readTensors(file)

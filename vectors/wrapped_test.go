@@ -52,9 +52,9 @@ func wrap(t testing.TB, content, layers string) string {
 			content = archive(t, layer, "README.md", "Hello", "./data/v", content, "__MACOSX/data/._v", "x")
 		}
 		for _, compression := range unpack.Compressions {
-			if compression.Extension() == "."+layer {
+			if compression.Name == layer {
 				var out bytes.Buffer
-				w, err := compression.OpenWriter(&out)
+				w, err := compression.NewWriter(&out)
 				must(t, err)
 				_, err = io.WriteString(w, content)
 				must(t, err, w.Close())

@@ -10,8 +10,6 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"github.com/mholt/archives"
-
 	"github.com/wordeq/wordeq/internal/output"
 	"github.com/wordeq/wordeq/internal/parallel"
 	"github.com/wordeq/wordeq/internal/unpack"
@@ -24,7 +22,7 @@ type Target struct {
 	WordsPath string
 
 	encoding    encoding
-	compression archives.Compression
+	compression *unpack.Compression // nil if there is none
 }
 
 // NewTarget goes by a path's ending: .vec or .txt for word2vec text, which is GloVe's with no
@@ -32,8 +30,9 @@ type Target struct {
 func NewTarget(path string, noHeader bool) (Target, error) {
 	t, name := Target{Path: path}, strings.ToLower(path)
 	for _, compression := range unpack.Compressions {
-		if filepath.Ext(path) != "" && strings.EqualFold(filepath.Ext(path), compression.Extension()) {
-			t.compression, name = compression, strings.TrimSuffix(name, compression.Extension())
+		if inner, found := strings.CutSuffix(name, "."+compression.Name); found {
+			t.compression, name = &compression, inner
+			break
 		}
 	}
 	var known bool
@@ -144,7 +143,7 @@ func (t Target) compress(file io.Writer, content io.Reader) error {
 		_, err := io.Copy(file, content)
 		return err
 	}
-	w, err := t.compression.OpenWriter(file)
+	w, err := t.compression.NewWriter(file)
 	if err != nil {
 		return err
 	}

@@ -12,9 +12,9 @@ import (
 	"path/filepath"
 	"slices"
 
+	"github.com/wordeq/wordeq/internal/inputpath"
 	"github.com/wordeq/wordeq/internal/scratch"
 	"github.com/wordeq/wordeq/internal/standin"
-	"github.com/wordeq/wordeq/internal/unpack"
 )
 
 // Write replaces a file with what write produces. On any error, or if ctx ends first, the old
@@ -41,7 +41,7 @@ func Write(ctx context.Context, path string, write func(io.Writer) error) error 
 // checkExisting refuses what a rename would replace all the same.
 func checkExisting(path string) error {
 	switch info, err := os.Stat(path); {
-	case path == unpack.Stdin:
+	case path == inputpath.Stdin:
 		return errors.New("the output must be a file, so that it can be written whole or not at all")
 	case err != nil:
 		return nil
@@ -91,7 +91,7 @@ func Check(path string, inputs ...string) error {
 	}
 	if existing, err := os.Stat(path); err == nil {
 		for _, input := range inputs {
-			if info, err := unpack.Stat(input); err == nil && os.SameFile(existing, info) {
+			if info, err := inputpath.Stat(input); err == nil && os.SameFile(existing, info) {
 				return fmt.Errorf("cannot write %s: it is also an input", path)
 			}
 		}

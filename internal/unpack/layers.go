@@ -1,60 +1,66 @@
 package unpack
 
 import (
+	"archive/tar"
 	"bufio"
 	"bytes"
 	"context"
+	"encoding/hex"
 	"errors"
 	"fmt"
 	"io"
-	"strings"
-
-	"github.com/mholt/archives"
 )
 
 // A gzipped file in a gzipped tar has three.
 const maxLayers = 4
 
-// Compressions are the ways in which a file can be compressed.
-var Compressions = []archives.Compression{archives.Gz{}, archives.Bz2{}, archives.Xz{}, archives.Zstd{}}
+// IsSafetensors reports whether a file starts as that format does: 8 bytes of length, then JSON.
+// The format has no magic, and the length may look like that of any other.
+func IsSafetensors(head []byte) bool {
+	return len(head) > 9 && string(head[4:9]) == "\x00\x00\x00\x00{"
+}
 
-// identify goes by content alone. archives.Identify would also try brotli and zlib, which have
-// no true signature: it takes a file whose first word is HK for zlib.
-func identify(ctx context.Context, head []byte) archives.Format {
-	formats := []archives.Format{archives.Zip{}, archives.Tar{}}
-	for _, compression := range Compressions {
-		formats = append(formats, compression)
+// identify returns the name of a file's outer layer, or "", and its compression unless it is an archive.
+func identify(head []byte) (name string, compression *Compression) {
+	if IsSafetensors(head) {
+		return "", nil
 	}
-	for _, format := range formats {
-		if match, _ := format.Match(ctx, "", bytes.NewReader(head)); match.ByStream {
-			return format
+	if bytes.HasPrefix(head, []byte("PK\x03\x04")) || bytes.HasPrefix(head, []byte("PK\x05\x06")) {
+		return "zip", nil
+	}
+	if _, err := tar.NewReader(bytes.NewReader(head)).Next(); err == nil {
+		return "tar", nil
+	}
+	start := hex.EncodeToString(head[:min(len(head), 16)])
+	for _, c := range Compressions {
+		if c.magic.MatchString(start) {
+			return c.Name, &c
 		}
 	}
-	return nil
+	return "", nil
 }
 
 // unwrap takes off layer after layer. The first archive gives up member, if that is not "".
 func (f *File) unwrap(ctx context.Context, path, member string) error {
 	for {
-		format := identify(ctx, f.Head())
+		name, compression := identify(f.Head())
 		switch {
-		case format == nil && member != "":
+		case name == "" && member != "":
 			return fmt.Errorf("%s is neither a folder nor an archive", path)
-		case format == nil:
+		case name == "":
 			return nil
 		case len(f.Layers) == maxLayers:
 			return fmt.Errorf("the file is wrapped in more than the limit of %d layers", maxLayers)
 		}
-		name := strings.TrimPrefix(format.Extension(), ".")
 		f.Layers = append(f.Layers, name)
-		if archive, ok := format.(archives.Extractor); ok {
-			if err := f.extract(ctx, archive, name, path, member); err != nil {
+		if compression == nil {
+			if err := f.extract(ctx, name, path, member); err != nil {
 				return err
 			}
 			member = ""
 			continue
 		}
-		inner, err := format.(archives.Decompressor).OpenReader(f.Reader)
+		inner, err := compression.newReader(f.Reader)
 		if err != nil {
 			return damage(name, err)
 		}

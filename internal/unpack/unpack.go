@@ -8,17 +8,16 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"io/fs"
 	"os"
-	"path/filepath"
 	"slices"
 
+	"github.com/wordeq/wordeq/internal/inputpath"
 	"github.com/wordeq/wordeq/internal/scratch"
 	"github.com/wordeq/wordeq/internal/standin"
 )
 
 // Stdin is the path of standard input.
-const Stdin = "-"
+const Stdin = inputpath.Stdin
 
 // Large reads pass the buffer by, so it need only hold what tells one format from another.
 const bufferSize = 1 << 16
@@ -43,7 +42,7 @@ func Open(ctx context.Context, path string) (*File, error) {
 		f.plain = plain
 		return f, nil
 	}
-	outer, member := split(path)
+	outer, member := inputpath.Split(path)
 	if path != Stdin {
 		var err error
 		if file, err = os.Open(outer); err != nil {
@@ -60,28 +59,6 @@ func Open(ctx context.Context, path string) (*File, error) {
 		return nil, fmt.Errorf("%s: %w", f.Name, err)
 	}
 	return f, nil
-}
-
-// Stat describes the file that Open would read.
-func Stat(path string) (fs.FileInfo, error) {
-	if path == Stdin {
-		return os.Stdin.Stat()
-	}
-	outer, _ := split(path)
-	return os.Stat(outer)
-}
-
-// split cuts a path where it goes on past a file.
-func split(path string) (outer, member string) {
-	for outer = path; outer != filepath.Dir(outer); outer = filepath.Dir(outer) {
-		if info, err := os.Stat(outer); err == nil && outer != path && !info.IsDir() {
-			member, _ = filepath.Rel(outer, path)
-			return outer, filepath.ToSlash(member)
-		} else if err == nil {
-			break
-		}
-	}
-	return path, ""
 }
 
 func (f *File) begin(ctx context.Context, file *os.File) error {
