@@ -1,0 +1,50 @@
+package lasso
+
+// Round is one round of the pursuit, which finds a code of a few terms with one product a round.
+// It takes atoms and signals at unit length, so their lengths play no part.
+//
+//  1. A low-precision product estimates the pull of every atom on the residual.
+//  2. The members of the code stay candidates, and the allowed atoms that pull hardest join them.
+//  3. Candidates enter one by one, each the one that removes the most error, until Reach are in.
+//  4. Members leave one by one, each the one that adds the least error, until Terms are left.
+//     Under NonNegative, a member with a negative weight leaves first, however few are left.
+//  5. Their weights give the next residual.
+//
+// Step 4 undoes early choices that later ones made needless. Without it, the pursuit falls behind
+// forward selection on all atoms as the budget grows.
+type Round struct {
+	Candidates int // members included
+	Reach      int
+	Terms      int
+}
+
+const (
+	// Up to this reach, a round has minCandidates, which a GPU's block holds in shared memory.
+	smallReach    = 32
+	minCandidates = 64
+	// Beyond it, a round has this many candidates besides its members.
+	freshCandidates = 128
+	// Past so many atoms, the candidates are a small enough share of them to need one more round.
+	manyAtoms = 1 << 14
+)
+
+// Schedule returns the rounds for a budget of terms on atoms × width. A code can use no more terms
+// than either of those.
+func Schedule(terms, atoms, width int) []Round {
+	terms = min(terms, atoms, width)
+	count := min(terms, max(3, (terms+3)/4), 4+(terms+7)/8)
+	if atoms > manyAtoms && terms > 1 {
+		count++
+	}
+	rounds := make([]Round, count)
+	for i := range rounds {
+		r := &rounds[i]
+		r.Terms = (terms*(i+1) + count - 1) / count
+		r.Reach = r.Terms + (terms+count-1)/count
+		r.Candidates = minCandidates
+		if r.Reach > smallReach {
+			r.Candidates = r.Terms + freshCandidates
+		}
+	}
+	return rounds
+}
