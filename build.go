@@ -25,7 +25,7 @@ func BuildBasis(ctx context.Context, source vectors.Source, o Options) (*model.M
 // buildBasis leaves the words that it reads in the queue.
 func (o Options) buildBasis(ctx context.Context, q *queue, seconds Seconds) (*model.Model, error) {
 	start := time.Now()
-	numbered := vectors.Numbered(q.source)
+	numbered := vectors.FactsOf(q.source).Numbered
 	if numbered && o.lexiconName() == "english" {
 		o.Notice("the rows have no names, so they go by their numbers, with no grammar; --words names them")
 		o.NoGrammar = true

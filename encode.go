@@ -79,7 +79,7 @@ func (o Options) startJob(ctx context.Context, source vectors.Source, q *queue) 
 		_ = j.Close()
 		return nil, err
 	}
-	j.numbered = j.numbered || vectors.Numbered(source)
+	j.numbered = j.numbered || vectors.FactsOf(source).Numbered
 
 	var stream vectors.Source = q
 	if !o.TrustBasis {

@@ -213,7 +213,7 @@ func TestRepeatedNamesKeepEveryRow(t *testing.T) {
 
 type numbered struct{ vectors.Source }
 
-func (numbered) Numbered() bool { return true }
+func (numbered) Facts() vectors.Facts { return vectors.Facts{Numbered: true} }
 
 func TestRowNumbersAreNoWords(t *testing.T) {
 	all := sampleWords(t, 1000)

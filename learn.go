@@ -80,7 +80,7 @@ func (l Learner) run(ctx context.Context, source vectors.Source, o Options, enco
 		return Report{}, err
 	}
 	seconds.Since("learn", start)
-	o.Basis.Meta.Numbered, o.TrustBasis = vectors.Numbered(source), true
+	o.Basis.Meta.Numbered, o.TrustBasis = vectors.FactsOf(source).Numbered, true
 	report, err := encode(q, o)
 	if err == nil {
 		report.Seconds["read"], report.Seconds["learn"] = seconds["read"], seconds["learn"]

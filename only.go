@@ -18,16 +18,10 @@ func Only(source vectors.Source, words []string, notice func(text string)) vecto
 	return newSieve(source, source, words, nil, notice)
 }
 
-// composer is a source that makes its vectors on demand, as a [vectors.Reader] may.
-type composer interface {
-	Compose(word string) ([]float32, error)
-	Focus(wanted func(word string) bool)
-}
-
 type sieve struct {
 	vectors.Source
-	composer composer // may be nil
-	notice   func(string)
+	facts  vectors.Facts
+	notice func(string)
 
 	listed, found map[string]bool
 	pending       []string // the list, to go through once the source has ended
@@ -44,8 +38,8 @@ func newSieve(stream, origin vectors.Source, words []string, atoms map[string]in
 			s.listed[word], s.pending = true, append(s.pending, word)
 		}
 	}
-	if s.composer, _ = origin.(composer); s.composer != nil {
-		s.composer.Focus(func(word string) bool {
+	if s.facts = vectors.FactsOf(origin); s.facts.Focus != nil {
+		s.facts.Focus(func(word string) bool {
 			_, isAtom := atoms[word]
 			return isAtom || s.listed[word]
 		})
@@ -83,8 +77,8 @@ func (s *sieve) compose(kept *vectors.Chunk, word string) (err error) {
 		return nil
 	}
 	var vector []float32
-	if s.composer != nil {
-		vector, err = s.composer.Compose(word)
+	if s.facts.Compose != nil {
+		vector, err = s.facts.Compose(word)
 	}
 	if vector == nil {
 		s.absent = append(s.absent, word)

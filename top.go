@@ -23,7 +23,7 @@ func (o Options) topWords(ctx context.Context, q *queue) (words []string, rows [
 		return nil, nil, err
 	}
 	words, rows = q.peek()
-	inOrder := vectors.Numbered(q.source) || basis.ByFrequency(words[:min(judged, len(words))])
+	inOrder := vectors.FactsOf(q.source).Numbered || basis.ByFrequency(words[:min(judged, len(words))])
 	if inOrder && o.Frequencies == nil {
 		return words[:min(o.Top, len(words))], rows[:min(o.Top, len(words))], nil
 	}

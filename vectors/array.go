@@ -4,11 +4,13 @@ import (
 	"bytes"
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"io"
+	"strconv"
 
 	"github.com/wordeq/wordeq/internal/npy"
+	"github.com/wordeq/wordeq/internal/parallel"
+	"github.com/wordeq/wordeq/internal/pool"
 	"github.com/wordeq/wordeq/internal/unpack"
 	"github.com/wordeq/wordeq/matrix"
 )
@@ -21,7 +23,7 @@ type Array struct {
 	header     npy.Header
 	valueSize  int
 	rows, done int
-	byColumn   *io.SectionReader // the values of a Fortran-order file
+	values     *io.SectionReader // nil if they can only be read in order
 }
 
 func isArray(head []byte) bool {
@@ -69,11 +71,18 @@ func newArray(file *unpack.File, wish tensorWish) (a *Array, err error) {
 	default:
 		return nil, fmt.Errorf("the array has %d dimensions, not the 2 of a matrix", len(shape))
 	}
-	if err := checkShape(a.Shape()); err != nil || !a.header.Fortran {
-		return a, err
+	if err := checkShape(a.Shape()); err != nil {
+		return nil, err
 	}
-	if a.byColumn, err = file.Section(a.offset(a.header.Len())); err == nil && a.byColumn.Size() < a.offset(a.header.Len()) {
-		err = fmt.Errorf("%w: found %d columns, expected %d", npy.ErrCutOff, a.byColumn.Size()/a.offset(a.rows), a.info.Width)
+	size := a.offset(a.header.Len())
+	if !a.header.Fortran {
+		if rest := file.Rest(); rest != nil && rest.Size() >= size {
+			a.values = rest
+		}
+		return a, nil
+	}
+	if a.values, err = file.Section(size); err == nil && a.values.Size() < size {
+		err = fmt.Errorf("%w: found %d columns, expected %d", npy.ErrCutOff, a.values.Size()/a.offset(a.rows), a.info.Width)
 	}
 	return a, err
 }
@@ -84,46 +93,103 @@ func (a *Array) offset(values int) int64 { return int64(values) * int64(a.valueS
 func (a *Array) Shape() (rows, cols int) { return a.rows, a.info.Width }
 
 // Read returns up to n more rows, and io.EOF after the last.
-func (a *Array) Read(n int) (matrix.Dense, error) {
-	m, err := a.read(n)
-	if err != nil && !errors.Is(err, io.EOF) {
+func (a *Array) Read(n int) (m matrix.Dense, err error) {
+	first, n := a.advance(n)
+	if n == 0 {
+		return m, io.EOF
+	}
+	if a.values == nil {
+		m, err = a.readInOrder(first, n)
+	} else {
+		m = matrix.NewDense(n, a.info.Width)
+		step := ChunkRows(m.Cols)
+		errs := make([]error, n/step+1)
+		parallel.Chunks(n, step, func(from, to int) { errs[from/step] = a.readAt(m.Slice(from, to), first+from) })
+		err = cmp.Or(errs...)
+	}
+	if err != nil {
 		return matrix.Dense{}, fmt.Errorf("%s: %w", a.file.Name, err)
 	}
-	return m, err
+	return m, nil
 }
 
-// read returns the whole rows that it got, even with an error.
-func (a *Array) read(n int) (matrix.Dense, error) {
-	first, width := a.done, a.info.Width
-	if n = min(n, a.rows-first); n == 0 {
-		return matrix.Dense{}, io.EOF
-	}
-	a.done += n
-	if a.header.Fortran {
-		return a.gather(first, n)
-	}
+// advance claims up to n more rows.
+func (a *Array) advance(n int) (first, count int) {
+	first, count = a.done, min(n, a.rows-a.done)
+	a.done += count
+	return first, count
+}
+
+// readInOrder returns the whole rows that it got, even with an error.
+func (a *Array) readInOrder(first, n int) (matrix.Dense, error) {
+	width := a.info.Width
 	values, err := npy.ReadValues[float32](a.file, a.header, n*width)
-	if n = len(values) / width; err != nil {
+	n = len(values) / width
+	if err != nil {
 		err = fmt.Errorf("%w: found %d rows, expected %d", err, first+n, a.rows)
-	} else if a.done == a.rows {
+	} else if first+n == a.rows {
 		err = a.file.Verify()
 	}
 	return matrix.Dense{Rows: n, Cols: width, Data: values[:n*width]}, err
 }
 
-// gather takes n rows from each column of a Fortran-order file.
-func (a *Array) gather(first, n int) (matrix.Dense, error) {
-	m := matrix.NewDense(n, a.info.Width)
+// readAt fills m with the rows from first on. It is safe for concurrent use.
+func (a *Array) readAt(m matrix.Dense, first int) error {
+	fill := func(dst []float32, from int) error {
+		_, err := npy.Fill(dst, io.NewSectionReader(a.values, a.offset(from), a.offset(len(dst))), a.header)
+		return err
+	}
+	if !a.header.Fortran {
+		return fill(m.Data, first*m.Cols)
+	}
+	column := make([]float32, m.Rows)
 	for k := range m.Cols {
-		column, err := npy.ReadValues[float32](io.NewSectionReader(a.byColumn, a.offset(k*a.header.Shape[0]+first), a.offset(n)), a.header, n)
-		if err != nil {
-			return matrix.Dense{}, err
+		if err := fill(column, k*a.header.Shape[0]+first); err != nil {
+			return err
 		}
 		for i, x := range column {
 			m.Data[i*m.Cols+k] = x
 		}
 	}
-	return m, nil
+	return nil
+}
+
+// format gives the rows their names, or their numbers if names is nil.
+func (a *Array) format(names []string) format {
+	next := func() (piece, error) {
+		first, n := a.advance(ChunkRows(a.info.Width))
+		if n == 0 {
+			return nil, io.EOF
+		}
+		var m matrix.Dense
+		var err error
+		if a.values == nil {
+			m, err = a.readInOrder(first, n)
+		}
+		return func() parsed {
+			if a.values != nil {
+				m = pool.Get(n, a.info.Width)
+				if err := a.readAt(m, first); err != nil {
+					return parsed{err: err}
+				}
+			}
+			p := finite(Chunk{rowNames(names, first, m.Rows), m, float64(first+m.Rows) / float64(a.rows)}, "row", first)
+			p.err = cmp.Or(p.err, err)
+			return p
+		}, nil
+	}
+	return format{Info: a.info, unit: "row", promised: a.rows, bare: true, numbered: names == nil, exact: true, next: next}
+}
+
+func rowNames(names []string, first, n int) []string {
+	if names != nil {
+		return names[first : first+n : first+n]
+	}
+	numbers := make([]string, n)
+	for i := range numbers {
+		numbers[i] = strconv.Itoa(first + i)
+	}
+	return numbers
 }
 
 // Close closes the file.

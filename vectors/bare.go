@@ -1,12 +1,6 @@
 package vectors
 
-import (
-	"cmp"
-	"context"
-	"errors"
-	"io"
-	"strconv"
-)
+import "context"
 
 // openBare gives the rows of a matrix their names.
 func openBare(ctx context.Context, in *input) (f format, err error) {
@@ -14,22 +8,7 @@ func openBare(ctx context.Context, in *input) (f format, err error) {
 	if err != nil {
 		return f, err
 	}
-	return format{Info: a.info, unit: "row", promised: a.rows, bare: true, numbered: names == nil, remarks: notices, exact: true, next: func() (piece, error) {
-		first := a.done
-		m, err := a.read(ChunkRows(a.info.Width))
-		if errors.Is(err, io.EOF) {
-			return nil, err
-		}
-		return func() parsed {
-			chunk := Chunk{make([]string, m.Rows), m, float64(first+m.Rows) / float64(a.rows)}
-			for i := range chunk.Words {
-				if chunk.Words[i] = strconv.Itoa(first + i); names != nil {
-					chunk.Words[i] = names[first+i]
-				}
-			}
-			p := finite(chunk, "row", first)
-			p.err = cmp.Or(p.err, err)
-			return p
-		}, nil
-	}}, nil
+	f = a.format(names)
+	f.remarks = notices
+	return f, nil
 }

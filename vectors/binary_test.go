@@ -75,7 +75,7 @@ func TestFastTextVectorsInAndOutOfTheVocabulary(t *testing.T) {
 	}
 	defer func() { _ = r.Close() }()
 	for word, want := range truth {
-		if got, err := r.Compose(word); err != nil || !slices.Equal(got, want) {
+		if got, err := r.Facts().Compose(word); err != nil || !slices.Equal(got, want) {
 			t.Errorf("%s is composed as %v, %v; want %v", word, got, err, want)
 		}
 	}
@@ -120,7 +120,7 @@ func TestFocusSparesOnlyUnwantedWords(t *testing.T) {
 	file = append(file, pack([]int64{words, width}, slices.Repeat([]float32{1}, words*width))...)
 	r, err := vectors.Open(t.Context(), store(t, string(file)), vectors.Options{})
 	must(t, err)
-	r.Focus(func(word string) bool { return word == "398" })
+	r.Facts().Focus(func(word string) bool { return word == "398" })
 	var last vectors.Chunk
 	for last.Share < 1 {
 		last, err = r.Next(t.Context())

@@ -1,6 +1,7 @@
 package vectors
 
 import (
+	"bufio"
 	"bytes"
 	"cmp"
 	"encoding/binary"
@@ -128,7 +129,7 @@ func (f *fastTextFile) readDictionary() (words []string, err error) {
 	for i := range f.Entries {
 		var word string
 		if f.err == nil {
-			word, f.err = readWord(f.file.Reader, 0)
+			word, f.err = readWord(f.file.Reader)
 		}
 		const countAndKind = 8 + 1
 		if f.skip(countAndKind); f.err != nil {
@@ -164,4 +165,17 @@ func (f *fastTextFile) inputMatrix() (*io.SectionReader, error) {
 		err = fmt.Errorf("%w: found %d rows of the fastText model's matrix, expected %d", errCutOff, matrix.Size()/(4*width), rows)
 	}
 	return matrix, err
+}
+
+// readWord reads up to a NUL, which it drops.
+func readWord(r *bufio.Reader) (string, error) {
+	var word []byte
+	for len(word) <= MaxWord {
+		part, err := r.ReadSlice(0)
+		word = append(word, part...)
+		if !errors.Is(err, bufio.ErrBufferFull) {
+			return string(bytes.TrimSuffix(word, []byte{0})), err
+		}
+	}
+	return "", errLongWord
 }

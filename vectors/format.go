@@ -6,6 +6,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/wordeq/wordeq/internal/simd"
 	"github.com/wordeq/wordeq/internal/unpack"
 )
 
@@ -68,8 +69,13 @@ func detect(ctx context.Context, in *input) (f format, err error) {
 // finite numbers a chunk's rows from first, and cuts it at a value that is not finite.
 func finite(chunk Chunk, unit string, first int) parsed {
 	p := parsed{Chunk: chunk, places: make([]int, len(chunk.Words))}
-	for i, word := range chunk.Words {
+	for i := range p.places {
 		p.places[i] = first + i
+	}
+	if simd.Finite(chunk.Vectors.Data) {
+		return p
+	}
+	for i, word := range chunk.Words {
 		if err := checkFinite(word, chunk.Vectors.Row(i)); err != nil {
 			p.Words, p.err = p.Words[:i], fmt.Errorf("%s %d: %w", unit, first+i, err)
 			break

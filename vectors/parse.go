@@ -7,7 +7,7 @@ import (
 	"slices"
 	"strconv"
 
-	"github.com/wordeq/wordeq/matrix"
+	"github.com/wordeq/wordeq/internal/pool"
 )
 
 // Only ASCII splits: a word may hold, or be, any other kind of space.
@@ -23,7 +23,7 @@ func split(line []byte) [][]byte {
 func (l layout) parse(text []byte, firstLine, lines int) parsed {
 	// A number takes two bytes at least, which bounds what blank lines can make us allocate.
 	room := min(lines, len(text)/(2*l.width)+1)
-	p, m := parsed{Chunk: Chunk{Words: make([]string, 0, room)}, places: make([]int, 0, room)}, matrix.NewDense(room+1, l.width)
+	p, m := parsed{Chunk: Chunk{Words: make([]string, 0, room)}, places: make([]int, 0, room)}, pool.Get(room+1, l.width)
 	number := firstLine - 1
 	for line := range bytes.SplitSeq(text, []byte{l.newline}) {
 		number++
@@ -40,7 +40,7 @@ func (l layout) parse(text []byte, firstLine, lines int) parsed {
 		}
 		p.Words, p.places = append(p.Words, string(word)), append(p.places, number)
 	}
-	p.Vectors = m.Slice(0, len(p.Words))
+	p.Vectors = pool.Cut(m, len(p.Words))
 	return p
 }
 

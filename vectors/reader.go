@@ -11,16 +11,9 @@ import (
 	"io"
 
 	"github.com/wordeq/wordeq/internal/parallel"
+	"github.com/wordeq/wordeq/internal/pool"
 	"github.com/wordeq/wordeq/internal/unpack"
-	"github.com/wordeq/wordeq/matrix"
 )
-
-// Chunk is a run of words with their vectors.
-type Chunk struct {
-	Words   []string
-	Vectors matrix.Dense
-	Share   float64 // how much of the input lies behind, from 0 to 1; 0 if that is unknown
-}
 
 // Options adjust reading. The zero value reads everything, silently.
 type Options struct {
@@ -59,14 +52,11 @@ func Open(ctx context.Context, path string, options Options) (*Reader, error) {
 		_ = r.Close()
 		return nil, fmt.Errorf("%s: %w", file.Name, err)
 	}
-	if !r.format.exact {
-		r.tally.seen = map[string]struct{}{}
-	}
 	go func() {
 		defer close(r.chunks)
 		r.err = parallel.Ordered(ctx, parallel.Workers(), r.format.next,
-			func(_ context.Context, p piece) (parsed, error) { return p(), nil },
-			func(p parsed) error { return r.deliver(ctx, p) })
+			func(_ context.Context, p piece) (examined, error) { return examine(p(), r.format), nil },
+			func(p examined) error { return r.deliver(ctx, p) })
 	}()
 	return r, nil
 }
@@ -77,27 +67,23 @@ func (r *Reader) Info() Info { return r.format.Info }
 // Width returns how many numbers each vector has.
 func (r *Reader) Width() int { return r.format.Width }
 
-// Numbered reports whether the words are only row numbers.
-func (r *Reader) Numbered() bool { return r.format.numbered }
-
-// Compose returns the vector that a fastText model gives any word, or nil if there is none.
-func (r *Reader) Compose(word string) ([]float32, error) {
-	if r.format.subwords == nil {
-		return nil, nil
+// Facts describes the rows.
+func (r *Reader) Facts() Facts {
+	facts := Facts{Rows: max(r.format.promised, 0), Numbered: r.format.numbered, Recycle: pool.Put}
+	if r.options.Limit > 0 {
+		facts.Rows = min(facts.Rows, r.options.Limit)
 	}
-	vector, err := r.format.subwords.compose(word)
-	if err != nil {
-		return nil, fmt.Errorf("%s: %w", r.file.Name, err)
+	if subwords := r.format.subwords; subwords != nil {
+		facts.Focus = func(wanted func(string) bool) { subwords.wanted.Store(&wanted) }
+		facts.Compose = func(word string) ([]float32, error) {
+			vector, err := subwords.compose(word)
+			if err != nil {
+				return nil, fmt.Errorf("%s: %w", r.file.Name, err)
+			}
+			return vector, nil
+		}
 	}
-	return vector, nil
-}
-
-// Focus lets the reader leave the vectors of unwanted words zero from now on. A fastText model
-// does, since each of its vectors costs dozens of reads. wanted is called from several goroutines.
-func (r *Reader) Focus(wanted func(word string) bool) {
-	if r.format.subwords != nil {
-		r.format.subwords.wanted.Store(&wanted)
-	}
+	return facts
 }
 
 // Next returns the next words, and io.EOF after the last.
@@ -137,32 +123,18 @@ func (r *Reader) Close() error {
 var errLimit = errors.New("enough words")
 
 // deliver passes on a piece's new words, up to the limit.
-func (r *Reader) deliver(ctx context.Context, p parsed) error {
-	kept, err := 0, p.err
-	for i, word := range p.Words {
-		if len(word) > MaxWord {
-			err = fmt.Errorf("%s %d: %w", r.format.unit, p.places[i], errLongWord)
-			break
-		}
-		if !r.tally.count(word, p.places[i]) {
-			continue
-		}
-		if kept != i {
-			p.Words[kept] = word
-			copy(p.Vectors.Row(kept), p.Vectors.Row(i))
-		}
-		kept++
-		if r.tally.kept == r.options.Limit {
-			err = errLimit
-			break
-		}
+func (r *Reader) deliver(ctx context.Context, p examined) error {
+	kept := r.tally.sift(p, r.options.Limit)
+	err := p.err
+	if r.options.Limit > 0 && r.tally.kept == r.options.Limit {
+		err = errLimit
 	}
 	if r.options.Limit > 0 {
 		p.Share = max(p.Share, float64(r.tally.kept)/float64(r.options.Limit))
 	}
 	if kept > 0 {
 		select {
-		case r.chunks <- Chunk{p.Words[:kept], p.Vectors.Slice(0, kept), p.Share}:
+		case r.chunks <- Chunk{p.Words[:kept], pool.Cut(p.Vectors, kept), p.Share}:
 		case <-ctx.Done():
 		}
 	}

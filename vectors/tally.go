@@ -1,14 +1,16 @@
 package vectors
 
 import (
+	"cmp"
 	"fmt"
+	"math"
 	"slices"
 	"strings"
 )
 
 // tally counts the odd rows of a file.
 type tally struct {
-	seen                       map[string]struct{} // nil if every row is to be kept
+	seen                       wordSet
 	rows, kept                 int
 	wordless, repeated, spaced oddity
 }
@@ -21,24 +23,58 @@ func (o *oddity) add(place int) {
 	}
 }
 
-// count reports whether to keep a row.
-func (t *tally) count(word string, place int) bool {
-	t.rows++
-	if t.seen != nil {
-		if word == "" {
-			t.wordless.add(place)
-			return false
-		}
-		if t.seen[word] = struct{}{}; len(t.seen) == t.kept {
-			t.repeated.add(place)
-			return false
-		}
-		if strings.ContainsAny(word, " \t") {
-			t.spaced.add(place)
-		}
+// examined is a piece with all that can be known of its words apart from the other pieces.
+type examined struct {
+	parsed
+	fingerprints []fingerprint // nil if every row is to be kept
+	spaced       []bool
+}
+
+func examine(p parsed, f format) examined {
+	if i := slices.IndexFunc(p.Words, func(word string) bool { return len(word) > MaxWord }); i >= 0 {
+		p.Words, p.err = p.Words[:i], fmt.Errorf("%s %d: %w", f.unit, p.places[i], errLongWord)
 	}
-	t.kept++
-	return true
+	if f.exact {
+		return examined{parsed: p}
+	}
+	e := examined{p, make([]fingerprint, len(p.Words)), make([]bool, len(p.Words))}
+	for i, word := range p.Words {
+		e.fingerprints[i] = fingerprintOf(word)
+		e.spaced[i] = strings.Contains(word, " ") || strings.Contains(word, "\t")
+	}
+	return e
+}
+
+// sift moves the rows to keep to the start of a piece, and counts them. A limit of 0 is none.
+func (t *tally) sift(p examined, limit int) (kept int) {
+	room := cmp.Or(limit, math.MaxInt) - t.kept
+	if p.fingerprints == nil {
+		kept = min(len(p.Words), room)
+		t.rows += kept
+		t.kept += kept
+		return kept
+	}
+	t.seen.reserve(len(p.Words))
+	for i := 0; i < len(p.Words) && kept < room; i++ {
+		t.rows++
+		switch {
+		case p.Words[i] == "":
+			t.wordless.add(p.places[i])
+			continue
+		case !t.seen.add(p.fingerprints[i]):
+			t.repeated.add(p.places[i])
+			continue
+		case p.spaced[i]:
+			t.spaced.add(p.places[i])
+		}
+		if kept != i {
+			p.Words[kept] = p.Words[i]
+			copy(p.Vectors.Row(kept), p.Vectors.Row(i))
+		}
+		kept++
+	}
+	t.kept += kept
+	return kept
 }
 
 func (t *tally) notices(f format, wholeFile bool) []string {

@@ -86,7 +86,7 @@ func describeVectors(c *cli.Context, ui *console, reader *vectors.Reader) error 
 	slices.Reverse(wrapping)
 	kind = strings.Join(append([]string{kind}, wrapping...), ", in ")
 	names := strings.Join(result.First, " ")
-	if reader.Numbered() {
+	if reader.Facts().Numbered {
 		names = "the rows have no names; --words gives them some"
 	}
 	return ui.result(result, table("format", kind, "tensor", result.Tensor, "words", result.Words, "width", result.Width, "type", result.Type, "first", names)...)

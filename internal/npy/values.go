@@ -8,6 +8,7 @@ import (
 	"math"
 	"slices"
 	"strings"
+	"sync"
 	"unsafe"
 
 	"github.com/x448/float16"
@@ -21,7 +22,8 @@ const (
 	Float64  = "<f8"
 )
 
-const readChunk = 1 << 20 // values
+// In values: what is allocated on trust, and what is converted at once, within the L2 cache.
+const readChunk, convertChunk = 1 << 20, 1 << 14
 
 // Number is a type of array element.
 type Number interface {
@@ -62,63 +64,89 @@ type Sized struct {
 }
 
 // ReadValues reads the next n values of an array, as T. With an error come those that it did read.
-func ReadValues[T Number](r io.Reader, h Header, n int) ([]T, error) {
-	swap := strings.HasPrefix(h.Type, ">") == (nativeOrder == "<")
-	switch h.kind() {
-	case "f2":
-		halves, err := read[uint16](r, n, swap)
-		return convert(halves, func(x uint16) T { return T(float16.Frombits(x).Float32()) }), err
-	case "V2":
-		halves, err := read[uint16](r, n, swap)
-		return convert(halves, func(x uint16) T { return T(math.Float32frombits(uint32(x) << 16)) }), err
-	case "f4":
-		return readAs[T, float32](r, n, swap)
-	case "f8":
-		return readAs[T, float64](r, n, swap)
-	case "i4":
-		return readAs[T, int32](r, n, swap)
-	case "i8":
-		return readAs[T, int64](r, n, swap)
-	}
-	_, _, err := h.Element()
-	return nil, err
-}
-
-func readAs[T, Stored Number](r io.Reader, n int, swap bool) ([]T, error) {
-	stored, err := read[Stored](r, n, swap)
-	if values, same := any(stored).([]T); same {
-		return values, err
-	}
-	return convert(stored, func(x Stored) T { return T(x) }), err
-}
-
-func convert[From, To any](from []From, each func(From) To) []To {
-	to := make([]To, len(from))
-	for i, x := range from {
-		to[i] = each(x)
-	}
-	return to
-}
-
-func read[T Number | uint16](r io.Reader, n int, swap bool) (values []T, err error) {
-	size, step := int(unsafe.Sizeof(T(0))), readChunk
+func ReadValues[T Number](r io.Reader, h Header, n int) (values []T, err error) {
+	step := readChunk
 	if sized, ok := r.(Sized); ok {
-		step = max(step, int(sized.Size/int64(size)))
+		step = max(step, int(sized.Size/int64(unsafe.Sizeof(T(0)))))
 	}
+	_, _, err = h.Element()
 	for len(values) < n && err == nil {
 		// Doubling ties the memory to what the file really holds.
 		have, more := len(values), min(n-len(values), max(len(values), step))
 		values = slices.Grow(values, more)
-		more, err = io.ReadFull(r, Bytes(values[have:have+more]))
-		values = values[:have+more/size]
+		more, err = Fill(values[have:have+more], r, h)
+		values = values[:have+more]
 	}
+	return values, err
+}
+
+// Fill reads the next values of an array into dst, and returns how many it got.
+func Fill[T Number](dst []T, r io.Reader, h Header) (int, error) {
+	swap := strings.HasPrefix(h.Type, ">") == (nativeOrder == "<")
+	switch h.kind() {
+	case "f2":
+		return fill(dst, r, swap, func(dst []T, halves []uint16) {
+			table := float16Values()
+			for i, x := range halves {
+				dst[i] = T(table[x])
+			}
+		})
+	case "V2":
+		return fill(dst, r, swap, func(dst []T, halves []uint16) {
+			for i, x := range halves {
+				dst[i] = T(math.Float32frombits(uint32(x) << 16))
+			}
+		})
+	case "f4":
+		return fill(dst, r, swap, convert[T, float32])
+	case "f8":
+		return fill(dst, r, swap, convert[T, float64])
+	case "i4":
+		return fill(dst, r, swap, convert[T, int32])
+	case "i8":
+		return fill(dst, r, swap, convert[T, int64])
+	}
+	_, _, err := h.Element()
+	return 0, err
+}
+
+// Looking a value up is several times as fast as working it out.
+var float16Values = sync.OnceValue(func() *[1 << 16]float32 {
+	var table [1 << 16]float32
+	for bits := range table {
+		table[bits] = float16.Frombits(uint16(bits)).Float32()
+	}
+	return &table
+})
+
+func convert[T, Stored Number](dst []T, stored []Stored) {
+	for i, x := range stored {
+		dst[i] = T(x)
+	}
+}
+
+func fill[T Number, Stored Number | uint16](dst []T, r io.Reader, swap bool, convert func([]T, []Stored)) (n int, err error) {
+	if same, ok := any(dst).([]Stored); ok {
+		return read(same, r, swap)
+	}
+	stored := make([]Stored, min(len(dst), convertChunk))
+	for more := 0; n < len(dst) && err == nil; n += more {
+		more, err = read(stored[:min(len(stored), len(dst)-n)], r, swap)
+		convert(dst[n:], stored[:more])
+	}
+	return n, err
+}
+
+func read[T Number | uint16](dst []T, r io.Reader, swap bool) (int, error) {
+	size, err := io.ReadFull(r, Bytes(dst))
+	n := size / int(unsafe.Sizeof(T(0)))
 	if swap {
-		swapBytes(values)
+		swapBytes(dst[:n])
 	}
 	if errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF) {
 		err = ErrCutOff
 	}
-	return values, err
+	return n, err
 }
 
 func swapBytes[T Number | uint16](values []T) {

@@ -117,6 +117,16 @@ func (f *File) Skip(n int64) error {
 	return err
 }
 
+// Rest returns the unread bytes of a file that is not wrapped or piped, to be read in any order,
+// and nil for any other.
+func (f *File) Rest() *io.SectionReader {
+	if f.plain == nil || len(f.Layers) > 0 {
+		return nil
+	}
+	rest, _ := f.Section(f.plain.Size()) // which copies nothing, and so cannot fail
+	return rest
+}
+
 // Section returns the next n bytes, or as many as there are, to be read in any order. Unless they
 // lie in a plain file, they go to a temporary one. The File itself must not be read afterwards.
 func (f *File) Section(n int64) (*io.SectionReader, error) {
