@@ -40,11 +40,11 @@ paper: wordeq $(VENV)/installed
 
 # Regenerates the embedded lexicon and sample. It needs micromamba.
 data: $(VENV)/installed
-	$(VENV)/bin/pip install -q 'spacy==3.8.*'
-	micromamba create -qy -p ./build/spacy --no-deps -c conda-forge \
-		spacy-model-en_core_web_sm=3.8.0 spacy-model-en_core_web_lg=3.5.0
+	$(VENV)/bin/pip install -q 'spacy==3.8.*' lemminflect==0.2.3
+	micromamba create -qy -p ./build/spacy-sm --no-deps -c conda-forge spacy-model-en_core_web_sm=3.8.0
+	micromamba create -qy -p ./build/spacy-lg --no-deps -c conda-forge spacy-model-en_core_web_lg=3.5.0
 	$(VENV)/bin/python scripts/make_data.py \
-		$$(find build/spacy -type d -name en_core_web_sm-3.8.0) $$(find build/spacy -type d -name en_core_web_lg-3.5.0)
+		$$(find build/spacy-sm -type d -name en_core_web_sm-3.8.0) $$(find build/spacy-lg -type d -name en_core_web_lg-3.5.0)
 
 include gpu/cuda.mk
 include release.mk

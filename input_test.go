@@ -101,8 +101,8 @@ func TestAnotherLanguageOutOfOrder(t *testing.T) {
 	rows := span(0, n)
 	slices.SortFunc(rows, func(i, j int) int { return cmp.Compare(all.Words[i], all.Words[j]) })
 	sorted, alphabetical := pick(all, span(0, n)), pick(all, rows)
-	expectEncodeError(t, vectors.InMemory(sorted), o, "--no-grammar", "--pos")
-	expectEncodeError(t, vectors.InMemory(alphabetical), o, "--no-grammar", "--pos")
+	expectEncodeError(t, vectors.InMemory(sorted), o, "do not seem to be English")
+	expectEncodeError(t, vectors.InMemory(alphabetical), o, "do not seem to be English")
 
 	o.NoGrammar = true
 	sampled := mustEncode(t, vectors.InMemory(alphabetical), o)

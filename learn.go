@@ -89,7 +89,7 @@ func (l Learner) run(ctx context.Context, source vectors.Source, o Options, enco
 }
 
 func (l Learner) learn(ctx context.Context, words []string, rows [][]float32, o Options) (*model.Model, error) {
-	b, signals, err := basis.Bare(words, rows)
+	b, signals, err := basis.Bare(words, rows, o.Notice)
 	if err != nil {
 		return nil, err
 	}

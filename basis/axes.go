@@ -23,7 +23,7 @@ type recipe struct {
 
 var recipes = []recipe{
 	{"C0", commonDirection},
-	{"CAPITALIZATION", capitalMean},
+	{capitalization, capitalMean},
 	{"POS-NOUN", tagMean("NOUN")},
 	{"POS-VERB", tagMean("VERB")},
 	{"POS-ADJ", tagMean("ADJ")},
@@ -35,8 +35,9 @@ var recipes = []recipe{
 	{"PAST-TENSE", pairMean(pastTenses)},
 }
 
-// addAxes makes the axes orthonormal, in order, and reports those left out.
-func (b *Basis) addAxes(v vocabulary, recipes []recipe, notice func(string)) {
+// addAxes makes the grammar axes and the user's orthonormal, in order, and reports those left out.
+func (b *Basis) addAxes(v vocabulary, grammar []recipe, o Options) error {
+	recipes := b.ownRecipes(grammar, o)
 	var unsupported, crowded []string
 	terms := make([]float32, len(recipes))
 	for _, r := range recipes {
@@ -61,11 +62,17 @@ func (b *Basis) addAxes(v vocabulary, recipes []recipe, notice func(string)) {
 		b.Axes++
 	}
 	if len(unsupported) > 0 {
-		notice("axes left out, since too few words show them: " + strings.Join(unsupported, ", "))
+		o.Notice("axes left out, since too few words show them: " + strings.Join(unsupported, ", "))
 	}
 	if len(crowded) > 0 {
-		notice(fmt.Sprintf("axes left out, to keep half of the %d dimensions for words: %s", v.vectors.Width, strings.Join(crowded, ", ")))
+		o.Notice(fmt.Sprintf("axes left out, to keep half of the %d dimensions for words: %s", v.vectors.Width, strings.Join(crowded, ", ")))
 	}
+	for _, a := range o.Axes {
+		if !slices.Contains(b.Labels, a.Name) {
+			return fmt.Errorf("the axis %s cannot be made: its words are absent, or the other axes leave no room for it", a.Name)
+		}
+	}
+	return nil
 }
 
 // sum returns Σ weights[i]·(vector rows[i]).
@@ -106,13 +113,20 @@ func pairMean(list string) func(vocabulary) []float32 {
 		var rows []int32
 		for pair := range strings.FieldsSeq(list) {
 			base, inflected, _ := strings.Cut(pair, ":")
-			if from, to := slices.Index(v.words, base), slices.Index(v.words, inflected); from >= 0 && to >= 0 {
-				rows = append(rows, int32(from), int32(to))
+			from, hasBase := v.rows[base]
+			to, hasInflected := v.rows[inflected]
+			if hasBase && hasInflected {
+				rows = append(rows, from, to)
 			}
 		}
-		if len(rows)/2 < fewestExamples {
-			return nil
-		}
-		return v.sum(rows, slices.Repeat([]float32{-1, 1}, len(rows)/2))
+		return v.stepSum(rows)
 	}
+}
+
+// stepSum adds up the steps from the first row of each pair to the second. It is nil for too few pairs.
+func (v vocabulary) stepSum(pairs []int32) []float32 {
+	if len(pairs)/2 < fewestExamples {
+		return nil
+	}
+	return v.sum(pairs, slices.Repeat([]float32{-1, 1}, len(pairs)/2))
 }

@@ -148,7 +148,7 @@ func TestFewCandidatesShrinkOnlyTheDefaultSize(t *testing.T) {
 
 func TestAnotherLanguageNeedsItsOwnTags(t *testing.T) {
 	v := vocabulary{strings.Fields("die war hat Haus Straße läuft schön nicht werden zwischen , 12"), english(t, 12).rows}
-	if _, _, err := v.try(t, basis.Options{}); err == nil || !strings.Contains(err.Error(), "--no-grammar") || !strings.Contains(err.Error(), "--pos") {
+	if _, _, err := v.try(t, basis.Options{}); !errors.Is(err, basis.ErrNotEnglish) {
 		t.Errorf("got error %v", err)
 	}
 	for name, text := range map[string]string{

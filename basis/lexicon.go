@@ -50,22 +50,27 @@ var packedEnglish []byte
 
 // english returns the table that scripts/make_data.py wrote.
 var english = sync.OnceValue(func() *Lexicon {
-	var text strings.Builder
-	unzipped, err := gzip.NewReader(bytes.NewReader(packedEnglish))
-	if err == nil {
-		_, err = io.Copy(&text, unzipped)
-	}
-	if err != nil {
-		panic("the embedded lexicon is damaged: " + err.Error())
-	}
-	tags := make(map[string]tag, strings.Count(text.String(), "\n"))
-	for line := range strings.Lines(text.String()) {
+	text := unzip(packedEnglish)
+	tags := make(map[string]tag, strings.Count(text, "\n"))
+	for line := range strings.Lines(text) {
 		word, rest, _ := strings.Cut(strings.TrimSuffix(line, "\n"), "\t")
 		pos, _, unlisted := strings.Cut(rest, "\t")
 		tags[word] = tag{pos, int32(len(tags) + 1), !unlisted}
 	}
 	return newLexicon(tags, true)
 })
+
+func unzip(packed []byte) string {
+	var text strings.Builder
+	unzipped, err := gzip.NewReader(bytes.NewReader(packed))
+	if err == nil {
+		_, err = io.Copy(&text, unzipped)
+	}
+	if err != nil {
+		panic("the embedded lexicon is damaged: " + err.Error())
+	}
+	return text.String()
+}
 
 // lookup returns a way to tag these words. In an uncased vocabulary, paris stands for Paris.
 func (l *Lexicon) lookup(words []string) map[string]tag {
@@ -75,24 +80,30 @@ func (l *Lexicon) lookup(words []string) map[string]tag {
 	return l.folded()
 }
 
-// tagAll tags a vocabulary, unless it is in another language than the built-in table.
-func (l *Lexicon) tagAll(words []string) ([]tag, error) {
+func (l *Lexicon) tagAll(words []string) []tag {
 	table, tags := l.lookup(words), make([]tag, len(words))
-	sampled, listed := 0, 0
 	for i, word := range words {
 		tags[i] = table[word]
+	}
+	return tags
+}
+
+// checkCoverage returns ErrNotEnglish if the dictionary lacks too many of the most frequent words.
+func (l *Lexicon) checkCoverage(words []string) error {
+	table := l.lookup(words)
+	sampled, listed := 0, 0
+	for _, word := range words {
 		if sampled < coverageSample && isWord(word) {
 			sampled++
-			if tags[i].listed {
+			if table[word].listed {
 				listed++
 			}
 		}
 	}
-	if l.english && float64(listed) < leastCoverage*float64(sampled) {
-		return nil, fmt.Errorf("only %d of the first %d words are in the English dictionary; "+
-			"use --no-grammar, or give their parts of speech with --pos", listed, sampled)
+	if float64(listed) < leastCoverage*float64(sampled) {
+		return fmt.Errorf("%w: only %d of the first %d are in the dictionary", ErrNotEnglish, listed, sampled)
 	}
-	return tags, nil
+	return nil
 }
 
 // allowsAtom reports whether a word would make a readable dimension.

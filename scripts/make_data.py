@@ -1,4 +1,4 @@
-"""Regenerate the two embedded data files: the lexicon and the demo's sample.
+"""Regenerate the embedded data files: the lexicon, its lemmas and the demo's sample.
 
     make_data.py EN_CORE_WEB_SM_DIR EN_CORE_WEB_LG_DIR
 
@@ -10,6 +10,7 @@ import argparse
 import gzip
 from pathlib import Path
 
+import lemmas
 import numpy as np
 import spacy
 from numpy.typing import NDArray
@@ -18,6 +19,7 @@ from spacy.vocab import Vocab
 
 ROOT = Path(__file__).resolve().parent.parent
 LEXICON_WORDS = 100_000  # covers the top 30,000 of other English embeddings too
+TOP_WORDS = 30_000  # whose mean wordeq subtracts
 SAMPLE_WORDS = 16_000  # the most that stay under 5 MB
 
 
@@ -41,6 +43,14 @@ def write_lexicon(words: list[str], tagger: Path) -> None:
     (ROOT / "basis/lexicon.tsv.gz").write_bytes(gzip.compress("".join(lines).encode(), mtime=0))
 
 
+def write_lemmas(words: list[str], vectors: NDArray[np.float32]) -> None:
+    """Write `word TAB lemma TAB form` in alphabetical order."""
+    centred = vectors - vectors[:TOP_WORDS].mean(axis=0)
+    found = lemmas.find(words, centred / np.linalg.norm(centred, axis=1, keepdims=True))
+    lines = [f"{word}\t{lemma}\t{form}\n" for word, (lemma, form) in sorted(found.items())]
+    (ROOT / "basis/lemmas.tsv.gz").write_bytes(gzip.compress("".join(lines).encode(), mtime=0))
+
+
 def write_sample(words: list[str], vectors: NDArray[np.float32]) -> None:
     """Write a record a word: its text, LF, a float32 scale, and its vector over that as int8."""
     scales = (np.abs(vectors).max(axis=1) / 127).astype("<f4")
@@ -59,6 +69,7 @@ def main() -> None:
     args = parser.parse_args()
     words, vectors = ranked_vectors(args.vectors)
     write_lexicon(words[:LEXICON_WORDS], args.tagger)
+    write_lemmas(words[:LEXICON_WORDS], vectors[:LEXICON_WORDS])
     write_sample(words[:SAMPLE_WORDS], vectors[:SAMPLE_WORDS])
 
 

@@ -1,0 +1,109 @@
+package basis
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"unicode"
+
+	"github.com/wordeq/wordeq/internal/simd"
+)
+
+// FormLength is the length of a form atom in the lasso, where word atoms have length 1. It lets forms enter sooner.
+const FormLength = 1.3
+
+// Floor returns the least weight that a term of the readable method keeps after the refit: 0.1 at α = 0.35.
+func Floor(alpha float64) float64 { return alpha / 3.5 }
+
+// buildReadable adds the forms, the user's axes and the word atoms, in that order.
+func (b *Basis) buildReadable(v vocabulary, o Options) error {
+	axes := b.empty()
+	if err := axes.addAxes(v, nil, o); err != nil {
+		return err
+	}
+	if b.Lexicon = o.chooseLexicon(v.words); !o.NoGrammar {
+		b.addForms(v, axes, o.Notice)
+	}
+	for i, label := range axes.Labels {
+		b.add(label, axes.Atoms.Row(i))
+	}
+	b.Axes = len(b.Labels)
+	if o.Words != nil {
+		return b.addListed(axes, o)
+	}
+
+	rows := v.lemmaRows(lemmasOf(b.Lexicon), o.atomFilter(v.words))
+	b.Atoms.Data = slices.Grow(b.Atoms.Data, len(rows)*b.Atoms.Cols)
+	space, terms := NewSpace(b.Mean, axes.Atoms), make([]float32, axes.Axes)
+	atom := make([]float32, v.vectors.Stride)
+	for _, row := range rows {
+		space.project(atom, terms, v.vectors.Row(int(row)))
+		if simd.Normalize(atom) > shortestAtom && !slices.Contains(b.Labels[:b.Axes], v.words[row]) {
+			b.add(v.words[row], atom)
+		}
+		if o.Size > 0 && len(b.Labels)-b.Axes == o.Size {
+			break
+		}
+	}
+	if len(b.Labels) == b.Axes {
+		return fmt.Errorf("none of the %d words can be a basis word: those start with a letter or a digit, and differ from the mean", len(v.words))
+	}
+	return nil
+}
+
+// chooseLexicon returns the name of the lexicon that suits the words.
+func (o Options) chooseLexicon(words []string) string {
+	if o.NoGrammar {
+		return noLexicon
+	}
+	foreign := english().checkCoverage(words)
+	switch {
+	case foreign == nil:
+		return englishLexicon
+	case o.Lexicon != nil:
+		return customLexicon
+	}
+	o.Notice(foreign.Error() + "; with no lemmas, each spelling has an atom")
+	return noLexicon
+}
+
+// atomFilter returns a test of whether a word would make a readable dimension.
+func (o Options) atomFilter(words []string) func(word string) bool {
+	if o.Lexicon != nil && !o.NoGrammar {
+		tags := o.Lexicon.lookup(words)
+		return func(word string) bool { return slices.Contains(contentTags, tags[word].pos) }
+	}
+	if !slices.ContainsFunc(words, isWordOrNumber) {
+		return func(word string) bool { return word != "" }
+	}
+	return isWordOrNumber
+}
+
+var contentTags = []string{"NOUN", "VERB", "ADJ", "ADV", "PROPN", "NUM"}
+
+func isWordOrNumber(token string) bool {
+	return isWord(token) || token != "" && !strings.ContainsFunc(token, func(r rune) bool { return !unicode.IsDigit(r) })
+}
+
+// lemmaRows returns a row for each lemma, in the order of the lemmas' most frequent forms.
+func (v vocabulary) lemmaRows(lemmas lemmaTable, allowed func(word string) bool) []int32 {
+	var rows []int32
+	places := map[string]int{}
+	for i, word := range v.words {
+		if !allowed(word) {
+			continue
+		}
+		root := lemmas.root(fold(word))
+		k, seen := places[root]
+		switch {
+		case !seen:
+			places[root] = len(rows)
+			rows = append(rows, int32(i))
+		case fold(word) == root && fold(v.words[rows[k]]) != root:
+			rows[k] = int32(i)
+		case word == root && i < 3*int(rows[k]):
+			rows[k] = int32(i)
+		}
+	}
+	return rows
+}

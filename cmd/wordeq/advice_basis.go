@@ -1,0 +1,9 @@
+package main
+
+import "github.com/wordeq/wordeq/basis"
+
+var basisRemedies = []remedy{
+	onError(basis.ErrNotEnglish, "use --no-grammar, or give their parts of speech with --pos"),
+	onError(basis.ErrNoContentWord, "try --no-grammar"),
+	onError(basis.ErrTooLarge, "lower --size"),
+}
