@@ -58,7 +58,7 @@ func bashCompletion(app *cli.App) string {
 		fmt.Fprintf(&cases, "    '%s'*) flags='%s' commands='%s' depth=%d ;;\n",
 			path, strings.Join(flagNames, " "), strings.Join(commandNames, " "), 1+strings.Count(path, " "))
 	}
-	walk("", app.Flags, app.Commands)
+	walk("", app.Flags, app.VisibleCommands())
 	return `_wordeq() {
   local typed=${COMP_WORDS[COMP_CWORD]} flags commands depth
   case "${COMP_WORDS[1]} ${COMP_WORDS[2]} " in

@@ -19,6 +19,7 @@ import (
 type console struct {
 	json, showProgress bool
 	start              time.Time
+	python             *python // if not nil, it gets all of that instead
 
 	mu    sync.Mutex
 	bar   *progressbar.ProgressBar
@@ -28,7 +29,7 @@ type console struct {
 // withConsole makes an action that leaves no progress bar behind.
 func withConsole(action func(*cli.Context, *console) error) cli.ActionFunc {
 	return func(c *cli.Context) error {
-		ui := &console{json: c.Bool("json"), showProgress: term.IsTerminal(int(os.Stderr.Fd())), start: time.Now()}
+		ui := &console{json: c.Bool("json"), showProgress: term.IsTerminal(int(os.Stderr.Fd())), start: time.Now(), python: pythonOf(c)}
 		defer ui.clear()
 		return action(c, ui)
 	}
@@ -41,6 +42,10 @@ var stageTitles = map[string]string{
 
 func (ui *console) progress(stage string, share float64) {
 	const ticks = 1000
+	if ui.python != nil {
+		ui.python.Progress(stageTitles[stage], share)
+		return
+	}
 	if !ui.showProgress {
 		return
 	}
@@ -69,12 +74,19 @@ func (ui *console) clear() {
 }
 
 func (ui *console) notice(text string) {
+	if ui.python != nil {
+		ui.python.notice(text)
+		return
+	}
 	ui.clear()
 	complain(text)
 }
 
 // result prints a value as JSON, or else its lines of text.
 func (ui *console) result(value any, lines ...string) error {
+	if ui.python != nil {
+		return ui.python.Result(value, lines)
+	}
 	ui.clear()
 	if ui.json {
 		encoder := json.NewEncoder(os.Stdout)

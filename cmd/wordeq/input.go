@@ -6,6 +6,7 @@ import (
 
 	"github.com/urfave/cli/v2"
 
+	"github.com/wordeq/wordeq/internal/standin"
 	"github.com/wordeq/wordeq/internal/textfile"
 	"github.com/wordeq/wordeq/model"
 	"github.com/wordeq/wordeq/vectors"
@@ -38,7 +39,7 @@ func listedWords(c *cli.Context, flag string) ([]string, error) {
 
 // loadWords loads a model that is more than a basis.
 func loadWords(path string) (*model.Model, error) {
-	m, err := model.Load(path)
+	m, _, err := standin.Load(path, model.Load)
 	if err == nil && len(m.Words) == 0 {
 		return nil, fmt.Errorf("%s is a basis with no words; give it to wordeq encode --basis", path)
 	}

@@ -27,6 +27,10 @@ func main() {
 }
 
 func newApp() *cli.App {
+	return appOf(demoCommand(), encodeCommand(), basisCommand(), sweepCommand(), showCommand(), dimCommand(), similarCommand(), serveCommand(), evalCommand(), intrusionCommand(), learnCommand(), forestCommand(), solveCommand(), convertCommand(), infoCommand(), completionCommand(), workerCommand())
+}
+
+func appOf(commands ...*cli.Command) *cli.App {
 	app := &cli.App{
 		Name:      "wordeq",
 		Version:   version(),
@@ -36,7 +40,7 @@ func newApp() *cli.App {
 			"wordeq demo",
 			"wordeq encode vectors.vec.gz -o en.npz",
 			"wordeq show en.npz carbon Churchill"),
-		Commands:       []*cli.Command{demoCommand(), encodeCommand(), basisCommand(), sweepCommand(), showCommand(), dimCommand(), similarCommand(), serveCommand(), evalCommand(), intrusionCommand(), learnCommand(), forestCommand(), solveCommand(), convertCommand(), infoCommand(), completionCommand()},
+		Commands:       commands,
 		ExitErrHandler: func(*cli.Context, error) {},
 		OnUsageError:   func(_ *cli.Context, err error, _ bool) error { return usageError{err.Error(), ""} },
 	}

@@ -12,6 +12,7 @@ import (
 type Files struct {
 	Inputs  map[string]*io.SectionReader
 	Outputs map[string]io.Writer
+	Kept    map[string]*any // for inputs that come back unchanged: a place for what was loaded
 }
 
 var current atomic.Pointer[Files]
@@ -35,4 +36,21 @@ func Output(path string) io.Writer {
 		return nil
 	}
 	return files.Outputs[path]
+}
+
+// Load calls load, but only once for an input that is kept. What is kept must not be changed or closed.
+func Load[T any](path string, load func(path string) (T, error)) (value T, kept bool, err error) {
+	files := current.Load()
+	if files == nil || files.Kept[path] == nil {
+		value, err = load(path)
+		return value, false, err
+	}
+	place := files.Kept[path]
+	if *place == nil {
+		if value, err = load(path); err != nil {
+			return value, false, err
+		}
+		*place = value
+	}
+	return (*place).(T), true, nil
 }

@@ -1,0 +1,97 @@
+package main
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"io"
+
+	"github.com/urfave/cli/v2"
+
+	"github.com/wordeq/wordeq"
+	"github.com/wordeq/wordeq/internal/npy"
+	"github.com/wordeq/wordeq/internal/output"
+	"github.com/wordeq/wordeq/internal/standin"
+	"github.com/wordeq/wordeq/matrix"
+	"github.com/wordeq/wordeq/model"
+	"github.com/wordeq/wordeq/vectors"
+)
+
+// pythonCommands are those that a worker runs. The first few exist nowhere else.
+var pythonCommands = map[string]func() *cli.Command{
+	"solve":    func() *cli.Command { return jobCommand("solve", solveInMemory, solverFlags()...) },
+	"describe": func() *cli.Command { return jobCommand("describe", modelFacts) },
+	"names":    func() *cli.Command { return jobCommand("names", modelNames) },
+	"save":     func() *cli.Command { return jobCommand("save", saveInput) },
+
+	"encode": encodeCommand, "sweep": sweepCommand, "show": showCommand, "dim": dimCommand, "similar": similarCommand,
+}
+
+func jobCommand(name string, action func(*cli.Context, *console) error, flags ...cli.Flag) *cli.Command {
+	return &cli.Command{Name: name, Flags: flags, Action: withConsole(action)}
+}
+
+// solveInMemory takes ATOMS SIGNALS. Unlike solve, it keeps the atoms on the backend for the next
+// call, and gives the codes as bare arrays, since a zip would take longer than one signal does.
+func solveInMemory(c *cli.Context, ui *console) error {
+	o, err := jobOptions(c, ui)
+	if err != nil {
+		return err
+	}
+	atoms, _, err := standin.Load(c.Args().Get(0), func(path string) (matrix.Dense, error) { return vectors.ReadArray(c.Context, path) })
+	if err != nil {
+		return err
+	}
+	signals, err := vectors.OpenArray(c.Context, c.Args().Get(1))
+	if err != nil {
+		return err
+	}
+	defer func() { _ = signals.Close() }()
+	codes, report, err := wordeq.Solve(c.Context, atoms, signals, o)
+	if err != nil {
+		return err
+	}
+	return cmp.Or(sendCodes(c.Context, codes), ui.result(map[string]int{"atoms": codes.Cols, "unconverged": report.Unconverged}))
+}
+
+func sendCodes(ctx context.Context, codes matrix.Sparse) error {
+	return cmp.Or(
+		copyTo(ctx, "indptr", bytes.NewReader(npy.Bytes(append([]int64{0}, codes.Ends...)))),
+		copyTo(ctx, "indices", bytes.NewReader(npy.Bytes(codes.Indices))),
+		copyTo(ctx, "data", bytes.NewReader(npy.Bytes(codes.Data))))
+}
+
+func copyTo(ctx context.Context, path string, content io.Reader) error {
+	return output.Write(ctx, path, func(w io.Writer) error {
+		_, err := io.Copy(w, content)
+		return err
+	})
+}
+
+func modelFacts(c *cli.Context, ui *console) error {
+	m, _, err := standin.Load(c.Args().First(), model.Load)
+	if err != nil {
+		return err
+	}
+	return ui.result(map[string]any{"meta": m.Meta, "words": len(m.Words), "labels": len(m.Labels)})
+}
+
+func modelNames(c *cli.Context, ui *console) error {
+	m, _, err := standin.Load(c.Args().First(), model.Load)
+	if err != nil {
+		return err
+	}
+	texts := func(names []string) []model.Text {
+		list := make([]model.Text, len(names))
+		for i, name := range names {
+			list[i] = model.Text(name)
+		}
+		return list
+	}
+	return ui.result(map[string]any{"words": texts(m.Words), "labels": texts(m.Labels)})
+}
+
+// saveInput takes INPUT PATH, and writes the file whole or not at all.
+func saveInput(c *cli.Context, _ *console) error {
+	return copyTo(c.Context, c.Args().Get(1), standin.Input(c.Args().First()))
+}

@@ -1,0 +1,52 @@
+"""Dense embeddings as sparse ones that people can read, and a fast batched lasso.
+
+>>> import wordeq
+>>> wordeq.solve([[3.0, 0.1]], [[1.0, 0.0], [0.0, 1.0]], alpha=1).toarray().round(2)
+array([[2.5, 0. ]], dtype=float32)
+
+The work is done by the wordeq program, in a child process. A function's further options are the
+flags of its command, so `no_grammar=True` is `--no-grammar`.
+"""
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from ._jobs import encode, explain, sweep
+    from ._model import Model, load
+    from ._results import Comparison, Dimension, Equation, Neighbour, Table, Term
+    from ._sklearn import SparseCoder
+    from ._solve import Coder, solve
+    from ._worker import Notice
+
+__all__ = [
+    "Coder",
+    "Comparison",
+    "Dimension",
+    "Equation",
+    "Model",
+    "Neighbour",
+    "Notice",
+    "SparseCoder",
+    "Table",
+    "Term",
+    "encode",
+    "explain",
+    "load",
+    "solve",
+    "sweep",
+]
+
+if not TYPE_CHECKING:
+
+    def __getattr__(name: str) -> object:
+        """Import on first use: the command needs no NumPy, and only SparseCoder scikit-learn."""
+        if name not in __all__:
+            raise AttributeError(f"module 'wordeq' has no attribute {name!r}")
+        for module in ("_worker", "_results", "_solve", "_model", "_jobs", "_sklearn"):
+            names = vars(__import__(module, globals(), level=1))
+            if name in names:
+                globals()[name] = names[name]
+                break
+        return globals()[name]
+
+    def __dir__() -> list[str]:
+        return __all__

@@ -1,0 +1,308 @@
+"""The child processes. Go's internal/worker describes the messages.
+
+The program is not loaded as a library, since Go's runtime deadlocks after a fork.
+"""
+
+import atexit
+import builtins
+import contextlib
+import io
+import json
+import math
+import os
+import subprocess
+import sys
+import tempfile
+import threading
+import warnings
+import weakref
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import IO, Any, cast
+
+from .__main__ import program
+from ._inputs import Input
+from ._progress import Progress
+
+VERSION = "1"
+WORKERS = 4  # each uses all cores, so more serve only to keep short calls from waiting on long ones
+PIPE_SIZE = 1 << 20  # the most that Linux gives a user by default
+GRACE = 3  # seconds for a child to remove what it has half written
+
+
+class Notice(UserWarning):
+    """What the command would print on standard error, such as rows that were skipped."""
+
+
+@dataclass
+class Answer:
+    value: Any = None  # what --json would print
+    text: str = ""  # what the command would print without it
+    outputs: dict[str, io.BytesIO] = field(default_factory=dict)
+    notices: list[str] = field(default_factory=list)
+    error: Exception | None = None
+
+
+class Child:
+    """One running program."""
+
+    def __init__(self, path: str) -> None:
+        self.path = path
+        self.folder = working_folder()
+        self.log = tempfile.TemporaryFile(buffering=0)  # noqa: SIM115
+        self.process = subprocess.Popen(
+            [path, "worker", VERSION],
+            bufsize=0,  # a buffer would have a lock, and content, for a fork to inherit
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            stderr=self.log,
+            creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0),
+        )
+        self.sink = cast(IO[bytes], self.process.stdin)
+        self.source = cast(io.FileIO, self.process.stdout)
+        self.keys: dict[int, weakref.finalize[Any, Any]] = {}  # of the inputs that it keeps
+        if sys.platform == "linux":
+            import fcntl
+
+            with contextlib.suppress(OSError):  # a small pipe is only slower
+                fcntl.fcntl(self.sink, fcntl.F_SETPIPE_SZ, PIPE_SIZE)
+
+    def send(self, content: bytes | memoryview) -> None:
+        length = len(content).to_bytes(8, "little")
+        small = len(content) < 1 << 16  # one write then wakes the child only once
+        for part in [length + content] if small else [length, content]:
+            left = memoryview(part)
+            try:
+                while left:
+                    left = left[self.sink.write(left) :]
+            except OSError:  # on Windows, not always BrokenPipeError
+                raise EOFError from None
+
+    def receive(self) -> bytearray:
+        return self.read(int.from_bytes(self.read(8), "little"))
+
+    def read(self, size: int) -> bytearray:
+        content = bytearray(size)
+        left = memoryview(content)
+        while left:
+            count = self.source.readinto(left)
+            if not count:
+                raise EOFError
+            left = left[count:]
+        return content
+
+    def converse(self, inputs: Mapping[str, Input], answer: Answer, progress: Progress) -> None:
+        """Serve a job until it ends."""
+        while True:
+            message = json.loads(self.receive())
+            match message["kind"]:
+                case "read":
+                    self.send(inputs[message["path"]].read(message["offset"], message["size"]))
+                case "write":
+                    answer.outputs[message["path"]].write(self.receive())
+                case "notice":
+                    answer.notices.append(message["text"])
+                case "progress":
+                    progress.update(message.get("text", ""), message["share"])
+                case "done":
+                    answer.value, answer.text = message.get("value"), message.get("text", "")
+                    if failure := message.get("failure"):
+                        answer.error = getattr(builtins, failure["exception"])(failure["text"])
+                    return
+
+    def close_pipes(self) -> None:
+        self.sink.close()
+        self.source.close()
+        for finalizer in self.keys.values():
+            finalizer.detach()
+
+    def stop(self) -> str:
+        """End the process, and say how it ended."""
+        self.close_pipes()
+        try:
+            self.process.wait(GRACE)
+        except subprocess.TimeoutExpired:
+            pass
+        finally:
+            self.process.kill()
+        status = self.process.wait()
+        with self.log:
+            self.log.seek(0)
+            last_words = (self.log.read(4000) or b"").decode(errors="replace").strip()
+        if status == -9:
+            return "was killed, perhaps for lack of memory"
+        return f"ended with status {status}" + (f": {last_words}" if last_words else "")
+
+
+class Worker:
+    """A child that is started on demand. Whatever cuts a job short ends the child too, so that no
+    job can meet the leavings of another. Objects lose nothing, as Python holds all their state."""
+
+    def __init__(self) -> None:
+        self.lock = threading.Lock()
+        self.child: Child | None = None
+        self.forgotten: list[int] = []
+
+    def run(
+        self, request: dict[str, Any], inputs: Mapping[str, Input], progress: Progress
+    ) -> Answer:
+        answer = Answer(outputs={path: io.BytesIO() for path in request["outputs"]})
+        with self.lock:
+            child = self.start()
+            if (folder := working_folder()) != child.folder:
+                request["folder"] = child.folder = folder
+            try:
+                for item in inputs.values():
+                    if item.key and item.key not in child.keys:
+                        child.keys[item.key] = weakref.finalize(item, self.forget, item.key)
+                child.send(self.encode(request))
+                child.converse(inputs, answer, progress)
+            except EOFError:
+                raise ChildProcessError(f"{child.path} {self.stop()}") from None
+            except BaseException:
+                self.stop()
+                raise
+            finally:
+                progress.clear()
+            if answer.error and "folder" in request:
+                child.folder = None  # the move may be what failed
+        self.forget()
+        return answer
+
+    def start(self) -> Child:
+        path = program()
+        if self.child and (self.child.path != path or self.child.process.poll() is not None):
+            self.stop()
+        if not self.child:
+            with _forking:
+                self.child = Child(path)
+        return self.child
+
+    def stop(self) -> str:
+        with _forking:
+            child, self.child = self.child, None
+            if child:
+                child.close_pipes()
+        return child.stop() if child else ""
+
+    def encode(self, request: dict[str, Any]) -> bytes:
+        keys = [self.forgotten.pop() for _ in range(len(self.forgotten))]
+        for key in keys:
+            cast(Child, self.child).keys.pop(key, None)
+        return json.dumps({**request, "forget": keys}, ensure_ascii=False).encode()
+
+    def forget(self, *keys: int) -> None:
+        """Free what the child loaded. The collector calls this at any time, so it never waits."""
+        self.forgotten.extend(keys)
+        if self.forgotten and self.lock.acquire(blocking=False):
+            try:
+                if self.child:
+                    with contextlib.suppress(EOFError):
+                        self.child.send(self.encode({}))
+            finally:
+                self.lock.release()
+
+
+def working_folder() -> str | None:
+    try:
+        return os.getcwd()  # noqa: PTH109
+    except OSError:  # it has been removed
+        return None
+
+
+_workers = [Worker() for _ in range(WORKERS)]
+# Held by a fork, and while a child's pipes are open but not yet in _workers.
+_forking = threading.RLock()
+
+
+def _leave_children_to_the_parent() -> None:
+    """A fork that kept the pipes open would keep a child alive after its parent."""
+    global _forking
+    _forking = threading.RLock()
+    for worker in _workers:
+        if worker.child:
+            worker.child.close_pipes()
+            worker.child.log.close()
+            worker.child.process.returncode = 0  # so that nothing waits for it
+    _workers[:] = [Worker() for _ in range(WORKERS)]
+
+
+if hasattr(os, "register_at_fork"):
+    os.register_at_fork(
+        before=lambda: _forking.acquire(),
+        after_in_parent=lambda: _forking.release(),
+        after_in_child=_leave_children_to_the_parent,
+    )
+
+
+@atexit.register
+def _stop_idle_children() -> None:
+    """A busy one ends by itself, with its pipes."""
+    for worker in _workers:
+        if worker.lock.acquire(blocking=False):
+            worker.stop()
+            worker.lock.release()
+
+
+def call(
+    command: str,
+    operands: Mapping[str, str | Input],
+    options: Mapping[str, Any] | None = None,
+    outputs: Sequence[str] = (),
+    *,
+    warn: bool = True,
+) -> Answer:
+    """Run a command. Its operands and options go by the names of Python's parameters."""
+    options = {name: value for name, value in (options or {}).items() if value is not None}
+    progress = Progress(options.pop("progress", None))
+    inputs: dict[str, Input] = {}
+
+    def place(name: str, value: Any) -> Any:
+        if not isinstance(value, Input):
+            return plain(name, value)
+        path = getattr(value, "path", None) or f"`{name}`"
+        inputs[path] = value
+        return path
+
+    request = {
+        "command": command,
+        "operands": [place(name, value) for name, value in operands.items()],
+        "options": {name: place(name, value) for name, value in options.items()},
+        "inputs": {path: {"size": item.size, "key": item.key} for path, item in inputs.items()},
+        "outputs": list(outputs),
+    }
+    # The first that is free has most likely loaded these inputs before.
+    free = (worker for worker in _workers if not worker.lock.locked())
+    worker = next(free, _workers[threading.get_native_id() % WORKERS])
+    answer = worker.run(request, inputs, progress)
+    if warn:
+        for text in answer.notices:
+            warn_caller(text, Notice)
+    if answer.error:
+        raise answer.error
+    return answer
+
+
+def plain(name: str, value: Any) -> Any:
+    """Return a value as JSON can hold it."""
+    if isinstance(value, str | int):
+        return value
+    if isinstance(value, float):
+        return value if math.isfinite(value) else str(value)
+    if isinstance(value, os.PathLike):
+        return os.fspath(value)
+    if hasattr(value, "items"):  # a dict, or a pandas Series
+        return {str(key): plain(name, item) for key, item in value.items()}
+    if hasattr(value, "tolist"):
+        return plain(name, value.tolist())
+    if isinstance(value, Iterable) and not isinstance(value, bytes):
+        return [plain(name, item) for item in value]
+    raise TypeError(f"`{name}` cannot take a value of type {type(value).__name__}")
+
+
+def warn_caller(text: str, category: type[Warning]) -> None:
+    """Warn from the user's line, however deep in the package this is."""
+    frame, level = sys._getframe(), 1
+    while frame.f_back and frame.f_globals.get("__package__") == __package__:
+        frame, level = frame.f_back, level + 1
+    warnings.warn(text, category, stacklevel=level)
