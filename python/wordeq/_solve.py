@@ -83,11 +83,16 @@ def kept_matrix(rows: Any, name: str) -> Matrix:
 
 
 def solve_on(
-    atoms: str | Input, signals: str | Input, options: dict[str, Any], *, warn: bool = True
+    atoms: str | Input,
+    signals: str | Input,
+    options: dict[str, Any],
+    command: str = "solve",
+    *,
+    warn: bool = True,
 ) -> tuple[csr_array, int]:
     """Return the codes, and how many did not converge."""
     types = {"data": "f4", "indices": "i4", "indptr": "i8"}
-    answer = call("solve", {"atoms": atoms, "signals": signals}, options, list(types), warn=warn)
+    answer = call(command, {"atoms": atoms, "signals": signals}, options, list(types), warn=warn)
     data, indices, indptr = (
         np.frombuffer(answer.outputs[name].getbuffer(), dtype) for name, dtype in types.items()
     )

@@ -1,0 +1,256 @@
+"""A model in memory."""
+
+import io
+import operator
+import os
+import pathlib
+from collections.abc import Iterable, Iterator, Mapping
+from functools import cached_property
+from typing import Any, Literal, SupportsIndex, overload
+
+import numpy as np
+import scipy.sparse
+from numpy.typing import NDArray
+
+from . import _html, _results
+from ._inputs import Content, Path, Vectors, row_names, source
+from ._results import Comparison, Dimension, Equation, Equations, Neighbours
+from ._worker import call
+
+PREVIEW = 3  # equations that stand for a model in a notebook
+
+
+def load(path: Path) -> "Model":
+    """Read a model's file, as any command or `Model.save` wrote it. The file may then go.
+
+    >>> load("en.npz")["hurricane"].terms[0].label
+    'storm'
+    """
+    return Model(pathlib.Path(path).read_bytes(), os.fspath(path))
+
+
+class Model:
+    """Words and their equations, from `encode`, `explain` or `load`. It never changes.
+
+    `model[word]` is an `Equation`, and so is `model["king - man + woman"]`, or `model[4]` for a
+    row by its number. Iterating gives the words.
+
+    Attributes
+    ----------
+    meta : the settings that shaped the model, as its file's meta.json has them
+
+    >>> model = load("en.npz")
+    >>> "carbon" in model, model.codes.shape == (len(model), len(model.labels))
+    (True, True)
+    """
+
+    def __init__(self, content: bytes, name: str | None = None) -> None:
+        """Check the bytes of a model's file, which errors call by name."""
+        self._file = Content(content, name)
+        facts = call("describe", {"model": self._file}).value
+        self._file.path = None
+        self.meta: dict[str, Any] = facts["meta"]
+        self._shape: tuple[int, int] = facts["words"], facts["labels"]
+
+    @property
+    def words(self) -> list[str]:
+        """The name of each row."""
+        return self._names["words"]
+
+    @property
+    def labels(self) -> list[str]:
+        """The name of each column: first `meta["axes"]` forms and axes, and then words."""
+        return self._names["labels"]
+
+    @cached_property
+    def codes(self) -> scipy.sparse.csr_array:
+        """The weights, of shape (words, labels). `codes @ atoms` rebuilds the unit vectors."""
+        return scipy.sparse.csr_array(scipy.sparse.load_npz(io.BytesIO(self._file.content)))
+
+    @cached_property
+    def atoms(self) -> NDArray[np.float32]:
+        """A vector for each label, of shape (labels, width)."""
+        return self._member("atoms")
+
+    @cached_property
+    def error(self) -> NDArray[np.float32]:
+        """For each word, the squared error of its unit vector: the share that is not explained."""
+        return self._member("error")
+
+    def __len__(self) -> int:
+        return self._shape[0]
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self.words)
+
+    def __contains__(self, word: object) -> bool:
+        return word in self._known
+
+    def __getitem__(self, word: str | SupportsIndex) -> Equation:
+        if isinstance(word, str):
+            answer = call("show", {"model": self._file, "word": word})
+        else:
+            answer = call("row", {"model": self._file, "row": str(self._row(word))})
+        return _results.equation(answer.value[0], answer.text)
+
+    @overload
+    def show(
+        self, *words: str, n: int | None = None, format: Literal["text"] = "text"
+    ) -> Equations: ...
+    @overload
+    def show(self, *words: str, n: int | None = None, format: Literal["latex", "csv"]) -> str: ...
+    def show(self, *words: str, n: int | None = None, format: str = "text") -> Equations | str:
+        """Return the equations of words or sums, cut to their `n` heaviest terms.
+
+        With a `format` of "latex" or "csv", return text to paste.
+
+        >>> [len(equation.terms) for equation in load("en.npz").show("carbon", "piano", n=2)]
+        [2, 2]
+        """
+
+        def answer(*words: str) -> Any:
+            operands = {f"words[{i}]": word for i, word in enumerate(words)}
+            return call("show", {"model": self._file, **operands}, {"n": n, "format": format})
+
+        if format != "text":
+            return str(answer(*words).text)
+        equations = [_results.equation(a.value[0], a.text) for a in map(answer, words)]
+        return Equations(equations, "\n".join(map(str, equations)))
+
+    def dim(
+        self, label: str, n: int | None = None, *, only: Iterable[str] | Path | None = None
+    ) -> Dimension:
+        """Return the `n` words, by default 10, that are highest and lowest on a dimension.
+
+        With `only`, a list of words or its file, rank just those.
+
+        >>> load("en.npz").dim("storm", only=["piano", "hurricane"]).ranking[0].word
+        'hurricane'
+        """
+        answer = call("dim", {"model": self._file, "label": label}, {"n": n, "only": only})
+        return _results.dimension(answer.value[0], answer.text)
+
+    def similar(
+        self,
+        word: str | int | Vectors,
+        n: int | None = None,
+        *,
+        vectors: Vectors = None,
+        words: Iterable[str] | Path | None = None,
+        **options: Any,
+    ) -> Neighbours:
+        """Return the `n` nearest words, by default 10, as a list of `Neighbour`.
+
+        Parameters
+        ----------
+        word : a word, a sum of words, a row's number or, with `vectors`, a new vector
+        vectors, words : what the model was made from, as for `encode`. Words are then ranked by
+            these, and not by what their codes rebuild
+        options : `space="sparse"` ranks by the codes themselves
+
+        >>> "violin" in dict(load("en.npz").similar("piano"))
+        True
+        """
+        operands: dict[str, Any] = {"model": self._file}
+        if isinstance(word, str | int | np.integer):
+            operands["word"] = self._word(word)
+        else:
+            options["query"] = source(word, "word")
+        if vectors is not None:
+            options.update(vectors=source(vectors, "vectors"), words=self._raw_names(vectors, words))
+        answer = call("similar", operands, {"n": n, **options})
+        return Neighbours(map(_results.neighbour, answer.value), answer.text)
+
+    def compare(
+        self,
+        a: str | int,
+        b: str | int,
+        vectors: Vectors,
+        words: Iterable[str] | Path | None = None,
+        **options: Any,
+    ) -> Comparison:
+        """Split the cosine of two rows' raw vectors into what each term contributes.
+
+        `vectors` and `words` are what the model was made from, as for `encode`.
+
+        >>> why = load("en.npz").compare("piano", "violin", "en.vec")
+        >>> round(sum(part for _, part in why.terms) + why.remainder - why.cosine, 6) == 0
+        True
+        """
+        operands = {"model": self._file, "a": self._word(a), "b": self._word(b)}
+        options.update(vectors=source(vectors, "vectors"), words=self._raw_names(vectors, words))
+        answer = call("compare", operands, options)
+        return _results.comparison(answer.value, answer.text)
+
+    def edit(
+        self,
+        vectors: Vectors,
+        scale: Mapping[str, float],
+        words: Iterable[str] | Path | None = None,
+        **options: Any,
+    ) -> NDArray[np.float32]:
+        """Return the raw vectors, row for row, with some terms scaled and all else as it was.
+
+        Parameters
+        ----------
+        vectors, words : what the model was made from, as for `encode`
+        scale : a factor for each label. 0 removes it
+
+        >>> model = load("en.npz")
+        >>> model.edit("en.vec", {"storm": 0}).shape == (len(model), 300)
+        True
+        """
+        path = "`edited`.npy"
+        options.update(model=self._file, scale=scale, words=self._raw_names(vectors, words))
+        operands = {"vectors": source(vectors, "vectors")}
+        outputs = [path, path + ".words.txt"]
+        edited = call("edit", operands, {**options, "output": path}, outputs).outputs[path]
+        edited.seek(0)
+        return np.asarray(np.load(edited))
+
+    def save(self, path: Path) -> None:
+        """Write the model's file, whole or not at all. The commands read it."""
+        call("save", {"model": self._file, "path": os.fspath(path)})
+
+    def __repr__(self) -> str:
+        return "<wordeq.Model of {:,} words on {:,} labels>".format(*self._shape)
+
+    def _repr_html_(self) -> str:
+        first = (self[row]._repr_html_() for row in range(min(len(self), PREVIEW)))
+        return f"<p>{_html.text(self)}</p>" + "".join(first)
+
+    def __reduce__(self) -> tuple[type["Model"], tuple[bytes]]:
+        return Model, (self._file.content,)
+
+    @cached_property
+    def _names(self) -> dict[str, list[str]]:
+        return dict(call("names", {"model": self._file}).value)
+
+    @cached_property
+    def _known(self) -> frozenset[str]:
+        return frozenset(self.words)
+
+    def _member(self, name: str) -> NDArray[np.float32]:
+        with np.load(io.BytesIO(self._file.content)) as members:
+            if name not in members:
+                raise ValueError(f"a forest has no {name}")
+            return np.asarray(members[name])
+
+    def _row(self, number: SupportsIndex) -> int:
+        row = operator.index(number)
+        if not -len(self) <= row < len(self):
+            raise IndexError(f"the model has {len(self)} rows, and so no row {row}")
+        return row % len(self)
+
+    def _word(self, word: str | SupportsIndex) -> str:
+        if isinstance(word, str):
+            return word
+        row = self._row(word)
+        return f"#{row}" if self.meta.get("method") == "explain" else self.words[row]
+
+    def _raw_names(self, vectors: Vectors, words: Any) -> Any:
+        """A bare matrix with a row for each of the model's words needs no names."""
+        names = row_names(vectors, words)
+        if names is None and getattr(vectors, "shape", (None,))[0] == len(self):
+            return self.words
+        return names
