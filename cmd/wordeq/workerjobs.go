@@ -5,21 +5,26 @@ import (
 	"cmp"
 	"context"
 	"io"
+	"strconv"
 
 	"github.com/urfave/cli/v2"
 
 	"github.com/wordeq/wordeq"
 	"github.com/wordeq/wordeq/internal/npy"
+	"github.com/wordeq/wordeq/internal/omp"
 	"github.com/wordeq/wordeq/internal/output"
 	"github.com/wordeq/wordeq/internal/standin"
 	"github.com/wordeq/wordeq/matrix"
 	"github.com/wordeq/wordeq/model"
+	"github.com/wordeq/wordeq/search"
 	"github.com/wordeq/wordeq/vectors"
 )
 
 // pythonCommands are those that a worker runs. The first few exist nowhere else.
 var pythonCommands = map[string]func() *cli.Command{
 	"solve":    func() *cli.Command { return jobCommand("solve", solveInMemory, solverFlags()...) },
+	"omp":      func() *cli.Command { return jobCommand("omp", solveInMemory, solverFlags()...) },
+	"row":      func() *cli.Command { return jobCommand("row", showRow) },
 	"describe": func() *cli.Command { return jobCommand("describe", modelFacts) },
 	"names":    func() *cli.Command { return jobCommand("names", modelNames) },
 	"save":     func() *cli.Command { return jobCommand("save", saveInput) },
@@ -37,6 +42,9 @@ func solveInMemory(c *cli.Context, ui *console) error {
 	o, err := jobOptions(c, ui)
 	if err != nil {
 		return err
+	}
+	if c.Command.Name == "omp" {
+		o.Backend = omp.Backend{}
 	}
 	atoms, _, err := standin.Load(c.Args().Get(0), func(path string) (matrix.Dense, error) { return vectors.ReadArray(c.Context, path) })
 	if err != nil {
@@ -89,6 +97,20 @@ func modelNames(c *cli.Context, ui *console) error {
 		return list
 	}
 	return ui.result(map[string]any{"words": texts(m.Words), "labels": texts(m.Labels)})
+}
+
+// showRow takes MODEL ROW. It is show for a row whose name may not be its alone.
+func showRow(c *cli.Context, ui *console) error {
+	m, err := loadWords(c.Args().First())
+	if err != nil {
+		return err
+	}
+	row, err := strconv.Atoi(c.Args().Get(1))
+	if err != nil {
+		return err
+	}
+	q := search.Query{Equation: m.EquationAt(row), Rows: []int{row}}
+	return ui.result([]search.Answer{search.New(m).Answer(q, 0)}, equationLines(m, q.Equation, 0)...)
 }
 
 // saveInput takes INPUT PATH, and writes the file whole or not at all.

@@ -84,7 +84,9 @@ def sweep(vectors: Vectors, words: Iterable[str] | Path | None = None, **options
     for row in answer.value:
         for score in row.pop("scores", []):
             name = pathlib.Path(score["set"]).name
-            row[score["set"] if name in row else name] = score.get("accuracy", score.get("spearman"))
+            row[score["set"] if name in row else name] = score.get(
+                "accuracy", score.get("spearman")
+            )
     return Table(answer.value, answer.text)
 
 
@@ -95,7 +97,9 @@ def make_model(command: str, vectors: Vectors, words: Any, options: dict[str, An
     return Model(answer.outputs[OUTPUT].getvalue())
 
 
-def run(command: str, vectors: Vectors, words: Any, options: dict[str, Any], *outputs: str) -> Answer:
+def run(
+    command: str, vectors: Vectors, words: Any, options: dict[str, Any], *outputs: str
+) -> Answer:
     options = {name: as_file(name, value) for name, value in options.items()}
     options["words"] = row_names(vectors, words)
     return call(command, {"vectors": source(vectors, "vectors")}, options, outputs)

@@ -157,7 +157,9 @@ class Model:
         else:
             options["query"] = source(word, "word")
         if vectors is not None:
-            options.update(vectors=source(vectors, "vectors"), words=self._raw_names(vectors, words))
+            options.update(
+                vectors=source(vectors, "vectors"), words=self._raw_names(vectors, words)
+            )
         answer = call("similar", operands, {"n": n, **options})
         return Neighbours(map(_results.neighbour, answer.value), answer.text)
 
