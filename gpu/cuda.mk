@@ -78,6 +78,6 @@ $(DRIVER)/%/libcuda.so.1: $(wildcard gpu/testdata/driver/*) $(KERNELS) build/too
 	mkdir -p $(@D)
 	$(CXX) -std=c++20 -O2 -g -march=native -fopenmp-simd -fno-strict-aliasing -fcf-protection=none -Wall -Wno-unknown-pragmas \
 		$(SANITIZE_$*) -shared -fPIC -Wl,-Bsymbolic,--default-symver,-soname,libcublas.so.$(CUDA_MAJOR) \
-		-isystem $(CUDA_TARGET)/include -include gpu/testdata/driver/threads.h \
+		-Igpu/testdata/driver -isystem $(CUDA_TARGET)/include -include gpu/testdata/driver/threads.h \
 		-x c++ kernels/module.cu gpu/testdata/driver/*.cpp -o $(@D)/libcublas.so.$(CUDA_MAJOR)
 	ln -sf libcublas.so.$(CUDA_MAJOR) $@

@@ -69,8 +69,8 @@ func TestNoRoomForOneRowIsAnError(t *testing.T) {
 // Each call of a job fails in its turn, up to the first that the job no longer reaches.
 func TestAFailureNamesItsCall(t *testing.T) {
 	lower(t, gpu.StagingBytes, 4096)
-	for _, form := range forms {
-		p := randomProblem(2, 8, 8, lasso.Params{Alpha: 0.6, Form: form})
+	for _, params := range []lasso.Params{{Alpha: 0.6}, {Alpha: 0.6, Form: lasso.Dense}} {
+		p := randomProblem(2, 8, 8, params)
 		for symbol := range strings.FieldsSeq(`cuDeviceGetCount cuDeviceGet cuDeviceGetAttribute cuDevicePrimaryCtxRetain
 			cuModuleLoadData cuModuleGetFunction cuFuncSetAttribute cuStreamCreate cuEventCreate cuMemHostAlloc cuMemGetInfo_v2
 			cuMemAlloc_v2 cuMemcpyHtoDAsync_v2 cuMemcpyDtoHAsync_v2 cuMemsetD8Async cuLaunchKernel cuEventRecord
@@ -82,7 +82,7 @@ func TestAFailureNamesItsCall(t *testing.T) {
 					break
 				}
 				if err == nil || !strings.Contains(err.Error(), strings.TrimSuffix(symbol, "_v2")) {
-					t.Fatalf("%v, call %d of %s: got error %v", form, n, symbol, err)
+					t.Fatalf("%+v, call %d of %s: got error %v", params, n, symbol, err)
 				}
 			}
 		}

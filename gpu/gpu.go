@@ -11,9 +11,9 @@ import (
 	"context"
 	"fmt"
 	"slices"
-	"sync"
 	"sync/atomic"
 
+	"golang.org/x/sync/errgroup"
 	"gorgonia.org/cu"
 
 	"github.com/wordeq/wordeq/internal/parallel"
@@ -65,45 +65,72 @@ func (b Backend) ordinals() []int {
 	return b.Devices
 }
 
-// Load copies the atoms to each card.
+// Load starts the cards, and copies the atoms to each.
 func (b Backend) Load(atoms matrix.Dense) (lasso.Solver, error) {
+	s, err := b.open()
+	if err != nil {
+		return nil, err
+	}
+	return s.load(atoms)
+}
+
+// open returns a solver that has its cards, but no atoms.
+func (b Backend) open() (*solver, error) {
 	if err := b.Check(); err != nil {
 		return nil, err
 	}
 	ordinals := b.ordinals()
-	s, errs := &solver{devices: make([]device, len(ordinals))}, make([]error, len(ordinals))
-	var opening sync.WaitGroup // a context takes a good part of a second to start
-	for i, ordinal := range ordinals {
-		opening.Go(func() { errs[i] = s.devices[i].load(ordinal, atoms) })
-	}
-	opening.Wait()
-	if err := cmp.Or(errs...); err != nil {
-		_ = s.Close()
-		return nil, err
-	}
-
-	each := min(max(parallel.Workers()/len(ordinals), fewestLanes), mostLanes)
-	s.idle = make(chan *lane, each*len(ordinals))
-	for range each {
+	s := &solver{devices: make([]device, len(ordinals))}
+	for range min(max(parallel.Workers()/len(ordinals), fewestLanes), mostLanes) {
 		for i := range s.devices {
 			d := &s.devices[i]
-			// Half of the free memory is left for cuBLAS and for other programs.
-			rows := max(min(batchRows, batchBytes/(4*atoms.Cols), min(d.free/2/each, laneBytes)/d.rowBytes()), 1)
-			l := &lane{device: d, atomCount: atoms.Rows, mostRows: rows}
-			s.lanes, s.rows = append(s.lanes, l), max(s.rows, rows)
-			s.idle <- l
+			l := &lane{device: d}
+			s.lanes, d.lanes = append(s.lanes, l), append(d.lanes, l)
 		}
 	}
-	s.inService.Store(int32(len(s.lanes)))
-	return s, nil
+	return s, s.closeIf(together(len(ordinals), func(i int) error { return s.devices[i].open(ordinals[i]) }))
+}
+
+// together runs n calls at once, and returns the first of their errors.
+func together(n int, call func(i int) error) error {
+	var calls errgroup.Group
+	for i := range n {
+		calls.Go(func() error { return call(i) })
+	}
+	return calls.Wait()
 }
 
 type solver struct {
 	devices   []device
-	lanes     []*lane
+	lanes     []*lane // of the cards in turn
 	idle      chan *lane
 	inService atomic.Int32
 	rows      int
+}
+
+// closeIf closes the solver if there is an error, and returns that error.
+func (s *solver) closeIf(err error) error {
+	if err != nil {
+		_ = s.Close()
+	}
+	return err
+}
+
+func (s *solver) load(atoms matrix.Dense) (lasso.Solver, error) {
+	if err := s.closeIf(together(len(s.devices), func(i int) error { return s.devices[i].load(atoms) })); err != nil {
+		return nil, err
+	}
+	s.idle = make(chan *lane, len(s.lanes))
+	for _, l := range s.lanes {
+		// Half of the free memory is left for cuBLAS and for other programs.
+		bytes := min(l.free/2/len(l.lanes), laneBytes)
+		l.atomCount = atoms.Rows
+		l.mostRows = max(min(batchRows, batchBytes/(4*atoms.Cols), bytes/l.rowBytes()), 1)
+		s.rows = max(s.rows, l.mostRows)
+		s.idle <- l
+	}
+	s.inService.Store(int32(len(s.lanes)))
+	return s, nil
 }
 
 func (s *solver) Appetite() lasso.Appetite {
@@ -132,12 +159,8 @@ func (s *solver) Solve(ctx context.Context, task lasso.Task) (result lasso.Resul
 }
 
 func (s *solver) Close() (err error) {
-	for _, l := range s.lanes {
-		err = cmp.Or(err, l.do(l.release))
-	}
-	s.lanes = nil
 	for i := range s.devices {
-		err = cmp.Or(err, s.devices[i].unload())
+		err = cmp.Or(err, s.devices[i].close())
 	}
 	return err
 }

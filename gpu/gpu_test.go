@@ -10,6 +10,7 @@ import (
 
 	"github.com/wordeq/wordeq/cpu"
 	"github.com/wordeq/wordeq/gpu"
+	"github.com/wordeq/wordeq/internal/simd"
 	"github.com/wordeq/wordeq/lasso"
 	"github.com/wordeq/wordeq/lasso/lassotest"
 )
@@ -22,9 +23,7 @@ func randomProblem(signals, atoms, width int, params lasso.Params) lassotest.Pro
 	rng := rand.New(rand.NewPCG(uint64(atoms), uint64(width)))
 	p := lassotest.Problem{Atoms: lassotest.Random(rng, atoms, width), Params: params}
 	p.Signals = lassotest.Random(rng, signals, width)
-	for range signals {
-		p.Barred = append(p.Barred, rng.Int32N(int32(atoms+1))-1)
-	}
+	p.Barred = lassotest.RandomBars(rng, signals, atoms, 3)
 	return p
 }
 
@@ -94,6 +93,7 @@ func TestCopiesLargerThanThePinnedMemory(t *testing.T) {
 	for _, form := range forms {
 		agree(t, randomProblem(30, 50, 40, lasso.Params{Alpha: 0.3, Form: form}))
 	}
+	agree(t, randomProblem(2, 9, 300, lasso.Params{Alpha: 0.1})) // one atom is larger
 }
 
 func TestStartingCodesLargerThanTheirRoom(t *testing.T) {
@@ -106,6 +106,48 @@ func TestStartingCodesLargerThanTheirRoom(t *testing.T) {
 		p.Start.EndRow()
 	}
 	agree(t, p)
+}
+
+// The first supports are refitted in shared memory, and the second, from the dense form, outside it.
+func TestRefitOfLargeSupports(t *testing.T) {
+	for _, alpha := range []float64{0.12, 0.02} {
+		p := randomProblem(2, 380, 600, lasso.Params{Alpha: alpha, Refit: true, Floor: alpha / 4})
+		p.CheckFit(t, p.SolveBare(t, gpu.Backend{}))
+	}
+}
+
+func TestDependentAtomsAreLeftToTheCoder(t *testing.T) {
+	p := lassotest.Problem{Atoms: lassotest.Rows([]float32{1, 0}, []float32{1, 0})}
+	p.Signals, p.Params = lassotest.Rows([]float32{1, 1}), lasso.Params{Alpha: 0.5, Refit: true}
+	got := p.SolveBare(t, gpu.Backend{})
+	if x := got.Codes.Data; !math.IsNaN(got.Errors[0]) || len(x) != 2 || !(math.Abs(float64(x[0]+x[1])-0.75) < 0.01) {
+		t.Errorf("got %v with error %g, want the lasso's code and NaN", x, got.Errors[0])
+	}
+}
+
+func TestSignalsShareAListOfBarredAtoms(t *testing.T) {
+	p := randomProblem(6, 60, 20, lasso.Params{Alpha: 0.3})
+	list := simd.Sequence(55)
+	p.Barred = [][]int32{list, list, list[:5], nil, list[5:10], list}
+	agree(t, p)
+}
+
+// Only the first Load has the cards that were started. The test driver aborts if any leak.
+func TestStartingAhead(t *testing.T) {
+	p := randomProblem(5, 30, 10, lasso.Params{Alpha: 0.4})
+	for loads := range 3 {
+		started := gpu.Backend{}.Start()
+		for range loads {
+			p.Certify(t, p.Solve(t, started))
+		}
+		if err := started.Close(); err != nil {
+			t.Fatal(err)
+		}
+	}
+	absent := gpu.Backend{Devices: []int{99}}.Start()
+	if _, err := absent.Load(p.Atoms); err == nil || absent.Check() == nil || absent.Close() != nil {
+		t.Errorf("an absent card gave error %v", err)
+	}
 }
 
 func TestTwoCardsShareAJob(t *testing.T) {

@@ -10,10 +10,14 @@ import (
 
 	"github.com/wordeq/wordeq/kernels"
 	"github.com/wordeq/wordeq/lasso"
+	"github.com/wordeq/wordeq/matrix"
 )
 
 // The dense form needs far more memory a row, so it takes a batch in this many parts.
 const denseParts = 4
+
+// spacesBytes is room for about as many blocks as an H100 runs at once, at 200 terms.
+const spacesBytes = 512 << 20
 
 // lane solves one batch at a time. It takes its memory when a batch first needs it.
 type lane struct {
@@ -22,20 +26,28 @@ type lane struct {
 	atomCount int // without padding
 	mostRows  int
 
-	memory  allocations
-	batch   kernels.Batch
-	address uint64 // of the batch's copy on the card
+	memory         allocations
+	barred, spaces buffer
+	collected      []bool // for each signal of the batch, whether its code has come back
+	batch          kernels.Batch
+	address        uint64 // of the batch's copy on the card
 }
 
 // solve takes a task in pieces that fit, and halves them whenever memory runs out.
 func (l *lane) solve(ctx context.Context, task lasso.Task) (result lasso.Result, err error) {
 	result.Codes.Cols = l.atomCount
+	if task.Terms > 0 {
+		task.Start = matrix.Sparse{} // a pursuit starts from nothing
+	}
 	for done := 0; done < task.Signals.Rows; {
 		rows := min(task.Signals.Rows-done, l.mostRows)
 		l.reserve(rows)
-		piece := task.Slice(done, done+l.fittingStarts(task, done, rows))
+		piece := task.Slice(done, done+l.fitting(task, done, rows))
 		solved := l.run(ctx, piece)
 		if err = cmp.Or(l.err, ctx.Err()); err == nil {
+			if piece.Signals.Rows == task.Signals.Rows {
+				return solved, nil
+			}
 			result.Append(solved)
 			done += piece.Signals.Rows
 			continue
@@ -48,8 +60,12 @@ func (l *lane) solve(ctx context.Context, task lasso.Task) (result lasso.Result,
 	return result, nil
 }
 
-// fittingStarts returns how many of the rows from first on have room for their starting codes.
-func (l *lane) fittingStarts(task lasso.Task, first, rows int) int {
+// fitting returns how many of the rows from first on have room for their starting codes or, in a
+// pursuit, for their budget.
+func (l *lane) fitting(task lasso.Task, first, rows int) int {
+	if task.Terms > 0 && l.err == nil {
+		return min(rows, l.finishedRoom()/l.budget(task))
+	}
 	if task.Start.Rows() == 0 || l.err != nil {
 		return rows
 	}
@@ -61,6 +77,11 @@ func (l *lane) firstStart() int32 { return l.batch.Rows * l.batch.Capacity }
 
 func (l *lane) denseRows() int { return (int(l.batch.Rows) + denseParts - 1) / denseParts }
 
+// finishedRoom is the number of terms for finished codes: all working sets, or a part in the dense form.
+func (l *lane) finishedRoom() int {
+	return max(int(l.firstStart()), l.denseRows()*int(l.batch.AtomCount))
+}
+
 // rowBytes is about what reserve and reserveDense take for a row.
 func (d *device) rowBytes() int {
 	width, atoms, members := int(d.batch.Width), int(d.batch.AtomCount), int(d.batch.Capacity)
@@ -71,9 +92,7 @@ func (l *lane) reserve(rows int) {
 	if rows <= int(l.batch.Rows) {
 		return
 	}
-	if l.staging == nil {
-		l.open()
-	}
+	l.stream.open()
 	l.err = cmp.Or(l.err, l.memory.free())
 	l.batch = l.device.batch
 	b, s, own := &l.batch, &l.stream, &l.memory
@@ -82,7 +101,7 @@ func (l *lane) reserve(rows int) {
 
 	l.address, b.Counters = alloc[kernels.Batch](s, own, 1), alloc[kernels.Counters](s, own, 1)
 	b.Signals, b.Jobs = alloc[float32](s, own, rows*int(b.SignalWidth)), alloc[kernels.Job](s, own, rows)
-	b.Terms = alloc[kernels.Term](s, own, int(b.FirstFinished)+max(members, l.denseRows()*atoms))
+	b.Terms = alloc[kernels.Term](s, own, int(b.FirstFinished)+l.finishedRoom())
 	b.Queues, b.Outgrown, b.Tiers = alloc[int32](s, own, 2*rows), alloc[int32](s, own, rows), alloc[int32](s, own, kernels.Tiers*rows)
 	b.Residuals, b.Correlations = alloc[float32](s, own, rows*width), alloc[float32](s, own, members)
 	b.Nodes, b.TreeStarts = alloc[kernels.Node](s, own, atoms), alloc[int32](s, own, atoms+1)
@@ -108,8 +127,9 @@ func (l *lane) reserveDense() {
 
 // release frees all that the lane holds, once its queued work has run. It can then start anew.
 func (l *lane) release() error {
-	l.batch = kernels.Batch{}
-	return cmp.Or(l.close(), l.memory.free())
+	err := cmp.Or(l.stream.close(), l.memory.free(), l.barred.free(), l.spaces.free())
+	l.batch, l.barred, l.spaces = kernels.Batch{}, buffer{}, buffer{}
+	return err
 }
 
 func (l *lane) launch(kernel string, blocks, threads, sharedBytes, number int) {
@@ -120,13 +140,19 @@ func (l *lane) launch(kernel string, blocks, threads, sharedBytes, number int) {
 	})
 }
 
-// product multiplies the first rows of src with the atoms.
-func (l *lane) product(kind productKind, dst, src uint64, rows int) {
+// reserveSpaces gives each block so many floats of Batch.spaces, and returns how many blocks have
+// them. They take the batch's signals in turn.
+func (l *lane) reserveSpaces(floats int) (blocks int) {
+	b := &l.batch
+	blocks = min(int(b.SignalCount), max(min(spacesBytes, l.mostRows*l.rowBytes())/(4*floats), 1))
+	b.Spaces = room[float32](&l.stream, &l.spaces, blocks*floats)
+	upload(&l.stream, l.address, *b)
+	return blocks
+}
+
+// product multiplies the first rows of src with some form of the atoms.
+func (l *lane) product(kind productKind, dst, src, atoms uint64, rows int) {
 	b := &l.device.batch
-	atoms := b.Atoms
-	if kind == halfCorrelations {
-		atoms = b.HalfAtoms
-	}
 	if l.err == nil {
 		l.err = l.blas.product(kind, dst, src, atoms, rows, b.AtomCount, b.Width)
 	}

@@ -5,13 +5,22 @@ package gpu
 import (
 	"cmp"
 	"errors"
+	"slices"
 	"unsafe"
 
 	"gorgonia.org/cu"
+
+	"github.com/wordeq/wordeq/internal/simd"
 )
 
 // stagingBytes of pinned memory hold a whole batch of width 300, which so goes up without a wait.
 var stagingBytes = 12 << 20
+
+// pieceBytes is the most of one copy, so that the card fetches a piece while the host stages the next.
+func pieceBytes() int { return stagingBytes / 6 }
+
+// alignment suits every type that is staged.
+const alignment = 8
 
 // stream queues copies, products and kernels. It keeps the first error, and queues nothing after it.
 // Its device's context must be current.
@@ -30,7 +39,11 @@ func (s *stream) try(call string, do func() error) {
 	}
 }
 
+// open readies the stream, unless it is ready.
 func (s *stream) open() {
+	if s.staging != nil {
+		return
+	}
 	s.try("cuStreamCreate", func() (err error) { s.handle, err = cu.MakeStream(cu.NonBlocking); return err })
 	// Waiting on a stream spins, which would take a core from the parser. This event sleeps.
 	s.try("cuEventCreate", func() (err error) { s.done, err = cu.MakeEvent(cu.BlockingSyncEvent | cu.DisableTiming); return err })
@@ -51,9 +64,7 @@ func (s *stream) close() error {
 	if s.done != (cu.Event{}) {
 		errs = append(errs, named("cuEventDestroy", cu.DestroyEvent(&s.done)))
 	}
-	if s.staging != nil {
-		errs = append(errs, named("cuMemFreeHost", cu.MemFreeHost(unsafe.Pointer(&s.staging[0]))))
-	}
+	errs = append(errs, s.freeStaging())
 	*s = stream{}
 	return cmp.Or(errs...)
 }
@@ -64,14 +75,37 @@ func (s *stream) wait() {
 	s.staged = 0
 }
 
-// stage returns pinned memory for up to size bytes.
-func (s *stream) stage(size int) []byte {
-	if s.staged == len(s.staging) {
-		s.wait()
+// makeRoom ensures that so many bytes can be staged with no wait between them.
+func (s *stream) makeRoom(size int) {
+	if s.staged+size <= len(s.staging) {
+		return
 	}
-	size = min(size, len(s.staging)-s.staged)
+	s.wait()
+	if size > len(s.staging) && s.err == nil {
+		s.err = s.freeStaging()
+	}
+	if s.staging == nil && s.err == nil {
+		s.staging, s.err = allocPinned(2 * size)
+	}
+}
+
+func (s *stream) freeStaging() error {
+	staging := s.staging
+	if s.staging = nil; staging == nil {
+		return nil
+	}
+	return named("cuMemFreeHost", cu.MemFreeHost(unsafe.Pointer(&staging[0])))
+}
+
+// stage returns pinned memory for n values, or none after an error. It holds stale values, and
+// lasts until the stream next stages after a wait.
+func stage[T any](s *stream, n int) []T {
+	size := simd.RoundUp(n*sizeOf[T](), alignment)
+	if s.makeRoom(size); s.err != nil || n == 0 {
+		return nil
+	}
 	s.staged += size
-	return s.staging[s.staged-size : s.staged]
+	return unsafe.Slice((*T)(unsafe.Pointer(&s.staging[s.staged-size])), n)
 }
 
 func sizeOf[T any]() int {
@@ -79,35 +113,34 @@ func sizeOf[T any]() int {
 	return int(unsafe.Sizeof(value))
 }
 
-func bytesOf[T any](values []T) []byte {
-	return unsafe.Slice((*byte)(unsafe.Pointer(unsafe.SliceData(values))), len(values)*sizeOf[T]())
+// send queues a copy of values that were staged.
+func send[T any](s *stream, dst uint64, staged []T) {
+	if len(staged) > 0 {
+		s.try("cuMemcpyHtoDAsync", func() error {
+			return cu.MemcpyHtoDAsync(cu.DevicePtr(dst), unsafe.Pointer(&staged[0]), int64(len(staged)*sizeOf[T]()), s.handle)
+		})
+	}
 }
 
 // upload queues a copy of values, which the caller may change at once.
 func upload[T any](s *stream, dst uint64, values ...T) {
-	for left := bytesOf(values); len(left) > 0 && s.err == nil; {
-		pinned := s.stage(len(left))
-		n := copy(pinned, left)
-		s.try("cuMemcpyHtoDAsync", func() error {
-			return cu.MemcpyHtoDAsync(cu.DevicePtr(dst), unsafe.Pointer(&pinned[0]), int64(n), s.handle)
-		})
-		dst, left = dst+uint64(n), left[n:]
+	for piece := range slices.Chunk(values, max(pieceBytes()/sizeOf[T](), 1)) {
+		staged := stage[T](s, len(piece))
+		copy(staged, piece)
+		send(s, dst, staged)
+		dst += uint64(len(piece) * sizeOf[T]())
 	}
 }
 
-// download waits for all that is queued, and returns n values. After an error they mean nothing.
+// download queues a copy of n values to staged memory, where they can be read after a wait.
 func download[T any](s *stream, src uint64, n int) []T {
-	values := make([]T, n)
-	for left := bytesOf(values); len(left) > 0 && s.err == nil; {
-		pinned := s.stage(len(left))
+	staged := stage[T](s, n)
+	if len(staged) > 0 {
 		s.try("cuMemcpyDtoHAsync", func() error {
-			return cu.MemcpyDtoHAsync(unsafe.Pointer(&pinned[0]), cu.DevicePtr(src), int64(len(pinned)), s.handle)
+			return cu.MemcpyDtoHAsync(unsafe.Pointer(&staged[0]), cu.DevicePtr(src), int64(n*sizeOf[T]()), s.handle)
 		})
-		if s.wait(); s.err == nil {
-			src, left = src+uint64(len(pinned)), left[copy(left, pinned):]
-		}
 	}
-	return values
+	return staged
 }
 
 func (s *stream) zero(dst uint64, size uintptr) {
@@ -135,6 +168,26 @@ func (a *allocations) free() (err error) {
 	}
 	*a = nil
 	return err
+}
+
+// buffer is device memory that grows on demand.
+type buffer struct {
+	allocations
+	size int // in bytes
+}
+
+// room returns the address of room for n values. What the buffer held may be lost.
+func room[T any](s *stream, b *buffer, n int) uint64 {
+	if size := n * sizeOf[T](); size > b.size {
+		s.wait()
+		s.err = cmp.Or(s.err, b.free())
+		b.size = max(size, 2*b.size)
+		alloc[byte](s, &b.allocations, b.size)
+	}
+	if len(b.allocations) == 0 {
+		return 0
+	}
+	return uint64(b.allocations[0])
 }
 
 func isOutOfMemory(err error) bool {

@@ -9,6 +9,9 @@ import (
 
 // sendForest uploads the nodes tree by tree, since a thread takes a tree. Parents stay before children.
 func (l *lane) sendForest(forest lasso.Forest) {
+	if l.batch.Trees = 0; forest == nil {
+		return
+	}
 	var trees [][]kernels.Node
 	treeOf := make([]int, len(forest))
 	for atom, parent := range forest {

@@ -8,6 +8,9 @@
 
 constexpr unsigned ALL_LANES = 0xffffffff;
 
+// The shared memory that a launch asks for.
+extern __shared__ __align__(32) float4 blockMemory[];
+
 template <class T> __device__ inline T *rowOf(T *matrix, int row, int width) {
   return matrix + (size_t)row * width;
 }
@@ -25,14 +28,25 @@ __device__ inline float signalAt(const Batch &b, int row, int k) {
   return k < b.signalWidth ? rowOf(b.signals, row, b.signalWidth)[k] : 0;
 }
 
+// The threads of a block share out the atoms that a signal must not use.
+template <class Visit>
+__device__ inline void eachBarred(const Batch &b, const Job &job, Visit visit) {
+#pragma unroll 1
+  for (int i = threadIdx.x; i < job.barredCount; i += blockDim.x)
+    visit(b.barred[job.firstBarred + i]);
+}
+
+__device__ inline float pullOf(const Batch &b, float c) { return b.nonNegative ? c : fabsf(c); }
+
+__device__ inline float dot(float4 a, float4 b) {
+  return a.x * b.x + a.y * b.y + a.z * b.z + a.w * b.w;
+}
+
 // Sums the products of every stride-th quad, from the first given.
 __device__ inline float dotQuads(const float4 *u, const float4 *v, int first, int end, int stride) {
   float sum = 0;
 #pragma unroll 4
-  for (int q = first; q < end; q += stride) {
-    float4 a = u[q], b = v[q];
-    sum += a.x * b.x + a.y * b.y + a.z * b.z + a.w * b.w;
-  }
+  for (int q = first; q < end; q += stride) sum += dot(u[q], v[q]);
   return sum;
 }
 
@@ -42,6 +56,24 @@ template <class T> __device__ inline T warpSum(T v) {
   return v;
 }
 
+// Sums N values over the warp at once, and gives each lane sum number lane / (WARP / N). Each
+// exchange halves the values that a lane holds, so it takes about N shuffles, and not 5·N.
+template <int N> __device__ inline float warpSums(float (&v)[N]) {
+#pragma unroll
+  for (int d = WARP / 2; d > 0; d /= 2) {
+    const int half = N * d / WARP;
+    const bool upper = threadIdx.x & d;
+#pragma unroll
+    for (int i = 0; i < N / 2; i++) {
+      if (i >= half) break;
+      const float kept = upper ? v[i + half] : v[i], given = upper ? v[i] : v[i + half];
+      v[i] = kept + __shfl_xor_sync(ALL_LANES, given, d);
+    }
+    if (half == 0) v[0] += __shfl_xor_sync(ALL_LANES, v[0], d);
+  }
+  return v[0];
+}
+
 __device__ inline float warpMax(float v) {
   for (int d = WARP / 2; d > 0; d /= 2) v = fmaxf(v, __shfl_xor_sync(ALL_LANES, v, d));
   return v;
@@ -49,7 +81,10 @@ __device__ inline float warpMax(float v) {
 
 // The block's first warp ends a job, and gets the place for its code.
 __device__ inline Term *finish(const Batch &b, Job &job, int count) {
-  if (threadIdx.x == 0) job.first = b.firstFinished + atomicAdd(&b.counters->finishedTerms, count);
+  if (threadIdx.x == 0) {
+    job.first = b.firstFinished + atomicAdd(&b.counters->finishedTerms, count);
+    atomicMax(&b.counters->mostTerms, count);
+  }
   job.first = __shfl_sync(ALL_LANES, job.first, 0);
   job.count = count;
   job.status = FINISHED;

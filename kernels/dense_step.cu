@@ -30,13 +30,14 @@ KERNEL(denseStep, step) {
 
   float *const slotX = rowOf(b.denseCodes[step % 3], slot, b.atomCount);
   float *const slotC = rowOf(b.denseCorrelations[step % 2], slot, b.atomCount);
+  eachBarred(b, job, [&](int atom) { slotC[atom] = 0; }); // with no pull, it stays at zero
+  __syncthreads();
   const float *x = slotX, *c = slotC, *oldX = x, *oldC = c;
   if (job.oldSlot >= 0) {
     oldX = rowOf(b.denseCodes[(step + 2) % 3], job.oldSlot, b.atomCount);
     oldC = rowOf(b.denseCorrelations[(step + 1) % 2], job.oldSlot, b.atomCount);
   }
   auto coordinate = [&](int j) -> Coordinate {
-    if (j == job.barred) return {0, 0, 0, 0, 1};
     return {x[j], oldX[j], c[j], oldC[j], b.trees ? b.treeMetric : b.metrics[j]};
   };
   float *const treeSpace = rowOf(b.treeSpace, slot, b.atomCount);

@@ -8,8 +8,6 @@ struct Coordinate {
   float x, oldX, c, oldC, metric;
 };
 
-__device__ inline float pullOf(const Batch &b, float c) { return b.nonNegative ? c : fabsf(c); }
-
 struct Sums {
   float norm, dot, error; // ‖x‖₁, x·c and ‖r‖²
   float bend, moved;      // Δx·G·Δx and Σ metric·Δx², over the last move
@@ -36,21 +34,21 @@ struct Sums {
   }
 };
 
-__shared__ Sums warpSums[TIERS];
+__shared__ __align__(16) float warpTotals[TIERS][8];
 
 // Gives every thread the same totals over the block, and is a barrier.
 __device__ inline Sums blockSums(Sums s) {
-  s = {warpSum(s.norm),  warpSum(s.dot),    warpSum(s.error), warpSum(s.bend),
-       warpSum(s.moved), warpSum(s.uphill), warpMax(s.pull)};
+  float values[8] = {s.norm, s.dot, s.error, s.bend, s.moved, s.uphill};
+  const float sum = warpSums(values), pull = warpMax(s.pull);
+  const int which = threadIdx.x % WARP / 4;
   __syncthreads();
-  if (blockDim.x == WARP) return s;
-  if (threadIdx.x % WARP == 0) warpSums[threadIdx.x / WARP] = s;
+  if (threadIdx.x % 4 == 0) warpTotals[threadIdx.x / WARP][which] = which < 6 ? sum : pull;
   __syncthreads();
   s = {};
   for (unsigned w = 0; w < blockDim.x / WARP; w++) {
-    const Sums o = warpSums[w];
-    s = {s.norm + o.norm,   s.dot + o.dot,       s.error + o.error,    s.bend + o.bend,
-         s.moved + o.moved, s.uphill + o.uphill, fmaxf(s.pull, o.pull)};
+    const float *o = warpTotals[w];
+    s = {s.norm + o[0],  s.dot + o[1],    s.error + o[2],     s.bend + o[3],
+         s.moved + o[4], s.uphill + o[5], fmaxf(s.pull, o[6])};
   }
   return s;
 }

@@ -20,3 +20,14 @@ __device__ inline void storeHalves(uint16_t *halves, const float4 *v, int width,
     ((ushort4 *)halves)[q] = {bits(a.x), bits(a.y), bits(a.z), bits(a.w)};
   }
 }
+
+// An atom's row in Batch.directions. The pursuit takes one candidate from an octet of rows at most,
+// and neighbouring atoms are often wanted together, so they go to different octets.
+__device__ inline int placeOf(const Batch &b, int atom) {
+  const int octets = b.atomCount / 8;
+  return atom % octets * 8 + atom / octets;
+}
+
+__device__ inline int atomAt(const Batch &b, int place) {
+  return place % 8 * (b.atomCount / 8) + place / 8;
+}

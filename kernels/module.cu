@@ -1,7 +1,10 @@
 // All kernels, as one module.
+#include "begin_pursuit.cu"
 #include "block_fista.cu"
 #include "check.cu"
 #include "dense_begin.cu"
 #include "dense_step.cu"
 #include "halve_atoms.cu"
+#include "pursue.cu"
+#include "refit.cu"
 #include "residual.cu"

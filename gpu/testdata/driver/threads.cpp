@@ -5,8 +5,8 @@
 #include <cstring>
 #include <sanitizer/asan_interface.h>
 
-uint3 threadIdx, blockIdx, blockDim;
-float4 blockMemory[MOST_SHARED / sizeof(float4)];
+uint3 threadIdx, blockIdx, blockDim, gridDim;
+alignas(32) float4 blockMemory[MOST_SHARED / sizeof(float4)];
 
 // Saves this stack in *from, and resumes another. ucontext would take 20 times as long.
 extern "C" void switchStack(void **from, void *to);
@@ -20,7 +20,7 @@ switchStack:
 namespace {
 
 enum State { READY, AT_WARP, AT_BARRIER, DONE };
-constexpr int STACK_WORDS = 4096 + 8; // the 8 spread the stacks over the cache
+constexpr int STACK_WORDS = 8192 + 8; // the 8 spread the stacks over the cache
 
 struct Fiber {
   void *stack;
@@ -28,7 +28,7 @@ struct Fiber {
 } fibers[MOST_THREADS];
 alignas(16) void *stacks[MOST_THREADS][STACK_WORDS];
 void *scheduler;
-uint32_t given[32], published[32];
+uint64_t given[32], published[32];
 Kernel kernel;
 const uint64_t *arguments;
 
@@ -78,7 +78,7 @@ void runBlock(bool reversed) {
 
 void __syncthreads() { wait(AT_BARRIER); }
 
-const uint32_t *exchange(unsigned mask, uint32_t mine) {
+const uint64_t *exchange(unsigned mask, uint64_t mine) {
   if (mask != ~0u) fault("partial masks are not emulated");
   given[threadIdx.x % 32] = mine;
   wait(AT_WARP);
@@ -87,7 +87,7 @@ const uint32_t *exchange(unsigned mask, uint32_t mine) {
 
 void runGrid(Kernel k, const uint64_t args[2], unsigned blocks, unsigned threads,
              unsigned sharedBytes, bool reversed) {
-  kernel = k, arguments = args, blockDim = {threads, 1, 1};
+  kernel = k, arguments = args, blockDim = {threads, 1, 1}, gridDim = {blocks, 1, 1};
   ASAN_POISON_MEMORY_REGION(blockMemory, sizeof blockMemory);
   ASAN_UNPOISON_MEMORY_REGION(blockMemory, sharedBytes);
   for (unsigned i = 0; i < blocks; i++) {
