@@ -16,13 +16,13 @@ const (
 	GramOne = fixedLength * fixedLength
 )
 
-// Quantize writes v/length in fixed point. v is padded and no longer than length.
+// Quantize writes v/length in fixed point. dst is padded, and v is no longer than length.
 func Quantize(dst []int16, v []float32, length float64) {
 	scale := float32(fixedLength / length)
 	if !(scale <= math.MaxFloat32) {
 		scale = 0
 	}
-	active.quantize(dst[:len(v)], v, scale)
+	active.quantize(dst[:Pad(len(v))], v, scale)
 }
 
 // QuantizeRows is Quantize for each row, on all cores.
@@ -47,6 +47,11 @@ func CosineError(width int) float64 {
 // Gram sets dst[4i+j] to the dot product of the quantized rows index[i] and four[j].
 func Gram(dst []float32, rows Rows[int16], four *[4]int32, index []int32) {
 	active.gram(dst[:4*len(index)], rows.Data, rows.Stride, four, index)
+}
+
+// FixedDots sets dst[i] to the dot product of the quantized vector v with row index[i], as Gram does.
+func FixedDots(dst []float32, v []int16, rows Rows[int16], index []int32) {
+	active.fixedDots(dst[:len(index)], v[:rows.Stride], rows.Data, index)
 }
 
 // WeightedAbsSum returns Σ |v[i]|·weights[i] exactly. v is padded and no weight is negative.

@@ -19,10 +19,25 @@ func cosinesAVX2(dst [][]int16, a [][]int16, panels []int16, column int)
 //go:noescape
 func dotsAVX2(dst []float32, v []float32, rows []float32, index []int32)
 
+// fixedDotsAVX2 equals fixedDotsGo.
+//
+//go:noescape
+func fixedDotsAVX2(dst []float32, v []int16, rows []int16, index []int32)
+
 // wideDotAVX2 equals wideDotGo.
 //
 //go:noescape
 func wideDotAVX2(a []float32, b []float32) (sum float64)
+
+// wideDotsAVX2 equals wideDotsGo.
+//
+//go:noescape
+func wideDotsAVX2(dst []float64, v []float64, rows []float32, width int, index []int32)
+
+// widenAVX2 equals widenGo.
+//
+//go:noescape
+func widenAVX2(dst []float64, v []float32)
 
 // gramAVX2 equals gramGo.
 //
@@ -64,6 +79,16 @@ func weightedAbsSumAVX2(v []int16, weights []int16) (sum int64)
 //go:noescape
 func lowerWeightsAVX2(weights []int16, v []int16, one int16)
 
+// squaredDistanceAVX2 equals squaredDistanceGo.
+//
+//go:noescape
+func squaredDistanceAVX2(a []float32, b []float32) (sum float32)
+
+// scaleDifferenceAVX2 equals scaleDifferenceGo.
+//
+//go:noescape
+func scaleDifferenceAVX2(dst []float32, a []float32, b []float32, scale float32)
+
 // productAVX512 equals productGo.
 //
 //go:noescape
@@ -79,10 +104,25 @@ func cosinesAVX512(dst [][]int16, a [][]int16, panels []int16, column int)
 //go:noescape
 func dotsAVX512(dst []float32, v []float32, rows []float32, index []int32)
 
+// fixedDotsAVX512 equals fixedDotsGo.
+//
+//go:noescape
+func fixedDotsAVX512(dst []float32, v []int16, rows []int16, index []int32)
+
 // wideDotAVX512 equals wideDotGo.
 //
 //go:noescape
 func wideDotAVX512(a []float32, b []float32) (sum float64)
+
+// wideDotsAVX512 equals wideDotsGo.
+//
+//go:noescape
+func wideDotsAVX512(dst []float64, v []float64, rows []float32, width int, index []int32)
+
+// widenAVX512 equals widenGo.
+//
+//go:noescape
+func widenAVX512(dst []float64, v []float32)
 
 // gramAVX512 equals gramGo.
 //
@@ -123,3 +163,28 @@ func weightedAbsSumAVX512(v []int16, weights []int16) (sum int64)
 //
 //go:noescape
 func lowerWeightsAVX512(weights []int16, v []int16, one int16)
+
+// squaredDistanceAVX512 equals squaredDistanceGo.
+//
+//go:noescape
+func squaredDistanceAVX512(a []float32, b []float32) (sum float32)
+
+// scaleDifferenceAVX512 equals scaleDifferenceGo.
+//
+//go:noescape
+func scaleDifferenceAVX512(dst []float32, a []float32, b []float32, scale float32)
+
+// largestAVX512 equals largestGo.
+//
+//go:noescape
+func largestAVX512(v []float32) (size float32)
+
+// narrowAVX512 equals narrowGo.
+//
+//go:noescape
+func narrowAVX512(dst []uint32, v []float32, scale float32) (sum int32, lost float32)
+
+// estimateAVX512 equals estimateGo.
+//
+//go:noescape
+func estimateAVX512(dst [][]int16, a [][]uint32, panel []uint32, column int, unsign uint32)

@@ -4,6 +4,40 @@
 
 #include "textflag.h"
 
+DATA ramp<>+0(SB)/4, $0xffffffff
+DATA ramp<>+4(SB)/4, $0xffffffff
+DATA ramp<>+8(SB)/4, $0xffffffff
+DATA ramp<>+12(SB)/4, $0xffffffff
+DATA ramp<>+16(SB)/4, $0xffffffff
+DATA ramp<>+20(SB)/4, $0xffffffff
+DATA ramp<>+24(SB)/4, $0xffffffff
+DATA ramp<>+28(SB)/4, $0xffffffff
+DATA ramp<>+32(SB)/4, $0xffffffff
+DATA ramp<>+36(SB)/4, $0xffffffff
+DATA ramp<>+40(SB)/4, $0xffffffff
+DATA ramp<>+44(SB)/4, $0xffffffff
+DATA ramp<>+48(SB)/4, $0xffffffff
+DATA ramp<>+52(SB)/4, $0xffffffff
+DATA ramp<>+56(SB)/4, $0xffffffff
+DATA ramp<>+60(SB)/4, $0xffffffff
+DATA ramp<>+64(SB)/4, $0x00000000
+DATA ramp<>+68(SB)/4, $0x00000000
+DATA ramp<>+72(SB)/4, $0x00000000
+DATA ramp<>+76(SB)/4, $0x00000000
+DATA ramp<>+80(SB)/4, $0x00000000
+DATA ramp<>+84(SB)/4, $0x00000000
+DATA ramp<>+88(SB)/4, $0x00000000
+DATA ramp<>+92(SB)/4, $0x00000000
+DATA ramp<>+96(SB)/4, $0x00000000
+DATA ramp<>+100(SB)/4, $0x00000000
+DATA ramp<>+104(SB)/4, $0x00000000
+DATA ramp<>+108(SB)/4, $0x00000000
+DATA ramp<>+112(SB)/4, $0x00000000
+DATA ramp<>+116(SB)/4, $0x00000000
+DATA ramp<>+120(SB)/4, $0x00000000
+DATA ramp<>+124(SB)/4, $0x00000000
+GLOBL ramp<>(SB), RODATA|NOPTR, $128
+
 // func productAVX2(dst [][]float32, a [][]float32, panels []float32, column int)
 // Requires: AVX, FMA3, MMX+
 TEXT ·productAVX2(SB), NOSPLIT, $0-80
@@ -539,15 +573,20 @@ done11:
 // func dotsAVX2(dst []float32, v []float32, rows []float32, index []int32)
 // Requires: AVX, FMA3
 TEXT ·dotsAVX2(SB), NOSPLIT, $0-96
-	MOVQ dst_base+0(FP), AX
-	MOVQ v_base+24(FP), CX
-	MOVQ v_len+32(FP), DX
-	MOVQ index_base+72(FP), BX
-	XORQ SI, SI
-	MOVQ index_len+80(FP), DI
-	LEAQ -4(DI), DI
-	CMPQ SI, DI
-	JG   done14
+	MOVQ    dst_base+0(FP), AX
+	MOVQ    v_base+24(FP), CX
+	MOVQ    v_len+32(FP), DX
+	MOVQ    index_base+72(FP), BX
+	XORQ    SI, SI
+	MOVQ    DX, DI
+	ANDQ    $0x07, DI
+	NEGQ    DI
+	LEAQ    ramp<>+0(SB), R8
+	VMOVUPS 64(R8)(DI*4), Y6
+	MOVQ    index_len+80(FP), DI
+	LEAQ    -4(DI), DI
+	CMPQ    SI, DI
+	JG      done14
 
 loop13:
 	MOVQ    rows_base+48(FP), R8
@@ -563,11 +602,11 @@ loop13:
 	MOVLQSX 12(BX)(SI*4), R12
 	IMULQ   DX, R12
 	LEAQ    (R8)(R12*4), R12
+	XORQ    R8, R8
 	VPXOR   X0, X0, X0
 	VPXOR   X1, X1, X1
 	VPXOR   X2, X2, X2
 	VPXOR   X3, X3, X3
-	XORQ    R8, R8
 	LEAQ    -8(DX), R13
 	CMPQ    R8, R13
 	JG      done16
@@ -583,6 +622,19 @@ loop15:
 	JLE         loop15
 
 done16:
+	CMPQ        R8, DX
+	JGE         whole17
+	VMASKMOVPS  (CX)(R8*4), Y6, Y4
+	VMASKMOVPS  (R9)(R8*4), Y6, Y5
+	VFMADD231PS Y5, Y4, Y0
+	VMASKMOVPS  (R10)(R8*4), Y6, Y5
+	VFMADD231PS Y5, Y4, Y1
+	VMASKMOVPS  (R11)(R8*4), Y6, Y5
+	VFMADD231PS Y5, Y4, Y2
+	VMASKMOVPS  (R12)(R8*4), Y6, Y5
+	VFMADD231PS Y5, Y4, Y3
+
+whole17:
 	VHADDPS      Y1, Y0, Y0
 	VHADDPS      Y3, Y2, Y2
 	VHADDPS      Y2, Y0, Y0
@@ -597,30 +649,37 @@ done14:
 	MOVQ index_len+80(FP), DI
 	LEAQ -1(DI), DI
 	CMPQ SI, DI
-	JG   done18
+	JG   done19
 
-loop17:
+loop18:
 	MOVQ    rows_base+48(FP), R8
 	MOVLQSX (BX)(SI*4), R9
 	IMULQ   DX, R9
 	LEAQ    (R8)(R9*4), R9
+	XORQ    R8, R8
 	VPXOR   X0, X0, X0
 	VPXOR   X1, X1, X1
 	VPXOR   X2, X2, X2
 	VPXOR   X3, X3, X3
-	XORQ    R8, R8
 	LEAQ    -8(DX), R10
 	CMPQ    R8, R10
-	JG      done20
+	JG      done21
 
-loop19:
+loop20:
 	VMOVUPS     (CX)(R8*4), Y4
 	VFMADD231PS (R9)(R8*4), Y4, Y0
 	ADDQ        $0x00000008, R8
 	CMPQ        R8, R10
-	JLE         loop19
+	JLE         loop20
 
-done20:
+done21:
+	CMPQ        R8, DX
+	JGE         whole22
+	VMASKMOVPS  (CX)(R8*4), Y6, Y4
+	VMASKMOVPS  (R9)(R8*4), Y6, Y5
+	VFMADD231PS Y5, Y4, Y0
+
+whole22:
 	VHADDPS      Y1, Y0, Y0
 	VHADDPS      Y3, Y2, Y2
 	VHADDPS      Y2, Y0, Y0
@@ -629,9 +688,115 @@ done20:
 	VMOVSS       X0, (AX)(SI*4)
 	ADDQ         $0x00000001, SI
 	CMPQ         SI, DI
-	JLE          loop17
+	JLE          loop18
 
-done18:
+done19:
+	VZEROUPPER
+	RET
+
+// func fixedDotsAVX2(dst []float32, v []int16, rows []int16, index []int32)
+// Requires: AVX, AVX2
+TEXT ·fixedDotsAVX2(SB), NOSPLIT, $0-96
+	MOVQ dst_base+0(FP), AX
+	MOVQ v_base+24(FP), CX
+	MOVQ v_len+32(FP), DX
+	MOVQ index_base+72(FP), BX
+	XORQ SI, SI
+	MOVQ index_len+80(FP), DI
+	LEAQ -4(DI), DI
+	CMPQ SI, DI
+	JG   done24
+
+loop23:
+	MOVQ    rows_base+48(FP), R8
+	MOVLQSX (BX)(SI*4), R9
+	IMULQ   DX, R9
+	LEAQ    (R8)(R9*2), R9
+	MOVLQSX 4(BX)(SI*4), R10
+	IMULQ   DX, R10
+	LEAQ    (R8)(R10*2), R10
+	MOVLQSX 8(BX)(SI*4), R11
+	IMULQ   DX, R11
+	LEAQ    (R8)(R11*2), R11
+	MOVLQSX 12(BX)(SI*4), R12
+	IMULQ   DX, R12
+	LEAQ    (R8)(R12*2), R12
+	XORQ    R8, R8
+	VPXOR   X0, X0, X0
+	VPXOR   X1, X1, X1
+	VPXOR   X2, X2, X2
+	VPXOR   X3, X3, X3
+	LEAQ    -16(DX), R13
+	CMPQ    R8, R13
+	JG      done26
+
+loop25:
+	VMOVUPS  (CX)(R8*2), Y4
+	VPMADDWD (R9)(R8*2), Y4, Y5
+	VPADDD   Y5, Y0, Y0
+	VPMADDWD (R10)(R8*2), Y4, Y5
+	VPADDD   Y5, Y1, Y1
+	VPMADDWD (R11)(R8*2), Y4, Y5
+	VPADDD   Y5, Y2, Y2
+	VPMADDWD (R12)(R8*2), Y4, Y5
+	VPADDD   Y5, Y3, Y3
+	ADDQ     $0x00000010, R8
+	CMPQ     R8, R13
+	JLE      loop25
+
+done26:
+	VPHADDD      Y1, Y0, Y0
+	VPHADDD      Y3, Y2, Y2
+	VPHADDD      Y2, Y0, Y0
+	VEXTRACTF128 $0x01, Y0, X4
+	VPADDD       X4, X0, X0
+	VCVTDQ2PS    X0, X0
+	VMOVUPS      X0, (AX)(SI*4)
+	ADDQ         $0x00000004, SI
+	CMPQ         SI, DI
+	JLE          loop23
+
+done24:
+	MOVQ index_len+80(FP), DI
+	LEAQ -1(DI), DI
+	CMPQ SI, DI
+	JG   done28
+
+loop27:
+	MOVQ    rows_base+48(FP), R8
+	MOVLQSX (BX)(SI*4), R9
+	IMULQ   DX, R9
+	LEAQ    (R8)(R9*2), R9
+	XORQ    R8, R8
+	VPXOR   X0, X0, X0
+	VPXOR   X1, X1, X1
+	VPXOR   X2, X2, X2
+	VPXOR   X3, X3, X3
+	LEAQ    -16(DX), R10
+	CMPQ    R8, R10
+	JG      done30
+
+loop29:
+	VMOVUPS  (CX)(R8*2), Y4
+	VPMADDWD (R9)(R8*2), Y4, Y5
+	VPADDD   Y5, Y0, Y0
+	ADDQ     $0x00000010, R8
+	CMPQ     R8, R10
+	JLE      loop29
+
+done30:
+	VPHADDD      Y1, Y0, Y0
+	VPHADDD      Y3, Y2, Y2
+	VPHADDD      Y2, Y0, Y0
+	VEXTRACTF128 $0x01, Y0, X4
+	VPADDD       X4, X0, X0
+	VCVTDQ2PS    X0, X0
+	VMOVSS       X0, (AX)(SI*4)
+	ADDQ         $0x00000001, SI
+	CMPQ         SI, DI
+	JLE          loop27
+
+done28:
 	VZEROUPPER
 	RET
 
@@ -640,17 +805,17 @@ done18:
 TEXT ·wideDotAVX2(SB), NOSPLIT, $0-56
 	MOVQ  a_base+0(FP), AX
 	MOVQ  b_base+24(FP), CX
+	MOVQ  a_len+8(FP), DX
+	XORQ  BX, BX
 	VPXOR X0, X0, X0
 	VPXOR X1, X1, X1
 	VPXOR X2, X2, X2
 	VPXOR X3, X3, X3
-	MOVQ  a_len+8(FP), DX
-	XORQ  BX, BX
-	LEAQ  -16(DX), DX
-	CMPQ  BX, DX
-	JG    done22
+	LEAQ  -16(DX), SI
+	CMPQ  BX, SI
+	JG    done32
 
-loop21:
+loop31:
 	VCVTPS2PD   (AX)(BX*4), Y4
 	VCVTPS2PD   (CX)(BX*4), Y5
 	VFMADD231PD Y4, Y5, Y0
@@ -664,10 +829,37 @@ loop21:
 	VCVTPS2PD   48(CX)(BX*4), Y5
 	VFMADD231PD Y4, Y5, Y3
 	ADDQ        $0x00000010, BX
-	CMPQ        BX, DX
-	JLE         loop21
+	CMPQ        BX, SI
+	JLE         loop31
 
-done22:
+done32:
+	MOVQ    DX, SI
+	ANDQ    $0x03, SI
+	NEGQ    SI
+	LEAQ    ramp<>+0(SB), DI
+	VMOVUPS 64(DI)(SI*4), X6
+	LEAQ    -4(DX), SI
+	CMPQ    BX, SI
+	JG      done34
+
+loop33:
+	VCVTPS2PD   (AX)(BX*4), Y4
+	VCVTPS2PD   (CX)(BX*4), Y5
+	VFMADD231PD Y4, Y5, Y0
+	ADDQ        $0x00000004, BX
+	CMPQ        BX, SI
+	JLE         loop33
+
+done34:
+	CMPQ        BX, DX
+	JGE         whole35
+	VMASKMOVPS  (AX)(BX*4), X6, X4
+	VCVTPS2PD   X4, Y4
+	VMASKMOVPS  (CX)(BX*4), X6, X5
+	VCVTPS2PD   X5, Y5
+	VFMADD231PD Y4, Y5, Y0
+
+whole35:
 	VADDPD       Y1, Y0, Y0
 	VADDPD       Y2, Y0, Y0
 	VADDPD       Y3, Y0, Y0
@@ -676,6 +868,184 @@ done22:
 	VPSRLDQ      $0x08, X0, X4
 	VADDPD       X4, X0, X0
 	VMOVSD       X0, sum+48(FP)
+	VZEROUPPER
+	RET
+
+// func wideDotsAVX2(dst []float64, v []float64, rows []float32, width int, index []int32)
+// Requires: AVX, FMA3
+TEXT ·wideDotsAVX2(SB), NOSPLIT, $0-104
+	MOVQ    dst_base+0(FP), AX
+	MOVQ    v_base+24(FP), CX
+	MOVQ    width+72(FP), DX
+	MOVQ    index_base+80(FP), BX
+	XORQ    SI, SI
+	MOVQ    DX, DI
+	ANDQ    $0x03, DI
+	NEGQ    DI
+	LEAQ    ramp<>+0(SB), R8
+	VMOVUPS 64(R8)(DI*4), X6
+	MOVQ    index_len+88(FP), DI
+	LEAQ    -4(DI), DI
+	CMPQ    SI, DI
+	JG      done37
+
+loop36:
+	MOVQ    rows_base+48(FP), R8
+	MOVLQSX (BX)(SI*4), R9
+	IMULQ   DX, R9
+	LEAQ    (R8)(R9*4), R9
+	MOVLQSX 4(BX)(SI*4), R10
+	IMULQ   DX, R10
+	LEAQ    (R8)(R10*4), R10
+	MOVLQSX 8(BX)(SI*4), R11
+	IMULQ   DX, R11
+	LEAQ    (R8)(R11*4), R11
+	MOVLQSX 12(BX)(SI*4), R12
+	IMULQ   DX, R12
+	LEAQ    (R8)(R12*4), R12
+	XORQ    R8, R8
+	VPXOR   X0, X0, X0
+	VPXOR   X1, X1, X1
+	VPXOR   X2, X2, X2
+	VPXOR   X3, X3, X3
+	LEAQ    -4(DX), R13
+	CMPQ    R8, R13
+	JG      done39
+
+loop38:
+	VMOVUPS     (CX)(R8*8), Y4
+	VCVTPS2PD   (R9)(R8*4), Y5
+	VFMADD231PD Y4, Y5, Y0
+	VCVTPS2PD   (R10)(R8*4), Y5
+	VFMADD231PD Y4, Y5, Y1
+	VCVTPS2PD   (R11)(R8*4), Y5
+	VFMADD231PD Y4, Y5, Y2
+	VCVTPS2PD   (R12)(R8*4), Y5
+	VFMADD231PD Y4, Y5, Y3
+	ADDQ        $0x00000004, R8
+	CMPQ        R8, R13
+	JLE         loop38
+
+done39:
+	CMPQ        R8, DX
+	JGE         whole40
+	VMOVUPS     (CX)(R8*8), Y4
+	VMASKMOVPS  (R9)(R8*4), X6, X5
+	VCVTPS2PD   X5, Y5
+	VFMADD231PD Y4, Y5, Y0
+	VMASKMOVPS  (R10)(R8*4), X6, X5
+	VCVTPS2PD   X5, Y5
+	VFMADD231PD Y4, Y5, Y1
+	VMASKMOVPS  (R11)(R8*4), X6, X5
+	VCVTPS2PD   X5, Y5
+	VFMADD231PD Y4, Y5, Y2
+	VMASKMOVPS  (R12)(R8*4), X6, X5
+	VCVTPS2PD   X5, Y5
+	VFMADD231PD Y4, Y5, Y3
+
+whole40:
+	VEXTRACTF128 $0x01, Y0, X4
+	VADDPD       X4, X0, X0
+	VPSRLDQ      $0x08, X0, X4
+	VADDPD       X4, X0, X0
+	VMOVSD       X0, (AX)(SI*8)
+	VEXTRACTF128 $0x01, Y1, X4
+	VADDPD       X4, X1, X1
+	VPSRLDQ      $0x08, X1, X4
+	VADDPD       X4, X1, X1
+	VMOVSD       X1, 8(AX)(SI*8)
+	VEXTRACTF128 $0x01, Y2, X4
+	VADDPD       X4, X2, X2
+	VPSRLDQ      $0x08, X2, X4
+	VADDPD       X4, X2, X2
+	VMOVSD       X2, 16(AX)(SI*8)
+	VEXTRACTF128 $0x01, Y3, X4
+	VADDPD       X4, X3, X3
+	VPSRLDQ      $0x08, X3, X4
+	VADDPD       X4, X3, X3
+	VMOVSD       X3, 24(AX)(SI*8)
+	ADDQ         $0x00000004, SI
+	CMPQ         SI, DI
+	JLE          loop36
+
+done37:
+	MOVQ index_len+88(FP), DI
+	LEAQ -1(DI), DI
+	CMPQ SI, DI
+	JG   done42
+
+loop41:
+	MOVQ    rows_base+48(FP), R8
+	MOVLQSX (BX)(SI*4), R9
+	IMULQ   DX, R9
+	LEAQ    (R8)(R9*4), R9
+	XORQ    R8, R8
+	VPXOR   X0, X0, X0
+	LEAQ    -4(DX), R10
+	CMPQ    R8, R10
+	JG      done44
+
+loop43:
+	VMOVUPS     (CX)(R8*8), Y4
+	VCVTPS2PD   (R9)(R8*4), Y5
+	VFMADD231PD Y4, Y5, Y0
+	ADDQ        $0x00000004, R8
+	CMPQ        R8, R10
+	JLE         loop43
+
+done44:
+	CMPQ        R8, DX
+	JGE         whole45
+	VMOVUPS     (CX)(R8*8), Y4
+	VMASKMOVPS  (R9)(R8*4), X6, X5
+	VCVTPS2PD   X5, Y5
+	VFMADD231PD Y4, Y5, Y0
+
+whole45:
+	VEXTRACTF128 $0x01, Y0, X4
+	VADDPD       X4, X0, X0
+	VPSRLDQ      $0x08, X0, X4
+	VADDPD       X4, X0, X0
+	VMOVSD       X0, (AX)(SI*8)
+	ADDQ         $0x00000001, SI
+	CMPQ         SI, DI
+	JLE          loop41
+
+done42:
+	VZEROUPPER
+	RET
+
+// func widenAVX2(dst []float64, v []float32)
+// Requires: AVX
+TEXT ·widenAVX2(SB), NOSPLIT, $0-48
+	MOVQ    dst_base+0(FP), AX
+	MOVQ    v_base+24(FP), CX
+	MOVQ    v_len+32(FP), DX
+	XORQ    BX, BX
+	MOVQ    DX, SI
+	ANDQ    $0x03, SI
+	NEGQ    SI
+	LEAQ    ramp<>+0(SB), DI
+	VMOVUPS 64(DI)(SI*4), X1
+	LEAQ    -4(DX), SI
+	CMPQ    BX, SI
+	JG      done47
+
+loop46:
+	VCVTPS2PD (CX)(BX*4), Y0
+	VMOVUPS   Y0, (AX)(BX*8)
+	ADDQ      $0x00000004, BX
+	CMPQ      BX, SI
+	JLE       loop46
+
+done47:
+	CMPQ       BX, DX
+	JGE        whole48
+	VMASKMOVPS (CX)(BX*4), X1, X0
+	VCVTPS2PD  X0, Y0
+	VMOVUPS    Y0, (AX)(BX*8)
+
+whole48:
 	VZEROUPPER
 	RET
 
@@ -702,9 +1072,9 @@ TEXT ·gramAVX2(SB), NOSPLIT, $0-88
 	MOVQ    index_len+72(FP), R9
 	LEAQ    -2(R9), R9
 	CMPQ    R8, R9
-	JG      done24
+	JG      done50
 
-loop23:
+loop49:
 	MOVQ    index_base+64(FP), R10
 	MOVQ    rows_base+24(FP), R11
 	MOVLQSX (R10)(R8*4), R12
@@ -724,9 +1094,9 @@ loop23:
 	XORQ    R11, R11
 	LEAQ    -16(AX), R13
 	CMPQ    R11, R13
-	JG      done26
+	JG      done52
 
-loop25:
+loop51:
 	VMOVUPS  (R12)(R11*2), Y8
 	VMOVUPS  (R10)(R11*2), Y9
 	VMOVUPS  (BX)(R11*2), Y10
@@ -751,9 +1121,9 @@ loop25:
 	VPADDD   Y11, Y7, Y7
 	ADDQ     $0x00000010, R11
 	CMPQ     R11, R13
-	JLE      loop25
+	JLE      loop51
 
-done26:
+done52:
 	VPHADDD      Y1, Y0, Y0
 	VPHADDD      Y3, Y2, Y2
 	VPHADDD      Y2, Y0, Y0
@@ -772,15 +1142,15 @@ done26:
 	ADDQ         $0x10, DX
 	ADDQ         $0x00000002, R8
 	CMPQ         R8, R9
-	JLE          loop23
+	JLE          loop49
 
-done24:
+done50:
 	MOVQ index_len+72(FP), R9
 	LEAQ -1(R9), R9
 	CMPQ R8, R9
-	JG   done28
+	JG   done54
 
-loop27:
+loop53:
 	MOVQ    index_base+64(FP), R10
 	MOVQ    rows_base+24(FP), R11
 	MOVLQSX (R10)(R8*4), R10
@@ -793,9 +1163,9 @@ loop27:
 	XORQ    R11, R11
 	LEAQ    -16(AX), R12
 	CMPQ    R11, R12
-	JG      done30
+	JG      done56
 
-loop29:
+loop55:
 	VMOVUPS  (R10)(R11*2), Y8
 	VMOVUPS  (BX)(R11*2), Y10
 	VPMADDWD Y8, Y10, Y11
@@ -811,9 +1181,9 @@ loop29:
 	VPADDD   Y11, Y3, Y3
 	ADDQ     $0x00000010, R11
 	CMPQ     R11, R12
-	JLE      loop29
+	JLE      loop55
 
-done30:
+done56:
 	VPHADDD      Y1, Y0, Y0
 	VPHADDD      Y3, Y2, Y2
 	VPHADDD      Y2, Y0, Y0
@@ -824,9 +1194,9 @@ done30:
 	ADDQ         $0x10, DX
 	ADDQ         $0x00000001, R8
 	CMPQ         R8, R9
-	JLE          loop27
+	JLE          loop53
 
-done28:
+done54:
 	VZEROUPPER
 	RET
 
@@ -840,9 +1210,9 @@ TEXT ·subtractAVX2(SB), NOSPLIT, $0-128
 	MOVQ dst_len+8(FP), SI
 	LEAQ -112(SI), SI
 	CMPQ AX, SI
-	JG   done32
+	JG   done58
 
-loop31:
+loop57:
 	MOVQ    from_base+24(FP), DI
 	MOVQ    rows_base+48(FP), R8
 	LEAQ    (R8)(AX*4), R8
@@ -864,9 +1234,9 @@ loop31:
 	XORQ    R9, R9
 	LEAQ    -1(DI), DI
 	CMPQ    R9, DI
-	JG      done34
+	JG      done60
 
-loop33:
+loop59:
 	MOVLQSX      (CX)(R9*4), R10
 	IMULQ        BX, R10
 	LEAQ         (R8)(R10*4), R10
@@ -887,9 +1257,9 @@ loop33:
 	VFNMADD231PS 416(R10), Y14, Y13
 	ADDQ         $0x00000001, R9
 	CMPQ         R9, DI
-	JLE          loop33
+	JLE          loop59
 
-done34:
+done60:
 	MOVQ    dst_base+0(FP), DI
 	VMOVUPS Y0, (DI)(AX*4)
 	VMOVUPS Y1, 32(DI)(AX*4)
@@ -907,15 +1277,85 @@ done34:
 	VMOVUPS Y13, 416(DI)(AX*4)
 	ADDQ    $0x00000070, AX
 	CMPQ    AX, SI
-	JLE     loop31
+	JLE     loop57
 
-done32:
+done58:
+	MOVQ dst_len+8(FP), SI
+	LEAQ -104(SI), SI
+	CMPQ AX, SI
+	JG   done62
+
+loop61:
+	MOVQ    from_base+24(FP), DI
+	MOVQ    rows_base+48(FP), R8
+	LEAQ    (R8)(AX*4), R8
+	VMOVUPS (DI)(AX*4), Y0
+	VMOVUPS 32(DI)(AX*4), Y1
+	VMOVUPS 64(DI)(AX*4), Y2
+	VMOVUPS 96(DI)(AX*4), Y3
+	VMOVUPS 128(DI)(AX*4), Y4
+	VMOVUPS 160(DI)(AX*4), Y5
+	VMOVUPS 192(DI)(AX*4), Y6
+	VMOVUPS 224(DI)(AX*4), Y7
+	VMOVUPS 256(DI)(AX*4), Y8
+	VMOVUPS 288(DI)(AX*4), Y9
+	VMOVUPS 320(DI)(AX*4), Y10
+	VMOVUPS 352(DI)(AX*4), Y11
+	VMOVUPS 384(DI)(AX*4), Y12
+	MOVQ    index_len+88(FP), DI
+	XORQ    R9, R9
+	LEAQ    -1(DI), DI
+	CMPQ    R9, DI
+	JG      done64
+
+loop63:
+	MOVLQSX      (CX)(R9*4), R10
+	IMULQ        BX, R10
+	LEAQ         (R8)(R10*4), R10
+	VBROADCASTSS (DX)(R9*4), Y14
+	VFNMADD231PS (R10), Y14, Y0
+	VFNMADD231PS 32(R10), Y14, Y1
+	VFNMADD231PS 64(R10), Y14, Y2
+	VFNMADD231PS 96(R10), Y14, Y3
+	VFNMADD231PS 128(R10), Y14, Y4
+	VFNMADD231PS 160(R10), Y14, Y5
+	VFNMADD231PS 192(R10), Y14, Y6
+	VFNMADD231PS 224(R10), Y14, Y7
+	VFNMADD231PS 256(R10), Y14, Y8
+	VFNMADD231PS 288(R10), Y14, Y9
+	VFNMADD231PS 320(R10), Y14, Y10
+	VFNMADD231PS 352(R10), Y14, Y11
+	VFNMADD231PS 384(R10), Y14, Y12
+	ADDQ         $0x00000001, R9
+	CMPQ         R9, DI
+	JLE          loop63
+
+done64:
+	MOVQ    dst_base+0(FP), DI
+	VMOVUPS Y0, (DI)(AX*4)
+	VMOVUPS Y1, 32(DI)(AX*4)
+	VMOVUPS Y2, 64(DI)(AX*4)
+	VMOVUPS Y3, 96(DI)(AX*4)
+	VMOVUPS Y4, 128(DI)(AX*4)
+	VMOVUPS Y5, 160(DI)(AX*4)
+	VMOVUPS Y6, 192(DI)(AX*4)
+	VMOVUPS Y7, 224(DI)(AX*4)
+	VMOVUPS Y8, 256(DI)(AX*4)
+	VMOVUPS Y9, 288(DI)(AX*4)
+	VMOVUPS Y10, 320(DI)(AX*4)
+	VMOVUPS Y11, 352(DI)(AX*4)
+	VMOVUPS Y12, 384(DI)(AX*4)
+	ADDQ    $0x00000068, AX
+	CMPQ    AX, SI
+	JLE     loop61
+
+done62:
 	MOVQ dst_len+8(FP), SI
 	LEAQ -96(SI), SI
 	CMPQ AX, SI
-	JG   done36
+	JG   done66
 
-loop35:
+loop65:
 	MOVQ    from_base+24(FP), DI
 	MOVQ    rows_base+48(FP), R8
 	LEAQ    (R8)(AX*4), R8
@@ -935,9 +1375,9 @@ loop35:
 	XORQ    R9, R9
 	LEAQ    -1(DI), DI
 	CMPQ    R9, DI
-	JG      done38
+	JG      done68
 
-loop37:
+loop67:
 	MOVLQSX      (CX)(R9*4), R10
 	IMULQ        BX, R10
 	LEAQ         (R8)(R10*4), R10
@@ -956,9 +1396,9 @@ loop37:
 	VFNMADD231PS 352(R10), Y14, Y11
 	ADDQ         $0x00000001, R9
 	CMPQ         R9, DI
-	JLE          loop37
+	JLE          loop67
 
-done38:
+done68:
 	MOVQ    dst_base+0(FP), DI
 	VMOVUPS Y0, (DI)(AX*4)
 	VMOVUPS Y1, 32(DI)(AX*4)
@@ -974,15 +1414,79 @@ done38:
 	VMOVUPS Y11, 352(DI)(AX*4)
 	ADDQ    $0x00000060, AX
 	CMPQ    AX, SI
-	JLE     loop35
+	JLE     loop65
 
-done36:
+done66:
+	MOVQ dst_len+8(FP), SI
+	LEAQ -88(SI), SI
+	CMPQ AX, SI
+	JG   done70
+
+loop69:
+	MOVQ    from_base+24(FP), DI
+	MOVQ    rows_base+48(FP), R8
+	LEAQ    (R8)(AX*4), R8
+	VMOVUPS (DI)(AX*4), Y0
+	VMOVUPS 32(DI)(AX*4), Y1
+	VMOVUPS 64(DI)(AX*4), Y2
+	VMOVUPS 96(DI)(AX*4), Y3
+	VMOVUPS 128(DI)(AX*4), Y4
+	VMOVUPS 160(DI)(AX*4), Y5
+	VMOVUPS 192(DI)(AX*4), Y6
+	VMOVUPS 224(DI)(AX*4), Y7
+	VMOVUPS 256(DI)(AX*4), Y8
+	VMOVUPS 288(DI)(AX*4), Y9
+	VMOVUPS 320(DI)(AX*4), Y10
+	MOVQ    index_len+88(FP), DI
+	XORQ    R9, R9
+	LEAQ    -1(DI), DI
+	CMPQ    R9, DI
+	JG      done72
+
+loop71:
+	MOVLQSX      (CX)(R9*4), R10
+	IMULQ        BX, R10
+	LEAQ         (R8)(R10*4), R10
+	VBROADCASTSS (DX)(R9*4), Y14
+	VFNMADD231PS (R10), Y14, Y0
+	VFNMADD231PS 32(R10), Y14, Y1
+	VFNMADD231PS 64(R10), Y14, Y2
+	VFNMADD231PS 96(R10), Y14, Y3
+	VFNMADD231PS 128(R10), Y14, Y4
+	VFNMADD231PS 160(R10), Y14, Y5
+	VFNMADD231PS 192(R10), Y14, Y6
+	VFNMADD231PS 224(R10), Y14, Y7
+	VFNMADD231PS 256(R10), Y14, Y8
+	VFNMADD231PS 288(R10), Y14, Y9
+	VFNMADD231PS 320(R10), Y14, Y10
+	ADDQ         $0x00000001, R9
+	CMPQ         R9, DI
+	JLE          loop71
+
+done72:
+	MOVQ    dst_base+0(FP), DI
+	VMOVUPS Y0, (DI)(AX*4)
+	VMOVUPS Y1, 32(DI)(AX*4)
+	VMOVUPS Y2, 64(DI)(AX*4)
+	VMOVUPS Y3, 96(DI)(AX*4)
+	VMOVUPS Y4, 128(DI)(AX*4)
+	VMOVUPS Y5, 160(DI)(AX*4)
+	VMOVUPS Y6, 192(DI)(AX*4)
+	VMOVUPS Y7, 224(DI)(AX*4)
+	VMOVUPS Y8, 256(DI)(AX*4)
+	VMOVUPS Y9, 288(DI)(AX*4)
+	VMOVUPS Y10, 320(DI)(AX*4)
+	ADDQ    $0x00000058, AX
+	CMPQ    AX, SI
+	JLE     loop69
+
+done70:
 	MOVQ dst_len+8(FP), SI
 	LEAQ -80(SI), SI
 	CMPQ AX, SI
-	JG   done40
+	JG   done74
 
-loop39:
+loop73:
 	MOVQ    from_base+24(FP), DI
 	MOVQ    rows_base+48(FP), R8
 	LEAQ    (R8)(AX*4), R8
@@ -1000,9 +1504,9 @@ loop39:
 	XORQ    R9, R9
 	LEAQ    -1(DI), DI
 	CMPQ    R9, DI
-	JG      done42
+	JG      done76
 
-loop41:
+loop75:
 	MOVLQSX      (CX)(R9*4), R10
 	IMULQ        BX, R10
 	LEAQ         (R8)(R10*4), R10
@@ -1019,9 +1523,9 @@ loop41:
 	VFNMADD231PS 288(R10), Y14, Y9
 	ADDQ         $0x00000001, R9
 	CMPQ         R9, DI
-	JLE          loop41
+	JLE          loop75
 
-done42:
+done76:
 	MOVQ    dst_base+0(FP), DI
 	VMOVUPS Y0, (DI)(AX*4)
 	VMOVUPS Y1, 32(DI)(AX*4)
@@ -1035,15 +1539,73 @@ done42:
 	VMOVUPS Y9, 288(DI)(AX*4)
 	ADDQ    $0x00000050, AX
 	CMPQ    AX, SI
-	JLE     loop39
+	JLE     loop73
 
-done40:
+done74:
+	MOVQ dst_len+8(FP), SI
+	LEAQ -72(SI), SI
+	CMPQ AX, SI
+	JG   done78
+
+loop77:
+	MOVQ    from_base+24(FP), DI
+	MOVQ    rows_base+48(FP), R8
+	LEAQ    (R8)(AX*4), R8
+	VMOVUPS (DI)(AX*4), Y0
+	VMOVUPS 32(DI)(AX*4), Y1
+	VMOVUPS 64(DI)(AX*4), Y2
+	VMOVUPS 96(DI)(AX*4), Y3
+	VMOVUPS 128(DI)(AX*4), Y4
+	VMOVUPS 160(DI)(AX*4), Y5
+	VMOVUPS 192(DI)(AX*4), Y6
+	VMOVUPS 224(DI)(AX*4), Y7
+	VMOVUPS 256(DI)(AX*4), Y8
+	MOVQ    index_len+88(FP), DI
+	XORQ    R9, R9
+	LEAQ    -1(DI), DI
+	CMPQ    R9, DI
+	JG      done80
+
+loop79:
+	MOVLQSX      (CX)(R9*4), R10
+	IMULQ        BX, R10
+	LEAQ         (R8)(R10*4), R10
+	VBROADCASTSS (DX)(R9*4), Y14
+	VFNMADD231PS (R10), Y14, Y0
+	VFNMADD231PS 32(R10), Y14, Y1
+	VFNMADD231PS 64(R10), Y14, Y2
+	VFNMADD231PS 96(R10), Y14, Y3
+	VFNMADD231PS 128(R10), Y14, Y4
+	VFNMADD231PS 160(R10), Y14, Y5
+	VFNMADD231PS 192(R10), Y14, Y6
+	VFNMADD231PS 224(R10), Y14, Y7
+	VFNMADD231PS 256(R10), Y14, Y8
+	ADDQ         $0x00000001, R9
+	CMPQ         R9, DI
+	JLE          loop79
+
+done80:
+	MOVQ    dst_base+0(FP), DI
+	VMOVUPS Y0, (DI)(AX*4)
+	VMOVUPS Y1, 32(DI)(AX*4)
+	VMOVUPS Y2, 64(DI)(AX*4)
+	VMOVUPS Y3, 96(DI)(AX*4)
+	VMOVUPS Y4, 128(DI)(AX*4)
+	VMOVUPS Y5, 160(DI)(AX*4)
+	VMOVUPS Y6, 192(DI)(AX*4)
+	VMOVUPS Y7, 224(DI)(AX*4)
+	VMOVUPS Y8, 256(DI)(AX*4)
+	ADDQ    $0x00000048, AX
+	CMPQ    AX, SI
+	JLE     loop77
+
+done78:
 	MOVQ dst_len+8(FP), SI
 	LEAQ -64(SI), SI
 	CMPQ AX, SI
-	JG   done44
+	JG   done82
 
-loop43:
+loop81:
 	MOVQ    from_base+24(FP), DI
 	MOVQ    rows_base+48(FP), R8
 	LEAQ    (R8)(AX*4), R8
@@ -1059,9 +1621,9 @@ loop43:
 	XORQ    R9, R9
 	LEAQ    -1(DI), DI
 	CMPQ    R9, DI
-	JG      done46
+	JG      done84
 
-loop45:
+loop83:
 	MOVLQSX      (CX)(R9*4), R10
 	IMULQ        BX, R10
 	LEAQ         (R8)(R10*4), R10
@@ -1076,9 +1638,9 @@ loop45:
 	VFNMADD231PS 224(R10), Y14, Y7
 	ADDQ         $0x00000001, R9
 	CMPQ         R9, DI
-	JLE          loop45
+	JLE          loop83
 
-done46:
+done84:
 	MOVQ    dst_base+0(FP), DI
 	VMOVUPS Y0, (DI)(AX*4)
 	VMOVUPS Y1, 32(DI)(AX*4)
@@ -1090,15 +1652,67 @@ done46:
 	VMOVUPS Y7, 224(DI)(AX*4)
 	ADDQ    $0x00000040, AX
 	CMPQ    AX, SI
-	JLE     loop43
+	JLE     loop81
 
-done44:
+done82:
+	MOVQ dst_len+8(FP), SI
+	LEAQ -56(SI), SI
+	CMPQ AX, SI
+	JG   done86
+
+loop85:
+	MOVQ    from_base+24(FP), DI
+	MOVQ    rows_base+48(FP), R8
+	LEAQ    (R8)(AX*4), R8
+	VMOVUPS (DI)(AX*4), Y0
+	VMOVUPS 32(DI)(AX*4), Y1
+	VMOVUPS 64(DI)(AX*4), Y2
+	VMOVUPS 96(DI)(AX*4), Y3
+	VMOVUPS 128(DI)(AX*4), Y4
+	VMOVUPS 160(DI)(AX*4), Y5
+	VMOVUPS 192(DI)(AX*4), Y6
+	MOVQ    index_len+88(FP), DI
+	XORQ    R9, R9
+	LEAQ    -1(DI), DI
+	CMPQ    R9, DI
+	JG      done88
+
+loop87:
+	MOVLQSX      (CX)(R9*4), R10
+	IMULQ        BX, R10
+	LEAQ         (R8)(R10*4), R10
+	VBROADCASTSS (DX)(R9*4), Y14
+	VFNMADD231PS (R10), Y14, Y0
+	VFNMADD231PS 32(R10), Y14, Y1
+	VFNMADD231PS 64(R10), Y14, Y2
+	VFNMADD231PS 96(R10), Y14, Y3
+	VFNMADD231PS 128(R10), Y14, Y4
+	VFNMADD231PS 160(R10), Y14, Y5
+	VFNMADD231PS 192(R10), Y14, Y6
+	ADDQ         $0x00000001, R9
+	CMPQ         R9, DI
+	JLE          loop87
+
+done88:
+	MOVQ    dst_base+0(FP), DI
+	VMOVUPS Y0, (DI)(AX*4)
+	VMOVUPS Y1, 32(DI)(AX*4)
+	VMOVUPS Y2, 64(DI)(AX*4)
+	VMOVUPS Y3, 96(DI)(AX*4)
+	VMOVUPS Y4, 128(DI)(AX*4)
+	VMOVUPS Y5, 160(DI)(AX*4)
+	VMOVUPS Y6, 192(DI)(AX*4)
+	ADDQ    $0x00000038, AX
+	CMPQ    AX, SI
+	JLE     loop85
+
+done86:
 	MOVQ dst_len+8(FP), SI
 	LEAQ -48(SI), SI
 	CMPQ AX, SI
-	JG   done48
+	JG   done90
 
-loop47:
+loop89:
 	MOVQ    from_base+24(FP), DI
 	MOVQ    rows_base+48(FP), R8
 	LEAQ    (R8)(AX*4), R8
@@ -1112,9 +1726,9 @@ loop47:
 	XORQ    R9, R9
 	LEAQ    -1(DI), DI
 	CMPQ    R9, DI
-	JG      done50
+	JG      done92
 
-loop49:
+loop91:
 	MOVLQSX      (CX)(R9*4), R10
 	IMULQ        BX, R10
 	LEAQ         (R8)(R10*4), R10
@@ -1127,9 +1741,9 @@ loop49:
 	VFNMADD231PS 160(R10), Y14, Y5
 	ADDQ         $0x00000001, R9
 	CMPQ         R9, DI
-	JLE          loop49
+	JLE          loop91
 
-done50:
+done92:
 	MOVQ    dst_base+0(FP), DI
 	VMOVUPS Y0, (DI)(AX*4)
 	VMOVUPS Y1, 32(DI)(AX*4)
@@ -1139,15 +1753,61 @@ done50:
 	VMOVUPS Y5, 160(DI)(AX*4)
 	ADDQ    $0x00000030, AX
 	CMPQ    AX, SI
-	JLE     loop47
+	JLE     loop89
 
-done48:
+done90:
+	MOVQ dst_len+8(FP), SI
+	LEAQ -40(SI), SI
+	CMPQ AX, SI
+	JG   done94
+
+loop93:
+	MOVQ    from_base+24(FP), DI
+	MOVQ    rows_base+48(FP), R8
+	LEAQ    (R8)(AX*4), R8
+	VMOVUPS (DI)(AX*4), Y0
+	VMOVUPS 32(DI)(AX*4), Y1
+	VMOVUPS 64(DI)(AX*4), Y2
+	VMOVUPS 96(DI)(AX*4), Y3
+	VMOVUPS 128(DI)(AX*4), Y4
+	MOVQ    index_len+88(FP), DI
+	XORQ    R9, R9
+	LEAQ    -1(DI), DI
+	CMPQ    R9, DI
+	JG      done96
+
+loop95:
+	MOVLQSX      (CX)(R9*4), R10
+	IMULQ        BX, R10
+	LEAQ         (R8)(R10*4), R10
+	VBROADCASTSS (DX)(R9*4), Y14
+	VFNMADD231PS (R10), Y14, Y0
+	VFNMADD231PS 32(R10), Y14, Y1
+	VFNMADD231PS 64(R10), Y14, Y2
+	VFNMADD231PS 96(R10), Y14, Y3
+	VFNMADD231PS 128(R10), Y14, Y4
+	ADDQ         $0x00000001, R9
+	CMPQ         R9, DI
+	JLE          loop95
+
+done96:
+	MOVQ    dst_base+0(FP), DI
+	VMOVUPS Y0, (DI)(AX*4)
+	VMOVUPS Y1, 32(DI)(AX*4)
+	VMOVUPS Y2, 64(DI)(AX*4)
+	VMOVUPS Y3, 96(DI)(AX*4)
+	VMOVUPS Y4, 128(DI)(AX*4)
+	ADDQ    $0x00000028, AX
+	CMPQ    AX, SI
+	JLE     loop93
+
+done94:
 	MOVQ dst_len+8(FP), SI
 	LEAQ -32(SI), SI
 	CMPQ AX, SI
-	JG   done52
+	JG   done98
 
-loop51:
+loop97:
 	MOVQ    from_base+24(FP), DI
 	MOVQ    rows_base+48(FP), R8
 	LEAQ    (R8)(AX*4), R8
@@ -1159,9 +1819,9 @@ loop51:
 	XORQ    R9, R9
 	LEAQ    -1(DI), DI
 	CMPQ    R9, DI
-	JG      done54
+	JG      done100
 
-loop53:
+loop99:
 	MOVLQSX      (CX)(R9*4), R10
 	IMULQ        BX, R10
 	LEAQ         (R8)(R10*4), R10
@@ -1172,9 +1832,9 @@ loop53:
 	VFNMADD231PS 96(R10), Y14, Y3
 	ADDQ         $0x00000001, R9
 	CMPQ         R9, DI
-	JLE          loop53
+	JLE          loop99
 
-done54:
+done100:
 	MOVQ    dst_base+0(FP), DI
 	VMOVUPS Y0, (DI)(AX*4)
 	VMOVUPS Y1, 32(DI)(AX*4)
@@ -1182,15 +1842,55 @@ done54:
 	VMOVUPS Y3, 96(DI)(AX*4)
 	ADDQ    $0x00000020, AX
 	CMPQ    AX, SI
-	JLE     loop51
+	JLE     loop97
 
-done52:
+done98:
+	MOVQ dst_len+8(FP), SI
+	LEAQ -24(SI), SI
+	CMPQ AX, SI
+	JG   done102
+
+loop101:
+	MOVQ    from_base+24(FP), DI
+	MOVQ    rows_base+48(FP), R8
+	LEAQ    (R8)(AX*4), R8
+	VMOVUPS (DI)(AX*4), Y0
+	VMOVUPS 32(DI)(AX*4), Y1
+	VMOVUPS 64(DI)(AX*4), Y2
+	MOVQ    index_len+88(FP), DI
+	XORQ    R9, R9
+	LEAQ    -1(DI), DI
+	CMPQ    R9, DI
+	JG      done104
+
+loop103:
+	MOVLQSX      (CX)(R9*4), R10
+	IMULQ        BX, R10
+	LEAQ         (R8)(R10*4), R10
+	VBROADCASTSS (DX)(R9*4), Y14
+	VFNMADD231PS (R10), Y14, Y0
+	VFNMADD231PS 32(R10), Y14, Y1
+	VFNMADD231PS 64(R10), Y14, Y2
+	ADDQ         $0x00000001, R9
+	CMPQ         R9, DI
+	JLE          loop103
+
+done104:
+	MOVQ    dst_base+0(FP), DI
+	VMOVUPS Y0, (DI)(AX*4)
+	VMOVUPS Y1, 32(DI)(AX*4)
+	VMOVUPS Y2, 64(DI)(AX*4)
+	ADDQ    $0x00000018, AX
+	CMPQ    AX, SI
+	JLE     loop101
+
+done102:
 	MOVQ dst_len+8(FP), SI
 	LEAQ -16(SI), SI
 	CMPQ AX, SI
-	JG   done56
+	JG   done106
 
-loop55:
+loop105:
 	MOVQ    from_base+24(FP), DI
 	MOVQ    rows_base+48(FP), R8
 	LEAQ    (R8)(AX*4), R8
@@ -1200,9 +1900,9 @@ loop55:
 	XORQ    R9, R9
 	LEAQ    -1(DI), DI
 	CMPQ    R9, DI
-	JG      done58
+	JG      done108
 
-loop57:
+loop107:
 	MOVLQSX      (CX)(R9*4), R10
 	IMULQ        BX, R10
 	LEAQ         (R8)(R10*4), R10
@@ -1211,17 +1911,85 @@ loop57:
 	VFNMADD231PS 32(R10), Y14, Y1
 	ADDQ         $0x00000001, R9
 	CMPQ         R9, DI
-	JLE          loop57
+	JLE          loop107
 
-done58:
+done108:
 	MOVQ    dst_base+0(FP), DI
 	VMOVUPS Y0, (DI)(AX*4)
 	VMOVUPS Y1, 32(DI)(AX*4)
 	ADDQ    $0x00000010, AX
 	CMPQ    AX, SI
-	JLE     loop55
+	JLE     loop105
 
-done56:
+done106:
+	MOVQ dst_len+8(FP), SI
+	LEAQ -8(SI), SI
+	CMPQ AX, SI
+	JG   done110
+
+loop109:
+	MOVQ    from_base+24(FP), DI
+	MOVQ    rows_base+48(FP), R8
+	LEAQ    (R8)(AX*4), R8
+	VMOVUPS (DI)(AX*4), Y0
+	MOVQ    index_len+88(FP), DI
+	XORQ    R9, R9
+	LEAQ    -1(DI), DI
+	CMPQ    R9, DI
+	JG      done112
+
+loop111:
+	MOVLQSX      (CX)(R9*4), R10
+	IMULQ        BX, R10
+	LEAQ         (R8)(R10*4), R10
+	VBROADCASTSS (DX)(R9*4), Y14
+	VFNMADD231PS (R10), Y14, Y0
+	ADDQ         $0x00000001, R9
+	CMPQ         R9, DI
+	JLE          loop111
+
+done112:
+	MOVQ    dst_base+0(FP), DI
+	VMOVUPS Y0, (DI)(AX*4)
+	ADDQ    $0x00000008, AX
+	CMPQ    AX, SI
+	JLE     loop109
+
+done110:
+	MOVQ       dst_len+8(FP), SI
+	CMPQ       AX, SI
+	JGE        whole113
+	MOVQ       dst_len+8(FP), SI
+	ANDQ       $0x07, SI
+	NEGQ       SI
+	LEAQ       ramp<>+0(SB), DI
+	VMOVUPS    64(DI)(SI*4), Y15
+	MOVQ       from_base+24(FP), SI
+	MOVQ       rows_base+48(FP), DI
+	LEAQ       (DI)(AX*4), DI
+	VMASKMOVPS (SI)(AX*4), Y15, Y0
+	MOVQ       index_len+88(FP), SI
+	XORQ       R8, R8
+	LEAQ       -1(SI), SI
+	CMPQ       R8, SI
+	JG         done115
+
+loop114:
+	MOVLQSX      (CX)(R8*4), R9
+	IMULQ        BX, R9
+	LEAQ         (DI)(R9*4), R9
+	VBROADCASTSS (DX)(R8*4), Y14
+	VMASKMOVPS   (R9), Y15, Y1
+	VFNMADD231PS Y1, Y14, Y0
+	ADDQ         $0x00000001, R8
+	CMPQ         R8, SI
+	JLE          loop114
+
+done115:
+	MOVQ       dst_base+0(FP), CX
+	VMASKMOVPS Y0, Y15, (CX)(AX*4)
+
+whole113:
 	VZEROUPPER
 	RET
 
@@ -1242,9 +2010,9 @@ TEXT ·advanceAVX2(SB), NOSPLIT, $0-140
 	XORQ         R8, R8
 	LEAQ         -8(DI), DI
 	CMPQ         R8, DI
-	JG           done60
+	JG           done117
 
-loop59:
+loop116:
 	VMOVUPS     (AX)(R8*4), Y5
 	VSUBPS      (CX)(R8*4), Y5, Y6
 	VFMADD213PS Y5, Y0, Y6
@@ -1265,9 +2033,9 @@ loop59:
 	VFMADD231PS Y8, Y6, Y4
 	ADDQ        $0x00000008, R8
 	CMPQ        R8, DI
-	JLE         loop59
+	JLE         loop116
 
-done60:
+done117:
 	VEXTRACTF128 $0x01, Y4, X5
 	VADDPS       X5, X4, X4
 	VPSRLDQ      $0x08, X4, X5
@@ -1297,9 +2065,9 @@ TEXT ·measureAVX2(SB), NOSPLIT, $0-144
 	XORQ  R8, R8
 	LEAQ  -8(DI), DI
 	CMPQ  R8, DI
-	JG    done62
+	JG    done119
 
-loop61:
+loop118:
 	VMOVUPS      (AX)(R8*4), Y7
 	VMOVUPS      (DX)(R8*4), Y8
 	VSUBPS       Y7, Y6, Y9
@@ -1315,9 +2083,9 @@ loop61:
 	VFMADD231PS  Y7, Y9, Y3
 	ADDQ         $0x00000008, R8
 	CMPQ         R8, DI
-	JLE          loop61
+	JLE          loop118
 
-done62:
+done119:
 	VHADDPS      Y1, Y0, Y0
 	VHADDPS      Y3, Y2, Y2
 	VHADDPS      Y2, Y0, Y0
@@ -1356,23 +2124,36 @@ TEXT ·quantizeAVX2(SB), NOSPLIT, $0-52
 	MOVQ         v_base+24(FP), CX
 	MOVQ         v_len+32(FP), DX
 	XORQ         BX, BX
-	LEAQ         -16(DX), DX
+	MOVQ         DX, SI
+	ANDQ         $0x07, SI
+	NEGQ         SI
+	LEAQ         ramp<>+0(SB), DI
+	VMOVUPS      64(DI)(SI*4), Y3
+	LEAQ         -8(DX), SI
+	CMPQ         BX, SI
+	JG           done121
+
+loop120:
+	VMULPS       (CX)(BX*4), Y0, Y1
+	VCVTPS2DQ    Y1, Y1
+	VEXTRACTI128 $0x01, Y1, X2
+	VPACKSSDW    X2, X1, X1
+	VMOVUPS      X1, (AX)(BX*2)
+	ADDQ         $0x00000008, BX
+	CMPQ         BX, SI
+	JLE          loop120
+
+done121:
 	CMPQ         BX, DX
-	JG           done64
+	JGE          whole122
+	VMASKMOVPS   (CX)(BX*4), Y3, Y1
+	VMULPS       Y1, Y0, Y1
+	VCVTPS2DQ    Y1, Y1
+	VEXTRACTI128 $0x01, Y1, X2
+	VPACKSSDW    X2, X1, X1
+	VMOVUPS      X1, (AX)(BX*2)
 
-loop63:
-	VMULPS    (CX)(BX*4), Y0, Y1
-	VCVTPS2DQ Y1, Y1
-	VMULPS    32(CX)(BX*4), Y0, Y2
-	VCVTPS2DQ Y2, Y2
-	VPACKSSDW Y2, Y1, Y1
-	VPERMQ    $0xd8, Y1, Y1
-	VMOVUPS   Y1, (AX)(BX*2)
-	ADDQ      $0x00000010, BX
-	CMPQ      BX, DX
-	JLE       loop63
-
-done64:
+whole122:
 	VZEROUPPER
 	RET
 
@@ -1393,9 +2174,9 @@ TEXT ·outsideAVX2(SB), NOSPLIT, $0-88
 	XORQ         DI, DI
 	LEAQ         -32(SI), SI
 	CMPQ         DI, SI
-	JG           done66
+	JG           done124
 
-loop65:
+loop123:
 	VMOVUPS   (DX)(DI*2), Y2
 	VPCMPGTW  Y2, Y0, Y4
 	VPCMPGTW  Y1, Y2, Y2
@@ -1415,9 +2196,9 @@ loop65:
 	ADDQ      R8, BX
 	ADDQ      $0x00000020, DI
 	CMPQ      DI, SI
-	JLE       loop65
+	JLE       loop123
 
-done66:
+done124:
 	MOVQ BX, count+80(FP)
 	VZEROUPPER
 	RET
@@ -1433,9 +2214,9 @@ TEXT ·weightedAbsSumAVX2(SB), NOSPLIT, $0-56
 	XORQ  BX, BX
 	LEAQ  -16(DX), DX
 	CMPQ  BX, DX
-	JG    done68
+	JG    done126
 
-loop67:
+loop125:
 	VPABSW   (AX)(BX*2), Y2
 	VPMADDWD (CX)(BX*2), Y2, Y2
 	VPADDQ   Y2, Y0, Y0
@@ -1443,9 +2224,9 @@ loop67:
 	VPADDQ   Y2, Y1, Y1
 	ADDQ     $0x00000010, BX
 	CMPQ     BX, DX
-	JLE      loop67
+	JLE      loop125
 
-done68:
+done126:
 	VPSLLQ       $0x20, Y1, Y2
 	VPSUBQ       Y2, Y0, Y0
 	VPADDQ       Y1, Y0, Y0
@@ -1470,18 +2251,120 @@ TEXT ·lowerWeightsAVX2(SB), NOSPLIT, $0-50
 	XORQ         BX, BX
 	LEAQ         -16(DX), DX
 	CMPQ         BX, DX
-	JG           done70
+	JG           done128
 
-loop69:
+loop127:
 	VPABSW   (CX)(BX*2), Y1
 	VPSUBUSW Y1, Y0, Y1
 	VPMINSW  (AX)(BX*2), Y1, Y1
 	VMOVUPS  Y1, (AX)(BX*2)
 	ADDQ     $0x00000010, BX
 	CMPQ     BX, DX
-	JLE      loop69
+	JLE      loop127
 
-done70:
+done128:
+	VZEROUPPER
+	RET
+
+// func squaredDistanceAVX2(a []float32, b []float32) (sum float32)
+// Requires: AVX, FMA3
+TEXT ·squaredDistanceAVX2(SB), NOSPLIT, $0-52
+	MOVQ  a_base+0(FP), AX
+	MOVQ  b_base+24(FP), CX
+	MOVQ  a_len+8(FP), DX
+	XORQ  BX, BX
+	VPXOR X0, X0, X0
+	VPXOR X1, X1, X1
+	LEAQ  -16(DX), SI
+	CMPQ  BX, SI
+	JG    done130
+
+loop129:
+	VMOVUPS     (AX)(BX*4), Y2
+	VSUBPS      (CX)(BX*4), Y2, Y2
+	VFMADD231PS Y2, Y2, Y0
+	VMOVUPS     32(AX)(BX*4), Y2
+	VSUBPS      32(CX)(BX*4), Y2, Y2
+	VFMADD231PS Y2, Y2, Y1
+	ADDQ        $0x00000010, BX
+	CMPQ        BX, SI
+	JLE         loop129
+
+done130:
+	MOVQ    DX, SI
+	ANDQ    $0x07, SI
+	NEGQ    SI
+	LEAQ    ramp<>+0(SB), DI
+	VMOVUPS 64(DI)(SI*4), Y4
+	LEAQ    -8(DX), SI
+	CMPQ    BX, SI
+	JG      done132
+
+loop131:
+	VMOVUPS     (AX)(BX*4), Y2
+	VSUBPS      (CX)(BX*4), Y2, Y2
+	VFMADD231PS Y2, Y2, Y0
+	ADDQ        $0x00000008, BX
+	CMPQ        BX, SI
+	JLE         loop131
+
+done132:
+	CMPQ        BX, DX
+	JGE         whole133
+	VMASKMOVPS  (AX)(BX*4), Y4, Y2
+	VMASKMOVPS  (CX)(BX*4), Y4, Y3
+	VSUBPS      Y3, Y2, Y2
+	VFMADD231PS Y2, Y2, Y0
+
+whole133:
+	VADDPS       Y1, Y0, Y0
+	VEXTRACTF128 $0x01, Y0, X2
+	VADDPS       X2, X0, X0
+	VPSRLDQ      $0x08, X0, X2
+	VADDPS       X2, X0, X0
+	VPSRLDQ      $0x04, X0, X2
+	VADDPS       X2, X0, X0
+	VMOVSS       X0, sum+48(FP)
+	VZEROUPPER
+	RET
+
+// func scaleDifferenceAVX2(dst []float32, a []float32, b []float32, scale float32)
+// Requires: AVX
+TEXT ·scaleDifferenceAVX2(SB), NOSPLIT, $0-76
+	VBROADCASTSS scale+72(FP), Y0
+	MOVQ         dst_base+0(FP), AX
+	MOVQ         a_base+24(FP), CX
+	MOVQ         b_base+48(FP), DX
+	MOVQ         a_len+32(FP), BX
+	XORQ         SI, SI
+	MOVQ         BX, DI
+	ANDQ         $0x07, DI
+	NEGQ         DI
+	LEAQ         ramp<>+0(SB), R8
+	VMOVUPS      64(R8)(DI*4), Y3
+	LEAQ         -8(BX), DI
+	CMPQ         SI, DI
+	JG           done135
+
+loop134:
+	VMOVUPS (CX)(SI*4), Y1
+	VSUBPS  (DX)(SI*4), Y1, Y1
+	VMULPS  Y0, Y1, Y1
+	VMOVUPS Y1, (AX)(SI*4)
+	ADDQ    $0x00000008, SI
+	CMPQ    SI, DI
+	JLE     loop134
+
+done135:
+	CMPQ       SI, BX
+	JGE        whole136
+	VMASKMOVPS (CX)(SI*4), Y3, Y1
+	VMASKMOVPS (DX)(SI*4), Y3, Y2
+	VSUBPS     Y2, Y1, Y1
+	VMULPS     Y0, Y1, Y1
+	VMASKMOVPS Y1, Y3, (AX)(SI*4)
+
+whole136:
 	VZEROUPPER
 	RET
 
@@ -1494,9 +2377,9 @@ TEXT ·productAVX512(SB), NOSPLIT, $0-80
 	XORQ DX, DX
 	LEAQ -6(CX), CX
 	CMPQ DX, CX
-	JG   done72
+	JG   done138
 
-loop71:
+loop137:
 	MOVQ       dst_base+0(FP), BX
 	IMUL3Q     $0x00000018, DX, SI
 	ADDQ       SI, BX
@@ -1545,7 +2428,7 @@ loop71:
 	MOVQ       AX, R13
 	NEGQ       R13
 
-step73:
+step139:
 	VMOVUPS      (R11), Z12
 	VMOVUPS      (R11)(R12*1), Z13
 	VBROADCASTSS (SI)(R13*1), Z14
@@ -1568,7 +2451,7 @@ step73:
 	VFMADD231PS  Z13, Z14, Z11
 	ADDQ         $0x40, R11
 	ADDQ         $0x04, R13
-	JNZ          step73
+	JNZ          step139
 	MOVQ         dst_base+0(FP), BX
 	IMUL3Q       $0x00000018, DX, SI
 	ADDQ         SI, BX
@@ -1593,9 +2476,9 @@ step73:
 	VMOVUPS      Z11, 64(BX)(SI*4)
 	ADDQ         $0x00000006, DX
 	CMPQ         DX, CX
-	JLE          loop71
+	JLE          loop137
 
-done72:
+done138:
 	VZEROUPPER
 	RET
 
@@ -1608,9 +2491,9 @@ TEXT ·cosinesAVX512(SB), NOSPLIT, $0-80
 	XORQ DX, DX
 	LEAQ -6(CX), CX
 	CMPQ DX, CX
-	JG   done75
+	JG   done141
 
-loop74:
+loop140:
 	MOVQ       dst_base+0(FP), BX
 	IMUL3Q     $0x00000018, DX, SI
 	ADDQ       SI, BX
@@ -1659,7 +2542,7 @@ loop74:
 	MOVQ       AX, R13
 	NEGQ       R13
 
-step76:
+step142:
 	VMOVUPS      (R11), Z12
 	VMOVUPS      (R11)(R12*1), Z13
 	VBROADCASTSS (SI)(R13*1), Z14
@@ -1682,7 +2565,7 @@ step76:
 	VPDPWSSD     Z13, Z14, Z11
 	ADDQ         $0x40, R11
 	ADDQ         $0x04, R13
-	JNZ          step76
+	JNZ          step142
 	MOVL         $0x00004000, BX
 	VMOVD        BX, X15
 	VPBROADCASTD X15, Z15
@@ -1734,26 +2617,32 @@ step76:
 	VPMOVSDW     Z11, 32(BX)(SI*2)
 	ADDQ         $0x00000006, DX
 	CMPQ         DX, CX
-	JLE          loop74
+	JLE          loop140
 
-done75:
+done141:
 	VZEROUPPER
 	RET
 
 // func dotsAVX512(dst []float32, v []float32, rows []float32, index []int32)
 // Requires: AVX, AVX512F
 TEXT ·dotsAVX512(SB), NOSPLIT, $0-96
-	MOVQ dst_base+0(FP), AX
-	MOVQ v_base+24(FP), CX
-	MOVQ v_len+32(FP), DX
-	MOVQ index_base+72(FP), BX
-	XORQ SI, SI
-	MOVQ index_len+80(FP), DI
-	LEAQ -4(DI), DI
-	CMPQ SI, DI
-	JG   done78
+	MOVQ     dst_base+0(FP), AX
+	MOVQ     v_base+24(FP), CX
+	MOVQ     v_len+32(FP), DX
+	MOVQ     index_base+72(FP), BX
+	XORQ     SI, SI
+	MOVQ     DX, DI
+	ANDQ     $0x0f, DI
+	NEGQ     DI
+	LEAQ     ramp<>+0(SB), R8
+	VMOVUPS  64(R8)(DI*4), Z6
+	VPTESTMD Z6, Z6, K1
+	MOVQ     index_len+80(FP), DI
+	LEAQ     -4(DI), DI
+	CMPQ     SI, DI
+	JG       done144
 
-loop77:
+loop143:
 	MOVQ    rows_base+48(FP), R8
 	MOVLQSX (BX)(SI*4), R9
 	IMULQ   DX, R9
@@ -1767,16 +2656,16 @@ loop77:
 	MOVLQSX 12(BX)(SI*4), R12
 	IMULQ   DX, R12
 	LEAQ    (R8)(R12*4), R12
+	XORQ    R8, R8
 	VPXOR   X0, X0, X0
 	VPXOR   X1, X1, X1
 	VPXOR   X2, X2, X2
 	VPXOR   X3, X3, X3
-	XORQ    R8, R8
 	LEAQ    -16(DX), R13
 	CMPQ    R8, R13
-	JG      done80
+	JG      done146
 
-loop79:
+loop145:
 	VMOVUPS     (CX)(R8*4), Z4
 	VFMADD231PS (R9)(R8*4), Z4, Z0
 	VFMADD231PS (R10)(R8*4), Z4, Z1
@@ -1784,9 +2673,22 @@ loop79:
 	VFMADD231PS (R12)(R8*4), Z4, Z3
 	ADDQ        $0x00000010, R8
 	CMPQ        R8, R13
-	JLE         loop79
+	JLE         loop145
 
-done80:
+done146:
+	CMPQ        R8, DX
+	JGE         whole147
+	VMOVUPS.Z   (CX)(R8*4), K1, Z4
+	VMOVUPS.Z   (R9)(R8*4), K1, Z5
+	VFMADD231PS Z5, Z4, Z0
+	VMOVUPS.Z   (R10)(R8*4), K1, Z5
+	VFMADD231PS Z5, Z4, Z1
+	VMOVUPS.Z   (R11)(R8*4), K1, Z5
+	VFMADD231PS Z5, Z4, Z2
+	VMOVUPS.Z   (R12)(R8*4), K1, Z5
+	VFMADD231PS Z5, Z4, Z3
+
+whole147:
 	VEXTRACTF64X4 $0x01, Z0, Y4
 	VADDPS        Y4, Y0, Y0
 	VEXTRACTF64X4 $0x01, Z1, Y4
@@ -1803,36 +2705,43 @@ done80:
 	VMOVUPS       X0, (AX)(SI*4)
 	ADDQ          $0x00000004, SI
 	CMPQ          SI, DI
-	JLE           loop77
+	JLE           loop143
 
-done78:
+done144:
 	MOVQ index_len+80(FP), DI
 	LEAQ -1(DI), DI
 	CMPQ SI, DI
-	JG   done82
+	JG   done149
 
-loop81:
+loop148:
 	MOVQ    rows_base+48(FP), R8
 	MOVLQSX (BX)(SI*4), R9
 	IMULQ   DX, R9
 	LEAQ    (R8)(R9*4), R9
+	XORQ    R8, R8
 	VPXOR   X0, X0, X0
 	VPXOR   X1, X1, X1
 	VPXOR   X2, X2, X2
 	VPXOR   X3, X3, X3
-	XORQ    R8, R8
 	LEAQ    -16(DX), R10
 	CMPQ    R8, R10
-	JG      done84
+	JG      done151
 
-loop83:
+loop150:
 	VMOVUPS     (CX)(R8*4), Z4
 	VFMADD231PS (R9)(R8*4), Z4, Z0
 	ADDQ        $0x00000010, R8
 	CMPQ        R8, R10
-	JLE         loop83
+	JLE         loop150
 
-done84:
+done151:
+	CMPQ        R8, DX
+	JGE         whole152
+	VMOVUPS.Z   (CX)(R8*4), K1, Z4
+	VMOVUPS.Z   (R9)(R8*4), K1, Z5
+	VFMADD231PS Z5, Z4, Z0
+
+whole152:
 	VEXTRACTF64X4 $0x01, Z0, Y4
 	VADDPS        Y4, Y0, Y0
 	VEXTRACTF64X4 $0x01, Z1, Y4
@@ -1849,9 +2758,126 @@ done84:
 	VMOVSS        X0, (AX)(SI*4)
 	ADDQ          $0x00000001, SI
 	CMPQ          SI, DI
-	JLE           loop81
+	JLE           loop148
 
-done82:
+done149:
+	VZEROUPPER
+	RET
+
+// func fixedDotsAVX512(dst []float32, v []int16, rows []int16, index []int32)
+// Requires: AVX, AVX2, AVX512F, AVX512VNNI
+TEXT ·fixedDotsAVX512(SB), NOSPLIT, $0-96
+	MOVQ dst_base+0(FP), AX
+	MOVQ v_base+24(FP), CX
+	MOVQ v_len+32(FP), DX
+	MOVQ index_base+72(FP), BX
+	XORQ SI, SI
+	MOVQ index_len+80(FP), DI
+	LEAQ -4(DI), DI
+	CMPQ SI, DI
+	JG   done154
+
+loop153:
+	MOVQ    rows_base+48(FP), R8
+	MOVLQSX (BX)(SI*4), R9
+	IMULQ   DX, R9
+	LEAQ    (R8)(R9*2), R9
+	MOVLQSX 4(BX)(SI*4), R10
+	IMULQ   DX, R10
+	LEAQ    (R8)(R10*2), R10
+	MOVLQSX 8(BX)(SI*4), R11
+	IMULQ   DX, R11
+	LEAQ    (R8)(R11*2), R11
+	MOVLQSX 12(BX)(SI*4), R12
+	IMULQ   DX, R12
+	LEAQ    (R8)(R12*2), R12
+	XORQ    R8, R8
+	VPXOR   X0, X0, X0
+	VPXOR   X1, X1, X1
+	VPXOR   X2, X2, X2
+	VPXOR   X3, X3, X3
+	LEAQ    -32(DX), R13
+	CMPQ    R8, R13
+	JG      done156
+
+loop155:
+	VMOVUPS  (CX)(R8*2), Z4
+	VPDPWSSD (R9)(R8*2), Z4, Z0
+	VPDPWSSD (R10)(R8*2), Z4, Z1
+	VPDPWSSD (R11)(R8*2), Z4, Z2
+	VPDPWSSD (R12)(R8*2), Z4, Z3
+	ADDQ     $0x00000020, R8
+	CMPQ     R8, R13
+	JLE      loop155
+
+done156:
+	VEXTRACTF64X4 $0x01, Z0, Y4
+	VPADDD        Y4, Y0, Y0
+	VEXTRACTF64X4 $0x01, Z1, Y4
+	VPADDD        Y4, Y1, Y1
+	VEXTRACTF64X4 $0x01, Z2, Y4
+	VPADDD        Y4, Y2, Y2
+	VEXTRACTF64X4 $0x01, Z3, Y4
+	VPADDD        Y4, Y3, Y3
+	VPHADDD       Y1, Y0, Y0
+	VPHADDD       Y3, Y2, Y2
+	VPHADDD       Y2, Y0, Y0
+	VEXTRACTF128  $0x01, Y0, X4
+	VPADDD        X4, X0, X0
+	VCVTDQ2PS     X0, X0
+	VMOVUPS       X0, (AX)(SI*4)
+	ADDQ          $0x00000004, SI
+	CMPQ          SI, DI
+	JLE           loop153
+
+done154:
+	MOVQ index_len+80(FP), DI
+	LEAQ -1(DI), DI
+	CMPQ SI, DI
+	JG   done158
+
+loop157:
+	MOVQ    rows_base+48(FP), R8
+	MOVLQSX (BX)(SI*4), R9
+	IMULQ   DX, R9
+	LEAQ    (R8)(R9*2), R9
+	XORQ    R8, R8
+	VPXOR   X0, X0, X0
+	VPXOR   X1, X1, X1
+	VPXOR   X2, X2, X2
+	VPXOR   X3, X3, X3
+	LEAQ    -32(DX), R10
+	CMPQ    R8, R10
+	JG      done160
+
+loop159:
+	VMOVUPS  (CX)(R8*2), Z4
+	VPDPWSSD (R9)(R8*2), Z4, Z0
+	ADDQ     $0x00000020, R8
+	CMPQ     R8, R10
+	JLE      loop159
+
+done160:
+	VEXTRACTF64X4 $0x01, Z0, Y4
+	VPADDD        Y4, Y0, Y0
+	VEXTRACTF64X4 $0x01, Z1, Y4
+	VPADDD        Y4, Y1, Y1
+	VEXTRACTF64X4 $0x01, Z2, Y4
+	VPADDD        Y4, Y2, Y2
+	VEXTRACTF64X4 $0x01, Z3, Y4
+	VPADDD        Y4, Y3, Y3
+	VPHADDD       Y1, Y0, Y0
+	VPHADDD       Y3, Y2, Y2
+	VPHADDD       Y2, Y0, Y0
+	VEXTRACTF128  $0x01, Y0, X4
+	VPADDD        X4, X0, X0
+	VCVTDQ2PS     X0, X0
+	VMOVSS        X0, (AX)(SI*4)
+	ADDQ          $0x00000001, SI
+	CMPQ          SI, DI
+	JLE           loop157
+
+done158:
 	VZEROUPPER
 	RET
 
@@ -1860,15 +2886,15 @@ done82:
 TEXT ·wideDotAVX512(SB), NOSPLIT, $0-56
 	MOVQ  a_base+0(FP), AX
 	MOVQ  b_base+24(FP), CX
-	VPXOR X0, X0, X0
-	VPXOR X1, X1, X1
 	MOVQ  a_len+8(FP), DX
 	XORQ  BX, BX
-	LEAQ  -16(DX), DX
-	CMPQ  BX, DX
-	JG    done86
+	VPXOR X0, X0, X0
+	VPXOR X1, X1, X1
+	LEAQ  -16(DX), SI
+	CMPQ  BX, SI
+	JG    done162
 
-loop85:
+loop161:
 	VCVTPS2PD   (AX)(BX*4), Z2
 	VCVTPS2PD   (CX)(BX*4), Z3
 	VFMADD231PD Z2, Z3, Z0
@@ -1876,10 +2902,37 @@ loop85:
 	VCVTPS2PD   32(CX)(BX*4), Z3
 	VFMADD231PD Z2, Z3, Z1
 	ADDQ        $0x00000010, BX
-	CMPQ        BX, DX
-	JLE         loop85
+	CMPQ        BX, SI
+	JLE         loop161
 
-done86:
+done162:
+	MOVQ    DX, SI
+	ANDQ    $0x07, SI
+	NEGQ    SI
+	LEAQ    ramp<>+0(SB), DI
+	VMOVUPS 64(DI)(SI*4), Y4
+	LEAQ    -8(DX), SI
+	CMPQ    BX, SI
+	JG      done164
+
+loop163:
+	VCVTPS2PD   (AX)(BX*4), Z2
+	VCVTPS2PD   (CX)(BX*4), Z3
+	VFMADD231PD Z2, Z3, Z0
+	ADDQ        $0x00000008, BX
+	CMPQ        BX, SI
+	JLE         loop163
+
+done164:
+	CMPQ        BX, DX
+	JGE         whole165
+	VMASKMOVPS  (AX)(BX*4), Y4, Y2
+	VCVTPS2PD   Y2, Z2
+	VMASKMOVPS  (CX)(BX*4), Y4, Y3
+	VCVTPS2PD   Y3, Z3
+	VFMADD231PD Z2, Z3, Z0
+
+whole165:
 	VADDPD        Z1, Z0, Z0
 	VEXTRACTF64X4 $0x01, Z0, Y2
 	VADDPD        Y2, Y0, Y0
@@ -1888,6 +2941,194 @@ done86:
 	VPSRLDQ       $0x08, X0, X2
 	VADDPD        X2, X0, X0
 	VMOVSD        X0, sum+48(FP)
+	VZEROUPPER
+	RET
+
+// func wideDotsAVX512(dst []float64, v []float64, rows []float32, width int, index []int32)
+// Requires: AVX, AVX512F
+TEXT ·wideDotsAVX512(SB), NOSPLIT, $0-104
+	MOVQ    dst_base+0(FP), AX
+	MOVQ    v_base+24(FP), CX
+	MOVQ    width+72(FP), DX
+	MOVQ    index_base+80(FP), BX
+	XORQ    SI, SI
+	MOVQ    DX, DI
+	ANDQ    $0x07, DI
+	NEGQ    DI
+	LEAQ    ramp<>+0(SB), R8
+	VMOVUPS 64(R8)(DI*4), Y6
+	MOVQ    index_len+88(FP), DI
+	LEAQ    -4(DI), DI
+	CMPQ    SI, DI
+	JG      done167
+
+loop166:
+	MOVQ    rows_base+48(FP), R8
+	MOVLQSX (BX)(SI*4), R9
+	IMULQ   DX, R9
+	LEAQ    (R8)(R9*4), R9
+	MOVLQSX 4(BX)(SI*4), R10
+	IMULQ   DX, R10
+	LEAQ    (R8)(R10*4), R10
+	MOVLQSX 8(BX)(SI*4), R11
+	IMULQ   DX, R11
+	LEAQ    (R8)(R11*4), R11
+	MOVLQSX 12(BX)(SI*4), R12
+	IMULQ   DX, R12
+	LEAQ    (R8)(R12*4), R12
+	XORQ    R8, R8
+	VPXOR   X0, X0, X0
+	VPXOR   X1, X1, X1
+	VPXOR   X2, X2, X2
+	VPXOR   X3, X3, X3
+	LEAQ    -8(DX), R13
+	CMPQ    R8, R13
+	JG      done169
+
+loop168:
+	VMOVUPS     (CX)(R8*8), Z4
+	VCVTPS2PD   (R9)(R8*4), Z5
+	VFMADD231PD Z4, Z5, Z0
+	VCVTPS2PD   (R10)(R8*4), Z5
+	VFMADD231PD Z4, Z5, Z1
+	VCVTPS2PD   (R11)(R8*4), Z5
+	VFMADD231PD Z4, Z5, Z2
+	VCVTPS2PD   (R12)(R8*4), Z5
+	VFMADD231PD Z4, Z5, Z3
+	ADDQ        $0x00000008, R8
+	CMPQ        R8, R13
+	JLE         loop168
+
+done169:
+	CMPQ        R8, DX
+	JGE         whole170
+	VMOVUPS     (CX)(R8*8), Z4
+	VMASKMOVPS  (R9)(R8*4), Y6, Y5
+	VCVTPS2PD   Y5, Z5
+	VFMADD231PD Z4, Z5, Z0
+	VMASKMOVPS  (R10)(R8*4), Y6, Y5
+	VCVTPS2PD   Y5, Z5
+	VFMADD231PD Z4, Z5, Z1
+	VMASKMOVPS  (R11)(R8*4), Y6, Y5
+	VCVTPS2PD   Y5, Z5
+	VFMADD231PD Z4, Z5, Z2
+	VMASKMOVPS  (R12)(R8*4), Y6, Y5
+	VCVTPS2PD   Y5, Z5
+	VFMADD231PD Z4, Z5, Z3
+
+whole170:
+	VEXTRACTF64X4 $0x01, Z0, Y4
+	VADDPD        Y4, Y0, Y0
+	VEXTRACTF128  $0x01, Y0, X4
+	VADDPD        X4, X0, X0
+	VPSRLDQ       $0x08, X0, X4
+	VADDPD        X4, X0, X0
+	VMOVSD        X0, (AX)(SI*8)
+	VEXTRACTF64X4 $0x01, Z1, Y4
+	VADDPD        Y4, Y1, Y1
+	VEXTRACTF128  $0x01, Y1, X4
+	VADDPD        X4, X1, X1
+	VPSRLDQ       $0x08, X1, X4
+	VADDPD        X4, X1, X1
+	VMOVSD        X1, 8(AX)(SI*8)
+	VEXTRACTF64X4 $0x01, Z2, Y4
+	VADDPD        Y4, Y2, Y2
+	VEXTRACTF128  $0x01, Y2, X4
+	VADDPD        X4, X2, X2
+	VPSRLDQ       $0x08, X2, X4
+	VADDPD        X4, X2, X2
+	VMOVSD        X2, 16(AX)(SI*8)
+	VEXTRACTF64X4 $0x01, Z3, Y4
+	VADDPD        Y4, Y3, Y3
+	VEXTRACTF128  $0x01, Y3, X4
+	VADDPD        X4, X3, X3
+	VPSRLDQ       $0x08, X3, X4
+	VADDPD        X4, X3, X3
+	VMOVSD        X3, 24(AX)(SI*8)
+	ADDQ          $0x00000004, SI
+	CMPQ          SI, DI
+	JLE           loop166
+
+done167:
+	MOVQ index_len+88(FP), DI
+	LEAQ -1(DI), DI
+	CMPQ SI, DI
+	JG   done172
+
+loop171:
+	MOVQ    rows_base+48(FP), R8
+	MOVLQSX (BX)(SI*4), R9
+	IMULQ   DX, R9
+	LEAQ    (R8)(R9*4), R9
+	XORQ    R8, R8
+	VPXOR   X0, X0, X0
+	LEAQ    -8(DX), R10
+	CMPQ    R8, R10
+	JG      done174
+
+loop173:
+	VMOVUPS     (CX)(R8*8), Z4
+	VCVTPS2PD   (R9)(R8*4), Z5
+	VFMADD231PD Z4, Z5, Z0
+	ADDQ        $0x00000008, R8
+	CMPQ        R8, R10
+	JLE         loop173
+
+done174:
+	CMPQ        R8, DX
+	JGE         whole175
+	VMOVUPS     (CX)(R8*8), Z4
+	VMASKMOVPS  (R9)(R8*4), Y6, Y5
+	VCVTPS2PD   Y5, Z5
+	VFMADD231PD Z4, Z5, Z0
+
+whole175:
+	VEXTRACTF64X4 $0x01, Z0, Y4
+	VADDPD        Y4, Y0, Y0
+	VEXTRACTF128  $0x01, Y0, X4
+	VADDPD        X4, X0, X0
+	VPSRLDQ       $0x08, X0, X4
+	VADDPD        X4, X0, X0
+	VMOVSD        X0, (AX)(SI*8)
+	ADDQ          $0x00000001, SI
+	CMPQ          SI, DI
+	JLE           loop171
+
+done172:
+	VZEROUPPER
+	RET
+
+// func widenAVX512(dst []float64, v []float32)
+// Requires: AVX, AVX512F
+TEXT ·widenAVX512(SB), NOSPLIT, $0-48
+	MOVQ    dst_base+0(FP), AX
+	MOVQ    v_base+24(FP), CX
+	MOVQ    v_len+32(FP), DX
+	XORQ    BX, BX
+	MOVQ    DX, SI
+	ANDQ    $0x07, SI
+	NEGQ    SI
+	LEAQ    ramp<>+0(SB), DI
+	VMOVUPS 64(DI)(SI*4), Y1
+	LEAQ    -8(DX), SI
+	CMPQ    BX, SI
+	JG      done177
+
+loop176:
+	VCVTPS2PD (CX)(BX*4), Z0
+	VMOVUPS   Z0, (AX)(BX*8)
+	ADDQ      $0x00000008, BX
+	CMPQ      BX, SI
+	JLE       loop176
+
+done177:
+	CMPQ       BX, DX
+	JGE        whole178
+	VMASKMOVPS (CX)(BX*4), Y1, Y0
+	VCVTPS2PD  Y0, Z0
+	VMOVUPS    Z0, (AX)(BX*8)
+
+whole178:
 	VZEROUPPER
 	RET
 
@@ -1914,9 +3155,9 @@ TEXT ·gramAVX512(SB), NOSPLIT, $0-88
 	MOVQ    index_len+72(FP), R9
 	LEAQ    -2(R9), R9
 	CMPQ    R8, R9
-	JG      done88
+	JG      done180
 
-loop87:
+loop179:
 	MOVQ    index_base+64(FP), R10
 	MOVQ    rows_base+24(FP), R11
 	MOVLQSX (R10)(R8*4), R12
@@ -1936,9 +3177,9 @@ loop87:
 	XORQ    R11, R11
 	LEAQ    -32(AX), R13
 	CMPQ    R11, R13
-	JG      done90
+	JG      done182
 
-loop89:
+loop181:
 	VMOVUPS  (R12)(R11*2), Z8
 	VMOVUPS  (R10)(R11*2), Z9
 	VMOVUPS  (BX)(R11*2), Z10
@@ -1955,9 +3196,9 @@ loop89:
 	VPDPWSSD Z9, Z10, Z7
 	ADDQ     $0x00000020, R11
 	CMPQ     R11, R13
-	JLE      loop89
+	JLE      loop181
 
-done90:
+done182:
 	VEXTRACTF64X4 $0x01, Z0, Y11
 	VPADDD        Y11, Y0, Y0
 	VEXTRACTF64X4 $0x01, Z1, Y11
@@ -1992,15 +3233,15 @@ done90:
 	ADDQ          $0x10, DX
 	ADDQ          $0x00000002, R8
 	CMPQ          R8, R9
-	JLE           loop87
+	JLE           loop179
 
-done88:
+done180:
 	MOVQ index_len+72(FP), R9
 	LEAQ -1(R9), R9
 	CMPQ R8, R9
-	JG   done92
+	JG   done184
 
-loop91:
+loop183:
 	MOVQ    index_base+64(FP), R10
 	MOVQ    rows_base+24(FP), R11
 	MOVLQSX (R10)(R8*4), R10
@@ -2013,9 +3254,9 @@ loop91:
 	XORQ    R11, R11
 	LEAQ    -32(AX), R12
 	CMPQ    R11, R12
-	JG      done94
+	JG      done186
 
-loop93:
+loop185:
 	VMOVUPS  (R10)(R11*2), Z8
 	VMOVUPS  (BX)(R11*2), Z10
 	VPDPWSSD Z8, Z10, Z0
@@ -2027,9 +3268,9 @@ loop93:
 	VPDPWSSD Z8, Z10, Z3
 	ADDQ     $0x00000020, R11
 	CMPQ     R11, R12
-	JLE      loop93
+	JLE      loop185
 
-done94:
+done186:
 	VEXTRACTF64X4 $0x01, Z0, Y11
 	VPADDD        Y11, Y0, Y0
 	VEXTRACTF64X4 $0x01, Z1, Y11
@@ -2048,9 +3289,9 @@ done94:
 	ADDQ          $0x10, DX
 	ADDQ          $0x00000001, R8
 	CMPQ          R8, R9
-	JLE           loop91
+	JLE           loop183
 
-done92:
+done184:
 	VZEROUPPER
 	RET
 
@@ -2064,9 +3305,9 @@ TEXT ·subtractAVX512(SB), NOSPLIT, $0-128
 	MOVQ dst_len+8(FP), SI
 	LEAQ -224(SI), SI
 	CMPQ AX, SI
-	JG   done96
+	JG   done188
 
-loop95:
+loop187:
 	MOVQ    from_base+24(FP), DI
 	MOVQ    rows_base+48(FP), R8
 	LEAQ    (R8)(AX*4), R8
@@ -2088,9 +3329,9 @@ loop95:
 	XORQ    R9, R9
 	LEAQ    -1(DI), DI
 	CMPQ    R9, DI
-	JG      done98
+	JG      done190
 
-loop97:
+loop189:
 	MOVLQSX      (CX)(R9*4), R10
 	IMULQ        BX, R10
 	LEAQ         (R8)(R10*4), R10
@@ -2111,9 +3352,9 @@ loop97:
 	VFNMADD231PS 832(R10), Z14, Z13
 	ADDQ         $0x00000001, R9
 	CMPQ         R9, DI
-	JLE          loop97
+	JLE          loop189
 
-done98:
+done190:
 	MOVQ    dst_base+0(FP), DI
 	VMOVUPS Z0, (DI)(AX*4)
 	VMOVUPS Z1, 64(DI)(AX*4)
@@ -2131,15 +3372,15 @@ done98:
 	VMOVUPS Z13, 832(DI)(AX*4)
 	ADDQ    $0x000000e0, AX
 	CMPQ    AX, SI
-	JLE     loop95
+	JLE     loop187
 
-done96:
+done188:
 	MOVQ dst_len+8(FP), SI
 	LEAQ -208(SI), SI
 	CMPQ AX, SI
-	JG   done100
+	JG   done192
 
-loop99:
+loop191:
 	MOVQ    from_base+24(FP), DI
 	MOVQ    rows_base+48(FP), R8
 	LEAQ    (R8)(AX*4), R8
@@ -2160,9 +3401,9 @@ loop99:
 	XORQ    R9, R9
 	LEAQ    -1(DI), DI
 	CMPQ    R9, DI
-	JG      done102
+	JG      done194
 
-loop101:
+loop193:
 	MOVLQSX      (CX)(R9*4), R10
 	IMULQ        BX, R10
 	LEAQ         (R8)(R10*4), R10
@@ -2182,9 +3423,9 @@ loop101:
 	VFNMADD231PS 768(R10), Z14, Z12
 	ADDQ         $0x00000001, R9
 	CMPQ         R9, DI
-	JLE          loop101
+	JLE          loop193
 
-done102:
+done194:
 	MOVQ    dst_base+0(FP), DI
 	VMOVUPS Z0, (DI)(AX*4)
 	VMOVUPS Z1, 64(DI)(AX*4)
@@ -2201,15 +3442,15 @@ done102:
 	VMOVUPS Z12, 768(DI)(AX*4)
 	ADDQ    $0x000000d0, AX
 	CMPQ    AX, SI
-	JLE     loop99
+	JLE     loop191
 
-done100:
+done192:
 	MOVQ dst_len+8(FP), SI
 	LEAQ -192(SI), SI
 	CMPQ AX, SI
-	JG   done104
+	JG   done196
 
-loop103:
+loop195:
 	MOVQ    from_base+24(FP), DI
 	MOVQ    rows_base+48(FP), R8
 	LEAQ    (R8)(AX*4), R8
@@ -2229,9 +3470,9 @@ loop103:
 	XORQ    R9, R9
 	LEAQ    -1(DI), DI
 	CMPQ    R9, DI
-	JG      done106
+	JG      done198
 
-loop105:
+loop197:
 	MOVLQSX      (CX)(R9*4), R10
 	IMULQ        BX, R10
 	LEAQ         (R8)(R10*4), R10
@@ -2250,9 +3491,9 @@ loop105:
 	VFNMADD231PS 704(R10), Z14, Z11
 	ADDQ         $0x00000001, R9
 	CMPQ         R9, DI
-	JLE          loop105
+	JLE          loop197
 
-done106:
+done198:
 	MOVQ    dst_base+0(FP), DI
 	VMOVUPS Z0, (DI)(AX*4)
 	VMOVUPS Z1, 64(DI)(AX*4)
@@ -2268,15 +3509,15 @@ done106:
 	VMOVUPS Z11, 704(DI)(AX*4)
 	ADDQ    $0x000000c0, AX
 	CMPQ    AX, SI
-	JLE     loop103
+	JLE     loop195
 
-done104:
+done196:
 	MOVQ dst_len+8(FP), SI
 	LEAQ -176(SI), SI
 	CMPQ AX, SI
-	JG   done108
+	JG   done200
 
-loop107:
+loop199:
 	MOVQ    from_base+24(FP), DI
 	MOVQ    rows_base+48(FP), R8
 	LEAQ    (R8)(AX*4), R8
@@ -2295,9 +3536,9 @@ loop107:
 	XORQ    R9, R9
 	LEAQ    -1(DI), DI
 	CMPQ    R9, DI
-	JG      done110
+	JG      done202
 
-loop109:
+loop201:
 	MOVLQSX      (CX)(R9*4), R10
 	IMULQ        BX, R10
 	LEAQ         (R8)(R10*4), R10
@@ -2315,9 +3556,9 @@ loop109:
 	VFNMADD231PS 640(R10), Z14, Z10
 	ADDQ         $0x00000001, R9
 	CMPQ         R9, DI
-	JLE          loop109
+	JLE          loop201
 
-done110:
+done202:
 	MOVQ    dst_base+0(FP), DI
 	VMOVUPS Z0, (DI)(AX*4)
 	VMOVUPS Z1, 64(DI)(AX*4)
@@ -2332,15 +3573,15 @@ done110:
 	VMOVUPS Z10, 640(DI)(AX*4)
 	ADDQ    $0x000000b0, AX
 	CMPQ    AX, SI
-	JLE     loop107
+	JLE     loop199
 
-done108:
+done200:
 	MOVQ dst_len+8(FP), SI
 	LEAQ -160(SI), SI
 	CMPQ AX, SI
-	JG   done112
+	JG   done204
 
-loop111:
+loop203:
 	MOVQ    from_base+24(FP), DI
 	MOVQ    rows_base+48(FP), R8
 	LEAQ    (R8)(AX*4), R8
@@ -2358,9 +3599,9 @@ loop111:
 	XORQ    R9, R9
 	LEAQ    -1(DI), DI
 	CMPQ    R9, DI
-	JG      done114
+	JG      done206
 
-loop113:
+loop205:
 	MOVLQSX      (CX)(R9*4), R10
 	IMULQ        BX, R10
 	LEAQ         (R8)(R10*4), R10
@@ -2377,9 +3618,9 @@ loop113:
 	VFNMADD231PS 576(R10), Z14, Z9
 	ADDQ         $0x00000001, R9
 	CMPQ         R9, DI
-	JLE          loop113
+	JLE          loop205
 
-done114:
+done206:
 	MOVQ    dst_base+0(FP), DI
 	VMOVUPS Z0, (DI)(AX*4)
 	VMOVUPS Z1, 64(DI)(AX*4)
@@ -2393,15 +3634,15 @@ done114:
 	VMOVUPS Z9, 576(DI)(AX*4)
 	ADDQ    $0x000000a0, AX
 	CMPQ    AX, SI
-	JLE     loop111
+	JLE     loop203
 
-done112:
+done204:
 	MOVQ dst_len+8(FP), SI
 	LEAQ -144(SI), SI
 	CMPQ AX, SI
-	JG   done116
+	JG   done208
 
-loop115:
+loop207:
 	MOVQ    from_base+24(FP), DI
 	MOVQ    rows_base+48(FP), R8
 	LEAQ    (R8)(AX*4), R8
@@ -2418,9 +3659,9 @@ loop115:
 	XORQ    R9, R9
 	LEAQ    -1(DI), DI
 	CMPQ    R9, DI
-	JG      done118
+	JG      done210
 
-loop117:
+loop209:
 	MOVLQSX      (CX)(R9*4), R10
 	IMULQ        BX, R10
 	LEAQ         (R8)(R10*4), R10
@@ -2436,9 +3677,9 @@ loop117:
 	VFNMADD231PS 512(R10), Z14, Z8
 	ADDQ         $0x00000001, R9
 	CMPQ         R9, DI
-	JLE          loop117
+	JLE          loop209
 
-done118:
+done210:
 	MOVQ    dst_base+0(FP), DI
 	VMOVUPS Z0, (DI)(AX*4)
 	VMOVUPS Z1, 64(DI)(AX*4)
@@ -2451,15 +3692,15 @@ done118:
 	VMOVUPS Z8, 512(DI)(AX*4)
 	ADDQ    $0x00000090, AX
 	CMPQ    AX, SI
-	JLE     loop115
+	JLE     loop207
 
-done116:
+done208:
 	MOVQ dst_len+8(FP), SI
 	LEAQ -128(SI), SI
 	CMPQ AX, SI
-	JG   done120
+	JG   done212
 
-loop119:
+loop211:
 	MOVQ    from_base+24(FP), DI
 	MOVQ    rows_base+48(FP), R8
 	LEAQ    (R8)(AX*4), R8
@@ -2475,9 +3716,9 @@ loop119:
 	XORQ    R9, R9
 	LEAQ    -1(DI), DI
 	CMPQ    R9, DI
-	JG      done122
+	JG      done214
 
-loop121:
+loop213:
 	MOVLQSX      (CX)(R9*4), R10
 	IMULQ        BX, R10
 	LEAQ         (R8)(R10*4), R10
@@ -2492,9 +3733,9 @@ loop121:
 	VFNMADD231PS 448(R10), Z14, Z7
 	ADDQ         $0x00000001, R9
 	CMPQ         R9, DI
-	JLE          loop121
+	JLE          loop213
 
-done122:
+done214:
 	MOVQ    dst_base+0(FP), DI
 	VMOVUPS Z0, (DI)(AX*4)
 	VMOVUPS Z1, 64(DI)(AX*4)
@@ -2506,15 +3747,15 @@ done122:
 	VMOVUPS Z7, 448(DI)(AX*4)
 	ADDQ    $0x00000080, AX
 	CMPQ    AX, SI
-	JLE     loop119
+	JLE     loop211
 
-done120:
+done212:
 	MOVQ dst_len+8(FP), SI
 	LEAQ -112(SI), SI
 	CMPQ AX, SI
-	JG   done124
+	JG   done216
 
-loop123:
+loop215:
 	MOVQ    from_base+24(FP), DI
 	MOVQ    rows_base+48(FP), R8
 	LEAQ    (R8)(AX*4), R8
@@ -2529,9 +3770,9 @@ loop123:
 	XORQ    R9, R9
 	LEAQ    -1(DI), DI
 	CMPQ    R9, DI
-	JG      done126
+	JG      done218
 
-loop125:
+loop217:
 	MOVLQSX      (CX)(R9*4), R10
 	IMULQ        BX, R10
 	LEAQ         (R8)(R10*4), R10
@@ -2545,9 +3786,9 @@ loop125:
 	VFNMADD231PS 384(R10), Z14, Z6
 	ADDQ         $0x00000001, R9
 	CMPQ         R9, DI
-	JLE          loop125
+	JLE          loop217
 
-done126:
+done218:
 	MOVQ    dst_base+0(FP), DI
 	VMOVUPS Z0, (DI)(AX*4)
 	VMOVUPS Z1, 64(DI)(AX*4)
@@ -2558,15 +3799,15 @@ done126:
 	VMOVUPS Z6, 384(DI)(AX*4)
 	ADDQ    $0x00000070, AX
 	CMPQ    AX, SI
-	JLE     loop123
+	JLE     loop215
 
-done124:
+done216:
 	MOVQ dst_len+8(FP), SI
 	LEAQ -96(SI), SI
 	CMPQ AX, SI
-	JG   done128
+	JG   done220
 
-loop127:
+loop219:
 	MOVQ    from_base+24(FP), DI
 	MOVQ    rows_base+48(FP), R8
 	LEAQ    (R8)(AX*4), R8
@@ -2580,9 +3821,9 @@ loop127:
 	XORQ    R9, R9
 	LEAQ    -1(DI), DI
 	CMPQ    R9, DI
-	JG      done130
+	JG      done222
 
-loop129:
+loop221:
 	MOVLQSX      (CX)(R9*4), R10
 	IMULQ        BX, R10
 	LEAQ         (R8)(R10*4), R10
@@ -2595,9 +3836,9 @@ loop129:
 	VFNMADD231PS 320(R10), Z14, Z5
 	ADDQ         $0x00000001, R9
 	CMPQ         R9, DI
-	JLE          loop129
+	JLE          loop221
 
-done130:
+done222:
 	MOVQ    dst_base+0(FP), DI
 	VMOVUPS Z0, (DI)(AX*4)
 	VMOVUPS Z1, 64(DI)(AX*4)
@@ -2607,15 +3848,15 @@ done130:
 	VMOVUPS Z5, 320(DI)(AX*4)
 	ADDQ    $0x00000060, AX
 	CMPQ    AX, SI
-	JLE     loop127
+	JLE     loop219
 
-done128:
+done220:
 	MOVQ dst_len+8(FP), SI
 	LEAQ -80(SI), SI
 	CMPQ AX, SI
-	JG   done132
+	JG   done224
 
-loop131:
+loop223:
 	MOVQ    from_base+24(FP), DI
 	MOVQ    rows_base+48(FP), R8
 	LEAQ    (R8)(AX*4), R8
@@ -2628,9 +3869,9 @@ loop131:
 	XORQ    R9, R9
 	LEAQ    -1(DI), DI
 	CMPQ    R9, DI
-	JG      done134
+	JG      done226
 
-loop133:
+loop225:
 	MOVLQSX      (CX)(R9*4), R10
 	IMULQ        BX, R10
 	LEAQ         (R8)(R10*4), R10
@@ -2642,9 +3883,9 @@ loop133:
 	VFNMADD231PS 256(R10), Z14, Z4
 	ADDQ         $0x00000001, R9
 	CMPQ         R9, DI
-	JLE          loop133
+	JLE          loop225
 
-done134:
+done226:
 	MOVQ    dst_base+0(FP), DI
 	VMOVUPS Z0, (DI)(AX*4)
 	VMOVUPS Z1, 64(DI)(AX*4)
@@ -2653,15 +3894,15 @@ done134:
 	VMOVUPS Z4, 256(DI)(AX*4)
 	ADDQ    $0x00000050, AX
 	CMPQ    AX, SI
-	JLE     loop131
+	JLE     loop223
 
-done132:
+done224:
 	MOVQ dst_len+8(FP), SI
 	LEAQ -64(SI), SI
 	CMPQ AX, SI
-	JG   done136
+	JG   done228
 
-loop135:
+loop227:
 	MOVQ    from_base+24(FP), DI
 	MOVQ    rows_base+48(FP), R8
 	LEAQ    (R8)(AX*4), R8
@@ -2673,9 +3914,9 @@ loop135:
 	XORQ    R9, R9
 	LEAQ    -1(DI), DI
 	CMPQ    R9, DI
-	JG      done138
+	JG      done230
 
-loop137:
+loop229:
 	MOVLQSX      (CX)(R9*4), R10
 	IMULQ        BX, R10
 	LEAQ         (R8)(R10*4), R10
@@ -2686,9 +3927,9 @@ loop137:
 	VFNMADD231PS 192(R10), Z14, Z3
 	ADDQ         $0x00000001, R9
 	CMPQ         R9, DI
-	JLE          loop137
+	JLE          loop229
 
-done138:
+done230:
 	MOVQ    dst_base+0(FP), DI
 	VMOVUPS Z0, (DI)(AX*4)
 	VMOVUPS Z1, 64(DI)(AX*4)
@@ -2696,15 +3937,15 @@ done138:
 	VMOVUPS Z3, 192(DI)(AX*4)
 	ADDQ    $0x00000040, AX
 	CMPQ    AX, SI
-	JLE     loop135
+	JLE     loop227
 
-done136:
+done228:
 	MOVQ dst_len+8(FP), SI
 	LEAQ -48(SI), SI
 	CMPQ AX, SI
-	JG   done140
+	JG   done232
 
-loop139:
+loop231:
 	MOVQ    from_base+24(FP), DI
 	MOVQ    rows_base+48(FP), R8
 	LEAQ    (R8)(AX*4), R8
@@ -2715,9 +3956,9 @@ loop139:
 	XORQ    R9, R9
 	LEAQ    -1(DI), DI
 	CMPQ    R9, DI
-	JG      done142
+	JG      done234
 
-loop141:
+loop233:
 	MOVLQSX      (CX)(R9*4), R10
 	IMULQ        BX, R10
 	LEAQ         (R8)(R10*4), R10
@@ -2727,24 +3968,24 @@ loop141:
 	VFNMADD231PS 128(R10), Z14, Z2
 	ADDQ         $0x00000001, R9
 	CMPQ         R9, DI
-	JLE          loop141
+	JLE          loop233
 
-done142:
+done234:
 	MOVQ    dst_base+0(FP), DI
 	VMOVUPS Z0, (DI)(AX*4)
 	VMOVUPS Z1, 64(DI)(AX*4)
 	VMOVUPS Z2, 128(DI)(AX*4)
 	ADDQ    $0x00000030, AX
 	CMPQ    AX, SI
-	JLE     loop139
+	JLE     loop231
 
-done140:
+done232:
 	MOVQ dst_len+8(FP), SI
 	LEAQ -32(SI), SI
 	CMPQ AX, SI
-	JG   done144
+	JG   done236
 
-loop143:
+loop235:
 	MOVQ    from_base+24(FP), DI
 	MOVQ    rows_base+48(FP), R8
 	LEAQ    (R8)(AX*4), R8
@@ -2754,9 +3995,9 @@ loop143:
 	XORQ    R9, R9
 	LEAQ    -1(DI), DI
 	CMPQ    R9, DI
-	JG      done146
+	JG      done238
 
-loop145:
+loop237:
 	MOVLQSX      (CX)(R9*4), R10
 	IMULQ        BX, R10
 	LEAQ         (R8)(R10*4), R10
@@ -2765,23 +4006,23 @@ loop145:
 	VFNMADD231PS 64(R10), Z14, Z1
 	ADDQ         $0x00000001, R9
 	CMPQ         R9, DI
-	JLE          loop145
+	JLE          loop237
 
-done146:
+done238:
 	MOVQ    dst_base+0(FP), DI
 	VMOVUPS Z0, (DI)(AX*4)
 	VMOVUPS Z1, 64(DI)(AX*4)
 	ADDQ    $0x00000020, AX
 	CMPQ    AX, SI
-	JLE     loop143
+	JLE     loop235
 
-done144:
+done236:
 	MOVQ dst_len+8(FP), SI
 	LEAQ -16(SI), SI
 	CMPQ AX, SI
-	JG   done148
+	JG   done240
 
-loop147:
+loop239:
 	MOVQ    from_base+24(FP), DI
 	MOVQ    rows_base+48(FP), R8
 	LEAQ    (R8)(AX*4), R8
@@ -2790,9 +4031,9 @@ loop147:
 	XORQ    R9, R9
 	LEAQ    -1(DI), DI
 	CMPQ    R9, DI
-	JG      done150
+	JG      done242
 
-loop149:
+loop241:
 	MOVLQSX      (CX)(R9*4), R10
 	IMULQ        BX, R10
 	LEAQ         (R8)(R10*4), R10
@@ -2800,16 +4041,51 @@ loop149:
 	VFNMADD231PS (R10), Z14, Z0
 	ADDQ         $0x00000001, R9
 	CMPQ         R9, DI
-	JLE          loop149
+	JLE          loop241
 
-done150:
+done242:
 	MOVQ    dst_base+0(FP), DI
 	VMOVUPS Z0, (DI)(AX*4)
 	ADDQ    $0x00000010, AX
 	CMPQ    AX, SI
-	JLE     loop147
+	JLE     loop239
 
-done148:
+done240:
+	MOVQ      dst_len+8(FP), SI
+	CMPQ      AX, SI
+	JGE       whole243
+	MOVQ      dst_len+8(FP), SI
+	ANDQ      $0x0f, SI
+	NEGQ      SI
+	LEAQ      ramp<>+0(SB), DI
+	VMOVUPS   64(DI)(SI*4), Z15
+	VPTESTMD  Z15, Z15, K1
+	MOVQ      from_base+24(FP), SI
+	MOVQ      rows_base+48(FP), DI
+	LEAQ      (DI)(AX*4), DI
+	VMOVUPS.Z (SI)(AX*4), K1, Z0
+	MOVQ      index_len+88(FP), SI
+	XORQ      R8, R8
+	LEAQ      -1(SI), SI
+	CMPQ      R8, SI
+	JG        done245
+
+loop244:
+	MOVLQSX      (CX)(R8*4), R9
+	IMULQ        BX, R9
+	LEAQ         (DI)(R9*4), R9
+	VBROADCASTSS (DX)(R8*4), Z14
+	VMOVUPS.Z    (R9), K1, Z1
+	VFNMADD231PS Z1, Z14, Z0
+	ADDQ         $0x00000001, R8
+	CMPQ         R8, SI
+	JLE          loop244
+
+done245:
+	MOVQ    dst_base+0(FP), CX
+	VMOVUPS Z0, K1, (CX)(AX*4)
+
+whole243:
 	VZEROUPPER
 	RET
 
@@ -2830,9 +4106,9 @@ TEXT ·advanceAVX512(SB), NOSPLIT, $0-140
 	XORQ         R8, R8
 	LEAQ         -16(DI), DI
 	CMPQ         R8, DI
-	JG           done152
+	JG           done247
 
-loop151:
+loop246:
 	VMOVUPS     (AX)(R8*4), Z5
 	VSUBPS      (CX)(R8*4), Z5, Z6
 	VFMADD213PS Z5, Z0, Z6
@@ -2853,9 +4129,9 @@ loop151:
 	VFMADD231PS Z8, Z6, Z4
 	ADDQ        $0x00000010, R8
 	CMPQ        R8, DI
-	JLE         loop151
+	JLE         loop246
 
-done152:
+done247:
 	VEXTRACTF64X4 $0x01, Z4, Y5
 	VADDPS        Y5, Y4, Y4
 	VEXTRACTF128  $0x01, Y4, X5
@@ -2887,9 +4163,9 @@ TEXT ·measureAVX512(SB), NOSPLIT, $0-144
 	XORQ  R8, R8
 	LEAQ  -16(DI), DI
 	CMPQ  R8, DI
-	JG    done154
+	JG    done249
 
-loop153:
+loop248:
 	VMOVUPS      (AX)(R8*4), Z7
 	VMOVUPS      (DX)(R8*4), Z8
 	VSUBPS       Z7, Z6, Z9
@@ -2905,9 +4181,9 @@ loop153:
 	VFMADD231PS  Z7, Z9, Z3
 	ADDQ         $0x00000010, R8
 	CMPQ         R8, DI
-	JLE          loop153
+	JLE          loop248
 
-done154:
+done249:
 	VEXTRACTF64X4 $0x01, Z0, Y9
 	VADDPS        Y9, Y0, Y0
 	VEXTRACTF64X4 $0x01, Z1, Y9
@@ -2958,22 +4234,33 @@ TEXT ·quantizeAVX512(SB), NOSPLIT, $0-52
 	MOVQ         v_base+24(FP), CX
 	MOVQ         v_len+32(FP), DX
 	XORQ         BX, BX
-	LEAQ         -32(DX), DX
-	CMPQ         BX, DX
-	JG           done156
+	MOVQ         DX, SI
+	ANDQ         $0x0f, SI
+	NEGQ         SI
+	LEAQ         ramp<>+0(SB), DI
+	VMOVUPS      64(DI)(SI*4), Z3
+	VPTESTMD     Z3, Z3, K1
+	LEAQ         -16(DX), SI
+	CMPQ         BX, SI
+	JG           done251
 
-loop155:
+loop250:
 	VMULPS    (CX)(BX*4), Z0, Z1
 	VCVTPS2DQ Z1, Z1
-	VMULPS    64(CX)(BX*4), Z0, Z2
-	VCVTPS2DQ Z2, Z2
 	VPMOVSDW  Z1, (AX)(BX*2)
-	VPMOVSDW  Z2, 32(AX)(BX*2)
-	ADDQ      $0x00000020, BX
-	CMPQ      BX, DX
-	JLE       loop155
+	ADDQ      $0x00000010, BX
+	CMPQ      BX, SI
+	JLE       loop250
 
-done156:
+done251:
+	CMPQ      BX, DX
+	JGE       whole252
+	VMOVUPS.Z (CX)(BX*4), K1, Z1
+	VMULPS    Z1, Z0, Z1
+	VCVTPS2DQ Z1, Z1
+	VPMOVSDW  Z1, (AX)(BX*2)
+
+whole252:
 	VZEROUPPER
 	RET
 
@@ -2994,9 +4281,9 @@ TEXT ·outsideAVX512(SB), NOSPLIT, $0-88
 	XORQ         DI, DI
 	LEAQ         -32(SI), SI
 	CMPQ         DI, SI
-	JG           done158
+	JG           done254
 
-loop157:
+loop253:
 	VMOVUPS  (DX)(DI*2), Z2
 	VPCMPGTW Z2, Z0, K1
 	VPCMPGTW Z1, Z2, K2
@@ -3010,9 +4297,9 @@ loop157:
 	ADDQ     R8, BX
 	ADDQ     $0x00000020, DI
 	CMPQ     DI, SI
-	JLE      loop157
+	JLE      loop253
 
-done158:
+done254:
 	MOVQ BX, count+80(FP)
 	VZEROUPPER
 	RET
@@ -3028,9 +4315,9 @@ TEXT ·weightedAbsSumAVX512(SB), NOSPLIT, $0-56
 	XORQ  BX, BX
 	LEAQ  -32(DX), DX
 	CMPQ  BX, DX
-	JG    done160
+	JG    done256
 
-loop159:
+loop255:
 	VPABSW   (AX)(BX*2), Z2
 	VPMADDWD (CX)(BX*2), Z2, Z2
 	VPADDQ   Z2, Z0, Z0
@@ -3038,9 +4325,9 @@ loop159:
 	VPADDQ   Z2, Z1, Z1
 	ADDQ     $0x00000020, BX
 	CMPQ     BX, DX
-	JLE      loop159
+	JLE      loop255
 
-done160:
+done256:
 	VPSLLQ        $0x20, Z1, Z2
 	VPSUBQ        Z2, Z0, Z0
 	VPADDQ        Z1, Z0, Z0
@@ -3067,17 +4354,504 @@ TEXT ·lowerWeightsAVX512(SB), NOSPLIT, $0-50
 	XORQ         BX, BX
 	LEAQ         -32(DX), DX
 	CMPQ         BX, DX
-	JG           done162
+	JG           done258
 
-loop161:
+loop257:
 	VPABSW   (CX)(BX*2), Z1
 	VPSUBUSW Z1, Z0, Z1
 	VPMINSW  (AX)(BX*2), Z1, Z1
 	VMOVUPS  Z1, (AX)(BX*2)
 	ADDQ     $0x00000020, BX
 	CMPQ     BX, DX
-	JLE      loop161
+	JLE      loop257
 
-done162:
+done258:
+	VZEROUPPER
+	RET
+
+// func squaredDistanceAVX512(a []float32, b []float32) (sum float32)
+// Requires: AVX, AVX512F
+TEXT ·squaredDistanceAVX512(SB), NOSPLIT, $0-52
+	MOVQ  a_base+0(FP), AX
+	MOVQ  b_base+24(FP), CX
+	MOVQ  a_len+8(FP), DX
+	XORQ  BX, BX
+	VPXOR X0, X0, X0
+	VPXOR X1, X1, X1
+	LEAQ  -32(DX), SI
+	CMPQ  BX, SI
+	JG    done260
+
+loop259:
+	VMOVUPS     (AX)(BX*4), Z2
+	VSUBPS      (CX)(BX*4), Z2, Z2
+	VFMADD231PS Z2, Z2, Z0
+	VMOVUPS     64(AX)(BX*4), Z2
+	VSUBPS      64(CX)(BX*4), Z2, Z2
+	VFMADD231PS Z2, Z2, Z1
+	ADDQ        $0x00000020, BX
+	CMPQ        BX, SI
+	JLE         loop259
+
+done260:
+	MOVQ     DX, SI
+	ANDQ     $0x0f, SI
+	NEGQ     SI
+	LEAQ     ramp<>+0(SB), DI
+	VMOVUPS  64(DI)(SI*4), Z4
+	VPTESTMD Z4, Z4, K1
+	LEAQ     -16(DX), SI
+	CMPQ     BX, SI
+	JG       done262
+
+loop261:
+	VMOVUPS     (AX)(BX*4), Z2
+	VSUBPS      (CX)(BX*4), Z2, Z2
+	VFMADD231PS Z2, Z2, Z0
+	ADDQ        $0x00000010, BX
+	CMPQ        BX, SI
+	JLE         loop261
+
+done262:
+	CMPQ        BX, DX
+	JGE         whole263
+	VMOVUPS.Z   (AX)(BX*4), K1, Z2
+	VMOVUPS.Z   (CX)(BX*4), K1, Z3
+	VSUBPS      Z3, Z2, Z2
+	VFMADD231PS Z2, Z2, Z0
+
+whole263:
+	VADDPS        Z1, Z0, Z0
+	VEXTRACTF64X4 $0x01, Z0, Y2
+	VADDPS        Y2, Y0, Y0
+	VEXTRACTF128  $0x01, Y0, X2
+	VADDPS        X2, X0, X0
+	VPSRLDQ       $0x08, X0, X2
+	VADDPS        X2, X0, X0
+	VPSRLDQ       $0x04, X0, X2
+	VADDPS        X2, X0, X0
+	VMOVSS        X0, sum+48(FP)
+	VZEROUPPER
+	RET
+
+// func scaleDifferenceAVX512(dst []float32, a []float32, b []float32, scale float32)
+// Requires: AVX, AVX512F
+TEXT ·scaleDifferenceAVX512(SB), NOSPLIT, $0-76
+	VBROADCASTSS scale+72(FP), Z0
+	MOVQ         dst_base+0(FP), AX
+	MOVQ         a_base+24(FP), CX
+	MOVQ         b_base+48(FP), DX
+	MOVQ         a_len+32(FP), BX
+	XORQ         SI, SI
+	MOVQ         BX, DI
+	ANDQ         $0x0f, DI
+	NEGQ         DI
+	LEAQ         ramp<>+0(SB), R8
+	VMOVUPS      64(R8)(DI*4), Z3
+	VPTESTMD     Z3, Z3, K1
+	LEAQ         -16(BX), DI
+	CMPQ         SI, DI
+	JG           done265
+
+loop264:
+	VMOVUPS (CX)(SI*4), Z1
+	VSUBPS  (DX)(SI*4), Z1, Z1
+	VMULPS  Z0, Z1, Z1
+	VMOVUPS Z1, (AX)(SI*4)
+	ADDQ    $0x00000010, SI
+	CMPQ    SI, DI
+	JLE     loop264
+
+done265:
+	CMPQ      SI, BX
+	JGE       whole266
+	VMOVUPS.Z (CX)(SI*4), K1, Z1
+	VMOVUPS.Z (DX)(SI*4), K1, Z2
+	VSUBPS    Z2, Z1, Z1
+	VMULPS    Z0, Z1, Z1
+	VMOVUPS   Z1, K1, (AX)(SI*4)
+
+whole266:
+	VZEROUPPER
+	RET
+
+// func largestAVX512(v []float32) (size float32)
+// Requires: AVX, AVX2, AVX512F
+TEXT ·largestAVX512(SB), NOSPLIT, $0-28
+	MOVQ     v_base+0(FP), AX
+	MOVQ     v_len+8(FP), CX
+	XORQ     DX, DX
+	VPXOR    X0, X0, X0
+	MOVQ     CX, BX
+	ANDQ     $0x0f, BX
+	NEGQ     BX
+	LEAQ     ramp<>+0(SB), SI
+	VMOVUPS  64(SI)(BX*4), Z2
+	VPTESTMD Z2, Z2, K1
+	LEAQ     -16(CX), BX
+	CMPQ     DX, BX
+	JG       done268
+
+loop267:
+	VPSLLD  $0x01, (AX)(DX*4), Z1
+	VPMAXUD Z1, Z0, Z0
+	ADDQ    $0x00000010, DX
+	CMPQ    DX, BX
+	JLE     loop267
+
+done268:
+	CMPQ      DX, CX
+	JGE       whole269
+	VMOVUPS.Z (AX)(DX*4), K1, Z1
+	VPSLLD    $0x01, Z1, Z1
+	VPMAXUD   Z1, Z0, Z0
+
+whole269:
+	VEXTRACTF64X4 $0x01, Z0, Y1
+	VPMAXUD       Y1, Y0, Y0
+	VEXTRACTF128  $0x01, Y0, X1
+	VPMAXUD       X1, X0, X0
+	VPSRLDQ       $0x08, X0, X1
+	VPMAXUD       X1, X0, X0
+	VPSRLDQ       $0x04, X0, X1
+	VPMAXUD       X1, X0, X0
+	VPSRLD        $0x01, X0, X0
+	VMOVSS        X0, size+24(FP)
+	VZEROUPPER
+	RET
+
+// func narrowAVX512(dst []uint32, v []float32, scale float32) (sum int32, lost float32)
+// Requires: AVX, AVX2, AVX512F
+TEXT ·narrowAVX512(SB), NOSPLIT, $0-64
+	VBROADCASTSS scale+48(FP), Z0
+	MOVQ         dst_base+0(FP), AX
+	MOVQ         v_base+24(FP), CX
+	MOVQ         v_len+32(FP), DX
+	XORQ         BX, BX
+	VPXOR        X1, X1, X1
+	VPXOR        X2, X2, X2
+	MOVQ         DX, SI
+	ANDQ         $0x0f, SI
+	NEGQ         SI
+	LEAQ         ramp<>+0(SB), DI
+	VMOVUPS      64(DI)(SI*4), Z6
+	VPTESTMD     Z6, Z6, K1
+	LEAQ         -16(DX), SI
+	CMPQ         BX, SI
+	JG           done271
+
+loop270:
+	VMULPS      (CX)(BX*4), Z0, Z3
+	VCVTPS2DQ   Z3, Z4
+	VPMOVDB     Z4, (AX)(BX*1)
+	VPADDD      Z4, Z1, Z1
+	VCVTDQ2PS   Z4, Z4
+	VSUBPS      Z4, Z3, Z3
+	VFMADD231PS Z3, Z3, Z2
+	ADDQ        $0x00000010, BX
+	CMPQ        BX, SI
+	JLE         loop270
+
+done271:
+	CMPQ        BX, DX
+	JGE         whole272
+	VMOVUPS.Z   (CX)(BX*4), K1, Z3
+	VMULPS      Z3, Z0, Z3
+	VCVTPS2DQ   Z3, Z4
+	VPMOVDB     Z4, (AX)(BX*1)
+	VPADDD      Z4, Z1, Z1
+	VCVTDQ2PS   Z4, Z4
+	VSUBPS      Z4, Z3, Z3
+	VFMADD231PS Z3, Z3, Z2
+
+whole272:
+	VEXTRACTF64X4 $0x01, Z1, Y5
+	VPADDD        Y5, Y1, Y1
+	VEXTRACTF128  $0x01, Y1, X5
+	VPADDD        X5, X1, X1
+	VPSRLDQ       $0x08, X1, X5
+	VPADDD        X5, X1, X1
+	VPSRLDQ       $0x04, X1, X5
+	VPADDD        X5, X1, X1
+	VEXTRACTF64X4 $0x01, Z2, Y5
+	VADDPS        Y5, Y2, Y2
+	VEXTRACTF128  $0x01, Y2, X5
+	VADDPS        X5, X2, X2
+	VPSRLDQ       $0x08, X2, X5
+	VADDPS        X5, X2, X2
+	VPSRLDQ       $0x04, X2, X5
+	VADDPS        X5, X2, X2
+	VMOVSS        X1, sum+56(FP)
+	VMOVSS        X2, lost+60(FP)
+	VZEROUPPER
+	RET
+
+// func estimateAVX512(dst [][]int16, a [][]uint32, panel []uint32, column int, unsign uint32)
+// Requires: AVX, AVX512BW, AVX512F, AVX512VNNI, MMX+
+TEXT ·estimateAVX512(SB), NOSPLIT, $0-84
+	MOVL  unsign+80(FP), AX
+	KMOVD AX, K1
+	MOVQ  panel_len+56(FP), AX
+	SHRQ  $0x04, AX
+	SUBQ  $0x08, AX
+	MOVQ  panel_base+48(FP), CX
+	MOVQ  panel_len+56(FP), DX
+	LEAQ  (CX)(DX*4), CX
+	MOVQ  a_len+32(FP), DX
+	XORQ  BX, BX
+	LEAQ  -6(DX), DX
+	CMPQ  BX, DX
+	JG    done274
+
+loop273:
+	MOVQ    a_base+24(FP), SI
+	IMUL3Q  $0x00000018, BX, DI
+	ADDQ    DI, SI
+	MOVQ    (SI), DI
+	ADDQ    AX, DI
+	MOVQ    24(SI), R8
+	ADDQ    AX, R8
+	MOVQ    48(SI), R9
+	ADDQ    AX, R9
+	MOVQ    72(SI), R10
+	ADDQ    AX, R10
+	MOVQ    96(SI), R11
+	ADDQ    AX, R11
+	MOVQ    120(SI), SI
+	ADDQ    AX, SI
+	MOVQ    panel_base+48(FP), R12
+	VMOVUPS (R12), Z0
+	VMOVUPS 64(R12), Z1
+	VMOVUPS 128(R12), Z2
+	VMOVUPS 192(R12), Z3
+	VMOVUPS (R12), Z4
+	VMOVUPS 64(R12), Z5
+	VMOVUPS 128(R12), Z6
+	VMOVUPS 192(R12), Z7
+	VMOVUPS (R12), Z8
+	VMOVUPS 64(R12), Z9
+	VMOVUPS 128(R12), Z10
+	VMOVUPS 192(R12), Z11
+	VMOVUPS (R12), Z12
+	VMOVUPS 64(R12), Z13
+	VMOVUPS 128(R12), Z14
+	VMOVUPS 192(R12), Z15
+	VMOVUPS (R12), Z16
+	VMOVUPS 64(R12), Z17
+	VMOVUPS 128(R12), Z18
+	VMOVUPS 192(R12), Z19
+	VMOVUPS (R12), Z20
+	VMOVUPS 64(R12), Z21
+	VMOVUPS 128(R12), Z22
+	VMOVUPS 192(R12), Z23
+	MOVQ    AX, R13
+	NEGQ    R13
+
+step275:
+	VMOVUPS      512(R12), Z24
+	VMOVUPS      576(R12), Z25
+	VMOVUPS      640(R12), Z26
+	VMOVUPS      704(R12), Z27
+	PREFETCHT1   (CX)
+	VPBROADCASTD (DI)(R13*1), Z28
+	VPDPBUSD     Z24, Z28, Z0
+	VPDPBUSD     Z25, Z28, Z1
+	VPDPBUSD     Z26, Z28, Z2
+	VPDPBUSD     Z27, Z28, Z3
+	VPBROADCASTD (R8)(R13*1), Z29
+	VPDPBUSD     Z24, Z29, Z4
+	VPDPBUSD     Z25, Z29, Z5
+	VPDPBUSD     Z26, Z29, Z6
+	VPDPBUSD     Z27, Z29, Z7
+	VPBROADCASTD (R9)(R13*1), Z28
+	VPDPBUSD     Z24, Z28, Z8
+	VPDPBUSD     Z25, Z28, Z9
+	VPDPBUSD     Z26, Z28, Z10
+	VPDPBUSD     Z27, Z28, Z11
+	VPBROADCASTD (R10)(R13*1), Z29
+	VPDPBUSD     Z24, Z29, Z12
+	VPDPBUSD     Z25, Z29, Z13
+	VPDPBUSD     Z26, Z29, Z14
+	VPDPBUSD     Z27, Z29, Z15
+	VPBROADCASTD (R11)(R13*1), Z28
+	VPDPBUSD     Z24, Z28, Z16
+	VPDPBUSD     Z25, Z28, Z17
+	VPDPBUSD     Z26, Z28, Z18
+	VPDPBUSD     Z27, Z28, Z19
+	VPBROADCASTD (SI)(R13*1), Z29
+	VPDPBUSD     Z24, Z29, Z20
+	VPDPBUSD     Z25, Z29, Z21
+	VPDPBUSD     Z26, Z29, Z22
+	VPDPBUSD     Z27, Z29, Z23
+	ADDQ         $0x40, CX
+	ADDQ         $0x00000100, R12
+	ADDQ         $0x04, R13
+	JNZ          step275
+	MOVQ         panel_base+48(FP), SI
+	VMOVUPS      256(SI), Z24
+	VMOVUPS      320(SI), Z25
+	VMOVUPS      384(SI), Z26
+	VMOVUPS      448(SI), Z27
+	VCVTDQ2PS    Z0, Z0
+	VMULPS       Z24, Z0, Z0
+	VCVTPS2DQ    Z0, Z0
+	VCVTDQ2PS    Z1, Z1
+	VMULPS       Z25, Z1, Z1
+	VCVTPS2DQ    Z1, Z1
+	VCVTDQ2PS    Z2, Z2
+	VMULPS       Z26, Z2, Z2
+	VCVTPS2DQ    Z2, Z2
+	VCVTDQ2PS    Z3, Z3
+	VMULPS       Z27, Z3, Z3
+	VCVTPS2DQ    Z3, Z3
+	VCVTDQ2PS    Z4, Z4
+	VMULPS       Z24, Z4, Z4
+	VCVTPS2DQ    Z4, Z4
+	VCVTDQ2PS    Z5, Z5
+	VMULPS       Z25, Z5, Z5
+	VCVTPS2DQ    Z5, Z5
+	VCVTDQ2PS    Z6, Z6
+	VMULPS       Z26, Z6, Z6
+	VCVTPS2DQ    Z6, Z6
+	VCVTDQ2PS    Z7, Z7
+	VMULPS       Z27, Z7, Z7
+	VCVTPS2DQ    Z7, Z7
+	VCVTDQ2PS    Z8, Z8
+	VMULPS       Z24, Z8, Z8
+	VCVTPS2DQ    Z8, Z8
+	VCVTDQ2PS    Z9, Z9
+	VMULPS       Z25, Z9, Z9
+	VCVTPS2DQ    Z9, Z9
+	VCVTDQ2PS    Z10, Z10
+	VMULPS       Z26, Z10, Z10
+	VCVTPS2DQ    Z10, Z10
+	VCVTDQ2PS    Z11, Z11
+	VMULPS       Z27, Z11, Z11
+	VCVTPS2DQ    Z11, Z11
+	VCVTDQ2PS    Z12, Z12
+	VMULPS       Z24, Z12, Z12
+	VCVTPS2DQ    Z12, Z12
+	VCVTDQ2PS    Z13, Z13
+	VMULPS       Z25, Z13, Z13
+	VCVTPS2DQ    Z13, Z13
+	VCVTDQ2PS    Z14, Z14
+	VMULPS       Z26, Z14, Z14
+	VCVTPS2DQ    Z14, Z14
+	VCVTDQ2PS    Z15, Z15
+	VMULPS       Z27, Z15, Z15
+	VCVTPS2DQ    Z15, Z15
+	VCVTDQ2PS    Z16, Z16
+	VMULPS       Z24, Z16, Z16
+	VCVTPS2DQ    Z16, Z16
+	VCVTDQ2PS    Z17, Z17
+	VMULPS       Z25, Z17, Z17
+	VCVTPS2DQ    Z17, Z17
+	VCVTDQ2PS    Z18, Z18
+	VMULPS       Z26, Z18, Z18
+	VCVTPS2DQ    Z18, Z18
+	VCVTDQ2PS    Z19, Z19
+	VMULPS       Z27, Z19, Z19
+	VCVTPS2DQ    Z19, Z19
+	VCVTDQ2PS    Z20, Z20
+	VMULPS       Z24, Z20, Z20
+	VCVTPS2DQ    Z20, Z20
+	VCVTDQ2PS    Z21, Z21
+	VMULPS       Z25, Z21, Z21
+	VCVTPS2DQ    Z21, Z21
+	VCVTDQ2PS    Z22, Z22
+	VMULPS       Z26, Z22, Z22
+	VCVTPS2DQ    Z22, Z22
+	VCVTDQ2PS    Z23, Z23
+	VMULPS       Z27, Z23, Z23
+	VCVTPS2DQ    Z23, Z23
+	MOVQ         dst_base+0(FP), SI
+	IMUL3Q       $0x00000018, BX, DI
+	ADDQ         DI, SI
+	MOVQ         column+72(FP), DI
+	MOVQ         DI, R8
+	ANDQ         $0x000000ff, R8
+	MOVQ         (SI), R9
+	VPACKSSDW    Z1, Z0, Z0
+	VMOVUPS      Z0, 512(R9)(DI*2)
+	PREFETCHT0   640(R9)(DI*2)
+	VPABSW       Z0, K1, Z0
+	VPMAXSW      (R9)(R8*2), Z0, Z0
+	VMOVUPS      Z0, (R9)(R8*2)
+	VPACKSSDW    Z3, Z2, Z2
+	VMOVUPS      Z2, 576(R9)(DI*2)
+	PREFETCHT0   704(R9)(DI*2)
+	VPABSW       Z2, K1, Z2
+	VPMAXSW      64(R9)(R8*2), Z2, Z2
+	VMOVUPS      Z2, 64(R9)(R8*2)
+	MOVQ         24(SI), R9
+	VPACKSSDW    Z5, Z4, Z4
+	VMOVUPS      Z4, 512(R9)(DI*2)
+	PREFETCHT0   640(R9)(DI*2)
+	VPABSW       Z4, K1, Z4
+	VPMAXSW      (R9)(R8*2), Z4, Z4
+	VMOVUPS      Z4, (R9)(R8*2)
+	VPACKSSDW    Z7, Z6, Z6
+	VMOVUPS      Z6, 576(R9)(DI*2)
+	PREFETCHT0   704(R9)(DI*2)
+	VPABSW       Z6, K1, Z6
+	VPMAXSW      64(R9)(R8*2), Z6, Z6
+	VMOVUPS      Z6, 64(R9)(R8*2)
+	MOVQ         48(SI), R9
+	VPACKSSDW    Z9, Z8, Z8
+	VMOVUPS      Z8, 512(R9)(DI*2)
+	PREFETCHT0   640(R9)(DI*2)
+	VPABSW       Z8, K1, Z8
+	VPMAXSW      (R9)(R8*2), Z8, Z8
+	VMOVUPS      Z8, (R9)(R8*2)
+	VPACKSSDW    Z11, Z10, Z10
+	VMOVUPS      Z10, 576(R9)(DI*2)
+	PREFETCHT0   704(R9)(DI*2)
+	VPABSW       Z10, K1, Z10
+	VPMAXSW      64(R9)(R8*2), Z10, Z10
+	VMOVUPS      Z10, 64(R9)(R8*2)
+	MOVQ         72(SI), R9
+	VPACKSSDW    Z13, Z12, Z12
+	VMOVUPS      Z12, 512(R9)(DI*2)
+	PREFETCHT0   640(R9)(DI*2)
+	VPABSW       Z12, K1, Z12
+	VPMAXSW      (R9)(R8*2), Z12, Z12
+	VMOVUPS      Z12, (R9)(R8*2)
+	VPACKSSDW    Z15, Z14, Z14
+	VMOVUPS      Z14, 576(R9)(DI*2)
+	PREFETCHT0   704(R9)(DI*2)
+	VPABSW       Z14, K1, Z14
+	VPMAXSW      64(R9)(R8*2), Z14, Z14
+	VMOVUPS      Z14, 64(R9)(R8*2)
+	MOVQ         96(SI), R9
+	VPACKSSDW    Z17, Z16, Z16
+	VMOVUPS      Z16, 512(R9)(DI*2)
+	PREFETCHT0   640(R9)(DI*2)
+	VPABSW       Z16, K1, Z16
+	VPMAXSW      (R9)(R8*2), Z16, Z16
+	VMOVUPS      Z16, (R9)(R8*2)
+	VPACKSSDW    Z19, Z18, Z18
+	VMOVUPS      Z18, 576(R9)(DI*2)
+	PREFETCHT0   704(R9)(DI*2)
+	VPABSW       Z18, K1, Z18
+	VPMAXSW      64(R9)(R8*2), Z18, Z18
+	VMOVUPS      Z18, 64(R9)(R8*2)
+	MOVQ         120(SI), SI
+	VPACKSSDW    Z21, Z20, Z20
+	VMOVUPS      Z20, 512(SI)(DI*2)
+	PREFETCHT0   640(SI)(DI*2)
+	VPABSW       Z20, K1, Z20
+	VPMAXSW      (SI)(R8*2), Z20, Z20
+	VMOVUPS      Z20, (SI)(R8*2)
+	VPACKSSDW    Z23, Z22, Z22
+	VMOVUPS      Z22, 576(SI)(DI*2)
+	PREFETCHT0   704(SI)(DI*2)
+	VPABSW       Z22, K1, Z22
+	VPMAXSW      64(SI)(R8*2), Z22, Z22
+	VMOVUPS      Z22, 64(SI)(R8*2)
+	ADDQ         $0x00000006, BX
+	CMPQ         BX, DX
+	JLE          loop273
+
+done274:
 	VZEROUPPER
 	RET

@@ -46,7 +46,7 @@ func (tr *trial) iterate() (x, oldX, c, oldC, metric []float32) {
 	return draw[float32](tr, n, 9), draw[float32](tr, n, 9), draw[float32](tr, n, 9), draw[float32](tr, n, 9), metric
 }
 
-func widen[T Element | uint32](v ...T) []float64 {
+func widen[T Element](v ...T) []float64 {
 	wide := make([]float64, len(v))
 	for i, x := range v {
 		wide[i] = float64(x)
@@ -64,17 +64,71 @@ func tryProduct[T Element](tr *trial, kernel func(dst, a [][]T, panels []T, colu
 }
 
 var trials = map[string]func(*trial, kernels) []float64{
-	"product": func(tr *trial, k kernels) []float64 { return tryProduct(tr, k.product, 1+tr.IntN(40), 50) },
+	"product": func(tr *trial, k kernels) []float64 {
+		return tryProduct(tr, func(dst, a [][]float32, rows []float32, column int) {
+			defer func(usual kernels) { active = usual }(active)
+			active = k
+			k.product(dst, a, Pack(View(rows, len(rows)/Block)).data, column)
+		}, 1+tr.IntN(40), 50)
+	},
 	"cosines": func(tr *trial, k kernels) []float64 { return tryProduct(tr, k.cosines, 2+2*tr.IntN(20), 5000) },
 	"dots": func(tr *trial, k kernels) []float64 {
-		width, index := Block*(1+tr.IntN(4)), tr.index(tr.IntN(12), 7)
+		width, index := 1+tr.IntN(100), tr.index(tr.IntN(12), 7)
 		dst := draw[float32](tr, len(index), 5)
 		k.dots(dst, draw[float32](tr, width, 50), draw[float32](tr, 7*width, 50), index)
 		return widen(dst...)
 	},
 	"wideDot": func(tr *trial, k kernels) []float64 {
-		n := Lanes * tr.IntN(6)
+		n := tr.IntN(100)
 		return []float64{k.wideDot(draw[float32](tr, n, 1<<20), draw[float32](tr, n, 1<<20))} // too long for float32
+	},
+	"fixedDots": func(tr *trial, k kernels) []float64 {
+		width, index := Block*(1+tr.IntN(4)), tr.index(tr.IntN(12), 7)
+		dst := draw[float32](tr, len(index), 5)
+		k.fixedDots(dst, draw[int16](tr, width, 2800), draw[int16](tr, 7*width, 2800), index)
+		return widen(dst...)
+	},
+	"wideDots": func(tr *trial, k kernels) []float64 {
+		width, index := 1+tr.IntN(100), tr.index(tr.IntN(12), 7)
+		dst := make([]float64, len(index)+1)
+		k.wideDots(dst, Widen(nil, draw[float32](tr, width, 1<<20)), draw[float32](tr, 7*width, 1<<20), width, index)
+		return dst
+	},
+	"widen": func(tr *trial, k kernels) []float64 {
+		n := tr.IntN(100)
+		dst := make([]float64, Pad(n))
+		k.widen(dst, draw[float32](tr, n, 1<<20))
+		return dst
+	},
+	"squaredDistance": func(tr *trial, k kernels) []float64 {
+		n := tr.IntN(100)
+		return widen(k.squaredDistance(draw[float32](tr, n, 50), draw[float32](tr, n, 50)))
+	},
+	"scaleDifference": func(tr *trial, k kernels) []float64 {
+		dst := draw[float32](tr, tr.IntN(100), 5)
+		k.scaleDifference(dst, draw[float32](tr, len(dst), 50), draw[float32](tr, len(dst), 50), 0.25)
+		return widen(dst...)
+	},
+	"largest": func(tr *trial, k kernels) []float64 { return widen(k.largest(draw[float32](tr, tr.IntN(100), 500))) },
+	"narrow": func(tr *trial, k kernels) []float64 {
+		n := tr.IntN(100)
+		dst := draw[uint32](tr, Pad(n)/4, 0)
+		sum, lost := k.narrow(dst, draw[float32](tr, n, 508), 0.25)
+		return append(widen(dst...), float64(sum), float64(lost))
+	},
+	"estimate": func(tr *trial, k kernels) []float64 {
+		var dst [][]int16
+		var a [][]uint32
+		steps := 1 + tr.IntN(20)
+		for range TileRows * tr.IntN(4) {
+			dst, a = append(dst, draw[int16](tr, stripes+6*panelRows, 500)), append(a, draw[uint32](tr, steps, math.MaxInt32/2-1))
+		}
+		panel := draw[uint32](tr, (2+steps)*panelRows, math.MaxInt32/2-1)
+		for j := range panelRows {
+			panel[j], panel[panelRows+j] = uint32(tr.IntN(2000)-1000), math.Float32bits(tr.Float32()/100)
+		}
+		k.estimate(dst, a, panel, panelRows*tr.IntN(6), -tr.Uint32N(2))
+		return widen(slices.Concat(dst...)...)
 	},
 	"gram": func(tr *trial, k kernels) []float64 {
 		width, index := Block*(1+tr.IntN(4)), tr.index(tr.IntN(8), 7)
@@ -83,7 +137,7 @@ var trials = map[string]func(*trial, kernels) []float64{
 		return widen(dst...)
 	},
 	"subtract": func(tr *trial, k kernels) []float64 {
-		n, index := Lanes*(1+tr.IntN(31)), tr.index(tr.IntN(6), 4)
+		n, index := 1+tr.IntN(500), tr.index(tr.IntN(6), 4)
 		dst, stride := draw[float32](tr, n, 5), n+tr.IntN(9)
 		k.subtract(dst, draw[float32](tr, n, 50), draw[float32](tr, 4*stride, 50), stride, index, draw[float32](tr, len(index), 50))
 		return widen(dst...)
@@ -97,8 +151,9 @@ var trials = map[string]func(*trial, kernels) []float64{
 		return widen(k.measure(tr.iterate()))
 	},
 	"quantize": func(tr *trial, k kernels) []float64 {
-		dst := draw[int16](tr, Block*tr.IntN(4), 5)
-		k.quantize(dst, draw[float32](tr, len(dst), 100_000), 0.25)
+		n := tr.IntN(100)
+		dst := draw[int16](tr, Pad(n), 0)
+		k.quantize(dst, draw[float32](tr, n, 100_000), 0.25)
 		return widen(dst...)
 	},
 	"outside": func(tr *trial, k kernels) []float64 {
@@ -128,11 +183,16 @@ func TestKernelsEqualTheirTwins(t *testing.T) {
 			if i < 0 {
 				t.Skipf("this processor or build lacks %s", level)
 			}
+			twins := portable
+			twins.largest, twins.narrow, twins.estimate = largestGo, narrowGo, estimateGo
 			for name, try := range trials {
+				if supported[i].estimate == nil && slices.Contains([]string{"largest", "narrow", "estimate"}, name) {
+					continue
+				}
 				for seed := range uint64(200) {
 					tr := &trial{Rand: rand.New(rand.NewPCG(seed, 0))}
 					got := try(tr, supported[i])
-					want := try(&trial{Rand: rand.New(rand.NewPCG(seed, 0))}, portable)
+					want := try(&trial{Rand: rand.New(rand.NewPCG(seed, 0))}, twins)
 					if !slices.Equal(got, want) {
 						t.Fatalf("%s, seed %d:\n got %v\nwant %v", name, seed, got, want)
 					}

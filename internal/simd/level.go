@@ -1,5 +1,5 @@
 // Package simd holds the hot loops of wordeq: generated AVX-512, AVX2 and NEON kernels, their
-// plain Go twins, and the padded layouts that they work on.
+// portable twins in Go and gonum's BLAS, and the layouts that they work on.
 package simd
 
 import (
@@ -13,19 +13,29 @@ import (
 
 // kernels is one instruction set's version of every loop. twins.go defines what each computes.
 type kernels struct {
-	name           string
-	product        func(dst, a [][]float32, panels []float32, column int)
-	cosines        func(dst, a [][]int16, panels []int16, column int)
-	dots           func(dst, v, rows []float32, index []int32)
-	wideDot        func(a, b []float32) float64
-	gram           func(dst []float32, rows []int16, width int, four *[4]int32, index []int32)
-	subtract       func(dst, from, rows []float32, stride int, index []int32, weights []float32)
-	advance        func(x, oldX, c, oldC, metric []float32, momentum, step, low, high float32) float32
-	measure        func(x, oldX, c, oldC, metric []float32) (norm, dot, bend, moved, lowest, highest float32)
-	quantize       func(dst []int16, v []float32, scale float32)
-	outside        func(bits, among []uint32, v []int16, low, high int16) int
-	weightedAbsSum func(v, weights []int16) int64
-	lowerWeights   func(weights, v []int16, one int16)
+	name            string
+	product         func(dst, a [][]float32, panels []float32, column int)
+	cosines         func(dst, a [][]int16, panels []int16, column int)
+	dots            func(dst, v, rows []float32, index []int32)
+	fixedDots       func(dst []float32, v, rows []int16, index []int32)
+	wideDots        func(dst, v []float64, rows []float32, width int, index []int32)
+	widen           func(dst []float64, v []float32)
+	wideDot         func(a, b []float32) float64
+	gram            func(dst []float32, rows []int16, width int, four *[4]int32, index []int32)
+	subtract        func(dst, from, rows []float32, stride int, index []int32, weights []float32)
+	advance         func(x, oldX, c, oldC, metric []float32, momentum, step, low, high float32) float32
+	measure         func(x, oldX, c, oldC, metric []float32) (norm, dot, bend, moved, lowest, highest float32)
+	quantize        func(dst []int16, v []float32, scale float32)
+	outside         func(bits, among []uint32, v []int16, low, high int16) int
+	weightedAbsSum  func(v, weights []int16) int64
+	lowerWeights    func(weights, v []int16, one int16)
+	squaredDistance func(a, b []float32) float32
+	scaleDifference func(dst, a, b []float32, scale float32)
+
+	// These are nil without VNNI, so their twins are only needed in bytes_test.go.
+	largest  func(v []float32) float32
+	narrow   func(dst []uint32, v []float32, scale float32) (sum int32, lost float32)
+	estimate func(dst [][]int16, a [][]uint32, panel []uint32, column int, unsign uint32)
 }
 
 var (

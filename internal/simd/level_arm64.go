@@ -11,6 +11,7 @@ import (
 func native() []kernels {
 	neon := portable
 	neon.name, neon.dots, neon.gram, neon.subtract, neon.outside = "neon", dotsNEON, gramNEON, subtractNEON, outsideNEON
+	neon.fixedDots = fixedDotsNEON
 	neon.product = func(dst, a [][]float32, panels []float32, column int) { tiles(productTile, dst, a, panels, column) }
 	neon.cosines = func(dst, a [][]int16, panels []int16, column int) { tiles(cosinesTile, dst, a, panels, column) }
 	neon.weightedAbsSum = func(v, weights []int16) int64 { return absSum(unsafe.SliceData(v), unsafe.SliceData(weights), len(v)) }
@@ -42,8 +43,28 @@ func cosinesTile(rows tileRows[int16], panel *int16, steps int) {
 }
 
 func dotsNEON(dst, v, rows []float32, index []int32) {
-	for i, row := range index {
-		dst[i] = dot(&v[0], &rows[int(row)*len(v)], len(v))
+	whole := len(v) / Lanes * Lanes
+	for i, j := range index {
+		row, sum := rows[int(j)*len(v):][:len(v)], float32(0)
+		if whole > 0 {
+			sum = dot(&v[0], &row[0], whole)
+		}
+		for k := whole; k < len(v); k++ {
+			sum += v[k] * row[k]
+		}
+		dst[i] = sum
+	}
+}
+
+func fixedDotsNEON(dst []float32, v, rows []int16, index []int32) {
+	for i := 0; i < len(index); i += 4 {
+		var four [4]*int16
+		var dots [4]float32
+		for k := range four {
+			four[k] = &rows[int(index[min(i+k, len(index)-1)])*len(v)]
+		}
+		fourDots(&dots[0], &four, &v[0], len(v))
+		copy(dst[i:], dots[:])
 	}
 }
 
@@ -60,8 +81,12 @@ func subtractNEON(dst, from, rows []float32, stride int, index []int32, weights 
 		copy(dst, from)
 		return
 	}
-	for k := 0; k < len(dst); k += Lanes {
+	whole := len(dst) / Lanes * Lanes
+	for k := 0; k < whole; k += Lanes {
 		subtractLanes(&dst[k], &from[k], &rows[k], stride, &index[0], &weights[0], len(index))
+	}
+	if whole < len(dst) {
+		subtractGo(dst[whole:], from[whole:], rows[whole:], stride, index, weights)
 	}
 }
 

@@ -10,7 +10,8 @@ import (
 const TileRows = 6
 
 // Panels is the right-hand side of a product. Vectors lie in groups of Lanes, interleaved
-// 32 bits at a time, so that a kernel reads each group in one forward pass.
+// 32 bits at a time, so that a kernel reads each group in one forward pass. For gonum's BLAS,
+// float32 vectors stay whole, so panels suit only the level that packed them.
 type Panels[T Element] struct {
 	count, depth int
 	data         []T
@@ -18,14 +19,32 @@ type Panels[T Element] struct {
 
 // Pack lays out the rows of a matrix for Product or Cosines.
 func Pack[T Element](rows Rows[T]) Panels[T] {
+	return pack(rows.Count, rows.Width, func(i int, _ []T) []T { return rows.Row(i) })
+}
+
+// PackQuantized is Pack of QuantizeRows, without the copy between them.
+func PackQuantized(rows Rows[float32], length func(row int) float64) Panels[int16] {
+	return pack(rows.Count, rows.Width, func(i int, fixed []int16) []int16 {
+		Quantize(fixed, rows.Row(i), length(i))
+		return fixed
+	})
+}
+
+func pack[T Element](count, width int, row func(i int, scratch []T) []T) Panels[T] {
 	perLane := 4 / int(unsafe.Sizeof(T(0)))
-	p := Panels[T]{count: Pad(rows.Count), depth: RoundUp(rows.Width, perLane)}
+	p := Panels[T]{count: Pad(count), depth: RoundUp(width, perLane)}
 	p.data = make([]T, p.count*p.depth)
-	parallel.Chunks(rows.Count, 16*Lanes, func(from, to int) {
+	parallel.Chunks(count, 16*Lanes, func(from, to int) {
+		scratch := make([]T, Pad(width))
 		for i := from; i < to; i++ {
-			row, lane := rows.Row(i), p.data[i/Lanes*Lanes*p.depth+i%Lanes*perLane:]
+			values := row(i, scratch)[:p.depth]
+			if perLane == 1 && active.name == portable.name {
+				copy(p.data[i*p.depth:], values)
+				continue
+			}
+			lane := p.data[i/Lanes*Lanes*p.depth+i%Lanes*perLane:]
 			for k := 0; k < p.depth; k += perLane {
-				lane[k*Lanes], lane[k*Lanes+perLane-1] = row[k], row[k+perLane-1]
+				lane[k*Lanes], lane[k*Lanes+perLane-1] = values[k], values[k+perLane-1]
 			}
 		}
 	})

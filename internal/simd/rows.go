@@ -1,6 +1,9 @@
 package simd
 
-import "math"
+import (
+	"math"
+	"slices"
+)
 
 const (
 	// Lanes is the float32 count of the widest register.
@@ -16,9 +19,9 @@ func Pad(n int) int { return RoundUp(n, Block) }
 func RoundUp(n, unit int) int { return (n + unit - 1) / unit * unit }
 
 // Element is a type that the kernels multiply.
-type Element interface{ float32 | int16 }
+type Element interface{ float32 | int16 | uint32 }
 
-// Rows is a row-major matrix whose rows are padded for the kernels.
+// Rows is a row-major matrix. Its rows are padded for the kernels, unless it is a [View].
 type Rows[T Element] struct {
 	Count, Width, Stride int
 	Data                 []T
@@ -27,6 +30,11 @@ type Rows[T Element] struct {
 // NewRows returns a matrix of zeros.
 func NewRows[T Element](count, width int) Rows[T] {
 	return Rows[T]{count, width, Pad(width), make([]T, count*Pad(width))}
+}
+
+// View shares a row-major matrix as it is. It suits all that take Rows[float32].
+func View(data []float32, width int) Rows[float32] {
+	return Rows[float32]{len(data) / width, width, width, data}
 }
 
 // PadRows copies a row-major matrix.
@@ -50,25 +58,33 @@ func Sequence(n int) []int32 {
 	return index
 }
 
-// Dots sets dst[i] to the dot product of the padded vector v with row index[i].
+// Dots sets dst[i] to the dot product of row index[i] with v, which is padded as the rows are.
 func Dots(dst, v []float32, rows Rows[float32], index []int32) {
 	active.dots(dst[:len(index)], v[:rows.Stride], rows.Data, index)
 }
 
+// WideDots is like Dots, but in float64. v is padded with zeros even for a View.
+func WideDots(dst, v []float64, rows Rows[float32], index []int32) {
+	active.wideDots(dst[:len(index)], v[:Pad(rows.Stride)], rows.Data, rows.Stride, index)
+}
+
+// Widen returns a padded copy of v in float64, in the memory of dst if that has room.
+func Widen(dst []float64, v []float32) []float64 {
+	dst = slices.Grow(dst[:0], Pad(len(v)))[:Pad(len(v))]
+	clear(dst[len(v):])
+	active.widen(dst, v)
+	return dst
+}
+
 // Subtract sets dst to from − Σ weights[i]·(row index[i]), on the first len(dst)
-// columns: a multiple of Lanes. dst may be from.
+// columns. dst may be from.
 func Subtract(dst, from []float32, rows Rows[float32], index []int32, weights []float32) {
 	active.subtract(dst, from[:len(dst)], rows.Data, rows.Stride, index, weights[:len(index)])
 }
 
 // Dot returns the dot product of two vectors, summed in float64 so that it cannot overflow.
 func Dot(a, b []float32) float64 {
-	whole := len(a) / Lanes * Lanes
-	sum := active.wideDot(a[:whole], b[:whole])
-	for i := whole; i < len(a); i++ {
-		sum += float64(a[i]) * float64(b[i])
-	}
-	return sum
+	return active.wideDot(a, b[:len(a)])
 }
 
 // Norm returns the Euclidean length of v.

@@ -4,34 +4,28 @@ import (
 	"math"
 	"math/bits"
 
+	"gonum.org/v1/gonum/blas"
 	"gonum.org/v1/gonum/blas/gonum"
 )
 
 var portable = kernels{
-	"go", productGo, cosinesGo, dotsGo, wideDotGo, gramGo, subtractGo,
+	"go", productGo, cosinesGo, dotsGo, fixedDotsGo, wideDotsGo, widenGo, wideDotGo, gramGo, subtractGo,
 	advanceGo, measureGo, quantizeGo, outsideGo, weightedAbsSumGo, lowerWeightsGo,
+	squaredDistanceGo, scaleDifferenceGo, nil, nil, nil,
 }
 
-var blas gonum.Implementation
+var gonumBLAS gonum.Implementation
 
-// productGo sets dst[i][column+j] to the dot product of a[i] with column j of two panels.
-func productGo(dst, a [][]float32, panels []float32, column int) {
-	depth := len(panels) / Block
-	for i, row := range a {
-		for j := 0; j < Block; j += 8 {
-			panel := panels[j/Lanes*Lanes*depth+j%Lanes:]
-			var s0, s1, s2, s3, s4, s5, s6, s7 float32
-			for k, x := range row[:depth] {
-				b := (*[8]float32)(panel[k*Lanes:])
-				s0, s1, s2, s3 = s0+x*b[0], s1+x*b[1], s2+x*b[2], s3+x*b[3]
-				s4, s5, s6, s7 = s4+x*b[4], s5+x*b[5], s6+x*b[6], s7+x*b[7]
-			}
-			copy(dst[i][column+j:], []float32{s0, s1, s2, s3, s4, s5, s6, s7})
-		}
+// productGo sets dst[i][column+j] to the dot product of a[i] with row j of Block rows. Its twins take
+// those rows interleaved, as two panels.
+func productGo(dst, a [][]float32, rows []float32, column int) {
+	depth := len(rows) / Block
+	for i, v := range a {
+		gonumBLAS.Sgemv(blas.NoTrans, Block, depth, 1, rows, depth, v, 1, 0, dst[i][column:], 1)
 	}
 }
 
-// cosinesGo is productGo in fixed point: each sum is divided by 2¹⁵ and rounded.
+// cosinesGo is productGo in fixed point, on two interleaved panels. Each sum is divided by 2¹⁵ and rounded.
 func cosinesGo(dst, a [][]int16, panels []int16, column int) {
 	depth := len(panels) / Block
 	for i, row := range a {
@@ -53,16 +47,52 @@ func cosinesGo(dst, a [][]int16, panels []int16, column int) {
 // dotsGo sets dst[i] to the dot product of v with row index[i].
 func dotsGo(dst, v, rows []float32, index []int32) {
 	for i, row := range index {
-		dst[i] = blas.Sdot(len(v), v, 1, rows[int(row)*len(v):], 1)
+		dst[i] = gonumBLAS.Sdot(len(v), v, 1, rows[int(row)*len(v):], 1)
 	}
 }
 
-// wideDotGo returns the dot product of a multiple of Lanes values, summed in float64.
+// fixedDotsGo is dotsGo on padded rows of integers.
+func fixedDotsGo(dst []float32, v, rows []int16, index []int32) {
+	for i, row := range index {
+		var sum int32
+		for k, x := range rows[int(row)*len(v):][:len(v)] {
+			sum += int32(x) * int32(v[k])
+		}
+		dst[i] = float32(sum)
+	}
+}
+
+// wideDotsGo is dotsGo in float64. v is padded, and the rows need not be.
+func wideDotsGo(dst, v []float64, rows []float32, width int, index []int32) {
+	for i, row := range index {
+		var even, odd float64
+		a, b := v, rows[int(row)*width:][:width]
+		for ; len(a) >= 2 && len(b) >= 2; a, b = a[2:], b[2:] {
+			even, odd = even+a[0]*float64(b[0]), odd+a[1]*float64(b[1])
+		}
+		if len(b) == 1 {
+			even += a[0] * float64(b[0])
+		}
+		dst[i] = even + odd
+	}
+}
+
+// widenGo copies v. Its twins may also write zeros to dst's padding.
+func widenGo(dst []float64, v []float32) {
+	for i, x := range v {
+		dst[i] = float64(x)
+	}
+}
+
+// wideDotGo returns a dot product, summed in float64.
 func wideDotGo(a, b []float32) float64 {
 	var s0, s1, s2, s3 float64
 	for ; len(a) >= 4 && len(b) >= 4; a, b = a[4:], b[4:] {
 		s0, s1 = s0+float64(a[0])*float64(b[0]), s1+float64(a[1])*float64(b[1])
 		s2, s3 = s2+float64(a[2])*float64(b[2]), s3+float64(a[3])*float64(b[3])
+	}
+	for i, x := range a {
+		s0 += float64(x) * float64(b[i])
 	}
 	return s0 + s1 + s2 + s3
 }
@@ -85,7 +115,7 @@ func gramGo(dst []float32, rows []int16, width int, four *[4]int32, index []int3
 func subtractGo(dst, from, rows []float32, stride int, index []int32, weights []float32) {
 	copy(dst, from)
 	for i, row := range index {
-		blas.Saxpy(len(dst), -weights[i], rows[int(row)*stride:], 1, dst, 1)
+		gonumBLAS.Saxpy(len(dst), -weights[i], rows[int(row)*stride:], 1, dst, 1)
 	}
 }
 
@@ -116,7 +146,7 @@ func measureGo(x, oldX, c, oldC, metric []float32) (norm, dot, bend, moved, lowe
 	return norm, dot, bend, moved, lowest, highest
 }
 
-// quantizeGo rounds scale·v to the nearest integers.
+// quantizeGo rounds scale·v to the nearest integers. Its twins may also write zeros to dst's padding.
 func quantizeGo(dst []int16, v []float32, scale float32) {
 	for i, x := range v {
 		dst[i] = int16(math.RoundToEven(float64(float32(x * scale))))
@@ -150,5 +180,22 @@ func weightedAbsSumGo(v, weights []int16) (sum int64) {
 func lowerWeightsGo(weights, v []int16, one int16) {
 	for i, w := range weights {
 		weights[i] = min(w, max(one-max(v[i], -v[i]), 0))
+	}
+}
+
+// squaredDistanceGo returns ‖a − b‖². The sum is wide only to be as exact as its twins' many lanes.
+func squaredDistanceGo(a, b []float32) float32 {
+	sum := 0.0
+	for i, x := range a {
+		difference := float64(x - b[i])
+		sum += difference * difference
+	}
+	return float32(sum)
+}
+
+// scaleDifferenceGo sets dst to scale·(a − b).
+func scaleDifferenceGo(dst, a, b []float32, scale float32) {
+	for i, x := range a {
+		dst[i] = scale * (x - b[i])
 	}
 }

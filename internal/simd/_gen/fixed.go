@@ -8,14 +8,18 @@ import (
 
 func (l level) quantize() {
 	r := l.begin("quantize", "func(dst []int16, v []float32, scale float32)")
-	scale, halves := r.splat("scale"), r.many(2)
-	dst, v := base("dst"), base("v")
-	each(length("v"), l.bytes/2, func(i reg.Register) {
-		for j, half := range halves {
-			VMULPS(at(v, i, 4).Offset(j*l.bytes), scale, half)
-			VCVTPS2DQ(half, half)
+	scale, x, upper := r.splat("scale"), r.one(), r.one()
+	dst, v, n, i := base("dst"), base("v"), length("v"), counter()
+	eachPart(i, n, r.tail(n, l.lanes()), func(p part) {
+		VMULPS(p.operand(at(v, i, 4), x), scale, x)
+		VCVTPS2DQ(x, x)
+		if l.wide() {
+			VPMOVSDW(x, at(dst, i, 2))
+			return
 		}
-		l.storeInt16(halves[0], halves[1], at(dst, i, 2))
+		VEXTRACTI128(U8(1), x, upper.AsX())
+		VPACKSSDW(upper.AsX(), x.AsX(), x.AsX())
+		VMOVUPS(x.AsX(), at(dst, i, 2))
 	})
 	end()
 }

@@ -18,6 +18,7 @@ type level struct {
 }
 
 func (l level) wide() bool { return l.bytes == 64 }
+func (l level) lanes() int { return l.bytes / 4 }
 
 // element is the type that a kernel multiplies. Either fills 32-bit lanes.
 type element struct {
@@ -51,7 +52,7 @@ func end() {
 }
 
 func (r *registers) one() reg.VecPhysical {
-	if r.used == 16 {
+	if r.used == r.bytes/2 {
 		panic("out of vector registers")
 	}
 	size := reg.S256

@@ -8,11 +8,15 @@ import (
 
 func main() {
 	ConstraintExpr("!noasm")
+	defineRamp()
 	for _, l := range []level{{"AVX2", 32}, {"AVX512", 64}} {
 		l.product(floats)
 		l.product(fixed)
-		l.dots()
+		l.dots(floats)
+		l.dots(fixed)
 		l.wideDot()
+		l.wideDots()
+		l.widen()
 		l.gram()
 		l.subtract()
 		l.advance()
@@ -21,6 +25,13 @@ func main() {
 		l.outside()
 		l.weightedAbsSum()
 		l.lowerWeights()
+		l.squaredDistance()
+		l.scaleDifference()
+		if l.wide() {
+			l.largest()
+			l.narrow()
+			l.estimate()
+		}
 	}
 	Generate()
 }

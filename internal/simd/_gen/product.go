@@ -20,13 +20,6 @@ func (l level) product(e element) {
 	name := map[element]string{floats: "product", fixed: "cosines"}[e]
 	r := l.begin(name, fmt.Sprintf("func(dst, a [][]%s, panels []%[1]s, column int)", e.goType))
 	sums, b, a, scratch := r.many(2*tileRows), r.many(2), r.one(), r.one()
-	rowField := func(param string, row reg.Register) Mem {
-		p := base(param)
-		offset := GP64()
-		IMUL3Q(U32(sliceHeaderBytes), row, offset)
-		ADDQ(offset, p)
-		return Mem{Base: p}
-	}
 
 	// A row advances 4 bytes a step and the two panels 128, so this is a row's bytes.
 	rowBytes := length("panels")
@@ -35,7 +28,7 @@ func (l level) product(e element) {
 	for pass := range 2 * panelBytes / (2 * l.bytes) {
 		each(length("a"), tileRows, func(row reg.Register) {
 			eachResult := func(use func(i int, to Mem)) {
-				headers, column := rowField("dst", row), Load(Param("column"), GP64())
+				headers, column := rowHeader("dst", row), Load(Param("column"), GP64())
 				for i := range tileRows {
 					p := GP64()
 					MOVQ(headers.Offset(i*sliceHeaderBytes), p)
@@ -45,13 +38,7 @@ func (l level) product(e element) {
 			// Results lie in rows far apart, which the processor does not foresee.
 			eachResult(func(_ int, to Mem) { PREFETCHT0(to) })
 
-			headers := rowField("a", row)
-			rows := make([]reg.Register, tileRows)
-			for i := range rows {
-				rows[i] = GP64()
-				MOVQ(headers.Offset(i*sliceHeaderBytes), rows[i])
-				ADDQ(rowBytes, rows[i])
-			}
+			rows := rowEnds(row, rowBytes)
 			panel, second := base("panels"), GP64()
 			IMUL3Q(U32(panelBytes/4), rowBytes, second)
 			from := []Mem{{Base: panel}, at(panel, second, 1)}
@@ -63,21 +50,16 @@ func (l level) product(e element) {
 			}
 			zero(sums...)
 
-			// Counting up to zero saves a comparison in the hottest loop of the program.
-			back, top := GP64(), label("step")
-			MOVQ(rowBytes, back)
-			NEGQ(back)
-			Label(top)
-			VMOVUPS(from[0], b[0])
-			VMOVUPS(from[1], b[1])
-			for i, p := range rows {
-				VBROADCASTSS(at(p, back, 1), a)
-				l.multiplyAdd(e, b[0], a, sums[2*i], scratch)
-				l.multiplyAdd(e, b[1], a, sums[2*i+1], scratch)
-			}
-			ADDQ(U8(panelBytes), panel)
-			ADDQ(U8(4), back)
-			JNZ(LabelRef(top))
+			countUp(rowBytes, func(back reg.Register) {
+				VMOVUPS(from[0], b[0])
+				VMOVUPS(from[1], b[1])
+				for i, p := range rows {
+					VBROADCASTSS(at(p, back, 1), a)
+					l.multiplyAdd(e, b[0], a, sums[2*i], scratch)
+					l.multiplyAdd(e, b[1], a, sums[2*i+1], scratch)
+				}
+				ADDQ(U8(panelBytes), panel)
+			})
 
 			if e == fixed {
 				roundAndShift(sums, scratch)
@@ -93,6 +75,37 @@ func (l level) product(e element) {
 		})
 	}
 	end()
+}
+
+// rowHeader addresses the header of a slice in a slice of slices.
+func rowHeader(param string, row reg.Register) Mem {
+	p, offset := base(param), GP64()
+	IMUL3Q(U32(sliceHeaderBytes), row, offset)
+	ADDQ(offset, p)
+	return Mem{Base: p}
+}
+
+// rowEnds returns the addresses at which the rows of a tile of a end.
+func rowEnds(first, rowBytes reg.Register) []reg.Register {
+	headers, rows := rowHeader("a", first), make([]reg.Register, tileRows)
+	for i := range rows {
+		rows[i] = GP64()
+		MOVQ(headers.Offset(i*sliceHeaderBytes), rows[i])
+		ADDQ(rowBytes, rows[i])
+	}
+	return rows
+}
+
+// countUp emits `for back := -rowBytes; back != 0; back += 4 { step(back) }`. Counting up to zero
+// saves a comparison in the hottest loops of the program.
+func countUp(rowBytes reg.Register, step func(back reg.Register)) {
+	back, top := GP64(), label("step")
+	MOVQ(rowBytes, back)
+	NEGQ(back)
+	Label(top)
+	step(back)
+	ADDQ(U8(4), back)
+	JNZ(LabelRef(top))
 }
 
 func roundAndShift(sums []reg.VecPhysical, scratch reg.VecPhysical) {

@@ -1,6 +1,8 @@
 package main
 
 import (
+	"fmt"
+
 	. "github.com/mmcloughlin/avo/build"
 	. "github.com/mmcloughlin/avo/operand"
 	"github.com/mmcloughlin/avo/reg"
@@ -19,24 +21,64 @@ func rowPointers(index Mem, n int, width reg.Register, e element) []reg.Register
 }
 
 // dots takes one vector against four rows at a time, then against the rest singly.
-func (l level) dots() {
-	r := l.begin("dots", "func(dst, v, rows []float32, index []int32)")
-	sums, x := r.many(4), r.one()
+func (l level) dots(e element) {
+	name := map[element]string{floats: "dots", fixed: "fixedDots"}[e]
+	r := l.begin(name, fmt.Sprintf("func(dst []float32, v, rows []%s, index []int32)", e.goType))
+	sums, x, scratch := r.many(4), r.one(), r.one()
 	dst, v, width, index, i := base("dst"), base("v"), length("v"), base("index"), counter()
+	var tail part
+	if e == floats {
+		tail = r.tail(width, l.lanes())
+	}
 	for _, n := range []int{4, 1} {
 		whileFits(i, length("index"), n, func() {
-			rows := rowPointers(at(index, i, 4), n, width, floats)
-			zero(sums...)
-			each(width, l.bytes/4, func(k reg.Register) {
-				VMOVUPS(at(v, k, 4), x)
+			rows, k := rowPointers(at(index, i, 4), n, width, e), counter()
+			add := func(p part) {
+				p.load(at(v, k, e.bytes), x)
 				for j, row := range rows {
-					VFMADD231PS(at(row, k, 4), x, sums[j])
+					l.multiplyAdd(e, p.operand(at(row, k, e.bytes), scratch), x, sums[j], scratch)
 				}
-			})
-			if totals := l.sumFour(floats, sums, x); n == 4 {
+			}
+			zero(sums...)
+			if e == floats {
+				eachPart(k, width, tail, add)
+			} else {
+				whileFits(k, width, 2*l.lanes(), func() { add(part{lanes: l.lanes()}) })
+			}
+			totals := l.sumFour(e, sums, x)
+			if e == fixed {
+				VCVTDQ2PS(totals, totals)
+			}
+			if n == 4 {
 				VMOVUPS(totals, at(dst, i, 4))
 			} else {
 				VMOVSS(totals, at(dst, i, 4))
+			}
+		})
+	}
+	end()
+}
+
+// wideDots is like dots, but widens the rows to float64.
+func (l level) wideDots() {
+	r := l.begin("wideDots", "func(dst, v []float64, rows []float32, width int, index []int32)")
+	sums, x, y := r.many(4), r.one(), r.one()
+	dst, v, width, index, i := base("dst"), base("v"), Load(Param("width"), GP64()), base("index"), counter()
+	tail := r.tail(width, l.lanes()/2)
+	for _, n := range []int{4, 1} {
+		whileFits(i, length("index"), n, func() {
+			rows, k := rowPointers(at(index, i, 4), n, width, floats), counter()
+			zero(sums[:n]...)
+			eachPart(k, width, tail, func(p part) {
+				VMOVUPS(at(v, k, 8), x)
+				for j, row := range rows {
+					VCVTPS2PD(p.operand(at(row, k, 4), y), y)
+					VFMADD231PD(x, y, sums[j])
+				}
+			})
+			for j, sum := range sums[:n] {
+				l.fold(VADDPD, 8, sum, x)
+				VMOVSD(sum.AsX(), at(dst, i, 8).Offset(8*j))
 			}
 		})
 	}
@@ -80,31 +122,33 @@ func (l level) gram() {
 func (l level) subtract() {
 	r := l.begin("subtract", "func(dst, from, rows []float32, stride int, index []int32, weights []float32)")
 	sums, weight := r.many(14), r.one()
-	lanes, column := l.bytes/4, counter()
+	column := counter()
 	index, weights, stride := base("index"), base("weights"), Load(Param("stride"), GP64())
-	for n := len(sums); n > 0; n -= 16 / lanes {
-		whileFits(column, length("dst"), n*lanes, func() {
-			from, rows := at(base("from"), column, 4), base("rows")
-			LEAQ(at(rows, column, 4), rows)
+	columns := func(n int, p part) {
+		from, rows := at(base("from"), column, 4), base("rows")
+		LEAQ(at(rows, column, 4), rows)
+		for j, sum := range sums[:n] {
+			p.load(from.Offset(j*l.bytes), sum)
+		}
+		each(length("index"), 1, func(i reg.Register) {
+			row := GP64()
+			MOVLQSX(at(index, i, 4), row)
+			IMULQ(stride, row)
+			LEAQ(at(rows, row, 4), row)
+			VBROADCASTSS(at(weights, i, 4), weight)
 			for j, sum := range sums[:n] {
-				VMOVUPS(from.Offset(j*l.bytes), sum)
-			}
-			each(length("index"), 1, func(i reg.Register) {
-				row := GP64()
-				MOVLQSX(at(index, i, 4), row)
-				IMULQ(stride, row)
-				LEAQ(at(rows, row, 4), row)
-				VBROADCASTSS(at(weights, i, 4), weight)
-				for j, sum := range sums[:n] {
-					VFNMADD231PS(Mem{Base: row, Disp: j * l.bytes}, weight, sum)
-				}
-			})
-			dst := at(base("dst"), column, 4)
-			for j, sum := range sums[:n] {
-				VMOVUPS(sum, dst.Offset(j*l.bytes))
+				VFNMADD231PS(p.operand(Mem{Base: row, Disp: j * l.bytes}, sums[1]), weight, sum)
 			}
 		})
+		dst := at(base("dst"), column, 4)
+		for j, sum := range sums[:n] {
+			p.store(sum, dst.Offset(j*l.bytes))
+		}
 	}
+	for n := len(sums); n > 0; n-- {
+		whileFits(column, length("dst"), n*l.lanes(), func() { columns(n, part{lanes: l.lanes()}) })
+	}
+	ifLeft(column, length("dst"), func() { columns(1, r.tail(length("dst"), l.lanes())) })
 	end()
 }
 
@@ -112,19 +156,33 @@ func (l level) subtract() {
 func (l level) wideDot() {
 	r := l.begin("wideDot", "func(a, b []float32) (sum float64)")
 	sums, x, y := r.many(16*8/l.bytes), r.one(), r.one()
-	a, b := base("a"), base("b")
+	a, b, n, i := base("a"), base("b"), length("a"), counter()
+	add := func(p part, j int) {
+		VCVTPS2PD(p.operand(at(a, i, 4).Offset(j*l.bytes/2), x), x)
+		VCVTPS2PD(p.operand(at(b, i, 4).Offset(j*l.bytes/2), y), y)
+		VFMADD231PD(x, y, sums[j])
+	}
 	zero(sums...)
-	each(length("a"), 16, func(i reg.Register) {
-		for j, sum := range sums {
-			VCVTPS2PD(at(a, i, 4).Offset(j*l.bytes/2), x)
-			VCVTPS2PD(at(b, i, 4).Offset(j*l.bytes/2), y)
-			VFMADD231PD(x, y, sum)
+	whileFits(i, n, 16, func() {
+		for j := range sums {
+			add(part{lanes: l.lanes() / 2}, j)
 		}
 	})
+	eachPart(i, n, r.tail(n, l.lanes()/2), func(p part) { add(p, 0) })
 	for _, sum := range sums[1:] {
 		VADDPD(sum, sums[0], sums[0])
 	}
 	l.fold(VADDPD, 8, sums[0], x)
 	VMOVSD(sums[0].AsX(), address(Return("sum")))
+	end()
+}
+
+func (l level) widen() {
+	r := l.begin("widen", "func(dst []float64, v []float32)")
+	x, dst, v, n, i := r.one(), base("dst"), base("v"), length("v"), counter()
+	eachPart(i, n, r.tail(n, l.lanes()/2), func(p part) {
+		VCVTPS2PD(p.operand(at(v, i, 4), x), x)
+		VMOVUPS(x, at(dst, i, 8))
+	})
 	end()
 }

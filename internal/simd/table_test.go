@@ -1,0 +1,107 @@
+package simd_test
+
+import (
+	"math"
+	"math/rand/v2"
+	"slices"
+	"testing"
+
+	"github.com/wordeq/wordeq/internal/simd"
+	"github.com/wordeq/wordeq/internal/simd/simdtest"
+)
+
+var tables = map[string]func(simd.Rows[float32], func(int) float64) simd.Table{"fine": simd.NewTable, "coarse": simd.NewCoarseTable}
+
+// worstDoubt returns the largest error of any estimate, as a share of its doubt.
+func worstDoubt(table simd.Table, rows, vectors simd.Rows[float32], divisor func(int) float64) (worst float64) {
+	probes := make([]*simd.Probe, vectors.Count)
+	for i := range probes {
+		probes[i] = simd.NewProbe(rows.Count, rows.Width)
+		table.Aim(probes[i], vectors.Row(i), simd.Norm(vectors.Row(i)))
+	}
+	table.Estimate(probes, true)
+	for i, p := range probes {
+		for j := range rows.Count {
+			if miss := math.Abs(simd.Dot(vectors.Row(i), rows.Row(j))/divisor(j) - p.Unit*float64(p.Estimates[j])); miss != 0 {
+				worst = max(worst, miss/p.Doubt)
+			}
+		}
+		if max(slices.Max(p.Peaks), 0) != max(slices.Max(p.Estimates), 0) {
+			return math.Inf(1)
+		}
+	}
+	return worst
+}
+
+func TestEstimatesAreWithinTheirDoubt(t *testing.T) {
+	simdtest.EachLevel(t, func(t *testing.T) {
+		rng := rand.New(rand.NewPCG(2, 2))
+		for trial := range 60 {
+			width := 1 + rng.IntN(90)
+			draw := func(count int) simd.Rows[float32] {
+				rows := simd.View(make([]float32, count*width), width)
+				for i := range count {
+					length := math.Pow(10, 40*rng.Float64()-20)
+					for k := range width { // higher powers give outliers
+						rows.Row(i)[k] = float32(length * math.Pow(rng.NormFloat64(), float64(1+trial%5)))
+					}
+				}
+				return rows
+			}
+			rows, vectors := draw(1+rng.IntN(300)), draw(1+rng.IntN(14))
+			clear(vectors.Row(0)[:width*(trial%2)])
+			divisor := func(j int) float64 { return simd.Norm(rows.Row(j)) * float64(1+j%3) }
+			for name, newTable := range tables {
+				if table := newTable(rows, divisor); table != nil {
+					if worst := worstDoubt(table, rows, vectors, divisor); !(worst <= 1) {
+						t.Fatalf("%s table, trial %d: an estimate is off by %g times its doubt", name, trial, worst)
+					}
+				}
+			}
+		}
+	})
+}
+
+// The bound is reached when all the values of two parallel vectors round up by almost a half.
+func TestCoarseDoubtCoversTheWorstRounding(t *testing.T) {
+	v := simd.View(slices.Repeat([]float32{30.501}, 400), 400)
+	v.Data[0] = 127
+	divisor := func(int) float64 { return simd.Norm(v.Data) }
+	table := simd.NewCoarseTable(v, divisor)
+	if table == nil {
+		t.Skip("this processor or build lacks VNNI")
+	}
+	if worst := worstDoubt(table, v, v, divisor); worst > 1 || worst < 0.95 {
+		t.Errorf("the worst error is %.3f of the bound", worst)
+	}
+}
+
+func BenchmarkTables(b *testing.B) {
+	const n, m, width = 48, 12_000, 300
+	rng := rand.New(rand.NewPCG(1, 1))
+	vectors, _ := unitRows(rng, n, width)
+	rows, _ := unitRows(rng, m, width)
+	for name, newTable := range tables {
+		build := func() simd.Table { return newTable(rows, func(int) float64 { return 1 }) }
+		table := build()
+		if table == nil {
+			continue
+		}
+		b.Run(name+"/build", func(b *testing.B) {
+			for b.Loop() {
+				build()
+			}
+		})
+		b.Run(name+"/estimate", func(b *testing.B) {
+			probes := make([]*simd.Probe, n)
+			for i := range probes {
+				probes[i] = simd.NewProbe(m, width)
+				table.Aim(probes[i], vectors.Row(i)[:width], 1)
+			}
+			for b.Loop() {
+				table.Estimate(probes, false)
+			}
+			b.ReportMetric(2*n*m*width*float64(b.N)/1e9/b.Elapsed().Seconds(), "Gop/s")
+		})
+	}
+}
