@@ -15,6 +15,7 @@ type Dimension struct {
 	Label     model.Text `json:"label"`
 	Column    int        `json:"column"`
 	Axis      bool       `json:"axis"`
+	Unscaled  bool       `json:"-"`        // the weights are those before rescaling
 	Positive  int        `json:"positive"` // words with a weight above zero
 	Negative  int        `json:"negative"`
 	Highest   []Use      `json:"highest"` // of the positive ones
@@ -100,15 +101,17 @@ func (s *Space) weightsOn(column int) []float32 {
 
 // trueWeight makes a stored weight fit to be compared with those of other words.
 func (s *Space) trueWeight(row, column int, stored float32) float32 {
-	if column >= s.Meta.Axes {
+	if !s.isUnscaled(column) {
 		return stored
 	}
 	return stored / cmp.Or(s.Scale[row], 1)
 }
 
+func (s *Space) isUnscaled(column int) bool { return column < s.Meta.Axes }
+
 func (s *Space) describe(column int, values []float32, n int) Dimension {
 	d := Dimension{
-		Label: model.Text(s.Labels[column]), Column: column, Axis: column < s.Meta.Axes,
+		Label: model.Text(s.Labels[column]), Column: column, Axis: column < s.Meta.Axes, Unscaled: s.isUnscaled(column),
 		Highest: s.uses(values, 1, n), Lowest: s.uses(values, -1, n), Histogram: s.histogram(values),
 		Companions: s.companions(column, values),
 	}

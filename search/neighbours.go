@@ -15,6 +15,10 @@ type Neighbour struct {
 	// Shared is the word's terms that the query has too, with the same sign. Axes come last, since
 	// every word has them; otherwise the order is by the product of the two weights.
 	Shared []model.Term `json:"shared"`
+	// A readable model writes a word by its neighbours, so the nearest often share no term.
+	// There, Uses says that this word has the query as a term, and UsedBy that the query has this word.
+	Uses   bool `json:"uses,omitempty"`
+	UsedBy bool `json:"used_by,omitempty"`
 }
 
 // Answer is a query as JSON gives it.
@@ -58,7 +62,7 @@ func (s *Space) Nearest(q Query, n int) []Neighbour {
 	}
 	neighbours := []Neighbour{}
 	for _, row := range highest(cosines, 1, n) {
-		neighbours = append(neighbours, Neighbour{model.Text(s.Words[row]), min(cosines[row], 1), s.shared(q, row)})
+		neighbours = append(neighbours, s.Neighbour(q, row, min(cosines[row], 1)))
 	}
 	return neighbours
 }
@@ -66,14 +70,22 @@ func (s *Space) Nearest(q Query, n int) []Neighbour {
 // Cosine compares two queries. It is 0 if either is empty.
 func (s *Space) Cosine(a, b Query) float32 { return float32(simd.Dot(s.unit(a), s.unit(b))) }
 
-// unit returns a query's direction in the space.
-func (s *Space) unit(q Query) []float32 {
-	v := slices.Clone(q.code)
+// Vector returns a query's place in the space: what its code rebuilds, or the code with its zeros.
+func (s *Space) Vector(q Query) []float32 {
 	if s.space == model.Rebuilt {
-		v = make([]float32, s.Atoms.Cols)
-		columns, weights := nonzeros(q.code)
-		s.Rebuild(v, columns, weights)
+		v := make([]float32, s.Atoms.Cols)
+		s.Rebuild(v, q.columns, q.weights)
+		return v
 	}
+	v := make([]float32, len(s.Labels))
+	for k, column := range q.columns {
+		v[column] = q.weights[k]
+	}
+	return v
+}
+
+func (s *Space) unit(q Query) []float32 {
+	v := s.Vector(q)
 	simd.Normalize(v)
 	return v
 }
@@ -92,10 +104,28 @@ func (s *Space) pull(q Query) []float32 {
 	return pull
 }
 
+// Neighbour says what a row has in common with a query.
+func (s *Space) Neighbour(q Query, row int, cosine float32) Neighbour {
+	n := Neighbour{Word: model.Text(s.Words[row]), Cosine: cosine, Shared: s.shared(q, row)}
+	if s.IsReadable() {
+		n.Uses, n.UsedBy = s.At(row).hasTerm(q.Word), q.hasTerm(s.Words[row])
+	}
+	return n
+}
+
+func (q Query) hasTerm(word string) bool {
+	return slices.ContainsFunc(q.Terms, func(t model.Term) bool { return t.Label == word && !t.Axis && t.Weight > 0 })
+}
+
 func (s *Space) shared(q Query, row int) []model.Term {
 	columns, weights := s.Codes.Row(row)
 	var order []int
-	product := func(k int) float32 { return weights[k] * q.code[columns[k]] }
+	product := func(k int) float32 {
+		if i, found := slices.BinarySearch(q.columns, columns[k]); found {
+			return weights[k] * q.weights[i]
+		}
+		return 0
+	}
 	for k := range columns {
 		if product(k) > 0 {
 			order = append(order, k)

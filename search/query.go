@@ -2,6 +2,7 @@ package search
 
 import (
 	"fmt"
+	"maps"
 	"slices"
 
 	"github.com/wordeq/wordeq/model"
@@ -15,9 +16,15 @@ var ErrLongSum = fmt.Errorf("a sum may have at most %d words", maxOperands)
 // Query is a word or a sum of words. A sum has no Explained.
 type Query struct {
 	model.Equation
-	Rows []int     // of its words
-	code []float32 // one a column
+	Rows  []int     // of its words
+	Signs []float32 // one a row: 1 or -1
+
+	columns []int32
+	weights []float32
 }
+
+// Code returns the query's terms as rising columns and their weights. The caller must not change them.
+func (q Query) Code() (columns []int32, weights []float32) { return q.columns, q.weights }
 
 // IsSum reports whether the query has several words.
 func (q Query) IsSum() bool { return len(q.Rows) > 1 }
@@ -61,42 +68,45 @@ func (s *Space) unknownWord(word string) error {
 	return err
 }
 
+// At returns the query for a row.
+func (s *Space) At(row int) Query {
+	q := Query{Equation: s.EquationAt(row), Rows: []int{row}, Signs: []float32{1}}
+	q.columns, q.weights = s.Codes.Row(row)
+	return q
+}
+
 func (s *Space) sum(operands []operand, rows []int) (Query, error) {
-	q := Query{Rows: rows, code: make([]float32, len(s.Labels))}
+	if len(rows) == 1 {
+		return s.At(rows[0]), nil
+	}
+	q, code := Query{Rows: rows}, map[int32]float32{}
 	for i, row := range rows {
 		columns, weights := s.Codes.Row(row)
 		for k, column := range columns {
-			q.code[column] += operands[i].sign * weights[k]
+			code[column] += operands[i].sign * weights[k]
 		}
-		operands[i].word = s.Words[row]
+		operands[i].word, q.Signs = s.Words[row], append(q.Signs, operands[i].sign)
 	}
-	if q.IsSum() {
-		q.Word, q.Terms = spell(operands), s.terms(q.code)
-	} else {
-		q.Equation = s.EquationAt(rows[0])
-	}
+	q.columns, q.weights = nonzeros(code)
+	q.Word, q.Terms = spell(operands), s.Terms(q.columns, q.weights)
 	return q, nil
 }
 
 // With returns a query for the same word with another equation, over the same labels.
 func (s *Space) With(q Query, e model.Equation) Query {
-	q.Equation, q.code = e, make([]float32, len(s.Labels))
+	code := map[int32]float32{}
 	for _, t := range e.Terms {
-		first := s.Meta.Axes
-		if t.Axis {
-			first = 0
-		}
-		q.code[first+slices.Index(s.Labels[first:], t.Label)] += t.Weight
+		code[int32(s.Column(t))] += t.Weight
 	}
+	q.Equation = e
+	q.columns, q.weights = nonzeros(code)
 	return q
 }
 
-func (s *Space) terms(code []float32) []model.Term { return s.Terms(nonzeros(code)) }
-
-func nonzeros(code []float32) (columns []int32, weights []float32) {
-	for column, weight := range code {
-		if weight != 0 {
-			columns, weights = append(columns, int32(column)), append(weights, weight)
+func nonzeros(code map[int32]float32) (columns []int32, weights []float32) {
+	for _, column := range slices.Sorted(maps.Keys(code)) {
+		if code[column] != 0 {
+			columns, weights = append(columns, column), append(weights, code[column])
 		}
 	}
 	return columns, weights

@@ -18,8 +18,9 @@ import (
 // Space is a model in which words can be compared. It is safe for concurrent use.
 type Space struct {
 	*model.Model
-	space   model.Space
-	lengths func() []float32 // of each code; only for a space that is not rebuilt
+	space       model.Space
+	lengths     func() []float32 // of each code; only for a space that is not rebuilt
+	wordColumns func() map[string]int
 }
 
 // New compares words by the vectors that their codes rebuild, where two near atoms count as near.
@@ -38,7 +39,25 @@ func NewSparse(m *model.Model) *Space {
 	s.lengths = sync.OnceValue(func() []float32 {
 		return s.eachRow(func(_ []int32, weights []float32) float32 { return float32(simd.Norm(weights)) })
 	})
+	s.wordColumns = sync.OnceValue(func() map[string]int {
+		columns := make(map[string]int, len(m.Labels))
+		for j := len(m.Labels) - 1; j >= m.Meta.Axes; j-- { // so that the first of a name wins
+			columns[m.Labels[j]] = j
+		}
+		return columns
+	})
 	return s
+}
+
+// Column returns the column of a term, or -1. A word and an axis may have the same label.
+func (s *Space) Column(t model.Term) int {
+	if t.Axis {
+		return slices.Index(s.Labels[:s.Meta.Axes], t.Label)
+	}
+	if column, found := s.wordColumns()[t.Label]; found {
+		return column
+	}
+	return -1
 }
 
 // Complete returns up to n words of a list that start with a prefix, whatever its case: the prefix

@@ -186,6 +186,26 @@ func TestAnExplainedRowGoesByItsNumberToo(t *testing.T) {
 	}
 }
 
+func TestTermsFallIntoSenses(t *testing.T) {
+	m := &model.Model{
+		Meta:   model.Meta{Axes: 1, Forms: 1, Training: model.Training{Method: model.MethodReadable}},
+		Labels: []string{"PLURAL-NOUN", "river", "loan", "shore", "cash", "snow"}, Words: []string{"banks", "loan", "cash"}, Error: make([]float32, 3),
+		Atoms: matrix.Dense{Rows: 6, Cols: 3, Data: []float32{1, 0, 0, 1, 0, 0, 0, 1, 0, 0.8, 0.1, -0.6, 0.1, 0.99, 0, 0, 0, 1}},
+	}
+	m.Codes.AppendRow([]int32{0, 1, 2, 3, 4, 5}, []float32{0.5, 0.2, 0.4, 0.2, 0.1, 0.3})
+	m.Codes.AppendRow([]int32{1, 4, 5}, []float32{0.1, 0.9, 0.1})
+	m.Codes.AppendRow([]int32{2}, []float32{1})
+	s := search.New(m)
+	if got := fmt.Sprint(s.Senses(s.At(0)), s.Senses(s.At(1))); got != "[[2 4] [1 3]] []" {
+		t.Errorf("got %s", got)
+	}
+	for row, want := range map[int][2]bool{0: {true, false}, 2: {true, true}} {
+		if n := s.Neighbour(s.At(1), row, 1); [2]bool{n.Uses, n.UsedBy} != want {
+			t.Errorf("beside loan: %+v", n)
+		}
+	}
+}
+
 // unitModel gives each word a column of its own.
 func unitModel(words ...string) *search.Space {
 	m := &model.Model{Labels: words, Words: words, Error: make([]float32, len(words))}

@@ -9,6 +9,7 @@ import (
 // Summary is a dimension in brief.
 type Summary struct {
 	Label   model.Text `json:"label"`
+	Column  int        `json:"column"`
 	Words   int        `json:"words"` // that use it
 	Highest []Use      `json:"highest"`
 	Lowest  []Use      `json:"lowest"`
@@ -18,7 +19,7 @@ type Summary struct {
 func (s *Space) Summaries(few int) []Summary {
 	all := make([]Summary, len(s.Labels))
 	for j, label := range s.Labels {
-		all[j] = Summary{Label: model.Text(label), Highest: []Use{}, Lowest: []Use{}}
+		all[j] = Summary{Label: model.Text(label), Column: j, Highest: []Use{}, Lowest: []Use{}}
 	}
 	for row, word := range s.Words {
 		columns, weights := s.Codes.Row(row)

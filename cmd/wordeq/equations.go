@@ -11,6 +11,7 @@ import (
 
 	"golang.org/x/term"
 
+	"github.com/wordeq/wordeq/basis"
 	"github.com/wordeq/wordeq/internal/sheet"
 	"github.com/wordeq/wordeq/model"
 	"github.com/wordeq/wordeq/search"
@@ -27,8 +28,9 @@ func equationLines(m *model.Model, e model.Equation, most int) []string {
 	if note := standing(m, e); note != "" {
 		ending = append(ending, " "+note)
 	}
-	meaning := slices.DeleteFunc(slices.Clone(terms), func(t model.Term) bool { return t.Axis })
-	grammar := slices.DeleteFunc(slices.Clone(terms), func(t model.Term) bool { return !t.Axis })
+	isGrammar := func(t model.Term) bool { return t.Axis && basis.Describe(t.Label) != "" } // not the user's own axes
+	meaning := slices.DeleteFunc(slices.Clone(terms), isGrammar)
+	grammar := slices.DeleteFunc(slices.Clone(terms), func(t model.Term) bool { return !isGrammar(t) })
 	if m.IsReadable() || len(meaning) == 0 || len(grammar) == 0 {
 		return wrap(append(model.Equation{Word: e.Word, Terms: terms}.Parts(), ending...))
 	}

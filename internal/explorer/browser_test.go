@@ -53,9 +53,10 @@ func byLinks(b tab) {
 	meaning := slices.DeleteFunc(slices.Clone(terms), func(t model.Term) bool { return t.Axis })
 	negative := slices.DeleteFunc(slices.Clone(terms), func(t model.Term) bool { return t.Weight > 0 })
 	b.Open("/word?q=China")
-	b.Expect(`$$("#equation section").map(e => e.querySelectorAll("a").length)`, []int{len(meaning), len(terms) - len(meaning)})
+	b.Expect(`$$("#equation section").map(e => e.querySelectorAll("a").length).pop()`, len(terms)-len(meaning))
+	b.Expect(`$$("#equation a").length`, len(terms))
 	b.Expect(`$$(".bar").filter(e => e.lastElementChild.getBBox().x < e.firstElementChild.getBBox().x - 1e-3).length`, len(negative))
-	b.Click("#equation a")
+	b.Click(`#equation a[href="/dim?q=` + meaning[0].Label + `"]`)
 	b.Expect(heading+`.trim()`, meaning[0].Label)
 	b.Expect(`$$("#histogram rect").length > 5 && $("#highest").textContent.includes("China")`, true)
 
@@ -115,10 +116,14 @@ func withTrees(b tab) {
 	b.Open("/dims")
 	b.Expect(outline, append(tree, "lone"))
 	b.Click(".down a")
-	b.Expect(outline, append([]string{"lone"}, tree...))
+	b.Expect(outline, []string{"oak", "elm, oak", "fork:elm", "stem:end:leaf", "end:oak"})
 	b.Expect(`$$("#equation .number").map(e => e.textContent)`, []string{"+3.000", "+1.000", "", "", "−2.000"})
-	b.Click(`a[href="/dim?q=leaf"]`)
+	b.Expect(`$$("#neighbours .chip").map(e => e.textContent)`, []string{"elm, oak"})
+	b.Click(`a[href="/dim?q=left"]`)
 	b.Expect(outline, tree)
+	b.Expect(`[$("h1").firstChild.textContent.trim(), $("[aria-current] a").text, $("#parent a").text]`, []string{"elm", "left", "elm, oak"})
+	b.Click("#parent a")
+	b.Expect(`$("[aria-current] a").text`, "root")
 }
 
 func onEveryScreen(b tab) {

@@ -7,18 +7,24 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/wordeq/wordeq/basis"
 	"github.com/wordeq/wordeq/model"
 	"github.com/wordeq/wordeq/search"
 )
 
-const perPage = 100
+const (
+	hintWords = 4 // that stand for a dimension in a list
+	nameWords = 3 // that name one whose label is a number
+)
 
 type dimView struct {
 	search.Dimension
 	Words int `json:"words"` // in the model
 
 	Tree         []search.Node `json:"-"`
+	Parent       int           `json:"-"` // -1 for none
 	IsWord       bool          `json:"-"`
+	HasMore      bool          `json:"-"`
 	Above, Below scale         `json:"-"`
 	Plot         histogram     `json:"-"`
 }
@@ -28,14 +34,18 @@ func (x *explorer) dim(_ context.Context, query url.Values) (any, error) {
 	if err != nil {
 		return nil, err
 	}
-	d, err := x.Dimension(query.Get("q"), n)
+	d, err := x.Dimension(cmp.Or(x.findLabel(query.Get("q")), query.Get("q")), n)
 	if err != nil {
 		return nil, err
 	}
-	v := dimView{Dimension: d, Words: len(x.Words), IsWord: !d.Axis && slices.Contains(x.Words, string(d.Label)), Plot: newHistogram(d.Histogram)}
+	v := dimView{
+		Dimension: d, Words: len(x.Words), Parent: -1, Plot: newHistogram(d.Histogram),
+		IsWord:  !d.Axis && !x.IsForest() && slices.Contains(x.Words, string(d.Label)),
+		HasMore: max(d.Positive, d.Negative) > n && n < maxCount,
+	}
 	for _, tree := range x.trees {
-		if slices.ContainsFunc(tree, func(n search.Node) bool { return n.Label == d.Label }) {
-			v.Tree = tree
+		if slices.ContainsFunc(tree, func(n search.Node) bool { return n.Column == d.Column }) {
+			v.Tree, v.Parent = tree, int(x.Meta.Parents[d.Column])
 		}
 	}
 	for _, use := range slices.Concat(d.Highest, d.Lowest) {
@@ -45,76 +55,52 @@ func (x *explorer) dim(_ context.Context, query url.Values) (any, error) {
 	return v, nil
 }
 
-type dimsView struct {
-	Page       int              `json:"page"`
-	Pages      int              `json:"pages"`
-	Dimensions []search.Summary `json:"dimensions"`
-	Parents    []int32          `json:"parents,omitempty"` // of a forest, which has one page, in the order of its columns
-
-	Trees          [][]search.Node `json:"-"`
-	Previous, Next int             `json:"-"` // 0 for none
-}
-
-func (x *explorer) dims(_ context.Context, query url.Values) (any, error) {
-	if x.IsForest() {
-		return dimsView{Page: 1, Pages: 1, Dimensions: x.columns, Parents: x.Meta.Parents, Trees: x.trees}, nil
+// findLabel returns the label that text is, or "". An axis may be typed in any case, and with spaces.
+func (x *explorer) findLabel(text string) string {
+	if column := model.Index(x.Labels, text); column >= 0 {
+		return x.Labels[column]
 	}
-	pages := (len(x.columns) + perPage - 1) / perPage
-	page, err := number(query, "page", 1, 1, pages)
-	if err != nil {
-		return nil, err
-	}
-	all := x.byUse()
-	return dimsView{
-		Page: page, Pages: pages, Dimensions: all[(page-1)*perPage : min(page*perPage, len(all))],
-		Previous: page - 1, Next: (page + 1) % (pages + 1),
-	}, nil
-}
-
-// byUse returns the axes, then the other dimensions from the most used to the least.
-func (x *explorer) byUse() []search.Summary {
-	all := slices.Clone(x.columns)
-	slices.SortStableFunc(all[x.Meta.Axes:], func(a, b search.Summary) int { return cmp.Compare(b.Words, a.Words) })
-	return all
-}
-
-type indexView struct {
-	Words      int             `json:"words"`
-	Dimensions int             `json:"dimensions"`
-	MeanTerms  float64         `json:"mean_terms"` // without the axes
-	Meta       model.Meta      `json:"meta"`
-	Examples   []search.Answer `json:"examples"`
-
-	Sums  []string         `json:"-"`
-	First []search.Summary `json:"-"` // the axes or, with none, the most used dimensions
-}
-
-// The front page shows those of these that the model has, and fills up with words spread through it.
-var (
-	exampleWords = strings.Fields("hurricane submarine Einstein piano volcano vampire Amazon dentist")
-	exampleSums  = []string{"walking - walk + swim", "years - year + month"}
-)
-
-func (x *explorer) index(context.Context, url.Values) (any, error) {
-	v := indexView{Words: len(x.Words), Dimensions: len(x.Labels), Meta: x.Meta, First: x.byUse()}
-	v.First = v.First[:min(cmp.Or(x.Meta.Axes, len(exampleWords)), len(v.First))]
-	for _, column := range x.columns[x.Meta.Axes:] {
-		v.MeanTerms += float64(column.Words) / float64(len(x.Words))
-	}
-	for i, word := range exampleWords[:min(len(exampleWords), len(x.Words))] {
-		if !slices.Contains(x.Words, word) {
-			word = x.Words[min(len(x.Words), 10_000)*(2*i+1)/(2*len(exampleWords))]
-		}
-		q, err := x.Find(word)
-		if err != nil {
-			return nil, err
-		}
-		v.Examples = append(v.Examples, x.Answer(q, 0))
-	}
-	for _, sum := range exampleSums {
-		if _, err := x.Find(sum); err == nil {
-			v.Sums = append(v.Sums, sum)
+	text = strings.TrimSpace(text)
+	for _, label := range x.Labels[:x.Meta.Axes] {
+		if strings.EqualFold(label, text) || strings.EqualFold(label, strings.ReplaceAll(text, " ", "-")) {
+			return label
 		}
 	}
-	return v, nil
+	return ""
+}
+
+// isNumbered reports whether the labels are only numbers, which say nothing.
+func (x *explorer) isNumbered() bool { return x.IsLearned() || x.IsForest() }
+
+// name is what a column goes by: its label or, for a number, the words at one end of it.
+func (x *explorer) name(column int, sign float32) string {
+	summary := x.columns[column]
+	end := summary.Highest
+	if sign < 0 || len(end) == 0 {
+		end = summary.Lowest
+	}
+	if !x.isNumbered() || column < x.Meta.Axes || len(end) == 0 {
+		return typed(x.Labels[column])
+	}
+	var words []string
+	for _, use := range end[:min(len(end), nameWords)] {
+		words = append(words, typed(string(use.Word)))
+	}
+	return strings.Join(words, ", ")
+}
+
+// fullName is like name, with both ends.
+func (x *explorer) fullName(column int) string {
+	if high, low := x.name(column, 1), x.name(column, -1); high != low {
+		return high + " ↔ " + low
+	}
+	return x.name(column, 1)
+}
+
+// describe says what an axis or a form means, and is "" for any other column.
+func (x *explorer) describe(column int) string {
+	if column >= x.Meta.Axes {
+		return ""
+	}
+	return cmp.Or(basis.Describe(x.Labels[column]), "An axis of your own")
 }

@@ -166,7 +166,7 @@ func TestTheSliderAgreesWithEncode(t *testing.T) {
 	site := startLive(t)
 	for row, word := range must(want, err).Words {
 		e, got := want.EquationAt(row), getJSON(site+"/word.json?alpha=0.17&q="+url.QueryEscape(word))
-		if got.Alpha != 0.17 || !(math.Abs(got.Explained-e.Explained) < 1e-3) || len(got.Path.Steps) != 21 || len(got.Path.Steps[0].Terms) >= len(got.Terms) {
+		if got.Alpha != 0.17 || !(math.Abs(got.Explained-e.Explained) < 1e-3) || len(got.Path.Steps) != 20 || len(got.Path.Steps[0].Terms) >= len(got.Terms) {
 			t.Errorf("got %v, want %v", got, e)
 		}
 		for _, term := range e.Terms[:10] {
@@ -206,7 +206,7 @@ func TestALearnedAtomIsNamedByTheWordsOfTheSameSign(t *testing.T) {
 		Atoms: matrix.Dense{Rows: 1, Cols: 1, Data: []float32{1}},
 		Codes: matrix.Sparse{Cols: 1, Ends: []int64{1, 2}, Indices: []int32{0, 0}, Data: []float32{1, -1}},
 	}, nil)
-	if _, body := get(site + "/word?q=cold"); !strings.Contains(body, `class="down"><a href="/word?q=cold"`) || strings.Contains(body, "q=hot") {
+	if _, body := get(site + "/word?q=cold"); !strings.Contains(body, `title="atom1"><bdi>cold<`) || strings.Contains(body, ">hot<") {
 		t.Error(body)
 	}
 }

@@ -1,30 +1,21 @@
 package explorer
 
 import (
-	"cmp"
 	"context"
 	"encoding/binary"
 	"errors"
 	"fmt"
 	"io"
 	"math"
-	"net/url"
-	"slices"
 
 	"github.com/wordeq/wordeq"
+	"github.com/wordeq/wordeq/explain"
 	"github.com/wordeq/wordeq/internal/npy"
 	"github.com/wordeq/wordeq/internal/scratch"
 	"github.com/wordeq/wordeq/internal/simd"
 	"github.com/wordeq/wordeq/lasso"
 	"github.com/wordeq/wordeq/model"
-	"github.com/wordeq/wordeq/search"
 	"github.com/wordeq/wordeq/vectors"
-)
-
-// The slider's range. Under it a solve is slow, and over it hardly a word has a term.
-const (
-	leastAlpha, mostAlpha = 0.05, 1.0
-	pathPoints            = 20
 )
 
 // Live solves the words of a model again. Their vectors wait in a temporary file, since they are
@@ -35,6 +26,7 @@ type Live struct {
 	vectors io.ReaderAt
 	places  map[string]int64 // in the file; -1 for a word of the model with no vector
 	width   int
+	words   []string
 }
 
 // NewLive reads the vectors that a model was made from. The caller must Close it.
@@ -45,7 +37,7 @@ func NewLive(ctx context.Context, m *model.Model, source vectors.Source, progres
 	case source.Width() != m.Atoms.Cols:
 		return nil, fmt.Errorf("the vectors have %d numbers but the model was built for %d", source.Width(), m.Atoms.Cols)
 	}
-	l = &Live{width: source.Width(), places: make(map[string]int64, len(m.Words))}
+	l = &Live{words: m.Words, width: source.Width(), places: make(map[string]int64, len(m.Words))}
 	if l.file, err = scratch.New(""); err != nil {
 		return nil, err
 	}
@@ -99,7 +91,8 @@ func (l *Live) read(ctx context.Context, m *model.Model, source vectors.Source, 
 }
 
 // vector returns nil for a word of the model that the source lacked.
-func (l *Live) vector(word string) ([]float32, error) {
+func (l *Live) vector(row int) ([]float32, error) {
+	word := l.words[row]
 	if l.places[word] < 0 {
 		return nil, nil
 	}
@@ -113,7 +106,7 @@ func (l *Live) check(m *model.Model) error {
 	const samples, slack = 100, 0.02
 	var tried, wrong int
 	for row := 0; row < len(m.Words) && tried < samples; row++ {
-		v, err := l.vector(m.Words[row])
+		v, err := l.vector(row)
 		if err != nil {
 			return err
 		}
@@ -143,48 +136,4 @@ func (l *Live) check(m *model.Model) error {
 	return nil
 }
 
-// path is a word's equation at each of many α.
-type path struct {
-	Steps []pathStep `json:"steps"`
-	Plot  pathPlot   `json:"-"`
-}
-
-type pathStep struct {
-	Alpha float64 `json:"alpha"`
-	search.Answer
-}
-
-// solveAgain adds a word's path to its view, and returns the word at the α that the query asks for.
-func (x *explorer) solveAgain(ctx context.Context, q search.Query, query url.Values, v *wordView) (search.Query, error) {
-	own := cmp.Or(x.Meta.Alpha, wordeq.DefaultAlpha) // --terms leaves none
-	least, most := min(leastAlpha, own), max(mostAlpha, own)
-	vector, err := x.Live.vector(q.Word)
-	if v.NoVector = vector == nil; v.NoVector || err != nil {
-		return q, err
-	}
-	alpha, err := number(query, "alpha", own, least, most)
-	if err != nil {
-		return q, err
-	}
-	alphas := []float64{alpha}
-	for i := range pathPoints {
-		alphas = append(alphas, math.Round(1e6*(least+(most-least)*float64(i)/(pathPoints-1)))/1e6)
-	}
-	slices.Sort(alphas)
-	alphas = slices.Compact(alphas)
-	slices.Reverse(alphas)
-	equations, err := x.Live.encoder.Path(ctx, q.Word, vector, alphas)
-	if err != nil {
-		return q, err
-	}
-	v.Path = &path{}
-	for i, e := range equations {
-		step := x.With(q, e)
-		v.Path.Steps = append(v.Path.Steps, pathStep{alphas[i], x.Answer(step, 0)})
-		if alphas[i] == alpha && query.Has("alpha") {
-			q, v.Alpha = step, alpha
-		}
-	}
-	v.Path.Plot = newPathPlot(v.Path.Steps, alpha)
-	return q, nil
-}
+func (l *Live) compare(a, b int) (*explain.Comparison, error) { return nil, nil }

@@ -8,6 +8,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/wordeq/wordeq/model"
 	"github.com/wordeq/wordeq/search"
 )
 
@@ -36,9 +37,12 @@ func (s scale) ticks() (ticks []tick) {
 // axes is the ticks of a plot.
 type axes struct{ X, Y []tick }
 
-// holding widens a rising scale to take a weight.
-func (s scale) holding(weight float32) scale {
-	return scale{min(s.from, float64(weight)), max(s.to, float64(weight))}
+// holding widens a rising scale to take some weights.
+func (s scale) holding(weights ...float32) scale {
+	for _, weight := range weights {
+		s = scale{min(s.from, float64(weight)), max(s.to, float64(weight))}
+	}
+	return s
 }
 
 type bar struct {
@@ -81,19 +85,22 @@ func newHistogram(bins []search.Bin) (h histogram) {
 }
 
 type pathPlot struct {
-	Axes               axes
-	Named, Rest        []line
-	Least, Alpha, Most float64
-	Marker             float64 // where Alpha is
+	Axes             axes
+	Named, Rest      []line
+	Least, Own, Most float64 // α
 }
+
+// At returns where an α is.
+func (p pathPlot) At(alpha float64) float64 { return scale{p.Least, p.Most}.at(alpha) }
 
 type line struct {
-	Label, Points string
-	weights       []float64 // one a step
-	area          float64
+	Term    model.Term
+	Points  string
+	weights []float64 // one a step
+	area    float64
 }
 
-func newPathPlot(steps []pathStep, alpha float64) pathPlot {
+func newPathPlot(steps []pathStep, own float64) pathPlot {
 	const named = 6 // the colours of the style sheet
 	var lines []line
 	places := map[string]int{}
@@ -104,7 +111,7 @@ func newPathPlot(steps []pathStep, alpha float64) pathPlot {
 				continue
 			}
 			if _, seen := places[t.Label]; !seen {
-				places[t.Label], lines = len(lines), append(lines, line{Label: t.Label, weights: make([]float64, len(steps))})
+				places[t.Label], lines = len(lines), append(lines, line{Term: model.Term{Label: t.Label, Weight: t.Weight}, weights: make([]float64, len(steps))})
 			}
 			l, weight := &lines[places[t.Label]], float64(t.Weight)
 			l.weights[i], l.area, y = weight, l.area+math.Abs(weight), scale{max(y.from, 1.05*weight), min(y.to, 1.05*weight)}
@@ -121,5 +128,5 @@ func newPathPlot(steps []pathStep, alpha float64) pathPlot {
 	}
 	slices.SortStableFunc(lines, func(a, b line) int { return cmp.Compare(b.area, a.area) })
 	n := min(named, len(lines))
-	return pathPlot{axes{x.ticks(), y.ticks()}, lines[:n], lines[n:], x.from, alpha, x.to, x.at(alpha)}
+	return pathPlot{axes{x.ticks(), y.ticks()}, lines[:n], lines[n:], x.from, own, x.to}
 }

@@ -6,17 +6,10 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"html/template"
-	"math"
 	"net/http"
 	"net/url"
-	"slices"
 	"strconv"
 	"strings"
-	"sync"
-
-	"golang.org/x/text/language"
-	"golang.org/x/text/message"
 
 	"github.com/wordeq/wordeq/model"
 	"github.com/wordeq/wordeq/search"
@@ -25,21 +18,12 @@ import (
 // view makes the value behind a page and its JSON twin.
 type view func(ctx context.Context, query url.Values) (any, error)
 
-// frame is what surrounds a view.
-type frame struct {
-	Name   string
-	Forest bool
-	Typed  string // the content of the search box
-	Twin   string
-	View   any
-}
-
 func (x *explorer) route(name string, v view) http.Handler {
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		page, status := name, http.StatusOK
 		value, err := x.inTurn(r, v)
 		if err != nil {
-			p := explain(err, r.URL)
+			p := asProblem(err, r.URL)
 			page, status, value = "error", p.status, p
 			if p.instead != "" {
 				w.Header().Set("Location", strings.Replace(r.URL.RequestURI(), name, p.instead, 1))
@@ -51,7 +35,7 @@ func (x *explorer) route(name string, v view) http.Handler {
 			err = json.NewEncoder(&body).Encode(value)
 		} else {
 			w.Header().Set("Content-Type", "text/html; charset=utf-8")
-			err = pages().ExecuteTemplate(&body, page+".html", frame{x.Name, x.IsForest(), r.URL.Query().Get("q"), twin(name, r.URL), value})
+			err = x.pages.ExecuteTemplate(&body, page+".html", frame{name, r.URL.Query(), value})
 		}
 		if err != nil {
 			http.Error(w, err.Error(), http.StatusInternalServerError)
@@ -60,10 +44,6 @@ func (x *explorer) route(name string, v view) http.Handler {
 		w.WriteHeader(status)
 		_, _ = w.Write(body.Bytes()) // the client may have left
 	})
-}
-
-func twin(name string, page *url.URL) string {
-	return (&url.URL{Path: name + ".json", RawQuery: page.Query().Encode()}).String()
 }
 
 func (x *explorer) inTurn(r *http.Request, v view) (any, error) {
@@ -98,7 +78,7 @@ func badRequest(format string, args ...any) error {
 	return &problem{status: http.StatusBadRequest, Message: fmt.Sprintf(format, args...)}
 }
 
-func explain(err error, page *url.URL) *problem {
+func asProblem(err error, page *url.URL) *problem {
 	if p, ok := errors.AsType[*problem](err); ok {
 		return p
 	}
@@ -138,33 +118,3 @@ func number[T int | float64](query url.Values, key string, otherwise, least, mos
 	}
 	return T(x), nil
 }
-
-// typed is a word as it is shown, which is also how it can be typed.
-func typed(word string) string {
-	if model.Printable(word) == word {
-		return word
-	}
-	return model.Printable(model.Escape(word))
-}
-
-var pages = sync.OnceValue(func() *template.Template {
-	return template.Must(template.New("").Funcs(template.FuncMap{
-		"text":    func(word any) string { return typed(fmt.Sprint(word)) },
-		"count":   func(n int) string { return message.NewPrinter(language.English).Sprint(n) },
-		"percent": func(share float32) string { return fmt.Sprintf("%.0f%%", 100*share) },
-		"weight":  func(w float32) string { return minus(fmt.Sprintf("%+.3f", w)) },
-		"size":    func(w float32) string { return strconv.FormatFloat(math.Abs(float64(w)), 'g', 2, 64) },
-		"cosine":  func(c float32) string { return minus(fmt.Sprintf("%.2f", c)) },
-		"bar":     newBar,
-		"meaning": meaning,
-		"list":    func(values ...any) []any { return values },
-	}).ParseFS(files, "pages/*.html"))
-})
-
-// meaning returns the first few terms that are no axes.
-func meaning(few int, terms []model.Term) []model.Term {
-	terms = slices.DeleteFunc(slices.Clone(terms), func(t model.Term) bool { return t.Axis })
-	return terms[:min(few, len(terms))]
-}
-
-func minus(number string) string { return strings.Replace(number, "-", "−", 1) }

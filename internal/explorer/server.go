@@ -1,5 +1,5 @@
 // Package explorer serves a model as web pages. Each is drawn on the server, from the same value
-// that its JSON twin gives, and the browser's script only adds completion and the live slider.
+// that its JSON twin gives, and the browser's script only adds completion and live forms.
 package explorer
 
 import (
@@ -7,15 +7,19 @@ import (
 	"embed"
 	"errors"
 	"fmt"
+	"html/template"
 	"net"
 	"net/http"
 	"net/netip"
 	"net/url"
 	"slices"
 	"strings"
+	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/wordeq/wordeq/internal/parallel"
+	"github.com/wordeq/wordeq/internal/simd"
 	"github.com/wordeq/wordeq/model"
 	"github.com/wordeq/wordeq/search"
 )
@@ -43,9 +47,14 @@ type Options struct {
 type explorer struct {
 	Options
 	*search.Space
+	pages   *template.Template
+	turns   chan struct{} // a search holds one, so that memory does not grow with the clients
 	columns []search.Summary
 	trees   [][]search.Node // of a forest
-	turns   chan struct{}   // a search holds one, so that memory does not grow with the clients
+
+	front                   func() indexView
+	columnOrders, rowOrders []order // the first is the default
+	lastPath                atomic.Pointer[path]
 }
 
 // New returns the handler of all pages.
@@ -53,12 +62,26 @@ func New(m *model.Model, o Options) http.Handler {
 	x := &explorer{Options: o, Space: search.New(m), turns: make(chan struct{}, parallel.Workers())}
 	x.columns = x.Summaries(hintWords)
 	x.trees = x.Outlines(x.columns)
+	x.pages = x.parsePages()
+	x.front = sync.OnceValue(x.newFront)
+	x.columnOrders = []order{
+		{"use", "Most used first", sync.OnceValue(x.columnsByUse)},
+		{"name", "A to Z", sync.OnceValue(x.columnsByName)},
+	}
+	x.rowOrders = []order{
+		{"explained", "Best explained first", sync.OnceValue(x.rowsByFit)},
+		{"number", "By number", sync.OnceValue(func() []int32 { return simd.Sequence(len(m.Words)) })},
+	}
+	views := map[string]view{"word": x.word, "dim": x.dim, "dims": x.dims, "compare": x.compare}
+	if m.IsExplained() {
+		views["rows"] = x.rows
+	}
 	mux := http.NewServeMux()
 	mux.Handle("GET /static/{file}", http.FileServerFS(files))
 	mux.Handle("GET /{$}", x.route("index", x.index))
 	mux.Handle("GET /index.json", x.route("index", x.index))
 	mux.Handle("GET /complete.json", x.route("complete", x.complete))
-	for name, v := range map[string]view{"word": x.word, "dim": x.dim, "dims": x.dims, "compare": x.compare} {
+	for name, v := range views {
 		mux.Handle("GET /"+name, x.route(name, v))
 		mux.Handle("GET /"+name+".json", x.route(name, v))
 	}

@@ -1,4 +1,4 @@
-// Every page works without this. It adds completion, the live slider and the / key.
+// Every page works without this. It adds completion, live forms and the / key.
 
 // Makes a box offer completions, as an ARIA combobox.
 function complete(input) {
@@ -56,33 +56,51 @@ function complete(input) {
   });
 }
 
-// Swaps in the page for the slider's α. One request is under way at a time, however fast it moves.
-function slide(form) {
-  const address = () => "?" + new URLSearchParams(new FormData(form));
+// Makes a form swap in the parts of its page as it changes, and keeps it in step with the address.
+function makeLive(form) {
+  const pause = 150; // ms before the address follows, since browsers refuse a flood of changes to it
+  let shown = location.search;
+  let wanted = shown;
   let busy = false;
-  form.addEventListener("input", async () => {
+  let timer;
+
+  // One request is under way at a time, however fast the form changes.
+  async function show(search) {
+    wanted = search;
     if (busy) return;
     busy = true;
     try {
-      for (let shown; shown !== address(); ) {
-        shown = address();
-        const response = await fetch(shown);
+      while (shown !== wanted) {
+        shown = wanted;
+        const response = await fetch(location.pathname + shown);
         if (!response.ok) throw new Error(response.statusText);
         const page = new DOMParser().parseFromString(await response.text(), "text/html");
-        for (const part of document.querySelectorAll("[data-live], #twin")) part.replaceWith(page.getElementById(part.id));
+        for (const part of document.querySelectorAll("[data-live]")) part.replaceWith(page.getElementById(part.id));
       }
-      history.replaceState(null, "", address());
     } catch {
-      form.submit(); // shows what went wrong
+      location.assign(location.pathname + wanted); // shows what went wrong
     }
     busy = false;
+  }
+
+  form.addEventListener("input", () => {
+    show("?" + new URLSearchParams(new FormData(form)));
+    clearTimeout(timer);
+    timer = setTimeout(() => history.replaceState(null, "", wanted + location.hash), pause);
+  });
+  // Back and Forward load nothing between addresses that a link within the page has made.
+  window.addEventListener("popstate", () => {
+    clearTimeout(timer);
+    const query = new URLSearchParams(location.search);
+    for (const field of form.querySelectorAll("[data-default]")) field.value = query.get(field.name) ?? field.dataset.default;
+    show(location.search);
   });
 }
 
 document.querySelectorAll("[role=combobox]").forEach(complete);
-document.querySelectorAll("#solver").forEach(slide);
+document.querySelectorAll("form.live").forEach(makeLive);
 document.addEventListener("keydown", (event) => {
-  if (event.key === "/" && !event.ctrlKey && !event.metaKey && event.target.role !== "combobox") {
+  if (event.key === "/" && !event.ctrlKey && !event.metaKey && !event.target.matches("[role=combobox], [type=search]")) {
     event.preventDefault();
     const search = document.getElementById("q");
     search.focus();

@@ -1,0 +1,100 @@
+package explorer
+
+import (
+	"context"
+	"net/url"
+	"slices"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"github.com/wordeq/wordeq/model"
+	"github.com/wordeq/wordeq/search"
+)
+
+type indexView struct {
+	Words      int           `json:"words"`
+	Dimensions int           `json:"dimensions"`
+	MeanTerms  float64       `json:"mean_terms"` // without the axes
+	Meta       model.Meta    `json:"meta"`
+	Examples   []numberedRow `json:"examples"`
+
+	WithTerms int              `json:"-"` // words
+	Sums      []string         `json:"-"`
+	Axes      []search.Summary `json:"-"`
+	MostUsed  []search.Summary `json:"-"`
+}
+
+// The front page shows those of these that the model has.
+var (
+	exampleWords = strings.Fields("hurricane running Mozart submarine volcano teachers piano dentist")
+	exampleSums  = []string{"Paris - France + Italy", "walking - walk + swim", "years - year + month"}
+)
+
+func (x *explorer) index(context.Context, url.Values) (any, error) { return x.front(), nil }
+
+func (x *explorer) newFront() indexView {
+	v := indexView{Words: len(x.Words), Dimensions: len(x.Labels), Meta: x.Meta, Axes: x.columns[:x.Meta.Axes]}
+	for _, column := range x.columns[x.Meta.Axes:] {
+		v.MeanTerms += float64(column.Words) / float64(len(x.Words))
+	}
+	for row := range x.Words {
+		if columns, _ := x.Codes.Row(row); len(columns) > 0 {
+			v.WithTerms++
+		}
+	}
+	if x.Meta.Axes == 0 {
+		byUse := x.columnsByUse()
+		v.MostUsed = x.summaries(byUse[:min(len(byUse), len(exampleWords))])
+	}
+	if x.IsExplained() {
+		v.Examples = x.numbered(x.rowOrders[0].items()[:min(len(x.Words), len(exampleWords))])
+		return v
+	}
+	v.Examples = x.numbered(x.exampleRows())
+	for _, sum := range exampleSums {
+		for _, spelling := range []string{sum, strings.ToLower(sum)} {
+			words := strings.Fields(spelling)
+			if x.Index(words[0]) >= 0 && x.Index(words[2]) >= 0 && x.Index(words[4]) >= 0 {
+				v.Sums = append(v.Sums, spelling)
+				break
+			}
+		}
+	}
+	return v
+}
+
+// exampleRows puts, in the place of each example that the model lacks, a word from one stripe of its frequent ones.
+func (x *explorer) exampleRows() (rows []int32) {
+	frequent := min(len(x.Words), 10_000)
+	for i, row := range x.Indexes(exampleWords) {
+		if row < 0 {
+			row = x.bestExample(i*frequent/len(exampleWords), (i+1)*frequent/len(exampleWords))
+		}
+		if row >= 0 && !slices.Contains(rows, int32(row)) {
+			rows = append(rows, int32(row))
+		}
+	}
+	return rows
+}
+
+// bestExample returns the best explained of some rows, or -1 if there are none.
+// It prefers a long word that needs several others to a sign, a number or a mere variant.
+func (x *explorer) bestExample(from, to int) int {
+	const fewestLetters, fewestTerms = 5, 3
+	best, bestScore := -1, -1.0
+	for row := from; row < to; row++ {
+		e := x.EquationAt(row)
+		score := e.Explained
+		if utf8.RuneCountInString(e.Word) >= fewestLetters && !strings.ContainsFunc(e.Word, func(r rune) bool { return !unicode.IsLetter(r) }) {
+			score += 2
+		}
+		if len(meaning(fewestTerms, e.Terms)) == fewestTerms {
+			score++
+		}
+		if score > bestScore {
+			best, bestScore = row, score
+		}
+	}
+	return best
+}
