@@ -76,7 +76,7 @@ func (x *explorer) isNumbered() bool { return x.IsLearned() || x.IsForest() }
 func (x *explorer) name(column int, sign float32) string {
 	summary := x.columns[column]
 	end := summary.Highest
-	if sign < 0 || len(end) == 0 {
+	if len(end) == 0 || sign < 0 && len(summary.Lowest) > 0 {
 		end = summary.Lowest
 	}
 	if !x.isNumbered() || column < x.Meta.Axes || len(end) == 0 {
