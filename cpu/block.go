@@ -15,17 +15,20 @@ const (
 
 // block is a working set: a few atoms, their Gram matrix, and FISTA's state on them.
 //
-// The Gram matrix comes from the 16-bit atoms. Its error only scales the move since the
+// The Gram matrix comes from 16-bit copies of the atoms. Its error only scales the move since the
 // last exact correlations, so it fades as a code converges, as in iterative refinement.
 type block struct {
 	fista
 	members []int32
 	gram    simd.Rows[float32]
-	known   int       // how many members gram covers
-	atZero  []float32 // the correlations at x = 0
-	order   []int32   // 0, 1, 2, …
+	units   simd.Rows[int16] // the members at unit length
+	places  []int32          // the row of units that each member has, and then the free rows
+	known   int              // how many members gram covers
+	atZero  []float32        // the correlations at x = 0
+	order   []int32          // 0, 1, 2, …
 	lengths []float32
 	scratch []float32
+	four    [4]int32 // on the stack, it would escape
 }
 
 func (b *block) reset() {
@@ -52,15 +55,25 @@ func (b *block) resize() {
 }
 
 // add appends atoms, and returns the cells for their coefficients and correlations, which are zero.
-func (b *block) add(d *fixedDictionary, atoms []int32) (x, c []float32) {
+func (b *block) add(d *dictionary, atoms []int32) (x, c []float32) {
 	first := len(b.members)
 	b.members = append(b.members, atoms...)
 	b.resize()
+	b.growUnits(d.atoms.Width)
 	for k, j := range atoms {
 		i := first + k
+		simd.Quantize(b.units.Row(int(b.places[i])), d.atoms.Row(int(j)), d.lengths[j])
 		b.X[i], b.C[i], b.Metric[i], b.lengths[i] = 0, 0, simd.Metric(d.lengths[j]), float32(d.lengths[j])
 	}
 	return b.X[first:len(b.members)], b.C[first:len(b.members)]
+}
+
+func (b *block) growUnits(width int) {
+	if n := len(b.members); n > b.units.Count {
+		grown := simd.NewRows[int16](n+n/2, width)
+		copy(grown.Data, b.units.Data)
+		b.units, b.places = grown, append(b.places, simd.Sequence(grown.Count)[len(b.places):]...)
+	}
 }
 
 // prune drops the members that are zero, and marks them in open.
@@ -78,6 +91,7 @@ func (b *block) prune(open simd.Marks) {
 func (b *block) remove(i int) {
 	last := len(b.members) - 1
 	b.members[i], b.X[i], b.C[i], b.Metric[i], b.lengths[i] = b.members[last], b.X[last], b.C[last], b.Metric[last], b.lengths[last]
+	b.places[i], b.places[last] = b.places[last], b.places[i]
 	row := b.gram.Row(i)
 	copy(row[:last+1], b.gram.Row(last))
 	row[i] = row[last]
@@ -88,12 +102,12 @@ func (b *block) remove(i int) {
 }
 
 // completeGram computes the rows and columns of the new members, four at a time.
-func (b *block) completeGram(d *fixedDictionary) {
+func (b *block) completeGram() {
 	n, stride := len(b.members), b.gram.Stride
 	for first := b.known; first < n; first += 4 {
 		end := min(first+4, n)
-		four := [4]int32{b.members[first], b.members[min(first+1, n-1)], b.members[min(first+2, n-1)], b.members[end-1]}
-		simd.Gram(b.scratch, d.units, &four, b.members[:end])
+		b.four = [4]int32{b.places[first], b.places[min(first+1, n-1)], b.places[min(first+2, n-1)], b.places[end-1]}
+		simd.Gram(b.scratch, b.units, &b.four, b.places[:end])
 		// Past the last member this writes to spare rows and columns.
 		r0, r1, r2, r3 := b.gram.Row(first)[:end], b.gram.Row(first + 1)[:end], b.gram.Row(first + 2)[:end], b.gram.Row(first + 3)[:end]
 		l := (*[4]float32)(b.lengths[first : first+4])

@@ -1,9 +1,13 @@
 // Package cpu is the lasso backend for ordinary processors. A batch runs on one core, and a
 // code's bits depend on neither the batch nor the number of cores.
+//
+// Its products go through gonum's BLAS, except where the processor has AVX2, AVX-512 or NEON.
+// There the kernels of internal/simd take over.
 package cpu
 
 import (
 	"context"
+	"slices"
 	"sync"
 
 	"github.com/wordeq/wordeq/internal/parallel"
@@ -12,12 +16,8 @@ import (
 	"github.com/wordeq/wordeq/matrix"
 )
 
-const (
-	// Signals that share a product. They and a panel of atoms fill the L1 cache at width 300.
-	abreast = 4 * simd.TileRows
-	// Enough that the last, half-empty products of a batch cost little.
-	batchRows = 256
-)
+// Enough that the last, half-empty products of a batch cost little.
+const batchRows = 64 * simd.TileRows
 
 // Backend implements [lasso.Backend] on as many cores as GOMAXPROCS allows.
 type Backend struct{}
@@ -25,30 +25,30 @@ type Backend struct{}
 // Name returns "cpu".
 func (Backend) Name() string { return "cpu" }
 
-// Load copies the atoms. Each form lays them out its own way when first used.
+// Load keeps the atoms where they are. Each form lays them out its own way when first used.
 func (Backend) Load(atoms matrix.Dense) (lasso.Solver, error) {
-	d := &dictionary{atoms, simd.PadRows(atoms.Data, atoms.Cols), make([]float64, atoms.Rows)}
-	for j := range d.lengths {
-		d.lengths[j] = simd.Norm(atoms.Row(j))
-	}
-	fixed := sync.OnceValue(func() *fixedDictionary { return quantize(d) })
+	d := &dictionary{atoms: simd.View(atoms.Data, atoms.Cols)}
+	d.lengths = simd.Norms(d.atoms)
+	d.longest = slices.Max(d.lengths)
+	scaled := newTables(d, func(int) float64 { return d.longest }) // so that one threshold serves all atoms
+	units := newTables(d, func(j int) float64 { return d.lengths[j] })
 	packed := sync.OnceValue(func() *packedDictionary { return pack(d) })
-	return &solver{crews: map[lasso.Form]*sync.Pool{
-		lasso.WorkingSet: {New: func() any { return newCrew(d, newWorkingSetForm(fixed())) }},
-		lasso.Dense:      {New: func() any { return newCrew(d, &denseForm{packedDictionary: packed()}) }},
-	}}, nil
+	return &solver{
+		workingSet: sync.Pool{New: func() any { return newWorker(d, newWorkingSetForm(d, scaled)) }},
+		dense:      sync.Pool{New: func() any { return newWorker(d, &denseForm{packedDictionary: packed()}) }},
+		pursuit:    sync.Pool{New: func() any { return newWorker(d, newPursuitForm(d, units)) }},
+	}, nil
 }
 
 type dictionary struct {
-	plain   matrix.Dense
-	atoms   simd.Rows[float32]
+	atoms   simd.Rows[float32] // the caller's own, without padding
 	lengths []float64
+	longest float64
 }
 
-func (d *dictionary) AtomCount() int { return d.atoms.Count }
-
+// solver holds the idle workers of each form.
 type solver struct {
-	crews map[lasso.Form]*sync.Pool // of batchSolver
+	workingSet, dense, pursuit sync.Pool
 }
 
 type batchSolver interface {
@@ -60,10 +60,15 @@ func (*solver) Appetite() lasso.Appetite {
 }
 
 func (s *solver) Solve(ctx context.Context, task lasso.Task) (lasso.Result, error) {
-	pool := s.crews[task.Form]
-	crew := pool.Get().(batchSolver)
-	defer pool.Put(crew)
-	return crew.solve(ctx, &task)
+	pool := &s.workingSet
+	if task.Terms > 0 {
+		pool = &s.pursuit
+	} else if task.Form == lasso.Dense {
+		pool = &s.dense
+	}
+	worker := pool.Get().(batchSolver)
+	defer pool.Put(worker)
+	return worker.solve(ctx, &task)
 }
 
 func (*solver) Close() error { return nil }

@@ -5,7 +5,6 @@ import (
 
 	"github.com/wordeq/wordeq/internal/simd"
 	"github.com/wordeq/wordeq/lasso"
-	"github.com/wordeq/wordeq/matrix"
 )
 
 // packedDictionary is the atoms laid out for both products of the dense form.
@@ -27,7 +26,7 @@ func pack(d *dictionary) *packedDictionary {
 			columns.Row(k)[j] = d.atoms.Row(j)[k]
 		}
 	}
-	even := slices.Repeat([]float32{simd.Metric(slices.Max(d.lengths))}, len(metrics))
+	even := slices.Repeat([]float32{simd.Metric(d.longest)}, len(metrics))
 	return &packedDictionary{d, simd.Pack(d.atoms), simd.Pack(columns), metrics, even}
 }
 
@@ -45,11 +44,14 @@ type denseSlot struct {
 	reached  outcome
 }
 
+// Abreast is as many signals as fill the L1 cache, with a panel of atoms, at width 300.
+func (f *denseForm) Abreast() int { return 4 * simd.TileRows }
+
 func (f *denseForm) NewSlot() *denseSlot {
 	v := simd.NewRows[float32](4, f.atoms.Count)
 	return &denseSlot{
 		fista:    fista{Iterate: simd.Iterate{X: v.Row(0), OldX: v.Row(1), C: v.Row(2), OldC: v.Row(3)}, treeSpace: make([]float32, 2*v.Width)},
-		residual: make([]float32, f.atoms.Stride),
+		residual: make([]float32, simd.Pad(f.atoms.Width)),
 	}
 }
 
@@ -90,7 +92,7 @@ func (f *denseForm) Proceed(s *denseSlot) bool {
 		if s.Penalty == lasso.Tree {
 			point.Norm, point.Pull = s.Forest.Measure(s.treeSpace, s.X, s.C, s.Alpha)
 		}
-		s.reached = outcome{s.row, point.RelativeGap(s.Alpha), point.Error}
+		s.reached = outcome{s.job, point.RelativeGap(s.Alpha), point.Error}
 	}
 	if s.over(s.reached.gap, s.steps) {
 		return true
@@ -99,12 +101,9 @@ func (f *denseForm) Proceed(s *denseSlot) bool {
 	return false
 }
 
-func (f *denseForm) Collect(s *denseSlot, codes *matrix.Sparse) outcome {
+func (f *denseForm) Collect(s *denseSlot, c *code) outcome {
 	for j, x := range s.X[:f.atoms.Count] {
-		if x != 0 {
-			codes.Add(int32(j), x)
-		}
+		c.addNonzero(int32(j), x)
 	}
-	codes.EndRow()
 	return s.reached
 }

@@ -2,89 +2,138 @@ package cpu
 
 import (
 	"math"
-	"slices"
+	"sync"
 
 	"github.com/wordeq/wordeq/internal/simd"
 	"github.com/wordeq/wordeq/lasso"
 )
 
-// fixedDictionary is the atoms in 16 bits, which multiply about twice as fast as float32.
-type fixedDictionary struct {
-	*dictionary
-	longest float64
-	panels  simd.Panels[int16] // each atom over the longest length, so one threshold serves all
-	units   simd.Rows[int16]   // each atom over its own length, for Gram blocks
-	slack   float64            // simd.CosineError
+// tables are the atoms in low precision, each built when first used. The coarse one may be nil.
+type tables struct {
+	coarse, fine func() simd.Table
 }
 
-func quantize(d *dictionary) *fixedDictionary {
-	f := &fixedDictionary{dictionary: d, longest: slices.Max(d.lengths), slack: simd.CosineError(d.atoms.Width)}
-	f.panels = simd.Pack(simd.QuantizeRows(d.atoms, func(int) float64 { return f.longest }))
-	f.units = simd.QuantizeRows(d.atoms, func(j int) float64 { return d.lengths[j] })
-	return f
-}
-
-// screen rules atoms out without their exact correlations. It holds 16-bit correlations with
-// an earlier residual, the anchor a. For the residual r of the moment,
-//
-//	|r·b − estimate| ≤ (slack·‖a‖ + ‖r − a‖)·‖b‖,
-//
-// so one product serves for as long as the residual stays near its anchor.
-type screen struct {
-	anchor  []float32
-	fixed   []int16 // the anchor at unit length
-	cosines []int16
-	unit    float64    // the correlation that a cosine of simd.One stands for
-	open    simd.Marks // the atoms that are allowed and outside the working set
-	marked  simd.Marks
-}
-
-func newScreen(d *fixedDictionary) screen {
-	return screen{
-		anchor: make([]float32, d.atoms.Stride), fixed: make([]int16, d.atoms.Stride),
-		cosines: make([]int16, simd.Pad(d.atoms.Count)),
-		open:    simd.NewMarks(d.atoms.Count), marked: simd.NewMarks(d.atoms.Count),
+func newTables(d *dictionary, divisor func(atom int) float64) tables {
+	return tables{
+		coarse: sync.OnceValue(func() simd.Table { return simd.NewCoarseTable(d.atoms, divisor) }),
+		fine:   sync.OnceValue(func() simd.Table { return simd.NewTable(d.atoms, divisor) }),
 	}
 }
 
-// aim makes a residual the anchor. The caller then computes the cosines.
-func (s *screen) aim(d *fixedDictionary, residual []float32, length float64) {
-	copy(s.anchor, residual)
-	simd.Quantize(s.fixed, residual, length)
-	s.unit = length * d.longest
-}
-
-// bar returns the cosine, rounded down, that stands for a correlation.
-func (s *screen) bar(correlation float64) int {
-	cosine := correlation / s.unit * simd.One
-	if !(cosine < math.MaxInt16) {
-		return math.MaxInt16
+// screenedAbreast returns how many signals share a product. A table that outgrows the caches must
+// serve more of them at each reading, or memory could not keep up.
+func (d *dictionary) screenedAbreast() int {
+	const cachedValues = 8 << 20
+	if len(d.atoms.Data) > cachedValues {
+		return 16 * simd.TileRows
 	}
-	return int(math.Floor(max(cosine, -math.MaxInt16)))
+	return 4 * simd.TileRows
 }
 
-// mark marks the open atoms whose estimated pull is over the bar, and counts them.
-func (s *screen) mark(bar int, penalty lasso.Penalty) int {
-	low := int16(-bar)
-	if penalty == lasso.NonNegative {
-		low = math.MinInt16
-	}
-	return s.marked.Outside(s.open, s.cosines, low, int16(bar))
+// product is the probes that wait for their estimates.
+type product struct {
+	tables
+	onCoarse, onFine []*simd.Probe
 }
 
-// markStrongest marks about n atoms, by raising a bar that more than n pass. Ties may leave more.
-func (s *screen) markStrongest(n, low int, penalty lasso.Penalty) {
-	for high := math.MaxInt16; high-low > 1; {
-		// Correlations crowd near the threshold, so look there first.
-		middle := low + max((high-low)/4, 1)
-		switch count := s.mark(middle, penalty); {
-		case count > n:
-			low = middle
-		case count < n-n/4:
-			high = middle
-		default:
+// add aims a probe at v on the fastest table whose doubt is at most this, or else on the fine one.
+func (p *product) add(probe *simd.Probe, v []float32, length, doubt float64) {
+	if coarse := p.coarse(); coarse != nil {
+		if coarse.Aim(probe, v, length); !(probe.Doubt > doubt) {
+			p.onCoarse = append(p.onCoarse, probe)
 			return
 		}
 	}
-	s.mark(low, penalty)
+	p.fine().Aim(probe, v, length)
+	p.onFine = append(p.onFine, probe)
+}
+
+func (p *product) run(penalty lasso.Penalty) {
+	if len(p.onCoarse) > 0 {
+		p.coarse().Estimate(p.onCoarse, penalty == lasso.NonNegative)
+	}
+	if len(p.onFine) > 0 {
+		p.fine().Estimate(p.onFine, penalty == lasso.NonNegative)
+	}
+	p.onCoarse, p.onFine = p.onCoarse[:0], p.onFine[:0]
+}
+
+// screen picks atoms by their estimated pull on one residual.
+type screen struct {
+	*simd.Probe
+	penalty lasso.Penalty
+	open    simd.Marks // the atoms that are allowed and outside the code
+	marked  simd.Marks
+	atoms   int
+}
+
+func newScreen(d *dictionary) screen {
+	n := d.atoms.Count
+	return screen{Probe: simd.NewProbe(n, d.atoms.Width), open: simd.NewMarks(n), marked: simd.NewMarks(n), atoms: n}
+}
+
+// reopen opens every atom that the job allows.
+func (s *screen) reopen(j job) {
+	s.penalty = j.Penalty
+	s.open.Fill(s.atoms)
+	for _, barred := range j.BarredAtoms(j.row) {
+		s.open.Remove(barred)
+	}
+}
+
+// bar returns the estimate, rounded down, that stands for a dot product with a row of the table.
+func (s *screen) bar(dot float64) int {
+	estimate := dot / s.Unit
+	if !(estimate < math.MaxInt16) {
+		return math.MaxInt16
+	}
+	return int(math.Floor(max(estimate, -math.MaxInt16)))
+}
+
+func (s *screen) span(bar int) (low, high int16) {
+	if s.penalty == lasso.NonNegative {
+		return math.MinInt16, int16(bar)
+	}
+	return int16(-bar), int16(bar)
+}
+
+// mark marks the open atoms whose estimated pull is over the bar, and counts them.
+func (s *screen) mark(bar int) int {
+	low, high := s.span(bar)
+	return s.marked.Outside(s.open, s.Estimates, low, high)
+}
+
+// markStrongest is like mark, but raises the bar while many more than n atoms pass, and returns
+// it. Ties may leave any number.
+func (s *screen) markStrongest(n, bar int) int {
+	if s.HasPeaks() {
+		// So many atoms pass at least, and seldom many more. That spares all scans but one.
+		guess := raiseBar(n, bar, func(bar int) int { return s.CountPeaks(int16(bar)) })
+		if count := s.mark(guess); count <= n+n/2 && (guess == bar || count >= n-n/4) {
+			return guess
+		}
+	}
+	return raiseBar(n, bar, s.mark)
+}
+
+// raiseBar returns a bar from low up that about n pass, unless fewer pass low itself. Its last call
+// of count is for that bar.
+func raiseBar(n, low int, count func(bar int) int) int {
+	if count(low) <= n {
+		return low
+	}
+	for high := math.MaxInt16; high-low > 1; {
+		// Estimates crowd near the bottom, so look there first.
+		middle := low + max((high-low)/4, 1)
+		switch passed := count(middle); {
+		case passed > n+n/8:
+			low = middle
+		case passed < n-n/8:
+			high = middle
+		default:
+			return middle
+		}
+	}
+	count(low)
+	return low
 }

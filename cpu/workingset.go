@@ -2,11 +2,9 @@ package cpu
 
 import (
 	"math"
-	"slices"
 
 	"github.com/wordeq/wordeq/internal/simd"
 	"github.com/wordeq/wordeq/lasso"
-	"github.com/wordeq/wordeq/matrix"
 )
 
 // Speed varies by under a tenth when any of these is halved or raised by half.
@@ -19,6 +17,8 @@ const (
 	looseGoal = 0.03
 	// Otherwise it aims under the target, since the block's own gap is not quite the true one.
 	tightGoal = 0.75
+	// A coarse product saves nothing once its doubt is this share of the threshold.
+	coarseShare = 0.3
 )
 
 // workingSetForm solves each signal in rounds. A round screens the atoms, takes the exact
@@ -28,12 +28,11 @@ const (
 // A product with the atoms is most of the cost. A typical word needs two, and no Gram
 // matrix of all atoms is ever formed.
 type workingSetForm struct {
-	*fixedDictionary
-	maxMembers       int
-	anchors, cosines [][]int16
-	suspects         []int32
-	exact, drift     []float32
-	terms            []uint64
+	*dictionary
+	product    product
+	maxMembers int
+	suspects   []int32
+	exact      []float32
 }
 
 type workingSetSlot struct {
@@ -41,33 +40,33 @@ type workingSetSlot struct {
 	block
 	screen
 	signal, residual []float32
+	anchor           []float32 // the residual of the screen's estimates
 	reached          outcome
 	stalled          bool
 }
 
-func newWorkingSetForm(d *fixedDictionary) *workingSetForm {
+func newWorkingSetForm(d *dictionary, t tables) *workingSetForm {
 	return &workingSetForm{
-		fixedDictionary: d,
+		dictionary: d,
+		product:    product{tables: t},
 		// An optimal code needs no more atoms than the width. The second limit is 16 MB a slot.
 		// A code that outgrows either is left to the float64 finish.
 		maxMembers: min(2*d.atoms.Width+2*minGrowth, 2048),
 		exact:      make([]float32, d.atoms.Count),
-		drift:      make([]float32, d.atoms.Stride),
 	}
 }
 
+func (f *workingSetForm) Abreast() int { return f.screenedAbreast() }
+
 func (f *workingSetForm) NewSlot() *workingSetSlot {
-	v := simd.NewRows[float32](2, f.atoms.Width)
-	return &workingSetSlot{screen: newScreen(f.fixedDictionary), signal: v.Row(0), residual: v.Row(1)}
+	width := f.atoms.Width
+	return &workingSetSlot{screen: newScreen(f.dictionary), residual: make([]float32, width), anchor: make([]float32, width)}
 }
 
 func (f *workingSetForm) Begin(s *workingSetSlot, job job) {
 	s.job, s.curvature, s.steps, s.stalled = job, 1, 0, false
-	copy(s.signal, job.Signals.Row(job.row))
-	s.open.Fill(f.atoms.Count)
-	for _, barred := range job.BarredAtoms(job.row) {
-		s.open.Remove(barred)
-	}
+	s.signal = job.Signals.Row(job.row)
+	s.reopen(job)
 	s.reset()
 	atoms, values := job.start()
 	x, _ := f.admit(s, atoms)
@@ -87,39 +86,38 @@ func (f *workingSetForm) admit(s *workingSetSlot, atoms []int32) (x, c []float32
 	for _, j := range atoms {
 		s.open.Remove(j)
 	}
-	x, c = s.add(f.fixedDictionary, atoms)
-	s.completeGram(f.fixedDictionary)
+	x, c = s.add(f.dictionary, atoms)
+	s.completeGram()
 	return x, c
 }
 
 func (f *workingSetForm) updateResidual(s *workingSetSlot) {
 	simd.Subtract(s.residual, s.signal, f.atoms, s.members, s.X)
-	s.reached = outcome{row: s.row, squaredError: simd.Dot(s.residual, s.residual)}
+	s.reached = outcome{job: s.job, squaredError: simd.Dot(s.residual, s.residual)}
 }
 
 func (f *workingSetForm) Correlate(slots []*workingSetSlot) {
-	f.anchors, f.cosines = f.anchors[:0], f.cosines[:0]
 	for _, s := range slots {
-		s.aim(f.fixedDictionary, s.residual, math.Sqrt(s.reached.squaredError))
-		f.anchors, f.cosines = append(f.anchors, s.fixed), append(f.cosines, s.cosines)
+		copy(s.anchor, s.residual)
+		f.product.add(s.Probe, s.residual, math.Sqrt(s.reached.squaredError), coarseShare*s.Alpha/2/f.longest)
 	}
-	simd.Cosines(f.cosines, f.anchors, f.panels)
+	f.product.run(slots[0].Penalty)
 }
 
+// Proceed uses one product for as long as the residual r stays near its anchor a, since
+//
+//	|r·b − estimate| ≤ (doubt + ‖r − a‖)·‖b‖.
 func (f *workingSetForm) Proceed(s *workingSetSlot) bool {
-	threshold, doubt := s.Alpha/2, f.slack*s.unit
-	var unseen float64 // how far an unmarked atom's pull may exceed the marked ones'
-	if sure := s.bar(threshold + doubt); s.mark(sure, s.Penalty) > s.room() {
-		s.markStrongest(s.room(), sure, s.Penalty)
-		unseen = 2 * doubt
+	threshold := s.Alpha / 2 / f.longest
+	safe := s.bar(threshold - s.Doubt)
+	var unseen float64 // the most that an unmarked atom may pull
+	if bar := s.markStrongest(s.room(), s.bar(threshold+s.Doubt)); bar > s.bar(threshold+s.Doubt) {
+		unseen = (float64(bar)*s.Unit + s.Doubt) * f.longest
 	} else {
-		s.mark(s.bar(threshold-doubt), s.Penalty)
+		s.mark(safe)
 	}
 	for ; !f.round(s, unseen); unseen = 0 {
-		for k, a := range s.anchor {
-			f.drift[k] = s.residual[k] - a
-		}
-		suspects := s.mark(s.bar(threshold-doubt-simd.Norm(f.drift)*f.longest), s.Penalty)
+		suspects := s.mark(s.bar(threshold - s.Doubt - simd.Distance(s.residual, s.anchor)))
 		if float64(suspects) > recheckShare*float64(f.atoms.Count) {
 			return false
 		}
@@ -143,7 +141,7 @@ func (f *workingSetForm) round(s *workingSetSlot, unseen float64) (done bool) {
 			violators++
 		}
 	}
-	now.Pull += unseen
+	now.Pull = max(now.Pull, unseen)
 	s.reached.gap = now.RelativeGap(s.Alpha)
 	if s.over(s.reached.gap, s.steps) || s.stalled || len(s.members) >= f.maxMembers {
 		return true
@@ -165,17 +163,9 @@ func (f *workingSetForm) improve(s *workingSetSlot, now lasso.Point, goal float6
 	f.updateResidual(s)
 }
 
-func (f *workingSetForm) Collect(s *workingSetSlot, codes *matrix.Sparse) outcome {
-	f.terms = f.terms[:0] // an atom above its value, so that they sort as integers
+func (f *workingSetForm) Collect(s *workingSetSlot, c *code) outcome {
 	for i, j := range s.members {
-		if s.X[i] != 0 {
-			f.terms = append(f.terms, uint64(j)<<32|uint64(math.Float32bits(s.X[i])))
-		}
+		c.addNonzero(j, s.X[i])
 	}
-	slices.Sort(f.terms)
-	for _, term := range f.terms {
-		codes.Add(int32(term>>32), math.Float32frombits(uint32(term)))
-	}
-	codes.EndRow()
 	return s.reached
 }

@@ -9,7 +9,7 @@ import (
 	"gonum.org/v1/gonum/floats"
 
 	"github.com/wordeq/wordeq/internal/leastsq"
-	"github.com/wordeq/wordeq/matrix"
+	"github.com/wordeq/wordeq/internal/simd"
 )
 
 const (
@@ -25,44 +25,56 @@ const (
 // so a step costs O(kd + k²) for k terms, and ill conditioning does not slow it.
 type activeSet struct {
 	Params
-	atoms            []float64
-	width            int
-	signal, residual []float64
-	terms            []term // their atoms are linearly independent
-	factor           leastsq.Cholesky
+	atoms            simd.Rows[float32]
+	signal, residual []float64 // padded, as are the terms' vectors
+	one              struct {  // on the stack, these would escape
+		atom [1]int32
+		dot  [1]float64
+	}
+	terms  []term // their atoms are linearly independent
+	factor leastsq.Cholesky
 }
 
 type term struct {
 	atom    int32
 	x, sign float64
+	vector  []float64
 }
 
-func newActiveSet(atoms []float64, width int, p Params) *activeSet {
-	return &activeSet{Params: p, atoms: atoms, width: width, residual: make([]float64, width)}
+func newActiveSet(atoms simd.Rows[float32], p Params) *activeSet {
+	return &activeSet{Params: p, atoms: atoms, residual: make([]float64, simd.Pad(atoms.Width))}
 }
 
-func widen(dst []float64, v []float32) []float64 {
-	dst = slices.Grow(dst, len(v))
-	for _, x := range v {
-		dst = append(dst, float64(x))
+func widen(v []float32) []float64 { return simd.Widen(nil, v)[:len(v)] }
+
+func (a *activeSet) newTerm(j int32, x, sign float64) term {
+	return term{j, x, math.Copysign(1, sign), simd.Widen(nil, a.atoms.Row(int(j)))}
+}
+
+func (a *activeSet) correlation(j int32) float64 {
+	a.one.atom[0] = j
+	simd.WideDots(a.one.dot[:], a.residual, a.atoms, a.one.atom[:])
+	return a.one.dot[0]
+}
+
+// correlations sets c for all atoms, but to 0 for the barred ones.
+func (a *activeSet) correlations(c []float64, barred []int32) {
+	simd.WideDots(c, a.residual, a.atoms, simd.Sequence(len(c)))
+	for _, j := range barred {
+		c[j] = 0
 	}
-	return dst
 }
-
-func (a *activeSet) atom(j int32) []float64 { return a.atoms[int(j)*a.width:][:a.width] }
-
-func (a *activeSet) correlation(j int32) float64 { return floats.Dot(a.atom(j), a.residual) }
 
 func (a *activeSet) begin(signal []float32) {
-	a.signal, a.terms, a.factor = widen(a.signal[:0], signal), a.terms[:0], a.factor[:0]
+	a.signal, a.terms, a.factor = simd.Widen(a.signal, signal), a.terms[:0], a.factor[:0]
 }
 
 // adopt starts from a code, less the smaller of any terms that depend on one another.
 func (a *activeSet) adopt(atoms []int32, values []float32) {
 	var terms []term
-	for k, x := range widen(nil, values) {
+	for k, x := range widen(values) {
 		if isFinite(x) {
-			terms = append(terms, term{atoms[k], x, math.Copysign(1, x)})
+			terms = append(terms, a.newTerm(atoms[k], x, x))
 		}
 	}
 	slices.SortStableFunc(terms, func(s, t term) int { return cmp.Compare(t.x*t.sign, s.x*s.sign) })
@@ -74,14 +86,14 @@ func (a *activeSet) adopt(atoms []int32, values []float32) {
 
 // insert adds a term, or else returns its atom as a combination of those already in.
 func (a *activeSet) insert(t term, leastNew float64) (combination []float64) {
-	atom := a.atom(t.atom)
+	atom := t.vector
 	row := make([]float64, len(a.terms), len(a.terms)+1)
 	for i, other := range a.terms {
-		row[i] = floats.Dot(atom, a.atom(other.atom))
+		row[i] = floats.Dot(atom, other.vector)
 	}
 	a.factor.Forward(row)
 	squared := floats.Dot(atom, atom)
-	if left := squared - floats.Dot(row, row); left > leastNew*squared && len(a.terms) < a.width {
+	if left := squared - floats.Dot(row, row); left > leastNew*squared && len(a.terms) < a.atoms.Width {
 		a.terms, a.factor = append(a.terms, t), append(a.factor, append(row, math.Sqrt(left)))
 		return nil
 	}
@@ -92,7 +104,7 @@ func (a *activeSet) insert(t term, leastNew float64) (combination []float64) {
 func (a *activeSet) updateResidual() {
 	copy(a.residual, a.signal)
 	for _, t := range a.terms {
-		floats.AddScaled(a.residual, -t.x, a.atom(t.atom))
+		floats.AddScaled(a.residual, -t.x, t.vector)
 	}
 }
 
@@ -141,7 +153,7 @@ func (a *activeSet) admit(j int32, threshold float64) bool {
 	if a.Penalty.Pull(c) <= threshold || slices.ContainsFunc(a.terms, func(t term) bool { return t.atom == j }) {
 		return false
 	}
-	t := term{atom: j, sign: math.Copysign(1, c)}
+	t := a.newTerm(j, 0, c)
 	for combination := a.insert(t, leastsq.Dependent); combination != nil; combination = a.insert(t, leastsq.Dependent) {
 		// The atom rebuilds others at a lower penalty, so it takes their place bit by bit.
 		floats.Scale(-t.sign, combination)
@@ -161,15 +173,13 @@ func (a *activeSet) admit(j int32, threshold float64) bool {
 // minimise solves the lasso to the tolerance, and returns the relative gap reached.
 func (a *activeSet) minimise(ctx context.Context, barred []int32) float64 {
 	threshold := a.Alpha / 2
-	pulls := make([]float64, len(a.atoms)/a.width)
+	pulls := make([]float64, a.atoms.Count)
 	a.settle(threshold)
 	for steps, last := 0, math.Inf(1); ; {
 		point := Point{Error: floats.Dot(a.residual, a.residual)}
-		for j := range pulls {
-			pulls[j] = a.Penalty.Pull(a.correlation(int32(j)))
-		}
-		for _, j := range barred {
-			pulls[j] = 0
+		a.correlations(pulls, barred)
+		for j, c := range pulls {
+			pulls[j] = a.Penalty.Pull(c)
 		}
 		point.Pull = floats.Max(pulls)
 		for _, t := range a.terms {
@@ -195,14 +205,13 @@ func (a *activeSet) minimise(ctx context.Context, barred []int32) float64 {
 	}
 }
 
-// code rounds the terms to a row of float32, and gives their squared error.
-func (a *activeSet) code() (row matrix.Sparse, squaredError float64) {
+// code rounds the terms to float32, and gives their squared error.
+func (a *activeSet) code() (atoms []int32, values []float32, squaredError float64) {
 	byAtom := func(s, t term) int { return cmp.Compare(s.atom, t.atom) }
 	for _, t := range slices.SortedFunc(slices.Values(a.terms), byAtom) {
 		if x := float32(t.x); float64(x)*t.sign > 0 {
-			row.Add(t.atom, x)
+			atoms, values = append(atoms, t.atom), append(values, x)
 		}
 	}
-	row.EndRow()
-	return row, floats.Dot(a.residual, a.residual)
+	return atoms, values, floats.Dot(a.residual, a.residual)
 }

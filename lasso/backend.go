@@ -11,7 +11,7 @@ import (
 type Backend interface {
 	// Name is "cpu" or "cuda".
 	Name() string
-	// Load copies the atoms to where the work is done, once for any number of batches.
+	// Load readies the atoms, once for any number of batches. They do not change until Close.
 	Load(atoms matrix.Dense) (Solver, error)
 }
 
@@ -24,6 +24,8 @@ type Solver interface {
 	//
 	// With Refit it refits each code that met its target, as [Params] says. Any code that it does
 	// not refit, for that or another reason, it returns with an error of NaN, and the Coder refits it.
+	//
+	// With Terms it runs the pursuit of [Schedule] instead, reports gaps of 0, and always refits.
 	//
 	// It stops early with ctx's error. It is safe for concurrent use.
 	Solve(ctx context.Context, task Task) (Result, error)

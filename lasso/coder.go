@@ -7,7 +7,6 @@ import (
 	"io"
 	"math"
 	"slices"
-	"sync"
 
 	"github.com/wordeq/wordeq/internal/parallel"
 	"github.com/wordeq/wordeq/internal/simd"
@@ -17,11 +16,9 @@ import (
 // Coder solves batches on one set of atoms. It is safe for concurrent use.
 type Coder struct {
 	solver  Solver
-	atoms   matrix.Dense
-	lengths []float64                 // of the atoms
-	longest float64                   // the length of the longest atom
-	precise func() []float64          // the atoms in float64, which most jobs never need
-	padded  func() simd.Rows[float32] // nor these
+	atoms   simd.Rows[float32] // the caller's own
+	lengths []float64
+	longest float64
 }
 
 // NewCoder loads the atoms on a backend. They must not change until Close.
@@ -32,17 +29,17 @@ func NewCoder(backend Backend, atoms matrix.Dense) (*Coder, error) {
 	if err := atoms.Check(); err != nil {
 		return nil, err
 	}
-	lengths, err := rowLengths(atoms, "atoms", 0)
-	if err != nil {
+	c := &Coder{atoms: simd.View(atoms.Data, atoms.Cols)}
+	c.lengths = simd.Norms(c.atoms)
+	c.longest = slices.Max(c.lengths)
+	if j := slices.IndexFunc(c.lengths, func(length float64) bool { return !isFinite(length) }); j >= 0 {
+		return nil, notFinite(j, "atoms")
+	}
+	var err error
+	if c.solver, err = backend.Load(atoms); err != nil {
 		return nil, err
 	}
-	solver, err := backend.Load(atoms)
-	if err != nil {
-		return nil, err
-	}
-	precise := sync.OnceValue(func() []float64 { return widen(nil, atoms.Data) })
-	padded := sync.OnceValue(func() simd.Rows[float32] { return simd.PadRows(atoms.Data, atoms.Cols) })
-	return &Coder{solver, atoms, lengths, slices.Max(lengths), precise, padded}, nil
+	return c, nil
 }
 
 // Close frees the backend's copy of the atoms.
@@ -74,41 +71,58 @@ func (c *Coder) Solve(ctx context.Context, batch Batch, p Params) (Result, error
 	if err := cmp.Or(p.Check(), c.check(batch, p)); err != nil {
 		return Result{}, err
 	}
-	if batch.Signals.Rows <= c.Appetite().Rows {
-		return c.solve(ctx, batch, p.WithDefaults())
+	p = p.WithDefaults()
+	rows, appetite := batch.Signals.Rows, c.Appetite()
+	if rows <= appetite.Rows {
+		return c.solve(ctx, batch, p)
 	}
-	var all Result
-	done := 0
-	err := c.Stream(ctx, p, func(rows int) (Batch, error) {
-		if done == batch.Signals.Rows {
-			return Batch{}, io.EOF
-		}
-		part := batch.slice(done, min(done+rows, batch.Signals.Rows))
-		done += part.Signals.Rows
-		return part, nil
-	}, func(_ Batch, part Result) error {
-		all.Append(part)
-		return nil
-	})
-	return all, err
-}
-
-func (c *Coder) solve(ctx context.Context, batch Batch, p Params) (Result, error) {
-	if p.Terms > 0 {
-		return c.solveForTerms(ctx, batch, p)
-	}
-	lengths, err := rowLengths(batch.Signals, "signals", batch.First)
+	parts, next := make([]Result, 0, 1+rows/appetite.Rows), 0
+	err := parallel.Ordered(ctx, appetite.InFlight,
+		func() (Batch, error) {
+			if next == rows {
+				return Batch{}, io.EOF
+			}
+			part := batch.slice(next, min(next+appetite.Rows, rows))
+			next += part.Signals.Rows
+			return part, nil
+		},
+		func(ctx context.Context, part Batch) (Result, error) { return c.solve(ctx, part, p) },
+		func(part Result) error {
+			parts = append(parts, part)
+			return nil
+		})
 	if err != nil {
 		return Result{}, err
 	}
+	return join(parts, rows), nil
+}
+
+func join(parts []Result, rows int) Result {
+	terms := 0
+	for _, part := range parts {
+		terms += len(part.Codes.Data)
+	}
+	all := Result{matrix.NewSparse(rows, 0, terms), make([]float64, 0, rows), make([]float64, 0, rows)}
+	for _, part := range parts {
+		all.Append(part)
+	}
+	return all
+}
+
+// solve takes a batch that suits the solver. This is its only pass over the signals.
+func (c *Coder) solve(ctx context.Context, batch Batch, p Params) (Result, error) {
+	lengths := make([]float64, batch.Signals.Rows)
+	for i := range lengths {
+		if lengths[i] = simd.Norm(batch.Signals.Row(i)); !isFinite(lengths[i]) {
+			return Result{}, notFinite(batch.First+i, "signals")
+		}
+	}
 	task := Task{batch, p, make([]float64, len(lengths))}
-	task.Start = batch.feasibleStart(p.Penalty)
-	for i, length := range lengths {
-		// Aim under the tolerance by the noise, but not at what noise puts out of reach.
-		noise := c.noise(length, p.Alpha)
-		task.Targets[i] = max(0.95*p.Tolerance-noise, noise)
-		if p.Penalty == Tree { // nothing takes over, so try in spite of the noise
-			task.Targets[i] = min(task.Targets[i], max(0.95*p.Tolerance-noise, p.Tolerance/2))
+	task.Start = matrix.Sparse{}
+	if p.Terms == 0 {
+		task.Start = batch.feasibleStart(p.Penalty)
+		for i, length := range lengths {
+			task.Targets[i] = c.target(length, &p)
 		}
 	}
 	result, err := c.solver.Solve(ctx, task)
@@ -118,10 +132,19 @@ func (c *Coder) solve(ctx context.Context, batch Batch, p Params) (Result, error
 	return c.finish(ctx, task, lengths, result)
 }
 
+// target aims under the tolerance by the noise, but not at what noise puts out of reach.
+func (c *Coder) target(length float64, p *Params) float64 {
+	noise := c.noise(length, p.Alpha)
+	if p.Penalty == Tree { // nothing takes over, so try in spite of the noise
+		return max(0.95*p.Tolerance-noise, min(noise, p.Tolerance/2))
+	}
+	return max(0.95*p.Tolerance-noise, noise)
+}
+
 // EmptyingAlpha returns the least α at which the signal's code is empty.
 func (c *Coder) EmptyingAlpha(signal []float32, barred []int32, penalty Penalty) float64 {
 	pull := 0.0
-	for j := range c.atoms.Rows {
+	for j := range c.atoms.Count {
 		if !slices.Contains(barred, int32(j)) {
 			pull = max(pull, penalty.Pull(simd.Dot(signal, c.atoms.Row(j))))
 		}
@@ -132,19 +155,19 @@ func (c *Coder) EmptyingAlpha(signal []float32, barred []int32, penalty Penalty)
 func (c *Coder) check(b Batch, p Params) error {
 	rows := b.Signals.Rows
 	switch {
-	case b.Signals.Cols != c.atoms.Cols:
-		return fmt.Errorf("the signals have %d columns but the atoms have %d; in both, a vector is a row", b.Signals.Cols, c.atoms.Cols)
-	case p.Penalty == Tree && len(p.Forest) != c.atoms.Rows:
-		return fmt.Errorf("the forest has %d nodes for %d atoms", len(p.Forest), c.atoms.Rows)
+	case b.Signals.Cols != c.atoms.Width:
+		return fmt.Errorf("the signals have %d columns but the atoms have %d; in both, a vector is a row", b.Signals.Cols, c.atoms.Width)
+	case p.Penalty == Tree && len(p.Forest) != c.atoms.Count:
+		return fmt.Errorf("the forest has %d nodes for %d atoms", len(p.Forest), c.atoms.Count)
 	case b.Barred != nil && len(b.Barred) != rows:
 		return fmt.Errorf("%d lists of barred atoms for %d signals", len(b.Barred), rows)
-	case b.Start.Rows() != 0 && (b.Start.Rows() != rows || b.Start.Cols != c.atoms.Rows):
-		return fmt.Errorf("the starting codes are %d × %d, not %d × %d", b.Start.Rows(), b.Start.Cols, rows, c.atoms.Rows)
+	case b.Start.Rows() != 0 && (b.Start.Rows() != rows || b.Start.Cols != c.atoms.Count):
+		return fmt.Errorf("the starting codes are %d × %d, not %d × %d", b.Start.Rows(), b.Start.Cols, rows, c.atoms.Count)
 	}
 	for _, barred := range b.Barred {
 		for _, j := range barred {
-			if j < 0 || int(j) >= c.atoms.Rows {
-				return fmt.Errorf("barred atom %d is not one of the %d atoms", j, c.atoms.Rows)
+			if j < 0 || int(j) >= c.atoms.Count {
+				return fmt.Errorf("barred atom %d is not one of the %d atoms", j, c.atoms.Count)
 			}
 		}
 	}
@@ -154,14 +177,8 @@ func (c *Coder) check(b Batch, p Params) error {
 	return b.Signals.Check()
 }
 
-func rowLengths(m matrix.Dense, name string, first int) ([]float64, error) {
-	lengths := make([]float64, m.Rows)
-	for i := range lengths {
-		if lengths[i] = simd.Norm(m.Row(i)); !isFinite(lengths[i]) {
-			return nil, fmt.Errorf("row %d of the %s (from 0) holds NaN or a value too large for float32", first+i, name)
-		}
-	}
-	return lengths, nil
+func notFinite(row int, name string) error {
+	return fmt.Errorf("row %d of the %s (from 0) holds NaN or a value too large for float32", row, name)
 }
 
 func isFinite(x float64) bool { return math.Abs(x) <= math.MaxFloat64 }

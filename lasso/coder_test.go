@@ -5,11 +5,8 @@ import (
 	"fmt"
 	"math"
 	"math/rand/v2"
-	"slices"
 	"strings"
 	"testing"
-
-	"gonum.org/v1/gonum/floats"
 
 	"github.com/wordeq/wordeq/cpu"
 	"github.com/wordeq/wordeq/lasso"
@@ -69,36 +66,11 @@ func TestRefitIsLeastSquaresOnTheSupport(t *testing.T) {
 	}
 }
 
-// On orthogonal atoms the best k terms are the largest projections.
-func TestTermsKeepsTheLargestProjections(t *testing.T) {
-	atoms := lassotest.Rows([]float32{2, 0, 0, 0}, []float32{0, 1, 0, 0}, []float32{0, 0, 1, 0}, []float32{0, 0, 0, 1})
-	for penalty, want := range map[lasso.Penalty][]float64{lasso.L1: {150, -500, 0, 0}, lasso.NonNegative: {150, 0, 20, 0}} {
-		p := lassotest.Problem{Atoms: atoms, Params: lasso.Params{Terms: 2, Penalty: penalty}}
-		p.Signals, p.Barred = lassotest.Rows([]float32{300, -500, 20, 900}, make([]float32, 4)), [][]int32{{3}, nil}
-		result := p.Solve(t, cpu.Backend{})
-		if got := p.Examine(result.Codes, 0).Code; !floats.EqualApprox(got, want, 1e-6) || len(result.Codes.Data) != 2 {
-			t.Errorf("got %v, want %v and an empty code", result.Codes, want)
-		}
-	}
-}
-
 func TestTermsAreFewAndFittedByLeastSquares(t *testing.T) {
 	for seed := range uint64(100) {
 		p := randomProblem(seed)
 		p.Terms = 1 + int(seed%7)
-		result := p.Solve(t, cpu.Backend{})
-		for i := range p.Signals.Rows {
-			truth := p.Examine(result.Codes, i)
-			atoms, x := result.Codes.Row(i)
-			for k, j := range atoms {
-				if len(atoms) > p.Terms || slices.Contains(p.Barred[i], j) || !(p.Penalty.Pull(float64(x[k])) > 0 && math.Abs(truth.Correlations[j]) < 1e-5) {
-					t.Fatalf("seed %d, row %d: got %v of %v, with slope %g", seed, i, x, atoms, truth.Correlations[j])
-				}
-			}
-			if !(math.Abs(truth.Error-result.Errors[i]) < 1e-6) {
-				t.Fatalf("seed %d, row %d: error %g is reported as %g", seed, i, truth.Error, result.Errors[i])
-			}
-		}
+		t.Run(fmt.Sprint("seed ", seed), func(t *testing.T) { p.CheckFit(t, p.Solve(t, cpu.Backend{})) })
 	}
 }
 

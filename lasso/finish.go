@@ -4,7 +4,6 @@ import (
 	"context"
 	"fmt"
 	"math"
-	"slices"
 
 	"gonum.org/v1/gonum/floats"
 
@@ -27,78 +26,89 @@ func (c *Coder) noise(length, alpha float64) float64 {
 	if length == 0 || c.longest == 0 {
 		return 0
 	}
-	if max(length, 1/length, c.longest, 1/c.longest) > extremeLength {
+	if isExtreme(length) || isExtreme(c.longest) {
 		return math.Inf(1)
 	}
 	return roundingNoise * length * c.longest / alpha
 }
 
-// finish takes to float64 the codes that float32 did not certify, and refits if asked.
+func isExtreme(length float64) bool { return !(length <= extremeLength && length >= 1/extremeLength) }
+
+// certified reports whether a backend's gap holds in spite of float32's noise.
+func (c *Coder) certified(p *Params, gap, signalLength, codeLength float64) bool {
+	// Large terms that cancel leave more rounding in the residual than the signal does.
+	return p.Terms > 0 || gap+c.noise(max(signalLength, codeLength*c.longest), p.Alpha) <= p.Tolerance
+}
+
+// finish takes to float64 the codes that the backend did not certify, or did not refit.
 func (c *Coder) finish(ctx context.Context, task Task, lengths []float64, result Result) (Result, error) {
-	certified := make([]bool, len(lengths))
-	var rows []int
+	var left []leftover
 	for i, length := range lengths {
 		_, x := result.Codes.Row(i)
-		// Large terms that cancel leave more rounding in the residual than the signal does.
-		noise := c.noise(max(length, simd.Norm(x)*c.longest), task.Alpha)
-		certified[i] = result.Gaps[i]+noise <= task.Tolerance
-		if !certified[i] || task.Refit && math.IsNaN(result.Errors[i]) {
-			rows = append(rows, i)
+		codeLength := simd.Norm(x)
+		certified := c.certified(&task.Params, result.Gaps[i], length, codeLength)
+		if !certified || !isFinite(codeLength) || task.Refit && math.IsNaN(result.Errors[i]) {
+			left = append(left, leftover{row: i, certified: certified})
 		}
 	}
-	if len(rows) == 0 {
+	if len(left) == 0 {
 		return result, nil
 	}
 
-	finished := make([]matrix.Sparse, len(lengths))
-	parallel.Chunks(len(rows), 4, func(from, to int) {
-		set, fit := newActiveSet(c.precise(), c.atoms.Cols, task.Params), c.newFit(task.Params)
-		for _, i := range rows[from:to] {
-			set.begin(task.Signals.Row(i))
-			atoms, x := result.Codes.Row(i)
-			switch {
-			case task.Penalty == Tree:
-				result.Gaps[i] = set.treeGap(atoms, x, task.BarredAtoms(i))
-			case !certified[i]:
-				set.adopt(atoms, x)
-				result.Gaps[i] = set.minimise(ctx, task.BarredAtoms(i))
-				finished[i], result.Errors[i] = set.code()
-				atoms, x = finished[i].Row(0)
-			}
-			if task.Refit {
-				finished[i], result.Errors[i] = refit(fit, task.Signals.Row(i), atoms, x)
-			}
+	parallel.Chunks(len(left), 4, func(from, to int) {
+		set, fit := newActiveSet(c.atoms, task.Params), c.newFit(task.Params)
+		for k := from; k < to; k++ {
+			left[k].finish(ctx, &task, &result, set, fit)
 		}
 	})
 
-	codes := matrix.Sparse{Cols: c.atoms.Rows}
-	for i, code := range finished {
-		if err := checkRange(code, task.First+i); err != nil {
-			return Result{}, err
+	codes := matrix.NewSparse(len(lengths), c.atoms.Count, len(result.Codes.Data))
+	for i := range lengths {
+		atoms, x := result.Codes.Row(i)
+		if len(left) > 0 && left[0].row == i {
+			atoms, x = left[0].atoms, left[0].values
+			left = left[1:]
 		}
-		if codes.Append(code); code.Rows() == 0 {
-			codes.AppendRow(result.Codes.Row(i))
+		if !simd.Finite(x) {
+			return Result{}, fmt.Errorf("the code of row %d is too large for float32; scale the atoms up", task.First+i)
 		}
+		codes.AppendRow(atoms, x)
 	}
 	result.Codes = codes
 	return result, ctx.Err()
 }
 
+// leftover is a row that the backend left unfinished.
+type leftover struct {
+	row       int
+	certified bool
+	atoms     []int32
+	values    []float32
+}
+
+// finish finds the row's code, and sets its gap and error in the result.
+func (l *leftover) finish(ctx context.Context, task *Task, result *Result, set *activeSet, fit *leastsq.Fit) {
+	i, signal := l.row, task.Signals.Row(l.row)
+	l.atoms, l.values = result.Codes.Row(i)
+	switch {
+	case task.Penalty == Tree:
+		set.begin(signal)
+		result.Gaps[i] = set.treeGap(l.atoms, l.values, task.BarredAtoms(i))
+	case !l.certified:
+		set.begin(signal)
+		set.adopt(l.atoms, l.values)
+		result.Gaps[i] = set.minimise(ctx, task.BarredAtoms(i))
+		l.atoms, l.values, result.Errors[i] = set.code()
+	}
+	if task.Refit {
+		var kept int
+		kept, result.Errors[i] = fit.Refit(signal, l.atoms, l.values)
+		l.atoms, l.values = l.atoms[:kept], l.values[:kept]
+	}
+}
+
 func (c *Coder) newFit(p Params) *leastsq.Fit {
 	return &leastsq.Fit{Atoms: c.atoms, Lengths: c.lengths, NonNegative: p.Penalty == NonNegative, Floor: p.Floor}
-}
-
-func refit(fit *leastsq.Fit, signal []float32, atoms []int32, values []float32) (row matrix.Sparse, squaredError float64) {
-	kept, squaredError := fit.Refit(signal, atoms, values)
-	row.AppendRow(atoms[:kept], values[:kept])
-	return row, squaredError
-}
-
-func checkRange(code matrix.Sparse, row int) error {
-	if !isFinite(simd.Norm(code.Data)) {
-		return fmt.Errorf("the code of row %d is too large for float32; scale the atoms up", row)
-	}
-	return nil
 }
 
 // treeGap measures a code under the tree penalty again, free of float32's noise.
@@ -107,14 +117,10 @@ func (a *activeSet) treeGap(atoms []int32, values []float32, barred []int32) flo
 	x, c, lengths := make([]float64, n), make([]float64, n), make([]float64, n)
 	for k, j := range atoms {
 		x[j] = float64(values[k])
-		a.terms = append(a.terms, term{atom: j, x: x[j]})
+		a.terms = append(a.terms, a.newTerm(j, x[j], x[j]))
 	}
 	a.updateResidual()
-	for j := range int32(n) {
-		if !slices.Contains(barred, j) {
-			c[j] = a.correlation(j)
-		}
-	}
+	a.correlations(c, barred)
 	point := Point{Error: floats.Dot(a.residual, a.residual), Dot: floats.Dot(x, c)}
 	point.Norm, _ = climb(a.Forest, lengths, x, 0)
 	_, point.Pull = climb(a.Forest, lengths, c, a.Alpha/2)

@@ -49,13 +49,13 @@ func (f Forest) ProxIn(scratch, x []float32, threshold float32) {
 
 // Norm returns Ω(x).
 func (f Forest) Norm(x []float32) float64 {
-	norm, _ := climb(f, make([]float64, len(f)), widen(nil, x), 0)
+	norm, _ := climb(f, make([]float64, len(f)), widen(x), 0)
 	return norm
 }
 
 // DualNorm returns the least threshold whose prox takes c to zero, by bisection.
 func (f Forest) DualNorm(c []float32) float64 {
-	lengths, wide := make([]float64, len(f)), widen(nil, c)
+	lengths, wide := make([]float64, len(f)), widen(c)
 	_, high := climb(f, lengths, wide, 0)
 	for low := 0.0; high-low > 1e-12*high; {
 		middle := (low + high) / 2

@@ -9,17 +9,19 @@ import (
 	"gonum.org/v1/gonum/floats"
 
 	"github.com/wordeq/wordeq/internal/simd"
-	"github.com/wordeq/wordeq/matrix"
 )
 
 // Dependent is the share of its squared length under which an atom counts as a combination of
 // others. It lies above float64's rounding and below what float32 can tell apart.
 const Dependent = 1e-13
 
+// A smaller weight would lose its digits in float32.
+const leastFloat32 = 0x1p-126
+
 // Fit refits code after code, by the normal equations. k terms of width d cost O(k²d + k³),
 // and allocate nothing once it has seen as many.
 type Fit struct {
-	Atoms       matrix.Dense
+	Atoms       simd.Rows[float32]
 	Lengths     []float64 // of the atoms
 	NonNegative bool
 	Floor       float64
@@ -27,6 +29,7 @@ type Fit struct {
 	terms   []term
 	factor  Cholesky
 	cells   []float64 // of factor
+	wide    []float64 // one vector
 	dots, x []float64 // of each term: atom·signal, and the weight
 }
 
@@ -51,37 +54,36 @@ func (f *Fit) Refit(signal []float32, atoms []int32, values []float32) (kept int
 		f.factor = f.factor.Without(k)
 	}
 	slices.SortFunc(f.terms, func(s, t term) int { return cmp.Compare(s.atom, t.atom) })
-	for _, t := range f.terms {
-		if x := float32(t.value); x != 0 {
-			atoms[kept], values[kept] = t.atom, x
-			kept++
-		}
+	for k, t := range f.terms {
+		atoms[k], values[k] = t.atom, float32(t.value)
 	}
-	return kept, max(simd.Dot(signal, signal)-floats.Dot(f.dots, f.x), 0)
+	return len(f.terms), max(simd.Dot(signal, signal)-floats.Dot(f.dots, f.x), 0)
 }
 
 // factorise keeps the terms that those before them do not span, and lists their atoms in kept.
 func (f *Fit) factorise(signal []float32, kept []int32) {
 	n := len(f.terms)
 	f.cells = slices.Grow(f.cells[:0], n*(n+1)/2)[:n*(n+1)/2]
-	f.factor, f.dots = f.factor[:0], f.dots[:0]
+	f.factor = f.factor[:0]
 	for _, t := range f.terms {
 		k, atom := len(f.factor), f.Atoms.Row(int(t.atom))
 		row := f.cells[k*(k+1)/2:][:k+1]
-		for i, j := range kept[:k] {
-			row[i] = simd.Dot(atom, f.Atoms.Row(int(j)))
-		}
+		f.wide = simd.Widen(f.wide, atom)
+		simd.WideDots(row, f.wide, f.Atoms, kept[:k])
 		f.factor.Forward(row)
 		squared := f.Lengths[t.atom] * f.Lengths[t.atom]
 		if left := squared - floats.Dot(row[:k], row[:k]); left > Dependent*squared && k < len(atom) {
 			row[k], kept[k], f.terms[k] = math.Sqrt(left), t.atom, t
-			f.factor, f.dots = append(f.factor, row), append(f.dots, simd.Dot(atom, signal))
+			f.factor = append(f.factor, row)
 		}
 	}
-	f.terms = f.terms[:len(f.factor)]
+	n = len(f.factor)
+	f.terms, f.dots, f.wide = f.terms[:n], slices.Grow(f.dots[:0], n)[:n], simd.Widen(f.wide, signal)
+	simd.WideDots(f.dots, f.wide, f.Atoms, kept[:n])
 }
 
-// solve sets the weights. It returns the lightest term if that is under the floor, or else -1.
+// solve sets the weights. It returns the lightest term if that is under the floor, or one
+// that float32 cannot hold, or else -1.
 func (f *Fit) solve() (lightest int) {
 	f.x = append(f.x[:0], f.dots...)
 	f.factor.Solve(f.x)
@@ -93,6 +95,8 @@ func (f *Fit) solve() (lightest int) {
 		}
 		if weight := x * f.Lengths[f.terms[k].atom]; weight < least {
 			lightest, least = k, weight
+		} else if lightest < 0 && math.Abs(x) < leastFloat32 {
+			lightest = k
 		}
 	}
 	return lightest

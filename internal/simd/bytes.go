@@ -102,9 +102,9 @@ func (t *byteTable) Aim(p *Probe, v []float32, length float64) {
 	for k := range p.bytes {
 		p.bytes[k] ^= raised * 0x01010101
 	}
-	p.Peaks, p.Unit = p.results[:stripes], unit/t.stretch
+	p.peaks, p.Unit = p.results[:stripes], unit/t.stretch
 	p.Doubt = moved + (length+moved)*t.moved + p.Unit // the last is for rounding the estimate
-	clear(p.Peaks)
+	clear(p.peaks)
 }
 
 func (t *byteTable) Estimate(probes []*Probe, signed bool) {

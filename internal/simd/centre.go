@@ -28,5 +28,10 @@ func Centre(dst, raw, mean []float32) (length float64) {
 	return length
 }
 
+// Distance returns ‖a − b‖, in float32's precision and range.
+func Distance(a, b []float32) float64 {
+	return math.Sqrt(float64(active.squaredDistance(a, b[:len(a)])))
+}
+
 // Finite reports whether v holds no NaN and no infinity. Only those differ from themselves by other than 0.
 func Finite(v []float32) bool { return active.squaredDistance(v, v) == 0 }

@@ -3,6 +3,8 @@ package simd
 import (
 	"math"
 	"slices"
+
+	"github.com/wordeq/wordeq/internal/parallel"
 )
 
 const (
@@ -89,6 +91,18 @@ func Dot(a, b []float32) float64 {
 
 // Norm returns the Euclidean length of v.
 func Norm(v []float32) float64 { return math.Sqrt(Dot(v, v)) }
+
+// Norms returns the length of each row, on all cores.
+func Norms(rows Rows[float32]) []float64 {
+	const chunkValues = 1 << 18 // enough to pay for waking a core
+	lengths := make([]float64, rows.Count)
+	parallel.Chunks(rows.Count, 1+chunkValues/rows.Stride, func(from, to int) {
+		for i := from; i < to; i++ {
+			lengths[i] = Norm(rows.Row(i))
+		}
+	})
+	return lengths
+}
 
 // Normalize scales v to unit length, unless it is zero, and returns its former length.
 func Normalize(v []float32) float64 {

@@ -2,6 +2,7 @@ package simd
 
 import (
 	"math"
+	"slices"
 
 	"gonum.org/v1/gonum/blas"
 )
@@ -20,13 +21,12 @@ type Table interface {
 //
 //	|v·b − Unit·Estimates[b]| ≤ Doubt.
 type Probe struct {
-	Estimates []int16
-	// Peaks is a summary that is quicker to scan: the largest estimate in each stripe of the rows.
-	// Where a table's product does not find them as it goes, it is Estimates again.
-	Peaks       []int16
+	Estimates   []int16
 	Unit, Doubt float64
 
+	peaks   []int16 // the largest estimate in each stripe of the rows, or 0 if that is more
 	results []int16 // room for the peaks, and then Estimates
+	passed  [stripes / Block]uint32
 	bytes   []uint32
 	fixed   []int16
 	plain   []float32
@@ -39,6 +39,17 @@ func NewProbe(rows, width int) *Probe {
 		Estimates: results[stripes:], results: results,
 		bytes: make([]uint32, Pad(width)/4), fixed: make([]int16, Pad(width)), plain: make([]float32, width),
 	}
+}
+
+// HasPeaks reports whether the product scanned the estimates as it made them, for CountPeaks.
+func (p *Probe) HasPeaks() bool { return p.peaks != nil }
+
+var everyStripe = Marks(slices.Repeat([]uint32{math.MaxUint32}, stripes/Block))
+
+// CountPeaks returns how many stripes of the rows have a peak over a bar, which is not negative.
+// That many estimates are over it at least, and seldom many more while they are a few dozen.
+func (p *Probe) CountPeaks(bar int16) int {
+	return Marks(p.passed[:]).Outside(everyStripe, p.peaks, math.MinInt16, bar)
 }
 
 // NewTable returns a table of each row over its divisor, whose doubt is under 0.1% of ‖v‖ at
@@ -58,7 +69,7 @@ type fixedTable struct {
 
 func (t fixedTable) Aim(p *Probe, v []float32, length float64) {
 	Quantize(p.fixed, v, length)
-	p.Peaks, p.Unit, p.Doubt = p.Estimates, length/One, t.slack*length
+	p.peaks, p.Unit, p.Doubt = nil, length/One, t.slack*length
 }
 
 func (t fixedTable) Estimate(probes []*Probe, _ bool) {
@@ -89,7 +100,7 @@ func (t plainTable) Aim(p *Probe, v []float32, length float64) {
 	copy(p.plain, v)
 	Normalize(p.plain)
 	// Each addition may round, and so do the scaling and the estimate.
-	p.Peaks, p.Unit, p.Doubt = p.Estimates, length/One, (float64(t.rows.Width)*0x1p-23+1.0/One)*length
+	p.peaks, p.Unit, p.Doubt = nil, length/One, (float64(t.rows.Width)*0x1p-23+1.0/One)*length
 }
 
 func (t plainTable) Estimate(probes []*Probe, _ bool) {

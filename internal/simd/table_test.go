@@ -26,7 +26,7 @@ func worstDoubt(table simd.Table, rows, vectors simd.Rows[float32], divisor func
 				worst = max(worst, miss/p.Doubt)
 			}
 		}
-		if max(slices.Max(p.Peaks), 0) != max(slices.Max(p.Estimates), 0) {
+		if top := slices.Max(p.Estimates); p.HasPeaks() && top > 0 && (p.CountPeaks(top) != 0 || p.CountPeaks(top-1) == 0) {
 			return math.Inf(1)
 		}
 	}

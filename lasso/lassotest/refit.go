@@ -14,13 +14,16 @@ import (
 )
 
 // CheckFit fails the test unless every code is feasible, is least squares on its support, has no
-// term under the floor, and is truly reported.
+// term under the floor or beyond the budget, is no worse than an empty one, and is truly reported.
 func (p Problem) CheckFit(t *testing.T, result lasso.Result) {
 	t.Helper()
 	for i := range p.Signals.Rows {
 		truth, length := p.Examine(result.Codes, i), floats.Norm(wide(p.Signals.Row(i)), 2)
 		p.checkFeasible(t, truth, i)
 		atoms, _ := result.Codes.Row(i)
+		if p.Terms > 0 && len(atoms) > p.Terms || !(truth.Error <= length*length*(1+1e-12)) {
+			t.Fatalf("row %d has %d terms and error %g, for a signal of length %g", i, len(atoms), truth.Error, length)
+		}
 		for _, j := range atoms {
 			atomLength := floats.Norm(wide(p.Atoms.Row(int(j))), 2)
 			if slope := truth.Correlations[j] / atomLength / length; !(math.Abs(slope) < 1e-5) {

@@ -53,6 +53,7 @@ func Run(t *testing.T, backend lasso.Backend) {
 		}
 	}
 	t.Run("trees", suite{backend: backend}.trees)
+	t.Run("terms", suite{backend: backend}.terms)
 }
 
 func (s suite) problem(atoms, signals matrix.Dense, alpha float64) Problem {

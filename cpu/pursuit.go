@@ -1,0 +1,109 @@
+package cpu
+
+import (
+	"math"
+	"slices"
+
+	"github.com/wordeq/wordeq/internal/simd"
+	"github.com/wordeq/wordeq/lasso"
+)
+
+// pursuitForm finds codes of a few terms, in the rounds of [lasso.Schedule]. It works at unit length,
+// and leaves the true weights to the refit.
+type pursuitForm struct {
+	*dictionary
+	product    product
+	selection  selection
+	candidates []int32
+
+	terms    int // the budget of schedule
+	schedule []lasso.Round
+}
+
+type pursuitSlot struct {
+	job
+	screen
+	signal, residual []float32
+	length           float64 // of the residual
+	members          []int32
+	weights          []float32 // of the members at unit length
+	scaled           []float32 // and at their own
+	rounds           int
+}
+
+func newPursuitForm(d *dictionary, t tables) *pursuitForm {
+	return &pursuitForm{dictionary: d, product: product{tables: t}}
+}
+
+func (f *pursuitForm) Abreast() int { return f.screenedAbreast() }
+
+func (f *pursuitForm) NewSlot() *pursuitSlot {
+	width := f.atoms.Width
+	return &pursuitSlot{screen: newScreen(f.dictionary), signal: make([]float32, width), residual: make([]float32, width)}
+}
+
+func (f *pursuitForm) Begin(s *pursuitSlot, job job) {
+	if f.terms != job.Terms {
+		f.terms, f.schedule = job.Terms, lasso.Schedule(job.Terms, f.atoms.Count, f.atoms.Width)
+	}
+	s.job, s.rounds = job, 0
+	s.members, s.weights, s.scaled = s.members[:0], s.weights[:0], s.scaled[:0]
+	s.reopen(job)
+	clear(s.residual)
+	simd.Centre(s.signal, job.Signals.Row(job.row), s.residual)
+	f.updateResidual(s)
+}
+
+func (f *pursuitForm) updateResidual(s *pursuitSlot) {
+	simd.Subtract(s.residual, s.signal, f.atoms, s.members, s.scaled)
+	s.length = simd.Norm(s.residual)
+}
+
+func (f *pursuitForm) Correlate(slots []*pursuitSlot) {
+	for _, s := range slots {
+		f.product.add(s.Probe, s.residual, s.length, math.Inf(1)) // estimates only nominate
+	}
+	f.product.run(slots[0].Penalty)
+}
+
+func (f *pursuitForm) Proceed(s *pursuitSlot) bool {
+	last := len(f.schedule) - 1
+	round, before := f.schedule[min(s.rounds, last)], len(s.members)
+	s.rounds++
+
+	s.markStrongest(round.Candidates-before, 0)
+	f.candidates = s.marked.Append(append(f.candidates[:0], s.members...))
+	f.candidates = f.candidates[:min(len(f.candidates), 2*round.Candidates)] // in case of many ties
+	f.selection.begin(f.dictionary, f.candidates, s.residual, s.length, s.Penalty)
+	gained := f.selection.choose(s.weights, round)
+	f.adoptSelection(s)
+
+	// Near copies and negative weights can leave a code short, and then it takes more rounds.
+	short := len(s.members) < round.Terms && len(s.members) > before
+	if !gained || s.rounds > last && !short {
+		return true
+	}
+	f.updateResidual(s)
+	return false
+}
+
+func (f *pursuitForm) adoptSelection(s *pursuitSlot) {
+	for _, j := range s.members {
+		s.open.Add(j)
+	}
+	s.members, s.weights, s.scaled = s.members[:0], s.weights[:0], s.scaled[:0]
+	for _, i := range f.selection.members {
+		j, weight := f.candidates[i], f.selection.c[i]
+		s.open.Remove(j)
+		s.members = append(s.members, j)
+		s.weights = append(s.weights, weight)
+		s.scaled = append(s.scaled, float32(float64(weight)/f.lengths[j]))
+	}
+}
+
+func (f *pursuitForm) Collect(s *pursuitSlot, c *code) outcome {
+	c.atoms, c.values = append(c.atoms, s.members...), append(c.values, s.scaled...)
+	return outcome{job: s.job}
+}
+
+func resize[T any](v []T, n int) []T { return slices.Grow(v[:0], n)[:n] }

@@ -1,0 +1,137 @@
+package cpu
+
+import (
+	"context"
+	"math"
+	"slices"
+
+	"github.com/wordeq/wordeq/internal/leastsq"
+	"github.com/wordeq/wordeq/lasso"
+	"github.com/wordeq/wordeq/matrix"
+)
+
+// form is one way to solve: a form of FISTA, or the pursuit. S is its state for a signal in progress.
+type form[S any] interface {
+	// Abreast returns how many signals should share a product.
+	Abreast() int
+	NewSlot() S
+	Begin(s S, job job)
+	// Correlate does the matrix products for all the signals at once.
+	Correlate(slots []S)
+	// Proceed works on a signal until it needs new correlations, or is done.
+	Proceed(s S) (done bool)
+	// Collect puts a finished signal's terms in an empty code.
+	Collect(s S, c *code) outcome
+}
+
+// job is one signal of a task.
+type job struct {
+	*lasso.Task
+	row int
+}
+
+func (j job) start() (atoms []int32, values []float32) {
+	if j.Start.Rows() == 0 {
+		return nil, nil
+	}
+	return j.Start.Row(j.row)
+}
+
+// over reports whether to stop at this gap after so many steps.
+func (j job) over(gap float64, steps int) bool {
+	return !(gap > j.Targets[j.row]) || steps >= j.MaxSteps
+}
+
+// code is a signal's terms, in any order.
+type code struct {
+	atoms  []int32
+	values []float32
+}
+
+// addNonzero adds a term, unless it is zero.
+func (c *code) addNonzero(atom int32, x float32) {
+	if x != 0 {
+		c.atoms, c.values = append(c.atoms, atom), append(c.values, x)
+	}
+}
+
+type outcome struct {
+	job
+	gap, squaredError float64
+}
+
+// worker runs a batch on one core. A finished signal gives its slot to the next, which
+// keeps the products full.
+type worker[S any] struct {
+	form  form[S]
+	slots []S
+	fit   leastsq.Fit
+	code  code
+	keys  []uint64
+	codes matrix.Sparse // in the order of finishing
+}
+
+func newWorker[S any](d *dictionary, f form[S]) batchSolver {
+	return &worker[S]{form: f, fit: leastsq.Fit{Atoms: d.atoms, Lengths: d.lengths}}
+}
+
+func (w *worker[S]) solve(ctx context.Context, task *lasso.Task) (lasso.Result, error) {
+	rows := task.Signals.Rows
+	for len(w.slots) < min(rows, w.form.Abreast()) {
+		w.slots = append(w.slots, w.form.NewSlot())
+	}
+	w.codes = matrix.Sparse{Ends: w.codes.Ends[:0], Indices: w.codes.Indices[:0], Data: w.codes.Data[:0]}
+	w.fit.NonNegative, w.fit.Floor = task.Penalty == lasso.NonNegative, task.Floor
+	result := lasso.Result{Gaps: make([]float64, rows), Errors: make([]float64, rows)}
+	place := make([]int, rows)
+
+	for next, busy := 0, 0; next < rows || busy > 0; {
+		for ; next < rows && busy < len(w.slots); next, busy = next+1, busy+1 {
+			w.form.Begin(w.slots[busy], job{task, next})
+		}
+		w.form.Correlate(w.slots[:busy])
+		for i := busy - 1; i >= 0; i-- {
+			if err := ctx.Err(); err != nil {
+				return lasso.Result{}, err
+			}
+			if w.form.Proceed(w.slots[i]) {
+				end := w.finish(w.slots[i])
+				place[end.row], result.Gaps[end.row], result.Errors[end.row] = w.codes.Rows()-1, end.gap, end.squaredError
+				busy--
+				w.slots[i], w.slots[busy] = w.slots[busy], w.slots[i]
+			}
+		}
+	}
+
+	result.Codes = matrix.NewSparse(rows, w.fit.Atoms.Count, len(w.codes.Data))
+	for _, i := range place {
+		result.Codes.AppendRow(w.codes.Row(i))
+	}
+	return result, nil
+}
+
+// finish adds a signal's code to the others. It refits now, while the atoms are in the cache.
+func (w *worker[S]) finish(s S) outcome {
+	c := &w.code
+	c.atoms, c.values = c.atoms[:0], c.values[:0]
+	end := w.form.Collect(s, c)
+	kept := len(c.atoms)
+	switch {
+	case !end.Refit:
+	case end.Terms > 0 || end.gap <= end.Targets[end.row]:
+		kept, end.squaredError = w.fit.Refit(end.Signals.Row(end.row), c.atoms, c.values)
+	default:
+		end.squaredError = math.NaN()
+	}
+
+	w.keys = w.keys[:0] // an atom above its value, so that they sort as integers
+	for k, j := range c.atoms[:kept] {
+		w.keys = append(w.keys, uint64(j)<<32|uint64(math.Float32bits(c.values[k])))
+	}
+	slices.Sort(w.keys)
+	for _, key := range w.keys {
+		w.codes.Add(int32(key>>32), math.Float32frombits(uint32(key)))
+	}
+	w.codes.EndRow()
+	return end
+}
