@@ -79,6 +79,11 @@ __device__ inline float warpMax(float v) {
   return v;
 }
 
+// Counts the lanes of a vote that come before this one, in a block's first warp.
+__device__ inline int lanesBefore(unsigned lanes) {
+  return __popc(lanes & ((1u << threadIdx.x) - 1));
+}
+
 // The block's first warp ends a job, and gets the place for its code.
 __device__ inline Term *finish(const Batch &b, Job &job, int count) {
   if (threadIdx.x == 0) {

@@ -15,7 +15,7 @@ __device__ inline void finishDense(const Batch &b, Job &job, const float *x) {
     const int j = first + threadIdx.x;
     const bool used = j < b.atomCount && x[j] != 0;
     const unsigned lanes = __ballot_sync(ALL_LANES, used);
-    if (used) code[__popc(lanes & ((1u << threadIdx.x) - 1))] = {j, x[j]};
+    if (used) code[lanesBefore(lanes)] = {j, x[j]};
     code += __popc(lanes);
   }
 }

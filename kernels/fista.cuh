@@ -45,6 +45,7 @@ __device__ inline Sums blockSums(Sums s) {
   if (threadIdx.x % 4 == 0) warpTotals[threadIdx.x / WARP][which] = which < 6 ? sum : pull;
   __syncthreads();
   s = {};
+#pragma unroll 1
   for (unsigned w = 0; w < blockDim.x / WARP; w++) {
     const float *o = warpTotals[w];
     s = {s.norm + o[0],  s.dot + o[1],    s.error + o[2],     s.bend + o[3],
