@@ -1,12 +1,11 @@
 package basis
 
 import (
+	"cmp"
 	"context"
 	"errors"
-	"math"
 	"regexp"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/wordeq/wordeq/internal/textfile"
@@ -14,82 +13,138 @@ import (
 
 var universalTags = strings.Fields("ADJ ADP ADV AUX CCONJ DET INTJ NOUN NUM PART PRON PROPN PUNCT SCONJ SYM VERB X SPACE")
 
-// ReadLexicon reads a word and its Universal Dependencies tag from each line of a file, split
-// by a tab, spaces, a comma or a semicolon. Of a repeated word it keeps the first tag.
-func ReadLexicon(ctx context.Context, path string) (*Lexicon, error) {
-	return textfile.Read(ctx, path, func(text string) (*Lexicon, error) {
-		entries, err := textfile.Pairs(textfile.Lines(text), "a Universal Dependencies tag, such as NOUN, VERB or ADJ", func(cell string) (string, bool) {
-			pos := strings.ToUpper(cell)
-			return pos, slices.Contains(universalTags, pos)
-		})
-		tags := make(map[string]tag, len(entries))
-		for i, e := range slices.Backward(entries) {
-			tags[e.Word] = tag{e.Value, int32(i + 1), true}
-		}
-		return newLexicon(tags, false), err
-	})
+func isTag(cell string) bool { return slices.Contains(universalTags, strings.ToUpper(cell)) }
+
+var tagList = textfile.Format{
+	Row:   "a word and a Universal Dependencies tag, such as NOUN, VERB or ADJ",
+	Roles: map[string]*regexp.Regexp{"word": textfile.WordHeader, "tag": textfile.Header(`u?pos( tag)?|tag|part of speech`)},
+	Names: 2, Free: "word",
 }
 
-// ReadFrequencies reads a word and its count from each line of a file, in either order, or else
-// a word alone, the most frequent first. Of a repeated word it keeps the highest.
-func ReadFrequencies(ctx context.Context, path string) (Frequencies, error) {
+// ReadLexicon reads a table of words and their Universal Dependencies tags. Of a repeated word it
+// keeps the first tag. Choices such as "word=2" and "tag=upos" give columns their roles.
+func ReadLexicon(ctx context.Context, path string, choices ...string) (*Lexicon, error) {
+	return textfile.Read(ctx, path, func(text string) (*Lexicon, error) { return textfile.Parse(text, tagList, choices, readTags) })
+}
+
+func readTags(t *textfile.Table) (*Lexicon, error) {
+	pos, err := t.One("tag", t.Find("tag", func(column int) bool { return column != t.Joined && t.Share(column, isTag) >= 0.5 }))
+	if err != nil {
+		return nil, err
+	}
+	word, err := t.WordColumn()
+	if err != nil {
+		return nil, err
+	}
+	tags := make(map[string]tag, len(t.Rows))
+	err = t.Each(func(r textfile.Row) error {
+		if !isTag(r.Cell(pos)) {
+			return textfile.ErrRow
+		}
+		if _, repeat := tags[r.Cell(word)]; !repeat {
+			tags[r.Cell(word)] = tag{pos: strings.ToUpper(r.Cell(pos)), rank: int32(len(tags) + 1), listed: true}
+		}
+		return nil
+	})
+	return newLexicon(tags, false), err
+}
+
+// ReadFrequencies reads a table of words and their counts or ranks, or else words alone, the most
+// frequent first. Of a repeated word it keeps the highest. Choices such as "rank=1" give columns their roles.
+func ReadFrequencies(ctx context.Context, path string, choices ...string) (Frequencies, error) {
+	format := textfile.WordList
+	format.Row = "a word and its count"
 	return textfile.Read(ctx, path, func(text string) (Frequencies, error) {
-		words, counts, err := parseCounts(textfile.Lines(text))
-		f := make(Frequencies, len(words))
-		for i, word := range words {
-			if count, repeat := f[word]; !repeat || counts[i] > count {
-				f[word] = counts[i]
-			}
+		f, err := textfile.Parse(text, format, choices, readCounts)
+		if _, alone := errors.AsType[textfile.NoColumnError](err); !alone {
+			return f, err
+		}
+		list, err := textfile.ParseList(text, choices...)
+		f = Frequencies{}
+		for i, word := range slices.Backward(list.Words(func(string) bool { return false })) {
+			f[word] = -float64(i)
 		}
 		return f, err
 	})
 }
 
-func parseCounts(lines []string) (words []string, counts []float64, err error) {
-	entries, err := textfile.Pairs(lines, "its count", func(cell string) (string, bool) {
-		return cell, wholeNumber.MatchString(cell) || !math.IsNaN(parseDecimal(cell))
-	})
+func readCounts(t *textfile.Table) (Frequencies, error) {
+	word, err := t.WordColumn()
+	if err != nil {
+		return nil, err
+	}
+	role, columns := "count", t.Find("count", t.Numbers)
+	if t.Named("count") == nil && t.Named("rank") != nil {
+		role, columns = "rank", t.Named("rank")
+	}
+	stated := t.Named(role) != nil
+	if len(columns) > 1 && t.Counting(columns[0]) && !stated {
+		columns = columns[1:] // row numbers
+	}
+	column, err := t.One(role, columns)
+	if err != nil {
+		return nil, err
+	}
 	// 12.000 is twelve thousand only among whole numbers.
-	parse := parseWhole
-	if slices.ContainsFunc(entries, func(e textfile.Entry[string]) bool { return !wholeNumber.MatchString(e.Value) }) {
-		parse = parseDecimal
+	whole := t.Share(column, func(cell string) bool { return !textfile.Grouped.MatchString(cell) && strings.ContainsAny(cell, ".,") }) == 0
+	var entries []entryOfList
+	if err := t.Each(func(r textfile.Row) error {
+		cell := r.Cell(column)
+		if whole && textfile.Grouped.MatchString(cell) {
+			cell = ungroup.Replace(cell)
+		}
+		x, ok := textfile.Number(cell)
+		if !ok {
+			return textfile.ErrRow
+		}
+		entries = append(entries, entryOfList{r.Cell(word), x})
+		return nil
+	}); err != nil {
+		return nil, err
 	}
-	for _, e := range entries {
-		words, counts = append(words, e.Word), append(counts, parse(e.Value))
-	}
-	if errors.Is(err, textfile.ErrOneColumn) {
-		words, err = textfile.Words(lines), nil
-	} else if !areRanks(counts) {
-		return words, counts, err
-	}
-	counts = make([]float64, len(words))
-	for i := range counts {
-		counts[i] = -float64(i)
-	}
-	return words, counts, err
-}
-
-// areRanks knows a column of ranks or ids by its running from 0 or 1, as counts never do.
-func areRanks(column []float64) bool {
-	for i, x := range column {
-		if x != column[0]+float64(i) {
-			return false
+	if !stated {
+		if role = countOrRank(entries, t.Counting(column)); role == "" {
+			return nil, textfile.Ambiguous(t.Reading("count", column), t.Reading("rank", column))
 		}
 	}
-	return len(column) > 0 && (column[0] == 0 || column[0] == 1)
-}
-
-var wholeNumber = regexp.MustCompile(`^(\d+|[1-9]\d{0,2}([,.' \x{a0}\x{202f}]\d{3})+)$`)
-
-func parseWhole(cell string) float64 {
-	return parseDecimal(strings.Join(strings.FieldsFunc(cell, func(r rune) bool { return r < '0' || r > '9' }), ""))
-}
-
-// parseDecimal takes a point or a comma, and returns NaN for anything but a finite number.
-func parseDecimal(cell string) float64 {
-	x, err := strconv.ParseFloat(strings.Replace(cell, ",", ".", 1), 64)
-	if err != nil || math.IsInf(x, 0) {
-		return math.NaN()
+	f := make(Frequencies, len(entries))
+	for _, e := range entries {
+		if role == "rank" {
+			e.number = -e.number
+		}
+		if count, repeat := f[e.word]; !repeat || e.number > count {
+			f[e.word] = e.number
+		}
 	}
-	return x
+	return f, nil
+}
+
+var ungroup = strings.NewReplacer(",", "", ".", "", "'", "", " ", "", "\u00a0", "", "\u202f", "")
+
+type entryOfList struct {
+	word   string
+	number float64
+}
+
+// countOrRank tells what the numbers of a list are by the order that they put its words in.
+// Counting numbers, 1 to n, are no true counts, so for those it may return "".
+func countOrRank(entries []entryOfList, counting bool) string {
+	rising := func(a, b entryOfList) int { return cmp.Compare(a.number, b.number) }
+	falling := func(a, b entryOfList) int { return rising(b, a) }
+	ordersWords := func(order func(a, b entryOfList) int) bool {
+		var words []string
+		for _, e := range slices.SortedStableFunc(slices.Values(entries), order) {
+			words = append(words, e.word)
+		}
+		return ByFrequency(words)
+	}
+	switch {
+	case ordersWords(falling):
+		return "count"
+	case ordersWords(rising) || counting && slices.IsSortedFunc(entries, rising):
+		return "rank"
+	case counting && !slices.IsSortedFunc(entries, falling):
+		return ""
+	}
+	return "count"
 }

@@ -100,4 +100,3 @@ func (o Options) size(candidates, words int) (int, error) {
 	}
 	return cmp.Or(o.Size, DefaultSize), nil
 }
-

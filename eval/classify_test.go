@@ -111,9 +111,9 @@ func checkExplanation(t *testing.T, c *Classifier, text string, logOdds []float6
 
 func TestTrainingThatCannotWork(t *testing.T) {
 	for text, want := range map[string]string{
-		strings.Repeat("a\tx\nb\ty\n", 3):      "none can be held out",
-		strings.Repeat("a\tq\nb\tr\n", 5):      "none of its words",
-		strings.Repeat("a\tx q\nb\tx x\n", 10): "the same vector",
+		strings.Repeat("a\tx\nb\ty\n", 2) + "a\ty y\nb\tx x\n":   "none can be held out",
+		"label\ttext\n" + strings.Repeat("a\tq\nb\tr\n", 5):      "none of its words",
+		"label\ttext\n" + strings.Repeat("a\tx q\nb\tx x\n", 10): "the same vector",
 	} {
 		texts, err := OpenTexts(t.Context(), write(t, text), TextOptions{})
 		check(t, err)
@@ -178,7 +178,7 @@ func TestTextsAsPeopleSaveThem(t *testing.T) {
 }
 
 func TestTextsThatCannotBeRead(t *testing.T) {
-	many := strings.Repeat("a,one\nb,two\n", 10)
+	many := strings.Repeat("a,one\nb,two\na,red\nb,tan\n", 5)
 	train, err := OpenTexts(t.Context(), write(t, many), TextOptions{})
 	check(t, err)
 	for _, x := range []struct {
@@ -186,12 +186,12 @@ func TestTextsThatCannotBeRead(t *testing.T) {
 		o          TextOptions
 	}{
 		{"a,the one\na,the two\na,an ox\na,an elk\n", "no column holds labels", TextOptions{}},
-		{"x,a,one\nx,b,two\ny,a,three\ny,b,four\n", "--label-column", TextOptions{}},
+		{"x,a,one\nx,b,two\ny,a,three\ny,b,four\n", `label=1 (as in "y") or label=2`, TextOptions{}},
 		{many + ",three\n", "line 21", TextOptions{}},
 		{many + "the rest of a text\n", "line 21", TextOptions{}},
 		{many, `no column "kind"`, TextOptions{LabelColumn: "kind"}},
 		{many, `no column "3"`, TextOptions{TextColumn: "3"}},
-		{"0,one\n1,two\n", `training texts, such as "A"`, TextOptions{Train: train}},
+		{"0,one\n1,two\n", `training texts, such as "a"`, TextOptions{Train: train}},
 	} {
 		_, err := OpenTexts(t.Context(), write(t, x.text), x.o)
 		wantError(t, err, x.want)

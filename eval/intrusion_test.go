@@ -80,7 +80,7 @@ func TestAnswersAsPeopleSaveThem(t *testing.T) {
 		}
 	}
 	for text, want := range map[string]string{
-		"1,tea": "none of the words of question 1", "3,tea": "no question 3", "1,\n2,": "no question is answered", "1,ant\nbee": "line 2", "ant": "no line is",
+		"1,tea": "none of the words of question 1", "3,tea": "no question 3", "1,\n2,": "no question is answered", "1,ant\nbee\n2,ox": "line 2", "ant": "no line is",
 		"question,answer\nx,ant\n2,ox": "line 2",
 	} {
 		_, err := ReadAnswers(t.Context(), write(t, text), asked)

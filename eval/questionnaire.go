@@ -1,12 +1,15 @@
 package eval
 
 import (
+	"cmp"
 	"context"
 	_ "embed"
+	"errors"
 	"fmt"
 	"html/template"
 	"io"
 	"math"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -38,22 +41,46 @@ func WriteQuestions(w io.Writer, questions []Question) error {
 	return sheet.Write(w, rows)
 }
 
+var sheetFormat = textfile.Format{
+	Row: "a question as wordeq intrusion make writes it",
+	Roles: map[string]*regexp.Regexp{
+		"question": textfile.Header(`question( (number|no\.?|id))?`), "answer": textfile.Header(`answer|choice|response`),
+		"intruder": textfile.Header(`intruder`), "dimension": textfile.Header(`dimension`), "hint": textfile.Header(`hint`),
+		"option": textfile.Header(`word [1-5]`),
+	},
+	Names: 2,
+}
+
+// The errors of ReadAnswers for a file that is no sheet to grade.
+var (
+	ErrKey       = errors.New("this is a key, not a sheet of answers")
+	ErrNoAnswers = errors.New("no question is answered")
+)
+
 // ReadQuestions reads what WriteQuestions wrote, perhaps as a spreadsheet saved it again.
 func ReadQuestions(ctx context.Context, path string) ([]Question, error) {
-	cut := func(row []string) (q Question, ok bool) {
-		if len(row) < Choices+3 {
-			return q, false
-		}
-		q = Question{questionNumber(row[0]), row[1 : 1+Choices], row[1+Choices], sheet.Text(row[2+Choices]), ""}
-		if slices.Contains(row[3+Choices:], row[2+Choices]) {
-			q.Hint = q.Dimension
-		}
-		return q, q.Number > 0 && q.offers(q.Intruder)
+	return textfile.Read(ctx, path, func(text string) ([]Question, error) { return textfile.Parse(asUTF8(text), sheetFormat, nil, readKey) })
+}
+
+func readKey(t *textfile.Table) (questions []Question, err error) {
+	number, err := t.One("question", t.Find("question", func(column int) bool { return t.Numbers(column) && t.Text(column+1) }))
+	if err != nil {
+		return nil, err
 	}
-	var questions []Question
+	// With no header, the columns stand as they were written.
+	cells := func(r textfile.Row, role string, first, last int) (cells []string) {
+		for _, column := range t.Find(role, func(column int) bool { return number+first <= column && column <= number+last }) {
+			cells = append(cells, sheet.Text(r.Cell(column)))
+		}
+		return cells
+	}
 	seen := map[int]bool{}
-	err := readRows(ctx, path, "a question as wordeq intrusion make writes it", cut, func(q Question) error {
-		if seen[q.Number] {
+	err = t.Each(func(r textfile.Row) error {
+		cell := func(role string, place int) string { return cmp.Or(cells(r, role, place, place)...) }
+		q := Question{questionNumber(r.Cell(number)), cells(r, "option", 1, Choices), cell("intruder", Choices+1), cell("dimension", Choices+2), cell("hint", Choices+3)}
+		if q.Number == 0 || len(q.Words) != Choices || slices.Contains(q.Words, "") || !q.offers(q.Intruder) {
+			return textfile.ErrRow
+		} else if seen[q.Number] {
 			return fmt.Errorf("question %d comes twice", q.Number)
 		}
 		questions, seen[q.Number] = append(questions, q), true
@@ -68,79 +95,78 @@ func (q Question) offers(word string) bool {
 
 // questionNumber is 0 for a cell that holds none.
 func questionNumber(cell string) int {
-	if x, ok := parseNumber(cell); ok && x >= 1 && x <= math.MaxInt32 && x == math.Trunc(x) {
+	if x, ok := textfile.Number(cell); ok && x >= 1 && x <= math.MaxInt32 && x == math.Trunc(x) {
 		return int(x)
 	}
 	return 0
 }
 
-// ReadAnswers reads a question's number and the chosen word from each line, among any other
-// cells. A number with no word is a question that was skipped.
-func ReadAnswers(ctx context.Context, path string, questions []Question) (answers []Answer, err error) {
-	places := map[int]int{}
+// ReadAnswers reads a table of questions' numbers and the chosen words. A number with no word is
+// a question that was skipped. Choices such as "answer=3" give columns their roles.
+func ReadAnswers(ctx context.Context, path string, questions []Question, choices ...string) ([]Answer, error) {
+	format, places := sheetFormat, map[int]int{}
+	format.Row = "a question's number and a word"
 	for i, q := range questions {
 		places[q.Number] = i
 	}
-	cut := func(row []string) (a Answer, ok bool) {
-		row = append(row, "")
-		for k, cell := range row[:len(row)-1] {
-			if a = (Answer{questionNumber(cell), row[k+1]}); a.Question > 0 && questionNumber(a.Word) == 0 {
-				if a.Word == "" && k > 0 && questions[places[a.Question]].offers(row[k-1]) {
-					a.Word = row[k-1]
+	answers, err := textfile.Read(ctx, path, func(text string) ([]Answer, error) {
+		return textfile.Parse(asUTF8(text), format, choices, func(t *textfile.Table) ([]Answer, error) {
+			if copied := *t; t.Named("answer") == nil && t.Width > Choices {
+				if _, err := readKey(&copied); err == nil {
+					return nil, ErrKey
 				}
-				return a, true
 			}
-		}
-		return a, false
-	}
-	err = readRows(ctx, path, "a question's number and a word", cut, func(a Answer) error {
-		switch place, ok := places[a.Question]; {
-		case !ok:
-			return fmt.Errorf("there is no question %d", a.Question)
-		case a.Word == "":
-		case !questions[place].offers(a.Word):
-			return fmt.Errorf("%.40q is none of the words of question %d: %s", a.Word, a.Question, strings.Join(questions[place].Words, ", "))
-		default:
-			answers = append(answers, Answer{place, a.Word})
-		}
-		return nil
+			return readSheet(t, questions, places)
+		})
 	})
-	if err == nil && len(answers) == 0 {
-		err = fmt.Errorf("%s: no question is answered", path)
+	if errors.Is(err, textfile.ErrEmpty) {
+		err = fmt.Errorf("%s: %w", path, ErrNoAnswers)
 	}
 	return answers, err
 }
 
-// readRows gives take each row of a table below its headings. The header may come again,
-// since people join their files.
-func readRows[T any](ctx context.Context, path, description string, cut func(row []string) (T, bool), take func(T) error) error {
-	_, err := textfile.Read(ctx, path, func(text string) (taken int, _ error) {
-		lines := textfile.Lines(asUTF8(text))
-		separator, _ := textfile.Layout(lines, []struct{}{{}}, func(_ struct{}, row []string) bool {
-			_, ok := cut(row)
-			return ok
+func readSheet(t *textfile.Table, questions []Question, places map[int]int) (answers []Answer, err error) {
+	numbers := t.Find("question", t.Numbers)
+	words := t.Find("answer", func(column int) bool { return !t.Numbers(column) })
+	if len(t.Rows) == 0 || len(numbers) == 1 && len(words) == 0 && t.Width == 1 {
+		return nil, ErrNoAnswers
+	}
+	// Other columns, such as a name or a time, do not pair up as a question and one of its words.
+	pair := func(number, word int) bool {
+		return slices.ContainsFunc(t.Rows, func(r textfile.Row) bool {
+			place, ok := places[questionNumber(r.Cell(number))]
+			return ok && questions[place].offers(r.Cell(word))
 		})
-		belowHeader := false
-		for i, line := range lines {
-			row := textfile.Cells(line, separator)
-			value, ok := cut(row)
-			switch {
-			case ok:
-				if err := take(value); err != nil {
-					return 0, fmt.Errorf("line %d: %w", i+1, err)
-				}
-				taken++
-			case slices.ContainsFunc(row, func(cell string) bool { return strings.EqualFold(cell, "question") }):
-				belowHeader = true
-			case len(row) == 0 || taken == 0 && !belowHeader && questionNumber(row[0]) == 0:
-			default:
-				return 0, fmt.Errorf("line %d: %.60q is not %s", i+1, line, description)
-			}
+	}
+	if len(numbers)*len(words) > 1 {
+		words = slices.DeleteFunc(words, func(word int) bool { return !slices.ContainsFunc(numbers, func(n int) bool { return pair(n, word) }) })
+		numbers = slices.DeleteFunc(numbers, func(n int) bool { return len(words) > 0 && !pair(n, words[0]) })
+	}
+	number, err := t.One("question", numbers)
+	if err != nil {
+		return nil, err
+	}
+	word, err := t.One("answer", words)
+	if err != nil {
+		return nil, err
+	}
+	err = t.Each(func(r textfile.Row) error {
+		n, chosen := questionNumber(r.Cell(number)), r.Cell(word)
+		switch place, ok := places[n]; {
+		case n == 0:
+			return textfile.ErrRow
+		case !ok:
+			return fmt.Errorf("there is no question %d", n)
+		case chosen == "":
+		case !questions[place].offers(chosen):
+			return fmt.Errorf("%.40q is none of the words of question %d: %s", chosen, n, strings.Join(questions[place].Words, ", "))
+		default:
+			answers = append(answers, Answer{place, chosen})
 		}
-		if taken == 0 {
-			return 0, fmt.Errorf("no line is %s", description)
-		}
-		return taken, nil
+		return nil
 	})
-	return err
+	if err == nil && len(answers) == 0 {
+		err = ErrNoAnswers
+	}
+	return answers, err
 }

@@ -13,6 +13,7 @@ import (
 
 	"gonum.org/v1/gonum/mat"
 
+	"github.com/wordeq/wordeq/internal/textfile"
 	"github.com/wordeq/wordeq/matrix"
 	"github.com/wordeq/wordeq/model"
 )
@@ -128,22 +129,36 @@ func TestSetsAsPeopleSaveThem(t *testing.T) {
 	pairs := []item{{words: []string{"CAFÉ", "TEA"}, score: 7.5}, {words: []string{"NAN", "CAT"}, score: 2}}
 	analogies := []item{{words: strings.Fields("CAFÉ TEA 1 2")}, {words: strings.Fields("HE SHE HIS HER")}}
 	for text, want := range map[string][]item{
-		"café\ttea\t7.5\nnan\tcat\t2\n":                                              pairs,
-		"\ufeffCafé  TEA\t7.5\r\n\r\nnan cat 2":                                      pairs,
-		"caf\xe9,tea,7.5\rnan,cat,2.0\r":                                             pairs,
-		"My pairs;;\n;;\nWord 1;Word 2;Mean\ncafé;tea;7,5\nnan;cat;2\n;;":            pairs,
-		"Word 1 Word 2 Human (mean)\ncafé tea 7.5\nnan cat 2":                        pairs,
-		"# Set 1\n# w 2\ncafé tea 7.5\n# more\nnan cat 2":                            pairs,
-		",a,b,score\n0,\"café\",\"tea\",\"7,5\"\n1,nan,cat,2":                        pairs,
-		"café\ttea\tN\t7.5\t1.1\nnan\tcat\tN\t2\t3":                                  pairs,
-		"café,tea,7.5,7,8\nnan,cat,2,1,3":                                            pairs,
-		"x,y,score,note\ncafé,tea,7.5,note\nnan,cat,2,more":                          pairs,
-		"café\u00a0tea 7.5\nnan cat 2":                                               pairs,
-		"7.5 café tea\n2 nan cat":                                                    pairs,
-		"café tea 1 2\nhe she his her":                                               analogies,
-		"a,b,c,d\ncafé,tea,1,2\nhe,she,his,her":                                      analogies,
-		"A set of mine\nWord 1;Word 2;Word 3;Answer\ncafé;tea;1;2;\nhe;she;his;her;": analogies,
-		"A set of mine\n: all of them\ncaf\xe9 tea 1 2\r\nhe she his her\r\n":        analogies,
+		"café\ttea\t7.5\nnan\tcat\t2\n":                                               pairs,
+		"\ufeffCafé  TEA\t7.5\r\n\r\nnan cat 2":                                       pairs,
+		"caf\xe9,tea,7.5\rnan,cat,2.0\r":                                              pairs,
+		"My pairs;;\n;;\nWord 1;Word 2;Mean\ncafé;tea;7,5\nnan;cat;2\n;;":             pairs,
+		"Word 1 Word 2 Human (mean)\ncafé tea 7.5\nnan cat 2":                         pairs,
+		"# Set 1\n# w 2\ncafé tea 7.5\n# more\nnan cat 2":                             pairs,
+		",a,b,score\n0,\"café\",\"tea\",\"7,5\"\n1,nan,cat,2":                         pairs,
+		"café\ttea\tN\t7.5\t1.1\nnan\tcat\tN\t2\t3":                                   pairs,
+		"café,tea,7.5,7,8\nnan,cat,2,1,3":                                             pairs,
+		"x,y,score,note\ncafé,tea,7.5,note\nnan,cat,2,more":                           pairs,
+		"café\u00a0tea 7.5\nnan cat 2":                                                pairs,
+		"word1,word2,id,score\ncafé,tea,1,7.5\nnan,cat,2,2":                           pairs,
+		"Word 1\tWord 2\tSD\tHuman (mean)\ncafé\ttea\t1.1\t7.5\nnan\tcat\t3\t2":       pairs,
+		"Word 1,Word 2,Human (mean),1,2\ncafé,tea,7.5,9,6\nnan,cat,2,1,1":             pairs,
+		"id,score,word1,word2,relation\n7,7.5,café,tea,co\n9,2,nan,cat,none\n30,,,\n": pairs,
+		"word1 word2 POS SimLex999 conc(w1)\ncafé tea N 7.5 4.1\nnan cat N 2 3.3":     pairs,
+		"\"w1\" \"w2\" \"sim\"\n\"1\" \"café\" \"tea\" 7.5\n\"2\" \"nan\" \"cat\" 2":  pairs,
+		"0,café,tea,7.5\n1,nan,cat,2\n2,,,\n":                                         pairs,
+		"café,tea,7.5,1\nnan,cat,2,2":                                                 pairs,
+		"café tea 7,5\nnan cat 2,0":                                                   pairs,
+		"café\ttea\tV\t7.5\tSYNONYMS\nnan\tcat\tV\t2\tNONE":                           pairs,
+		"w1,w2,score\ncafé,tea,7.5\nw1,w2,score\nnan,cat,2":                           pairs,
+		"id,type,a,b,c,d\n1,x,café,tea,1,2\n2,y,he,she,his,her\n30,,,":                analogies,
+		"d,c,b,a\n2,1,tea,café\nher,his,she,he":                                       analogies,
+		"1 café tea 1 2\n2 he she his her":                                            analogies,
+		"7.5 café tea\n2 nan cat":                                                     pairs,
+		"café tea 1 2\nhe she his her":                                                analogies,
+		"a,b,c,d\ncafé,tea,1,2\nhe,she,his,her":                                       analogies,
+		"A set of mine\nWord 1;Word 2;Word 3;Answer\ncafé;tea;1;2;\nhe;she;his;her;":  analogies,
+		"A set of mine\n: all of them\ncaf\xe9 tea 1 2\r\nhe she his her\r\n":         analogies,
 	} {
 		set, err := Open(t.Context(), write(t, text))
 		if err != nil {
@@ -158,16 +173,49 @@ func TestSetsAsPeopleSaveThem(t *testing.T) {
 		}
 	}
 	for text, want := range map[string]string{
-		"a b 1\nc d 2\ne f\n":           `line 3: "e f" is not two words and a score`,
-		"a b 1\nc d 2\ne f nan\n":       "line 3",
-		"w x y z\np q r s\nt u v\n":     "line 3",
-		"w1,w2,score\na,b,n/a\nc,d,2":   "line 2",
-		"d,c,b,a\nw,x,y,z":              "order",
-		"a,b,7,35\nc,d,2,5\n":           "decimal comma",
-		"one\ntwo\nthree\nfour\nfive\n": "four words of an analogy",
-		": only a heading":              "no line is",
+		"a b 1\nc d 2\ne f\n":                         `line 3: "e f" is not two words and a score`,
+		"a b 1\nc d 2\ne f nan\n":                     "line 3",
+		"w x y z\np q r s\nt u v\nk l m n\nf g h i\n": "line 3",
+		"w1,w2,score\na,b,n/a\nc,d,2":                 "line 2",
+		"w1,w2,score\na,b,7,35\nc,d,2\n":              "line 2: the score seems to have a decimal comma",
+		"w x y z\np q r s\nt u v w x\nk l m n\n":      "line 3",
+		"1,a,b\n2,c,d\n":                              "no line is",
+		"a,b,7,35\nc,d,2,5\n":                         "decimal comma",
+		"one\ntwo\nthree\nfour\nfive\n":               "four words of an analogy",
+		": only a heading":                            "no line is",
 	} {
 		_, err := Open(t.Context(), write(t, text))
 		wantError(t, err, want)
+	}
+}
+
+func TestEitherOfTwoReadingsCanBeChosen(t *testing.T) {
+	for text, want := range map[string][2]string{
+		"cat,dog,1,7.5\nsun,moon,2,3\n":       {"{[cat dog] 1 0}", "{[cat dog] 7.5 0}"},
+		"cat dog 7.5 1.1\nsun moon 3 0.4\n":   {"{[cat dog] 7.5 0}", "{[cat dog] 1.1 0}"},
+		"4.5;cat;dog;7\n2;sun;moon;3\n":       {"{[cat dog] 4.5 0}", "{[cat dog] 7 0}"},
+		"pet,cat,dog,7.5\nsky,sun,moon,3\n":   {"{[pet cat] 7.5 0}", "{[cat dog] 7.5 0}"},
+		"x,he,she,his,her\ny,a,an,one,ones\n": {"{[x he she his] 0 0}", "{[he she his her] 0 0}"},
+		"w1,w2,mean,rating\ncat,dog,7.5,3\n":  {"{[cat dog] 7.5 0}", "{[cat dog] 3 0}"},
+	} {
+		_, err := Open(t.Context(), write(t, text))
+		e, ok := errors.AsType[*textfile.AmbiguousError](err)
+		if !ok {
+			t.Errorf("%q: got %v", text, err)
+			continue
+		}
+		for i, reading := range []textfile.Reading{e.First, e.Second} {
+			set, err := Open(t.Context(), write(t, text), strings.Split(reading.Choice, ",")...)
+			if err != nil || fmt.Sprint(set.items[0]) != want[i] {
+				t.Errorf("%q as %s: got %v, %v", text, reading.Choice, set, err)
+			}
+		}
+	}
+}
+
+func TestAColumnOfTypesGivesSections(t *testing.T) {
+	got, err := score(t, tiny("w x y z", 1, 0, 0, 0, 1, 0, 0, 0, 1, 0, 1, 1), "type,a,b,c,d\ngram-x,w,x,y,z\nfamily,w,x,y,x\nfamily,w,y,x,y")
+	if err != nil || len(got.Sections) != 2 || *got.Grammatical != 1 || *got.Semantic != 0 {
+		t.Errorf("got %+v, %v", got, err)
 	}
 }

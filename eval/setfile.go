@@ -4,137 +4,141 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"math"
 	"regexp"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/wordeq/wordeq/internal/textfile"
 )
 
-// Lines that may stand above a table: a title, a note and the names of the columns.
-const maxHeadings = 3
-
-// shape is a way to lay out an item, with a w for each word and an n for each number in its row.
-type shape struct {
-	pattern      *regexp.Regexp
-	first, count int // where the words are
-	score        int // -1 in an analogy
-}
-
-// Of shapes that fit equally many lines the earlier wins, so a number is a word only if it must be.
-var shapes = []shape{
-	{regexp.MustCompile(`^wwn`), 0, 2, 2}, // the mean may be followed by each person's score
-	{regexp.MustCompile(`^nwwn`), 1, 2, 3},
-	{regexp.MustCompile(`^wwwn`), 0, 2, 3}, // SimLex and SimVerb give a part of speech
-	{regexp.MustCompile(`^nww$`), 1, 2, 0},
-	{regexp.MustCompile(`^..n$`), 0, 2, 2},
-	{regexp.MustCompile(`^....$`), 0, 4, -1},
-	{regexp.MustCompile(`^n....$`), 1, 4, -1},
-}
-
-// columnNames matches the header of analogies, which is four words like any other line.
-var columnNames = regexp.MustCompile(`(?i)^(((word|w|term|col|column|question)?[ _]?([a-d]|[1-4]|[ab]['*12]|[ab]_?(star|prime))|expected|answer|target)\n){4}$`)
+var (
+	setFormat = textfile.Format{
+		Row: "the four words of an analogy, or two words and a score",
+		Roles: map[string]*regexp.Regexp{
+			"id":      textfile.IDHeader,
+			"word":    textfile.Header(`(word|w|term|col|column|question)? ([a-d]|[ab]['*12]|[ab] (star|prime))|(word|w|term|col|column|question) [1-4]|expected|answer|target`),
+			"score":   textfile.Header(`((human|mean|average|gold|similarity|sim) )?(score|rating|similarity|relatedness)|sim|mean|average|gold|human( \(?mean\)?)?|sim(lex|verb) \d*`),
+			"section": textfile.Header(`section|category|type|relation`),
+		},
+		Names: 3,
+		Aside: regexp.MustCompile(`^"?(#([\s#,;|"]|$)|:([\s,;|"]|\pL\pL))`), // a comment, or the name of a section
+	}
+	partOfSpeech = textfile.Header(`[anvrj]|noun|verb|adj|adv`)
+	digits       = regexp.MustCompile(`^[0-9]*$`)
+	lastWord     = textfile.Header(`expected|answer|target`)
+)
 
 // Open reads a set of either kind: four words a line under headings such as ": family", or two
-// words and a score.
-func Open(ctx context.Context, path string) (*Set, error) {
+// words and a score. Choices such as "score=4" and "word=2" give columns their roles.
+func Open(ctx context.Context, path string, choices ...string) (*Set, error) {
 	return textfile.Read(ctx, path, func(text string) (*Set, error) {
-		lines := textfile.Lines(asUTF8(text))
-		body := lines[min(maxHeadings, len(lines)/2):] // a header of four names would pass for an analogy
-		separator, layout := textfile.Layout(body, shapes, func(s shape, row []string) bool {
-			_, ok := s.cut(row)
-			return ok
+		text = strings.ReplaceAll(asUTF8(text), "\u00a0", " ") // as in text that was copied from a page
+		return textfile.Parse(text, setFormat, choices, func(t *textfile.Table) (*Set, error) {
+			set := &Set{Name: path}
+			return set, set.read(t)
 		})
-		set := &Set{Name: path, Kind: Similarity}
-		if layout.score < 0 {
-			set.Kind = Analogy
-		}
-		return set, set.parse(lines, separator, layout)
 	})
 }
 
-func (set *Set) parse(lines []string, separator rune, layout shape) error {
-	splitScores, belowHeader := 0, false
-	for i, line := range lines {
-		row := textfile.Cells(line, separator)
-		it, ok := layout.cut(row)
-		names := ok && len(set.items) == 0 && columnNames.MatchString(strings.Join(it.words, "\n")+"\n")
-		switch {
-		case len(row) == 0 || strings.HasPrefix(row[0], "#") && (!ok || row[0] == "#" || strings.HasPrefix(row[0], "# ")):
-		case set.Kind == Analogy && strings.HasPrefix(row[0], ":") && (!ok || row[0] == ":"):
-			set.startSection(strings.TrimLeft(strings.Join(row, " "), ": "))
-		case names && shuffled(it.words):
-			return fmt.Errorf("line %d: the columns must stand in the order of a is to b as c is to d", i+1)
-		case (!ok || names) && len(set.items)+len(set.sections) == 0 && len(set.Headings) < maxHeadings && !belowHeader:
-			set.Headings, belowHeader = append(set.Headings, line), separator != ' ' && len(row) > 2
-		case !ok:
-			return fmt.Errorf("line %d: %.60q is not %s", i+1, line, set.expected())
-		default:
-			it.section = len(set.sections)
-			set.items = append(set.items, it)
-			if separator == ',' && layout.score > 0 && len(row) == layout.score+2 && digits.MatchString(row[layout.score]+row[layout.score+1]) {
-				splitScores++
-			}
+// setColumns returns the columns of the words, in order, and that of the score, which is -1 in an analogy.
+func setColumns(t *textfile.Table) (words []int, score int, err error) {
+	words, scores := t.Find("word", t.Text), t.Find("score", t.Numbers)
+	if t.Named("score") == nil && len(words) > 1 {
+		// Row numbers are no score, but one that follows the words directly may look like them.
+		scores = slices.DeleteFunc(scores, func(column int) bool { return column != words[1]+1 && t.Counting(column) })
+		if t.Named("word") == nil && len(words) > 2 && t.Share(words[2], partOfSpeech.MatchString) == 1 && slices.Contains(scores, words[2]+1) {
+			return words[:2], words[2] + 1, nil // SimLex and SimVerb
+		}
+		if len(scores) > 2 && isMean(t, scores) {
+			scores = scores[:1]
 		}
 	}
-	set.Headings = slices.DeleteFunc(set.Headings, plainHeader.MatchString)
-	switch {
-	case len(set.items) == 0:
-		return errors.New("no line is " + set.expected())
-	case splitScores > len(set.items)/2:
-		return errors.New("the lines end in two whole numbers, which may be one score with a decimal comma; write one score a line, as in 7.35")
+	if len(words) >= 4 && (len(scores) == 0 || t.Named("score") == nil && (t.Named("word") != nil || scores[len(scores)-1] < words[0])) {
+		if words, err = t.Words(words, 4); t.Header.Width() > 0 {
+			slices.SortStableFunc(words, func(a, b int) int { return strings.Compare(place(t.Header.Cell(a)), place(t.Header.Cell(b))) })
+		}
+		return words, -1, err
 	}
-	return nil
-}
-
-// shuffled reports whether names that differ only in their last letter or digit are out of order.
-func shuffled(names []string) bool {
-	stem := func(name string) string { return name[:len(name)-1] }
-	return !slices.IsSorted(names) && !slices.ContainsFunc(names, func(name string) bool { return stem(name) != stem(names[0]) })
-}
-
-func (set *Set) expected() string {
-	switch {
-	case len(set.items) == 0:
-		return "the four words of an analogy, or two words and a score"
-	case set.Kind == Analogy:
-		return "four words"
+	if len(words) > 2 && words[0]+1 == words[1] && words[1]+1 < words[2] {
+		words = words[:2] // later text is a note
 	}
-	return "two words and a score"
+	if score, err = t.One("score", scores); err == nil {
+		words, err = t.Words(words, 2)
+	} else if t.Separator == ',' && len(scores) == 2 && t.Share(scores[0], digits.MatchString)+t.Share(scores[1], digits.MatchString) == 2 {
+		err = fmt.Errorf("%w, unless that is one score with a decimal comma, which needs quotes or a point", err)
+	}
+	return words, score, err
 }
 
+// place sorts the headers of an analogy's words. Unknown ones stay as they are.
+func place(header string) string {
+	if lastWord.MatchString(header) || !setFormat.Roles["word"].MatchString(header) {
+		return "~"
+	}
+	return fold(header)
+}
+
+// isMean reports whether the first column is the mean of the others, which are then each judge's score.
+func isMean(t *textfile.Table, columns []int) bool {
+	const rounding = 0.06
+	return !slices.ContainsFunc(t.Rows, func(r textfile.Row) bool {
+		mean, isData := textfile.Number(r.Cell(columns[0]))
+		for _, column := range columns[1:] {
+			x, _ := textfile.Number(r.Cell(column))
+			mean -= x / float64(len(columns)-1)
+		}
+		return isData && (mean > rounding || mean < -rounding)
+	})
+}
+
+func (set *Set) read(t *textfile.Table) error {
+	words, score, err := setColumns(t)
+	if err != nil {
+		return err
+	}
+	set.Kind, t.Row = Similarity, "two words and a score"
+	if score < 0 {
+		set.Kind, t.Row = Analogy, "four words"
+	}
+	section, _ := t.One("section", t.Named("section"))
+	err = t.Each(func(r textfile.Row) error {
+		for ; len(t.Asides) > 0 && t.Asides[0].Line < r.Line; t.Asides = t.Asides[1:] {
+			if name, ok := strings.CutPrefix(strings.Trim(t.Asides[0].Text, `"`), ":"); ok && score < 0 {
+				set.startSection(strings.Trim(name, " \t,;|\""))
+			}
+		}
+		var it item
+		for _, column := range words {
+			it.words = append(it.words, r.Cell(column))
+		}
+		var scored bool
+		switch it.score, scored = textfile.Number(r.Cell(score)); {
+		case slices.Contains(it.words, "") || score >= 0 && !scored:
+			if strings.HasPrefix(r.Text, "#") {
+				return nil
+			}
+			return textfile.ErrRow
+		case t.Separator == ',' && score == t.Width-1 && textfile.IsNumber(r.Cell(score)+","+r.Cell(score+1)) && r.Cell(score+1) != "":
+			return errors.New("the score seems to have a decimal comma; write it as in 7.35")
+		case score < 0 && section >= 0:
+			set.startSection(r.Cell(section))
+		}
+		it.section = len(set.sections)
+		set.items = append(set.items, it)
+		return nil
+	})
+	for _, r := range t.Headings {
+		set.Headings = append(set.Headings, r.Text)
+	}
+	return err
+}
+
+// startSection begins a section, unless that is the current one.
 func (set *Set) startSection(name string) {
 	if len(set.sections) == 0 && len(set.items) == 1 { // a title of four words
 		set.Headings, set.items = append(set.Headings, strings.Join(set.items[0].words, " ")), nil
 	}
-	set.sections = append(set.sections, name)
-}
-
-var (
-	digits      = regexp.MustCompile(`^[0-9]+$`)
-	plainHeader = regexp.MustCompile(`(?i)\bw(ord)?[ _]?1\b`)
-)
-
-func (s shape) cut(row []string) (it item, ok bool) {
-	kinds := slices.Repeat([]byte{'w'}, len(row))
-	for k, cell := range row {
-		if x, ok := parseNumber(cell); ok {
-			if kinds[k] = 'n'; k == s.score {
-				it.score = x
-			}
-		}
+	if len(set.sections) == 0 || set.sections[len(set.sections)-1] != name {
+		set.sections = append(set.sections, name)
 	}
-	if !s.pattern.Match(kinds) {
-		return item{}, false
-	}
-	it.words = row[s.first:][:s.count]
-	return it, true
-}
-
-// parseNumber takes a decimal comma too. To it, nan and infinity are words.
-func parseNumber(cell string) (float64, bool) {
-	x, err := strconv.ParseFloat(strings.Replace(cell, ",", ".", 1), 64)
-	return x, err == nil && math.Abs(x) <= math.MaxFloat64
 }

@@ -106,6 +106,31 @@ func (s *Space) Restrict(n int) *Space {
 	return newSpace(s.words[:min(n, len(s.words))], s.labels, s.axes, s.row)
 }
 
+// frequent returns the rows of the n most frequent words.
+func (s *Space) frequent(n int) []int32 { return simd.Sequence(min(n, len(s.words))) }
+
+// expand writes a row into a vector of zeros.
+func (s *Space) expand(vector []float32, row int) {
+	columns, values := s.row(row)
+	for k, column := range columns {
+		vector[column] = values[k]
+	}
+}
+
+func (s *Space) mean() []float32 {
+	sum, mean := make([]float64, len(s.labels)), make([]float32, len(s.labels))
+	for row := range s.words {
+		columns, values := s.row(row)
+		for k, column := range columns {
+			sum[column] += float64(values[k])
+		}
+	}
+	for k := range mean {
+		mean[k] = float32(sum[k] / float64(len(s.words)))
+	}
+	return mean
+}
+
 func (s *Space) at(row int, column int32) float32 {
 	columns, values := s.row(row)
 	if k, ok := slices.BinarySearch(columns, column); ok {

@@ -26,8 +26,9 @@ type Texts struct {
 
 // TextOptions adjust OpenTexts. The zero value finds the columns of training texts, silently.
 type TextOptions struct {
-	LabelColumn, TextColumn string // a name in the header, or a number from 1
-	Train                   *Texts // for test texts: those whose classes they have
+	LabelColumn, TextColumn string   // a name in the header, or a number from 1
+	Choices                 []string // the same, as in "label=2"
+	Train                   *Texts   // for test texts: those whose classes they have
 	Notice                  func(text string)
 }
 
@@ -40,7 +41,13 @@ func OpenTexts(ctx context.Context, path string, o TextOptions) (*Texts, error) 
 				notice(path + ": " + text)
 			}
 		}
-		examples, err := o.examples(asUTF8(text))
+		choices := slices.Clone(o.Choices)
+		for role, column := range map[string]string{"label": o.LabelColumn, "text": o.TextColumn} {
+			if column != "" {
+				choices = append(choices, role+"="+column)
+			}
+		}
+		examples, err := textfile.Parse(asUTF8(text), textFormat, choices, o.examples)
 		if err != nil {
 			return nil, err
 		}
@@ -67,7 +74,7 @@ func className(label string) string {
 
 // labelKey is the same for every way to write a label, such as Spam and spam, or 1 and 1.0.
 func labelKey(label string) string {
-	if x, ok := parseNumber(className(label)); ok {
+	if x, ok := textfile.Number(className(label)); ok {
 		return fmt.Sprint(x)
 	}
 	return fold(className(label))

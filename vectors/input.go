@@ -44,7 +44,7 @@ func openInput(ctx context.Context, path string, o Options) (*input, error) {
 // chooseIn settles on a matrix of a model, and returns the path of its file.
 func (in *input) chooseIn(ctx context.Context, f folder) (path string, err error) {
 	if in.options.Words != "" {
-		in.vocabulary, err = readVocabulary(ctx, in.options.Words, nil)
+		in.vocabulary, err = readVocabulary(ctx, in.options.Words, nil, in.options.Columns...)
 	} else {
 		in.vocabulary, err = f.vocabulary(ctx)
 		in.namesOptional = in.options.Tensor != ""
@@ -59,7 +59,7 @@ func (in *input) chooseIn(ctx context.Context, f folder) (path string, err error
 // openArray opens a bare matrix, less any padding. The names are nil if its rows go by their numbers.
 func (in *input) openArray(ctx context.Context) (a *Array, names, notices []string, err error) {
 	if in.vocabulary == nil && in.options.Words != "" {
-		if in.vocabulary, err = readVocabulary(ctx, in.options.Words, nil); err != nil {
+		if in.vocabulary, err = readVocabulary(ctx, in.options.Words, nil, in.options.Columns...); err != nil {
 			return nil, nil, nil, err
 		}
 	}

@@ -58,12 +58,8 @@ func newVocabulary(byID, added map[int]string, notationOf func(tokens []string) 
 // the last rows are padding. The notices say what did not match.
 func (v *vocabulary) fit(rows int) (names, notices []string, ok bool) {
 	names = v.names
-	if len(names) != rows {
-		if filled := v.lessBlanks(); len(filled) == rows {
-			return filled, nil, true
-		}
-	}
 	if !v.tokenizer {
+		names = textfile.FitNames(names, rows)
 		return names, nil, len(names) == rows
 	}
 	if slices.Equal(v.unused, []int{0}) && len(names) == rows+1 {
@@ -84,14 +80,6 @@ func (v *vocabulary) fit(rows int) (names, notices []string, ok bool) {
 		notices = append(notices, fmt.Sprintf("tokens of %s left out for having no row: %d, the first %.40q", v.path, len(names)-rows, names[rows]))
 	}
 	return names[:min(len(names), rows)], notices, misfits <= slack(rows)
-}
-
-// lessBlanks drops the blank lines of a list, which are names only if the rows need them.
-func (v *vocabulary) lessBlanks() []string {
-	if !slices.Contains(v.names, "") {
-		return v.names
-	}
-	return slices.DeleteFunc(slices.Clone(v.names), func(name string) bool { return name == "" })
 }
 
 // miscount returns the error for a matrix that the names do not fit.
@@ -115,13 +103,13 @@ func (v *vocabulary) fits(rows int) bool {
 }
 
 // readVocabulary reads a file of names. The tokens in added, by id, complete a tokenizer's.
-func readVocabulary(ctx context.Context, path string, added map[int]string) (*vocabulary, error) {
+func readVocabulary(ctx context.Context, path string, added map[int]string, columns ...string) (*vocabulary, error) {
 	if isSentencePieceModel(ctx, path) {
 		// Its ids are not always the model's: XLM-R's are all one less.
 		return nil, fmt.Errorf("%s: this is a SentencePiece model; use the tokenizer.json of the same checkpoint, "+
 			"or the .vocab file that SentencePiece wrote with it", path)
 	}
-	v, err := textfile.Read(ctx, path, func(text string) (*vocabulary, error) { return parseVocabulary(text, added) })
+	v, err := textfile.Read(ctx, path, func(text string) (*vocabulary, error) { return parseVocabulary(text, added, columns...) })
 	if err != nil {
 		return nil, err
 	}
@@ -154,7 +142,7 @@ var (
 )
 
 // parseVocabulary reads JSON, the text that tokenizers save, or a list of names.
-func parseVocabulary(text string, added map[int]string) (*vocabulary, error) {
+func parseVocabulary(text string, added map[int]string, columns ...string) (*vocabulary, error) {
 	switch {
 	case jsonStart.MatchString(text):
 		return parseJSON([]byte(text), added)
@@ -165,7 +153,8 @@ func parseVocabulary(text string, added map[int]string) (*vocabulary, error) {
 	case wordPieceStart.MatchString(text) && strings.Contains(text, "[UNK]") && strings.Contains(text, "\n"+fragmentMark):
 		return newVocabulary(tokenLines(text, ""), added, func([]string) notation { return notation{prefix: fragmentMark} })
 	}
-	return &vocabulary{names: textfile.Names(textfile.Lines(text))}, nil
+	names, err := textfile.ParseNames(text, columns...)
+	return &vocabulary{names: names}, err
 }
 
 // tokenLines returns the token on each line, which is all that stands before any last separator.

@@ -17,10 +17,11 @@ import (
 
 // Options adjust reading. The zero value reads everything, silently.
 type Options struct {
-	Limit  int          // stop after this many words; 0 means all
-	Words  string       // a file that names the rows of a bare matrix; "" numbers them from 0
-	Tensor string       // which matrix of a .safetensors; "" means the only one that fits
-	Notice func(string) // told of rows skipped and other oddities, from Next, at the end
+	Limit   int          // stop after this many words; 0 means all
+	Words   string       // a file that names the rows of a bare matrix; "" numbers them from 0
+	Columns []string     // the roles of columns in a table of Words, as in "word=2"; nil goes by its header or content
+	Tensor  string       // which matrix of a .safetensors; "" means the only one that fits
+	Notice  func(string) // told of rows skipped and other oddities, from Next, at the end
 }
 
 // Reader streams a file, parsing ahead on all cores. Of a repeated word it keeps the first row,

@@ -9,7 +9,9 @@ import (
 type remedy func(err error) string
 
 // The library's errors name no flag, so their advice is here.
-var remedies = []remedy{}
+var remedies = []remedy{
+	onType(ambiguityAdvice),
+}
 
 // onError is the remedy for a sentinel.
 func onError(target error, advice string) remedy {

@@ -50,7 +50,7 @@ func classify(c *cli.Context, ui *console) (err error) {
 	if _, err := jobOptions(c, ui); err != nil {
 		return err
 	}
-	how := eval.TextOptions{LabelColumn: c.String("label-column"), TextColumn: c.String("text-column"), Notice: ui.notice}
+	how := eval.TextOptions{LabelColumn: c.String("label-column"), TextColumn: c.String("text-column"), Choices: columnChoices(c), Notice: ui.notice}
 	if how.Train, err = eval.OpenTexts(c.Context, c.String("train"), how); err != nil {
 		return err
 	}

@@ -21,7 +21,7 @@ func dimCommand() *cli.Command {
 			"wordeq dim en.npz hydrogen",
 			"wordeq dim en.npz PLURAL-NOUN PAST-TENSE -n 20",
 			"wordeq dim en.npz GENDER --only occupations.txt"),
-		Flags:  []cli.Flag{countFlag("at each end"), onlyFlag()},
+		Flags:  []cli.Flag{countFlag("at each end"), onlyFlag(), columnFlag()},
 		Action: withConsole(dim),
 	}
 }
@@ -67,10 +67,15 @@ func dim(c *cli.Context, ui *console) error {
 // listedRows returns the rows of the words that --only lists, each once, and tells of those that the model lacks.
 func listedRows(c *cli.Context, ui *console, m *model.Model) (rows []int, err error) {
 	const mostNamed = 10
-	words, err := listedWords(c, "only")
+	list, err := readList(c, "only")
 	if err != nil {
 		return nil, err
 	}
+	isWord := map[string]bool{}
+	for i, row := range m.Indexes(list.Lines) {
+		isWord[list.Lines[i]] = row >= 0
+	}
+	words := list.Words(func(line string) bool { return isWord[line] })
 	var absent []string
 	taken := map[int]bool{}
 	for i, row := range m.Indexes(words) {

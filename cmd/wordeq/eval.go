@@ -23,11 +23,12 @@ const sourceHelp = "SOURCE is a model or a file of vectors. Words match whatever
 func evalCommand() *cli.Command {
 	return &cli.Command{
 		Name:  "eval",
-		Usage: "score a model or vectors on analogies, similarity or classifying texts",
+		Usage: "score a model or vectors on analogies, similarity, classifying texts or guessing words",
 		Description: examples(sourceHelp,
 			"wordeq eval analogy en.npz questions-words.txt",
 			"wordeq eval similarity en.npz wordsim353.tsv",
-			"wordeq eval classify en.npz --train train.csv --test test.csv"),
+			"wordeq eval classify en.npz --train train.csv --test test.csv",
+			"wordeq eval guess en.npz glove.6B.100d.txt"),
 		Subcommands: []*cli.Command{{
 			Name:      eval.Analogy,
 			Usage:     "answer \"a is to b as c is to what?\" by 3CosAdd",
@@ -45,7 +46,7 @@ func evalCommand() *cli.Command {
 				"wordeq eval similarity en.npz wordsim353.tsv SimLex-999.txt"),
 			Flags:  spaceFlags(),
 			Action: withConsole(scoreSets),
-		}, classifyCommand()},
+		}, classifyCommand(), guessCommand()},
 	}
 }
 
@@ -114,7 +115,7 @@ func readFirst(c *cli.Context, ui *console, source vectors.Source, n int) (words
 
 func openSets(c *cli.Context, ui *console, paths []string) (sets []*eval.Set, err error) {
 	for _, path := range paths {
-		set, err := eval.Open(c.Context, path)
+		set, err := eval.Open(c.Context, path, columnChoices(c)...)
 		if err != nil {
 			return nil, err
 		}

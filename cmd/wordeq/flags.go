@@ -41,6 +41,7 @@ func inputFlags() []cli.Flag {
 	return []cli.Flag{
 		&cli.StringFlag{Name: "words", Usage: "name the rows of a bare matrix by `FILE`: a name a line, or a vocab.json"},
 		&cli.StringFlag{Name: "tensor", Usage: "read the matrix `NAME` of a .safetensors"},
+		columnFlag(),
 		&cli.IntFlag{Name: "limit", Usage: "read only the first `N` words", DefaultText: "all", Action: upTo("limit", many)},
 	}
 }
@@ -136,10 +137,10 @@ func jobOptions(c *cli.Context, ui *console) (o wordeq.Options, err error) {
 		o.Backend, err = chooseBackend(c, ui)
 	}
 	if err == nil && c.IsSet("pos") {
-		o.Lexicon, err = basis.ReadLexicon(c.Context, c.String("pos"))
+		o.Lexicon, err = basis.ReadLexicon(c.Context, c.String("pos"), columnChoices(c)...)
 	}
 	if err == nil && c.IsSet("frequencies") {
-		o.Frequencies, err = basis.ReadFrequencies(c.Context, c.String("frequencies"))
+		o.Frequencies, err = basis.ReadFrequencies(c.Context, c.String("frequencies"), columnChoices(c)...)
 	}
 	if err == nil {
 		o.Only, err = listedWords(c, "only")

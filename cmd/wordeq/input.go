@@ -1,13 +1,11 @@
 package main
 
 import (
-	"errors"
 	"fmt"
 
 	"github.com/urfave/cli/v2"
 
 	"github.com/wordeq/wordeq/internal/standin"
-	"github.com/wordeq/wordeq/internal/textfile"
 	"github.com/wordeq/wordeq/model"
 	"github.com/wordeq/wordeq/vectors"
 )
@@ -21,20 +19,7 @@ func openVectors(c *cli.Context, notice func(string)) (*vectors.Reader, error) {
 }
 
 func inputOptions(c *cli.Context, notice func(string)) vectors.Options {
-	return vectors.Options{Limit: c.Int("limit"), Words: c.String("words"), Tensor: c.String("tensor"), Notice: notice}
-}
-
-// listedWords returns the words of the file that a flag names, or nil without that flag.
-func listedWords(c *cli.Context, flag string) ([]string, error) {
-	if !c.IsSet(flag) {
-		return nil, nil
-	}
-	return textfile.Read(c.Context, c.String(flag), func(text string) ([]string, error) {
-		if words := textfile.Words(textfile.Lines(text)); len(words) > 0 {
-			return words, nil
-		}
-		return nil, errors.New("the list has no words")
-	})
+	return vectors.Options{Limit: c.Int("limit"), Words: c.String("words"), Columns: columnChoices(c), Tensor: c.String("tensor"), Notice: notice}
 }
 
 // loadWords loads a model that is more than a basis.

@@ -1,8 +1,11 @@
 package main
 
 import (
+	"errors"
 	"fmt"
 	"io"
+	"io/fs"
+	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -124,12 +127,26 @@ func collectAnswers(c *cli.Context, ui *console, questions []eval.Question) (ans
 		}
 		return eval.Proxy(judge, questions)
 	}
+	// A pattern such as *.csv may bring the key, and a sheet that is also named.
+	var read []fs.FileInfo
 	for _, path := range c.Args().Tail() {
-		more, err := eval.ReadAnswers(c.Context, path, questions)
-		if err != nil {
+		if info, err := os.Stat(path); err == nil {
+			if slices.ContainsFunc(read, func(other fs.FileInfo) bool { return os.SameFile(info, other) }) {
+				ui.notice(path + " is named twice, and counts once")
+				continue
+			}
+			read = append(read, info)
+		}
+		more, err := eval.ReadAnswers(c.Context, path, questions, columnChoices(c)...)
+		if errors.Is(err, eval.ErrKey) || errors.Is(err, eval.ErrNoAnswers) {
+			ui.notice(err.Error() + ", so it is left out")
+		} else if err != nil {
 			return nil, err
 		}
 		answers = append(answers, more...)
+	}
+	if len(answers) == 0 {
+		return nil, errors.New("no sheet has an answer")
 	}
 	return answers, nil
 }

@@ -1,188 +1,177 @@
 package textfile
 
 import (
-	"encoding/csv"
+	"cmp"
 	"errors"
-	"fmt"
+	"regexp"
 	"slices"
-	"strconv"
 	"strings"
 )
 
-const (
-	// Lines that may stand above a list: a title, a note and the names of the columns.
-	maxHeadings = 3
-	// Lines that decide which separator a list has.
-	sampledLines = 200
-)
-
-var separators = []rune{'\t', ';', ',', '|', ' '}
-
-// A list that was typed may mix these.
-var typedSeparators = map[rune]rune{'\t': ' ', ' ': '\t'}
-
-// cells splits a line, and drops the empty cells that a spreadsheet pads it with.
-func cells(line string, separator rune) []string {
-	fields := strings.Split(line, string(separator))
-	if strings.Contains(line, `"`) {
-		reader := csv.NewReader(strings.NewReader(line))
-		reader.Comma, reader.TrimLeadingSpace = separator, true
-		// Where the quotes do not pair up, they are part of a word.
-		if quoted, err := reader.Read(); err == nil {
-			fields = quoted
-		}
-	}
-	for i, field := range fields {
-		fields[i] = strings.Trim(field, " \t")
-	}
-	return slices.DeleteFunc(fields, func(field string) bool { return field == "" })
+// Format is a kind of list or set.
+type Format struct {
+	Row   string                    // what a row holds, for errors
+	Roles map[string]*regexp.Regexp // the headers that name each role
+	Names int                       // how many of them make a header, where no column of numbers sets it apart
+	Free  string                    // the role, if any, whose cells may hold the separator without quotes
+	Prose bool                      // quotes may span lines, but between spaces they are part of the text
+	Aside *regexp.Regexp            // the lines that are no part of the table; may be nil
 }
 
-// likeliest returns the choice that suits most of the first lines, the earlier of equals, and
-// the share of them that it suits.
-func likeliest[T any](lines []string, choices []T, suits func(choice T, line string) bool) (best T, share float64) {
-	sample := slices.DeleteFunc(slices.Clone(lines[:min(len(lines), sampledLines)]), isBlank)
-	best, most := choices[0], 0
-	for _, choice := range choices {
-		count := 0
-		for _, line := range sample {
-			if suits(choice, line) {
-				count++
+// Table is a text under one separator. Its columns count from 0.
+type Table struct {
+	Format
+	Separator rune
+	Width     int
+	Joined    int   // the column that took the surplus cells of long rows, or -1
+	Header    Row   // empty unless a line names roles
+	Rows      []Row // below the header
+	Headings  []Row // the other lines above the data
+	Asides    []Row
+
+	named   map[string][]int // the columns of each role that the header or a choice names
+	numbers map[int]bool     // what Numbers has found
+}
+
+// Parse gives read the tables that a text could be, until it finds its columns in one.
+// A choice, such as "score=3" or "word=lemma", gives a column its role whatever the header says.
+func Parse[T any](text string, f Format, choices []string, read func(*Table) (T, error)) (result T, err error) {
+	text = withLineFeeds(text)
+	var noColumn, badLine error
+	for _, separator := range "\t;,| " {
+		// A bad line is not read in another way, except that typed files mix tabs and spaces.
+		if badLine != nil && (separator != ' ' || !strings.Contains(text, "\t")) {
+			continue
+		}
+		for _, t := range f.tables(text, separator, choices) {
+			if err = t.name(choices); err == nil {
+				result, err = read(t)
+			}
+			if _, ok := errors.AsType[*LineError](err); ok {
+				badLine = cmp.Or(badLine, err)
+			} else if _, ok := errors.AsType[NoColumnError](err); ok {
+				noColumn = cmp.Or(noColumn, err)
+			} else {
+				return result, err
 			}
 		}
-		if count > most {
-			best, most = choice, count
+	}
+	return result, cmp.Or(badLine, noColumn, f.NoColumn())
+}
+
+// In "the 12,000" and "0,5 the", the comma is part of a number.
+var commaInNumber = regexp.MustCompile(`^([^,]*[ \t]-?\d+,\d|-?\d+(,\d+)+[ \t]+\D)`)
+
+// tables returns none unless the separator is in half of the rows. Where a role is free, there is
+// a table for each column that the surplus cells of long rows could belong to.
+func (f Format) tables(text string, separator rune, choices []string) (tables []*Table) {
+	marks := strings.Replace(string(separator), " ", " \t", 1)
+	if !strings.ContainsAny(text, marks) {
+		return nil
+	}
+	t := &Table{Format: f, Separator: separator, Joined: -1, numbers: map[int]bool{}}
+	t.Rows = slices.DeleteFunc(split(text, separator, f.Prose), func(r Row) bool {
+		aside := f.Aside != nil && f.Aside.MatchString(r.Text)
+		if aside {
+			t.Asides = append(t.Asides, r)
+		}
+		return aside
+	})
+	parted, widths := 0, []int{}
+	for _, r := range t.body() {
+		if r.split && (separator != ',' || !strings.ContainsAny(r.Text, " \t") || !commaInNumber.MatchString(r.Text)) {
+			parted++
+			if r.Width() > 1 {
+				widths = append(widths, r.Width())
+			}
 		}
 	}
-	return best, float64(most) / float64(max(len(sample), 1))
-}
-
-// isBlank also knows the empty row of a spreadsheet.
-func isBlank(line string) bool { return strings.Trim(line, " \t,;|") == "" }
-
-// Entry is a word with its value.
-type Entry[T any] struct {
-	Word  string
-	Value T
-}
-
-type pairLayout struct {
-	separator  rune
-	valueFirst bool
-}
-
-func cutPair[T any](l pairLayout, line string, parse func(string) (T, bool)) (e Entry[T], ok bool) {
-	row := cells(line, l.separator)
+	if parted == 0 || 2*parted < len(t.body()) {
+		return nil
+	}
+	slices.Sort(widths)
 	switch {
-	case len(row) < 2:
-		return e, false
-	case l.separator == ' ' && l.valueFirst:
-		row = []string{row[0], strings.Join(row[1:], " ")}
-	case l.separator == ' ':
-		row = []string{strings.Join(row[:len(row)-1], " "), row[len(row)-1]}
-	case len(row) > 2 && isNumber(row[0]) && !l.valueFirst:
-		row = row[1:] // a row number
+	case len(widths) == 0:
+		t.Width = 2 // a single column, padded
+	case f.Free == "":
+		t.Width = widths[(len(widths)-1)/2]
+	default:
+		t.Width = widths[len(widths)/10]
 	}
-	if l.valueFirst {
-		row[0], row[1] = row[1], row[0]
+	t.findHeader(choices)
+	join := func(width, column int) {
+		if f.Free != "" && slices.ContainsFunc(t.Rows, func(r Row) bool { return r.Width() > width }) {
+			tables = append(tables, t.joined(width, column)...)
+		}
 	}
-	e.Word = row[0]
-	e.Value, ok = parse(row[1])
-	return e, ok
+	if t.name(choices) == nil && len(t.named[f.Free]) == 1 {
+		join(t.Width, t.named[f.Free][0])
+	} else {
+		join(t.Width, t.Width-1)
+		join(t.Width, t.Width-2)
+	}
+	tables = append(tables, t)
+	if separator == ' ' && t.Width > 2 && t.Header.Width() == 0 { // every free cell may have spaces
+		join(2, 1)
+		join(2, 0)
+	}
+	return tables
 }
 
-func isNumber(cell string) bool {
-	_, err := strconv.ParseFloat(cell, 64)
-	return err == nil
+// joined returns a copy in which the cells past a width are part of one column, unless that spoils its numbers.
+func (t Table) joined(width, column int) []*Table {
+	numbers := width == t.Width && t.Numbers(column)
+	t.Width, t.Joined, t.Rows, t.numbers = width, column, slices.Clone(t.Rows), map[int]bool{}
+	for i, r := range t.Rows {
+		if end := column + 1 + r.Width() - width; r.Width() > width {
+			whole := strings.Join(r.cells[column:end], string(t.Separator))
+			if numbers && !IsNumber(trim(whole)) {
+				return nil
+			}
+			t.Rows[i].cells = slices.Concat(r.cells[:column], []string{whole}, r.cells[end:])
+		}
+	}
+	return []*Table{&t}
 }
 
-// ErrOneColumn is the error of Pairs for a list with nothing beside its words.
-var ErrOneColumn = errors.New("the list has only words")
+// body returns the rows that show what the columns hold.
+func (t *Table) body() []Row {
+	if t.Header.Width() > 0 {
+		return t.Rows
+	}
+	top := t.Rows[:min(maxHeadings, len(t.Rows)/2)]
+	for i, r := range top {
+		if r.Width() > 1 && r.Cell(0) != "" && slices.ContainsFunc(r.cells, IsNumber) {
+			return t.Rows[i:]
+		}
+	}
+	return t.Rows[len(top):]
+}
 
-// Pairs reads a word and a value from each line, in either order, split by a tab, semicolon,
-// comma, bar or spaces. It skips headings, row numbers and later columns.
-// The description of a value is for errors.
-func Pairs[T any](lines []string, description string, parse func(string) (T, bool)) ([]Entry[T], error) {
-	var layouts []pairLayout
-	for _, separator := range separators {
-		layouts = append(layouts, pairLayout{separator, false}, pairLayout{separator, true})
-	}
-	layout, _ := likeliest(lines, layouts, func(l pairLayout, line string) bool {
-		_, ok := cutPair(l, line, parse)
-		return ok
-	})
-	if _, wide := likeliest(lines, separators, func(separator rune, line string) bool { return len(cells(line, separator)) > 1 }); wide < 0.5 {
-		return nil, fmt.Errorf("%w, and each line needs %s", ErrOneColumn, description)
-	}
-	var entries []Entry[T]
-	headings := 0
-	for i, line := range lines {
-		e, ok := cutPair(layout, line, parse)
-		if other, mixes := typedSeparators[layout.separator]; !ok && mixes {
-			e, ok = cutPair(pairLayout{other, layout.valueFirst}, line, parse)
+// Each gives take the rows, and stops at its first error. A row for which that is ErrRow is passed
+// over if it is a heading, or has nothing but its number. Spaces leave no room for surplus cells.
+func (t *Table) Each(take func(Row) error) error {
+	taken, belowHeader := 0, t.Header.Width() > 0
+	for _, r := range t.Rows {
+		err := ErrRow
+		if t.Separator != ' ' || r.Width() <= t.Width || t.Free != "" && t.Header.Width() > 0 {
+			err = take(r)
 		}
 		switch {
-		case ok:
-			entries = append(entries, e)
-		case isBlank(line):
-		case len(entries) == 0 && headings < maxHeadings:
-			if headings++; layout.separator != ' ' && len(cells(line, layout.separator)) > 1 {
-				headings = maxHeadings // those were the names of the columns
-			}
+		case err == nil:
+			taken++
+		case !errors.Is(err, ErrRow):
+			return &LineError{r.Line, err.Error()}
+		case r.split && r.Width() == 1 && IsNumber(r.Cell(0)):
+		case taken == 0 && !belowHeader && len(t.Headings) < maxHeadings:
+			t.Headings = append(t.Headings, r)
+			belowHeader = t.Separator != ' ' && r.Width() >= t.Width
 		default:
-			return nil, fmt.Errorf("line %d: %.40q is not a word and %s", i+1, line, description)
+			return &LineError{r.Line, r.quoted() + " is not " + t.Row}
 		}
 	}
-	if len(entries) == 0 {
-		return nil, fmt.Errorf("no line is a word and %s", description)
+	if taken == 0 {
+		return t.NoColumn()
 	}
-	return entries, nil
-}
-
-// Names returns the name on each line, or "" for a blank one. That is the whole line, unless
-// nearly all lines are quoted, or have only numbers and empty cells beside the name.
-func Names(lines []string) []string {
-	const nearlyAll = 0.9 // many a sentence ends in a number
-	separator, share := likeliest(lines, separators, func(separator rune, line string) bool {
-		name, ok := cutName(line, separator)
-		return ok && name != line
-	})
-	if share < nearlyAll {
-		return lines
-	}
-	names := slices.Clone(lines)
-	for i, line := range lines {
-		if name, ok := cutName(line, separator); ok {
-			names[i] = name
-		}
-	}
-	// The words of a vocabulary with counts differ. Those of "item 1" and "item 2", or of
-	// "bank|1" and "bank|2", do not.
-	if sample := slices.Sorted(slices.Values(names[:min(len(names), sampledLines)])); separator != '\t' &&
-		float64(len(slices.Compact(sample))) < nearlyAll*float64(len(sample)) {
-		return lines
-	}
-	return names
-}
-
-// Words returns the words of a list whose order and blank lines mean nothing.
-func Words(lines []string) (words []string) {
-	for _, name := range Names(lines) {
-		if row := cells(name, '\t'); len(row) > 0 { // a spreadsheet quotes only the cells that need it
-			words = append(words, row[0])
-		}
-	}
-	return words
-}
-
-// cutName takes a row's first cell if the rest are numbers, or its second after a row number.
-func cutName(line string, separator rune) (name string, ok bool) {
-	row := cells(line, separator)
-	switch {
-	case len(row) == 0:
-		return "", true
-	case len(row) == 2 && isNumber(row[0]) && !isNumber(row[1]):
-		return row[1], true
-	}
-	return row[0], !slices.ContainsFunc(row[1:], func(cell string) bool { return !isNumber(cell) })
+	return nil
 }

@@ -1,5 +1,8 @@
 // Package textfile reads text as users store it: wrapped in any way that package unpack knows,
 // in UTF-8 or, with a byte-order mark, UTF-16. Bytes that are not valid UTF-8 pass through.
+//
+// It also holds the one rule for lists and sets. A header names the roles of the columns. Without
+// one, a column has one role in the whole file, and two possible readings are an [AmbiguousError].
 package textfile
 
 import (
@@ -18,6 +21,11 @@ import (
 // MaxSize is the most bytes that Read takes: 3 million lines of 170 bytes.
 const MaxSize = 1 << 29
 
+// ErrEmpty is the error of Read for a file with nothing but white space.
+var ErrEmpty = errors.New("the file is empty")
+
+var errTooLong = fmt.Errorf("a list is limited to %d bytes", MaxSize)
+
 // Decode returns the text of r in UTF-8, less any byte-order mark.
 func Decode(r io.Reader) io.Reader { return transform.NewReader(r, unicode.BOMOverride(transform.Nop)) }
 
@@ -28,18 +36,15 @@ func Read[T any](ctx context.Context, path string, parse func(text string) (T, e
 		return result, err
 	}
 	defer func() { _ = file.Close() }()
-	var text strings.Builder
-	_, err = io.Copy(&text, io.LimitReader(Decode(file), MaxSize+1))
+	text, err := readAll(file)
 	switch {
 	case err != nil:
-	case text.Len() > MaxSize:
-		err = fmt.Errorf("a list is limited to %d bytes", MaxSize)
-	case strings.Trim(text.String(), " \t\r\n") == "":
-		err = errors.New("the file is empty")
-	case strings.Count(text.String(), "\x00") > 1+text.Len()/1000: // a vocabulary may hold a few
+	case strings.Trim(text, " \t\r\n") == "":
+		err = ErrEmpty
+	case strings.Count(text, "\x00") > 1+len(text)/1000: // a vocabulary may hold a few
 		err = errors.New("this is binary data, not a list; save it as UTF-8 text")
 	default:
-		result, err = parse(text.String())
+		result, err = parse(text)
 	}
 	if err != nil {
 		return result, fmt.Errorf("%s: %w", file.Name, err)
@@ -47,15 +52,38 @@ func Read[T any](ctx context.Context, path string, parse func(text string) (T, e
 	return result, nil
 }
 
+// readAll joins the text only once it has ended, so that one past the limit never takes more memory than that.
+func readAll(file *unpack.File) (string, error) {
+	if plain := file.Rest(); plain != nil && plain.Size() > MaxSize {
+		return "", errTooLong
+	}
+	var pieces []string
+	r, buffer := Decode(file), make([]byte, 1<<16)
+	for size := 0; size <= MaxSize; {
+		n, err := r.Read(buffer)
+		pieces = append(pieces, string(buffer[:n]))
+		size += n
+		if err == io.EOF && size <= MaxSize {
+			return strings.Join(pieces, ""), nil
+		} else if err != nil && err != io.EOF {
+			return "", err
+		}
+	}
+	return "", errTooLong
+}
+
 // Lines splits text at LF, CRLF or, where there is neither, CR. It trims spaces and tabs.
 func Lines(text string) []string {
-	newline := "\n"
-	if !strings.Contains(text, newline) {
-		newline = "\r"
-	}
-	lines := strings.Split(strings.TrimRight(text, " \t\r\n"), newline)
+	lines := strings.Split(strings.TrimRight(withLineFeeds(text), " \t\r\n"), "\n")
 	for i, line := range lines {
-		lines[i] = strings.Trim(line, " \t\r")
+		lines[i] = trim(line)
 	}
 	return lines
+}
+
+func withLineFeeds(text string) string {
+	if strings.Contains(text, "\n") {
+		return text
+	}
+	return strings.ReplaceAll(text, "\r", "\n")
 }

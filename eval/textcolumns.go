@@ -1,0 +1,100 @@
+package eval
+
+import (
+	"fmt"
+	"maps"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/wordeq/wordeq/internal/textfile"
+)
+
+var textFormat = textfile.Format{
+	Row: "a label and a text",
+	Roles: map[string]*regexp.Regexp{
+		"id":    textfile.IDHeader,
+		"label": textfile.Header(`labels?|class|category|sentiment|polarity|target`),
+		"text":  textfile.Header(`text|sentence|review|question|message|tweet|comment|content|document`),
+	},
+	Names: 1, Free: "text", Prose: true,
+}
+
+// examples takes a text from the column of that name, or else from all with no role and no numbers.
+func (o TextOptions) examples(t *textfile.Table) (examples []example, err error) {
+	label, err := o.labelColumn(t)
+	if err != nil {
+		return nil, err
+	}
+	texts := t.Find("text", func(column int) bool { return !t.Numbers(column) })
+	if t.Named("text") != nil || texts == nil {
+		if _, err := t.One("text", texts); err != nil {
+			return nil, err
+		}
+	}
+	isLabel := o.labels(t, label)
+	err = t.Each(func(r textfile.Row) error {
+		mayBeHeading := len(examples) == 0 && t.Header.Width() == 0
+		if !canBeLabel(t, r.Cell(label)) || (mayBeHeading || r.Width() == 1) && !isLabel(r.Cell(label)) {
+			return textfile.ErrRow
+		}
+		var parts []string
+		for _, column := range texts {
+			parts = append(parts, r.Cell(column))
+		}
+		examples = append(examples, example{r.Line, r.Cell(label), strings.Join(parts, string(t.Separator)+" ")})
+		return nil
+	})
+	if err == nil {
+		for _, r := range slices.DeleteFunc(t.Headings, func(r textfile.Row) bool { return r.Width() == 1 }) {
+			o.Notice(fmt.Sprintf("line %d is taken for a heading", r.Line))
+		}
+	}
+	return examples, err
+}
+
+func (o TextOptions) labelColumn(t *textfile.Table) (int, error) {
+	const nearlyAll = 0.9
+	columns := slices.DeleteFunc(t.Find("label", func(int) bool { return true }), func(column int) bool {
+		// Any word of a text may repeat, so with spaces alone a label is the first.
+		return column == t.Joined || t.Separator == ' ' && (column > 0 || t.Width > 2 || strings.Contains(t.Rows[len(t.Rows)/2].Text, "\t")) ||
+			t.Share(column, o.labels(t, column)) < nearlyAll
+	})
+	switch {
+	case len(columns) == 0 && o.Train != nil:
+		return -1, textfile.NoColumnError(fmt.Sprintf("no column holds the labels of the training texts, such as %q", slices.Min(o.Train.Classes)))
+	case len(columns) == 0:
+		return -1, textfile.NoColumnError("no column holds labels: two or more, each beside several texts")
+	case len(columns) == 2 && t.Width == 2 && t.Distinct(0) != t.Distinct(1): // texts may repeat too
+		columns = []int{slices.MinFunc(columns, func(a, b int) int { return t.Distinct(a) - t.Distinct(b) })}
+	}
+	return t.One("label", columns)
+}
+
+// labels returns a test for a label that training knows or, in training, one of several that repeat in a column.
+func (o TextOptions) labels(t *textfile.Table, column int) func(cell string) bool {
+	var known map[string]int
+	if o.Train != nil {
+		known = o.Train.byKey
+	} else {
+		known = map[string]int{}
+		for _, r := range t.Rows {
+			if canBeLabel(t, r.Cell(column)) {
+				known[labelKey(r.Cell(column))]++
+			}
+		}
+		maps.DeleteFunc(known, func(_ string, count int) bool { return count == 1 })
+	}
+	return func(cell string) bool {
+		if len(known) < 2 || !canBeLabel(t, cell) {
+			return false
+		}
+		_, ok := known[labelKey(cell)]
+		return ok
+	}
+}
+
+func canBeLabel(t *textfile.Table, cell string) bool {
+	const longest = 100 // bytes
+	return cell != "" && len(cell) <= longest && (t.Separator != ' ' || !strings.ContainsAny(cell, ",;|"))
+}

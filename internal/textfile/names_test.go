@@ -1,0 +1,184 @@
+package textfile_test
+
+import (
+	"encoding/csv"
+	"errors"
+	"fmt"
+	"math/rand/v2"
+	"slices"
+	"strconv"
+	"strings"
+	"testing"
+
+	"github.com/wordeq/wordeq/internal/textfile"
+)
+
+func names(text string, rows int, choices ...string) (string, error) {
+	names, err := textfile.ParseNames(text, choices...)
+	return strings.Join(textfile.FitNames(names, rows), "|"), err
+}
+
+func TestNamesAsUsersSaveThem(t *testing.T) {
+	for text, want := range map[string]string{
+		// Ids place the words.
+		"apple 2\nhouse 0\nzebra 1\n":                            "house|zebra|apple",
+		"apple\t3\nhouse\t1\nzebra\t2\n":                         "house|zebra|apple",
+		"2,apple\r\n0,house\r\n1,zebra\r\n":                      "house|zebra|apple",
+		"new york 2\nhouse 0\nzebra 1\n":                         "house|zebra|new york",
+		"2 new york\n0 house\n1 zebra\n":                         "house|zebra|new york",
+		"apple 2\nhouse 1\nzebra 0\n":                            "zebra|house|apple",
+		"apple 70 2\nhouse 90 0\nzebra 5 1\n":                    "house|zebra|apple",
+		"Words\n\ntoken;id;\napple;2;\nhouse;0;\nzebra;1;\n;;\n": "house|zebra|apple",
+		"Wort,Nummer\napple,2\nhouse,0\nzebra,1\n":               "house|zebra|apple",
+		",word,id\n0,apple,2\n1,house,0\n2,zebra,1\n":            "house|zebra|apple",
+		"apple 2\nhouse 1\nzebra 3\n\n":                          "house|apple|zebra",
+		"word,id\napple,3\nhouse,2\nzebra,1\n":                   "zebra|house|apple",
+		"house 1\nzebra 2\n":                                     "|house|zebra",
+		// Other numbers do not.
+		"word,count\napple,3\nhouse,1\nzebra,2\n":   "apple|house|zebra",
+		"id,name\n907,apple\n12,house\n400,zebra\n": "apple|house|zebra",
+		"the 12,000\nof 9,500\na 700\n":             "the|of|a",
+		"17 900\n4 800\n23 5\n":                     "17|4|23",
+		// A column has one role.
+		"0,king\n1,2020\n2,nan\n":          "king|2020|nan",
+		"0,king\n1,2020\n2,1999\n":         "king|2020|1999",
+		"0\t1984\n1\tking\n2\t\n":          "1984|king|",
+		",0\n0,king\n1,2020\n2,nan\n":      "king|2020|nan",
+		"word 9\ncount 8\nid 5\n":          "word|count|id",
+		"word,9\n\"a, b\",8\n\"\"\"\",5\n": `word|a, b|"`,
+		"\"\t9\n,\t8\n\"\"x\t5\n":          `"|,|""x`,
+		// The projector's metadata, pandas and R.
+		"Word\tFrequency\nking\t9\n2020\t8\nnan\t5\n":                     "king|2020|nan",
+		"kind\tword\nnoun\tking\nyear\t2020\nother\tnan\n":                "king|2020|nan",
+		"word\tlabel\nking\tx\n2020\tx\nnan\tx\n":                         "king|2020|nan",
+		"word\nking\n2020\nnan\n":                                         "king|2020|nan",
+		"word\nking\nnan\n":                                               "word|king|nan",
+		"\"\",\"x\"\n\"1\",\"a\"\n\"2\",\"b c\"\n\"3\",\"d\"\n":           "a|b c|d",
+		"\"word\" \"n\"\n\"1\" \"a\" 9\n\"2\" \"b c\" 5\n\"3\" \"d\" 5\n": "a|b c|d",
+		// Whole lines.
+		"1,000\n2,000\n3,000\n":                     "1,000|2,000|3,000",
+		"apollo 11\nmoon\nnew york\n":               "apollo 11|moon|new york",
+		"apollo 11\napollo 12\napollo 13\n":         "apollo 11|apollo 12|apollo 13",
+		"a\n\"1,000\"\nb\n":                         "a|1,000|b",
+		"\"Yes.\"\nNo.\nWell.\n":                    `"Yes."|No.|Well.`,
+		"Toy Story 1995\nThe Fly 1986\nSt Elmo 7\n": "Toy Story 1995|The Fly 1986|St Elmo 7",
+		"It is, I think.\nNo, sir.\nWell, well.\n":  "It is, I think.|No, sir.|Well, well.",
+	} {
+		if got, err := names(text, 3); err != nil || got != want {
+			t.Errorf("%q: got %q, %v", text, got, err)
+		}
+	}
+}
+
+func TestTwoReadingsAreAnErrorAndEitherChoiceReads(t *testing.T) {
+	for text, want := range map[string][2]string{
+		"a\tx\nb\ty\nc\tz\n":    {"a|b|c", "x|y|z"},
+		"0,a,2\n1,b,0\n2,c,1\n": {"a|b|c", "b|c|a"},
+		"a 3\nb 2\nc 1\n":       {"c|b|a", "a|b|c"},
+		"1\t70\n0\t50\n2\t60\n": {"1|0|2", "50|70|60"},
+	} {
+		_, err := names(text, 3)
+		e, ok := errors.AsType[*textfile.AmbiguousError](err)
+		if !ok {
+			t.Errorf("%q: got %v", text, err)
+			continue
+		}
+		for i, reading := range []textfile.Reading{e.First, e.Second} {
+			if got, err := names(text, 3, reading.Choice); err != nil || got != want[i] {
+				t.Errorf("%q as %s: got %q, %v", text, reading.Choice, got, err)
+			}
+		}
+	}
+}
+
+func TestALineWithNoIDIsAnError(t *testing.T) {
+	var text strings.Builder
+	for i := range 30 {
+		fmt.Fprintf(&text, "w%d %d\n", i, i*7%30)
+	}
+	if _, err := names(text.String()+"stray\n", 31); err == nil || !strings.Contains(err.Error(), "line 31") {
+		t.Errorf("got %v", err)
+	}
+}
+
+func TestAVocabularyReadsBackFromAnyLayout(t *testing.T) {
+	random := rand.New(rand.NewPCG(1, 2))
+	awkward := []string{"word", "id", "count", "2020", "1,000", "nan", "new york", ",", ";", "|", `"`, "#", "apollo 11", "\u00a0", "caf\xe9", "-1.5"}
+	for range 400 {
+		words := slices.Clone(awkward)
+		for i := range 40 {
+			words = append(words, fmt.Sprint("w", i, "x"))
+		}
+		random.Shuffle(len(words), func(i, j int) { words[i], words[j] = words[j], words[i] })
+		columns := [][]string{{"word", "id"}, {"id", "word"}, {"word", "count"}, {"count", "word"}, {"id", "word", "count"}, {"word"}}[random.IntN(6)]
+		order, first := random.Perm(len(words)), random.IntN(2)
+		if !slices.Contains(columns, "id") {
+			slices.Sort(order)
+		}
+		var rows [][]string
+		if random.IntN(2) == 0 {
+			rows = append(rows, columns)
+		}
+		for _, i := range order {
+			cells := map[string]string{"word": words[i], "id": strconv.Itoa(first + i), "count": strconv.Itoa(10_000 / (i + 1))}
+			var row []string
+			for _, column := range columns {
+				row = append(row, cells[column])
+			}
+			rows = append(rows, row)
+		}
+		var text strings.Builder
+		w := csv.NewWriter(&text)
+		w.Comma, w.UseCRLF = rune("\t;,| "[random.IntN(5)]), random.IntN(2) == 0
+		if len(columns) == 1 || w.Comma == '\t' { // as a script prints it
+			for _, row := range rows {
+				text.WriteString(strings.Join(row, "\t") + "\n")
+			}
+		} else if err := w.WriteAll(rows); err != nil {
+			t.Fatal(err)
+		}
+		if got, err := names(text.String(), len(words)); err != nil || got != strings.Join(words, "|") {
+			t.Fatalf("%q: got %q, %v", &text, got, err)
+		}
+	}
+}
+
+func TestAWholeLineThatIsAWordIsThatWord(t *testing.T) {
+	vocabulary := []string{"1", "1,000", "apollo", "apollo 11", "cat", "new york", "a, b", "\u00a0"}
+	const usual = "cat|new york|a, b|\u00a0"
+	for text, want := range map[string]string{
+		"1,000\n":                          "1,000",
+		"apollo 11\n":                      "apollo 11",
+		"1,000\napollo 11\n":               "1,000|apollo 11",
+		"apollo 12\n":                      "apollo",
+		"cat 9\napollo 11\ndog 3\n":        "cat|apollo 11|dog",
+		"Wort;Zahl\ncat;9\napollo 11;4\n":  "cat|apollo 11",
+		"rank,word\n1,cat\n2,apollo\n3,\n": "cat|apollo",
+		`["apollo 12", "a\nb"]`:            "apollo 12|a\nb",
+
+		"cat\nnew york\na, b\n\u00a0\n":                         usual,
+		"\r\n cat \r\n\r\nnew york\t\r\n\"a, b\"\r\n\u00a0":     usual,
+		"cat\rnew york\ra, b\r\u00a0\r":                         usual,
+		"cat;;\n;;\nnew york;;\na, b;;\n\u00a0;;\n":             usual,
+		"cat,12\nnew york,3\n\"a, b\",1\n\u00a0,0\n":            usual,
+		"cat\tpet\nnew york\tplace\na, b\tpet\n\u00a0\tplace\n": usual,
+	} {
+		list, err := textfile.ParseList(text)
+		if got := strings.Join(list.Words(func(word string) bool { return slices.Contains(vocabulary, word) }), "|"); err != nil || got != want {
+			t.Errorf("%q: got %q, %v", text, got, err)
+		}
+	}
+}
+
+func FuzzLists(f *testing.F) {
+	f.Add("word,count\r\nthe,9\r\n\",\",8\r\n;;\n")
+	f.Add("  9 the\r8\t\"a\n")
+	f.Fuzz(func(t *testing.T, text string) {
+		if names, _ := textfile.ParseNames(text); len(names) > len(textfile.Lines(text))+1 {
+			t.Errorf("there are more names than lines: %q", names)
+		}
+		if list, err := textfile.ParseList(text); err == nil && len(list.Lines) == 0 {
+			t.Error("an empty list is no error")
+		}
+	})
+}
