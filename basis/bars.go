@@ -73,25 +73,25 @@ func (b *Bars) stems(spelling string) (own, ofLemma string) {
 	return own, own
 }
 
-// lemma returns the atom that a word is a form of, or -1. A word with an atom of its own is a form of none.
+// lemma returns the atom that a word is a form of, or -1. No two words are forms of each other.
 func (b *Bars) lemma(word, spelling string) int32 {
+	hasAtom := slices.ContainsFunc(b.bySpelling[spelling], func(atom int32) bool { return b.labels[atom] == word })
+	if atom := b.plainest(spelling); atom >= 0 && (!hasAtom || word != spelling && b.labels[atom] == spelling) {
+		return atom
+	}
+	for next, inflected := b.lemmas[spelling]; inflected; next, inflected = b.lemmas[next.lemma] {
+		if atom := b.plainest(next.lemma); atom >= 0 {
+			return atom
+		}
+	}
+	return -1
+}
+
+// plainest returns the atom whose label is a folded spelling, or else the first that folds to it, or -1.
+func (b *Bars) plainest(spelling string) int32 {
 	atoms := b.bySpelling[spelling]
-	for len(atoms) == 0 {
-		next, inflected := b.lemmas[spelling]
-		if !inflected {
-			return -1
-		}
-		spelling = next.lemma
-		atoms = b.bySpelling[spelling]
+	if len(atoms) == 0 {
+		return -1
 	}
-	best := atoms[0]
-	for _, atom := range atoms {
-		if b.labels[atom] == word {
-			return -1
-		}
-		if isCapitalised(b.labels[best]) && !isCapitalised(b.labels[atom]) {
-			best = atom
-		}
-	}
-	return best
+	return atoms[max(slices.IndexFunc(atoms, func(atom int32) bool { return b.labels[atom] == spelling }), 0)]
 }

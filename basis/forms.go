@@ -40,7 +40,7 @@ func (v vocabulary) formPairs(lemmas lemmaTable) map[string][]int32 {
 	for i, word := range v.words {
 		from := lemmas[word]
 		if first, size := utf8.DecodeRuneInString(word); unicode.IsUpper(first) && word[size:] == strings.ToLower(word[size:]) {
-			from = inflection{strings.ToLower(word), capitalization}
+			from = inflection{lemma: strings.ToLower(word), form: capitalization}
 		}
 		if lemma, present := v.rows[from.lemma]; present && from.form != "" {
 			pairs[from.form] = append(pairs[from.form], lemma, int32(i))

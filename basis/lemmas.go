@@ -18,6 +18,7 @@ const (
 type inflection struct {
 	lemma string
 	form  string // the label of a form atom; "" if the word may be several forms, or is none
+	own   bool   // it has a meaning of its own too, as building does
 }
 
 // lemmaTable holds inflections by their folded spelling. A lemma may be an inflection in its turn,
@@ -33,8 +34,9 @@ var englishLemmas = sync.OnceValue(func() lemmaTable {
 	table := make(lemmaTable, strings.Count(text, "\n"))
 	for line := range strings.Lines(text) {
 		word, rest, _ := strings.Cut(strings.TrimSuffix(line, "\n"), "\t")
-		lemma, form, _ := strings.Cut(rest, "\t")
-		table[word] = inflection{lemma, form}
+		lemma, rest, _ := strings.Cut(rest, "\t")
+		form, _, own := strings.Cut(rest, "\t")
+		table[word] = inflection{lemma, form, own}
 	}
 	return table
 })
@@ -51,6 +53,17 @@ func (t lemmaTable) root(spelling string) string {
 	for {
 		next, inflected := t[spelling]
 		if !inflected {
+			return spelling
+		}
+		spelling = next.lemma
+	}
+}
+
+// head is like root, but stops at a word with a meaning of its own.
+func (t lemmaTable) head(spelling string) string {
+	for {
+		next, inflected := t[spelling]
+		if !inflected || next.own {
 			return spelling
 		}
 		spelling = next.lemma

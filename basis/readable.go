@@ -3,17 +3,19 @@ package basis
 import (
 	"fmt"
 	"slices"
-	"strings"
-	"unicode"
 
 	"github.com/wordeq/wordeq/internal/simd"
 )
 
-// FormLength is the length of a form atom in the lasso, where word atoms have length 1. It lets forms enter sooner.
-const FormLength = 1.3
+const (
+	// ReadableAlpha is the readable method's α. A lower one fits better, but with terms that are less often related to their words.
+	ReadableAlpha = 0.38
+	// FormLength is the length of a form atom in the lasso, where word atoms have length 1. It lets forms enter sooner.
+	FormLength = 1.3
+)
 
-// Floor returns the least weight that a term of the readable method keeps after the refit: 0.1 at α = 0.35.
-func Floor(alpha float64) float64 { return alpha / 3.5 }
+// Floor returns the least weight that a term of the readable method keeps after the refit: 0.1 at ReadableAlpha.
+func Floor(alpha float64) float64 { return 0.1 * (alpha / ReadableAlpha) }
 
 // buildReadable adds the forms, the user's axes and the word atoms, in that order.
 func (b *Basis) buildReadable(v vocabulary, o Options) error {
@@ -32,7 +34,7 @@ func (b *Basis) buildReadable(v vocabulary, o Options) error {
 		return b.addListed(axes, o)
 	}
 
-	rows := v.lemmaRows(lemmasOf(b.Lexicon), o.atomFilter(v.words))
+	rows := v.atomRows(b.Lexicon, o.atomFilter(v.words, b.Lexicon))
 	b.Atoms.Data = slices.Grow(b.Atoms.Data, len(rows)*b.Atoms.Cols)
 	space, terms := NewSpace(b.Mean, axes.Atoms), make([]float32, axes.Axes)
 	atom := make([]float32, v.vectors.Stride)
@@ -65,45 +67,4 @@ func (o Options) chooseLexicon(words []string) string {
 	}
 	o.Notice(foreign.Error() + "; with no lemmas, each spelling has an atom")
 	return noLexicon
-}
-
-// atomFilter returns a test of whether a word would make a readable dimension.
-func (o Options) atomFilter(words []string) func(word string) bool {
-	if o.Lexicon != nil && !o.NoGrammar {
-		tags := o.Lexicon.lookup(words)
-		return func(word string) bool { return slices.Contains(contentTags, tags[word].pos) }
-	}
-	if !slices.ContainsFunc(words, isWordOrNumber) {
-		return func(word string) bool { return word != "" }
-	}
-	return isWordOrNumber
-}
-
-var contentTags = []string{"NOUN", "VERB", "ADJ", "ADV", "PROPN", "NUM"}
-
-func isWordOrNumber(token string) bool {
-	return isWord(token) || token != "" && !strings.ContainsFunc(token, func(r rune) bool { return !unicode.IsDigit(r) })
-}
-
-// lemmaRows returns a row for each lemma, in the order of the lemmas' most frequent forms.
-func (v vocabulary) lemmaRows(lemmas lemmaTable, allowed func(word string) bool) []int32 {
-	var rows []int32
-	places := map[string]int{}
-	for i, word := range v.words {
-		if !allowed(word) {
-			continue
-		}
-		root := lemmas.root(fold(word))
-		k, seen := places[root]
-		switch {
-		case !seen:
-			places[root] = len(rows)
-			rows = append(rows, int32(i))
-		case fold(word) == root && fold(v.words[rows[k]]) != root:
-			rows[k] = int32(i)
-		case word == root && i < 3*int(rows[k]):
-			rows[k] = int32(i)
-		}
-	}
-	return rows
 }

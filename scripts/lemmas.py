@@ -45,6 +45,9 @@ SPELLINGS = [
 # The least cosines: of a word with a meaning of its own, such as `ground`, with the lemma that
 # the dictionary also gives it; and of the two words of a proposal.
 HOMOGRAPH, PROPOSED_FORM, PROPOSED_SPELLING = 0.3, 0.55, 0.7
+# A form that is about as frequent as its lemma, and no closer to it than this, is a lemma too
+# if the dictionary has it as this part of speech: `building`, `tired`.
+ALSO_LEMMA = {"NOUN": 0.75, "ADJ": 0.55}
 # How far the step from lemma to word must go along its form's direction. `Williams` falls short.
 LEAST_STEP = 0.15
 
@@ -104,6 +107,15 @@ class Finder:
                 ):
                     self.add(word, lemma, "")
 
+    def is_also_lemma(self, word: str) -> bool:
+        lemma = self.found[word][0]
+        if word not in self.row or lemma not in self.row or self.row[word] > 1.5 * self.row[lemma]:
+            return False
+        return any(
+            word in lemmas and self.cosine(word, lemma) < ALSO_LEMMA.get(pos, -1)
+            for pos, lemmas in lemminflect.getAllLemmas(word).items()
+        )
+
     def propose_spellings(self, word: str) -> None:
         for other in self.rewrite(word, SPELLINGS):
             if self.cosine(word, other) >= PROPOSED_SPELLING:
@@ -112,8 +124,11 @@ class Finder:
                     self.add(rarer, commoner, "")
 
 
-def find(words: list[str], vectors: NDArray[np.float32]) -> dict[str, tuple[str, str]]:
-    """Map a word to its lemma, both in lower case, and to its form if the dictionary gives just one."""
+def find(words: list[str], vectors: NDArray[np.float32]) -> list[tuple[str, str, str, bool]]:
+    """List words with their lemmas, both in lower case.
+
+    With each goes its form, if the dictionary gives just one, and whether it is a lemma too.
+    """
     finder = Finder(words, vectors)
     for word in filter(str.islower, words):
         finder.look_up(word)
@@ -122,4 +137,6 @@ def find(words: list[str], vectors: NDArray[np.float32]) -> dict[str, tuple[str,
         finder.propose_forms(unknown, form)
     for word in words:
         finder.propose_spellings(word)
-    return finder.found
+    return [
+        (word, *finder.found[word], finder.is_also_lemma(word)) for word in sorted(finder.found)
+    ]

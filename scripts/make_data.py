@@ -44,10 +44,10 @@ def write_lexicon(words: list[str], tagger: Path) -> None:
 
 
 def write_lemmas(words: list[str], vectors: NDArray[np.float32]) -> None:
-    """Write `word TAB lemma TAB form` in alphabetical order."""
+    """Write `word TAB lemma TAB form`, with `TAB +` after a word that is a lemma too."""
     centred = vectors - vectors[:TOP_WORDS].mean(axis=0)
     found = lemmas.find(words, centred / np.linalg.norm(centred, axis=1, keepdims=True))
-    lines = [f"{word}\t{lemma}\t{form}\n" for word, (lemma, form) in sorted(found.items())]
+    lines = ["\t".join(fields) + ("\t+\n" if also_lemma else "\n") for *fields, also_lemma in found]
     (ROOT / "basis/lemmas.tsv.gz").write_bytes(gzip.compress("".join(lines).encode(), mtime=0))
 
 
