@@ -1,6 +1,7 @@
 package explorer_test
 
 import (
+	"fmt"
 	"net/url"
 	"slices"
 	"strings"
@@ -23,7 +24,9 @@ func TestInABrowser(t *testing.T) {
 	site := startLive(t)
 	browser := browsertest.Start(t)
 	for name, test := range map[string]func(tab){
-		"keyboard": byKeyboard, "links": byLinks, "slow completions": withSlowCompletions, "slider": bySlider, "awkward words": withAwkwardWords, "screens": onEveryScreen, "trees": withTrees,
+		"keyboard": byKeyboard, "links": byLinks, "slow completions": withSlowCompletions, "awkward words": withAwkwardWords,
+		"slider": bySlider, "slider and back": bySliderAndBack, "list": inTheList, "trees": withTrees,
+		"screens": onEveryScreen, "phone": onAPhone,
 	} {
 		t.Run(name, func(t *testing.T) { test(tab{T: t, Ctx: browser.Ctx, Site: site}) })
 	}
@@ -84,13 +87,46 @@ func withSlowCompletions(b tab) {
 }
 
 func bySlider(b tab) {
-	b.Open("/word?q=China")
-	b.Do(chromedp.Focus(chromedp.CSS("#alpha")), chromedp.KeyEvent(strings.Repeat(kb.ArrowLeft, 15)))
-	b.Expect(`[location.search, $("#shown").value, $("#twin").search, document.activeElement.id]`, []string{"?q=China&alpha=0.2", "α = 0.2", "?alpha=0.2&q=China", "alpha"})
-	terms := len(getJSON(b.Site + "/word.json?q=China&alpha=0.2").Terms)
-	b.Expect(`[$$("#equation tr").length, $$("#path .named").length]`, []int{terms, 6})
+	const lines = `$$("#path polyline, #legend span").map(e => e.getAttribute("class") + e.getAttribute("points") + e.textContent).join()`
+	b.Open("/word?q=China&n=3")
+	before := must(chromedp.Run(b.Ctx, chromedp.Evaluate[string](`const $$ = s => [...document.querySelectorAll(s)]; `+lines)))
+	b.Do(chromedp.Focus(chromedp.CSS("#alpha")), chromedp.KeyEvent(strings.Repeat(kb.ArrowLeft, 14)))
+	b.Expect(`[location.search, $("#shown").value, $("#twin").search, document.activeElement.id]`,
+		[]string{"?q=China&n=3&alpha=0.21", "α = 0.21", "?alpha=0.21&n=3&q=China", "alpha"})
+	want := getJSON(b.Site + "/word.json?q=China&alpha=0.21")
+	b.Expect(`[$$("#equation tr").length, $$("#neighbours tbody tr").length, $("#marker").getAttribute("x1")]`, []any{len(want.Terms), 3, "16.84%"})
 	b.Follow(chromedp.Evaluate[chromedp.Void]("location.reload()"))
-	b.Expect(`[$$("#equation tr").length, $("#alpha").value]`, []any{terms, 0.2})
+	b.Expect(`[$$("#equation tr").length, $("#alpha").value, $$("#path .named").length]`, []any{len(want.Terms), 0.21, 6})
+	b.Expect(lines, before)
+
+	cosine := fmt.Sprintf("%.2f", want.Nearest[0].Cosine)
+	b.Expect(`$("#neighbours .number a").text`, cosine)
+	b.Click("#neighbours .number a")
+	b.Expect(`[$("#cosine b").textContent, $("#solved b").textContent]`, []string{cosine, "0.21"})
+}
+
+func bySliderAndBack(b tab) {
+	const state = `[new URLSearchParams(location.search).get("alpha"), $("#alpha").value, $("#shown").value]`
+	b.Open("/word?q=China")
+	b.Do(chromedp.KeyEvent(kb.Tab + kb.Enter)) // the skip link
+	b.Expect(`location.hash`, "#main")
+	b.Do(chromedp.Focus(chromedp.CSS("#alpha")), chromedp.KeyEvent(kb.End))
+	b.Expect(state, []any{1, 1, "α = 1"})
+	b.Do(chromedp.Evaluate[chromedp.Void]("history.back()"))
+	b.Expect(state, []any{nil, 0.35, "α = 0.35"})
+	b.Do(chromedp.Evaluate[chromedp.Void]("history.forward()"))
+	b.Expect(state, []any{1, 1, "α = 1"})
+}
+
+func inTheList(b tab) {
+	const labels, next = `$$("#items tbody th").map(e => e.textContent)`, `JSON.stringify($("[rel=next]").getBoundingClientRect())`
+	b.Open("/dims?order=name")
+	b.Expect(`sessionStorage.next = `+next+`; `+labels+`.length`, 100)
+	b.Click("[rel=next]")
+	b.Expect(`[sessionStorage.next === `+next+`, $("select").value, $("#pager span").textContent.slice(0, 6)]`, []any{true, "name", "Page 2"})
+	b.Expect(`scrollTo(0, 1000); $(".tools").getBoundingClientRect().top`, 0)
+	b.Do(chromedp.SendKeys(chromedp.CSS("#filter"), "t-t"))
+	b.Expect(`[location.search, ...`+labels+`]`, []string{"?filter=t-t&order=name", "PAST-TENSE"})
 }
 
 func withAwkwardWords(b tab) {
@@ -124,6 +160,17 @@ func withTrees(b tab) {
 	b.Expect(`[$("h1").firstChild.textContent.trim(), $("[aria-current] a").text, $("#parent a").text]`, []string{"elm", "left", "elm, oak"})
 	b.Click("#parent a")
 	b.Expect(`$("[aria-current] a").text`, "root")
+}
+
+func onAPhone(b tab) {
+	defer b.Do(chromedp.ResetViewport())
+	b.Do(chromedp.EmulateViewport(375, 640))
+	b.Open("/compare?a=man&b=woman")
+	b.Expect(`$$(".pair input").map(e => e.offsetWidth > 300)`, []bool{true, true})
+	b.Expect(`$$(".two th").every(e => e.offsetWidth > 50 && e.scrollWidth <= e.offsetWidth)`, true)
+	b.Open("/word?q=man")
+	b.Expect(`$$("#neighbours thead th").map(e => e.checkVisibility() && e.textContent)`, []string{"Word", "Cosine", "In common"})
+	b.Expect(`$$("main a, nav a").every(e => getComputedStyle(e).textDecorationLine === "underline")`, true)
 }
 
 func onEveryScreen(b tab) {

@@ -2,6 +2,7 @@ package explorer
 
 import (
 	"cmp"
+	"fmt"
 	"slices"
 
 	"github.com/wordeq/wordeq/basis"
@@ -117,8 +118,8 @@ func (x *explorer) treeCharts(rows []row, blank row, n int) (charts []chart) {
 	for _, r := range rows {
 		byColumn[r.Column] = r
 	}
-	for _, tree := range x.trees {
-		var c chart
+	for i, tree := range x.trees {
+		c := chart{Title: fmt.Sprint("Tree ", i+1)}
 		for _, node := range tree {
 			r, used := byColumn[node.Column]
 			if !used {
@@ -127,7 +128,6 @@ func (x *explorer) treeCharts(rows []row, blank row, n int) (charts []chart) {
 			r.Column, r.Guides = node.Column, node.Guides
 			c.Rows = append(c.Rows, r)
 		}
-		c.Title = x.name(tree[0].Column, c.Rows[0].Sign())
 		charts = append(charts, c)
 	}
 	slices.SortStableFunc(charts, func(a, b chart) int { return cmp.Compare(b.mass(), a.mass()) })

@@ -88,7 +88,11 @@ type answer struct {
 	Alpha       float64
 	Explained   float64
 	Terms       []model.Term
-	Path        struct{ Steps []answer }
+	Nearest     []struct {
+		Word   string
+		Cosine float64
+	}
+	Path struct{ Steps []answer }
 }
 
 func getJSON(address string) (a answer) {

@@ -2,12 +2,14 @@ package explorer
 
 import (
 	"context"
+	"math"
 	"net/url"
 	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf8"
 
+	"github.com/wordeq/wordeq/internal/simd"
 	"github.com/wordeq/wordeq/model"
 	"github.com/wordeq/wordeq/search"
 )
@@ -86,6 +88,10 @@ func (x *explorer) bestExample(from, to int) int {
 	for row := from; row < to; row++ {
 		e := x.EquationAt(row)
 		score := e.Explained
+		if x.IsForest() && len(e.Terms) > 0 { // which has no share, so a word that leans on one node will do
+			_, weights := x.Codes.Row(row)
+			score = math.Abs(float64(e.Terms[0].Weight)) / simd.Norm(weights)
+		}
 		if utf8.RuneCountInString(e.Word) >= fewestLetters && !strings.ContainsFunc(e.Word, func(r rune) bool { return !unicode.IsLetter(r) }) {
 			score += 2
 		}
