@@ -29,7 +29,11 @@ func attempt(t *testing.T, p lassotest.Problem) error {
 		return err
 	}
 	result, err := coder.Solve(t.Context(), p.Batch, p.Params)
-	if err == nil {
+	switch {
+	case err != nil:
+	case p.Terms > 0:
+		p.CheckFit(t, result)
+	default:
 		p.Certify(t, result)
 	}
 	return cmp.Or(err, coder.Close())
@@ -69,7 +73,7 @@ func TestNoRoomForOneRowIsAnError(t *testing.T) {
 // Each call of a job fails in its turn, up to the first that the job no longer reaches.
 func TestAFailureNamesItsCall(t *testing.T) {
 	lower(t, gpu.StagingBytes, 4096)
-	for _, params := range []lasso.Params{{Alpha: 0.6}, {Alpha: 0.6, Form: lasso.Dense}} {
+	for _, params := range []lasso.Params{{Alpha: 0.6}, {Alpha: 0.6, Form: lasso.Dense}, {Terms: 2}} {
 		p := randomProblem(2, 8, 8, params)
 		for symbol := range strings.FieldsSeq(`cuDeviceGetCount cuDeviceGet cuDeviceGetAttribute cuDevicePrimaryCtxRetain
 			cuModuleLoadData cuModuleGetFunction cuFuncSetAttribute cuStreamCreate cuEventCreate cuMemHostAlloc cuMemGetInfo_v2

@@ -141,10 +141,10 @@ func (l *lane) launch(kernel string, blocks, threads, sharedBytes, number int) {
 }
 
 // reserveSpaces gives each block so many floats of Batch.spaces, and returns how many blocks have
-// them. They take the batch's signals in turn.
-func (l *lane) reserveSpaces(floats int) (blocks int) {
+// them. They take the signals in turn. It also uploads the batch.
+func (l *lane) reserveSpaces(signals, floats int) (blocks int) {
 	b := &l.batch
-	blocks = min(int(b.SignalCount), max(min(spacesBytes, l.mostRows*l.rowBytes())/(4*floats), 1))
+	blocks = min(signals, max(min(spacesBytes, l.mostRows*l.rowBytes())/(4*floats), 1))
 	b.Spaces = room[float32](&l.stream, &l.spaces, blocks*floats)
 	upload(&l.stream, l.address, *b)
 	return blocks

@@ -4,6 +4,7 @@ package gpu
 
 import (
 	"context"
+	"unsafe"
 
 	"github.com/wordeq/wordeq/internal/simd"
 	"github.com/wordeq/wordeq/kernels"
@@ -18,28 +19,45 @@ func (l *lane) budget(task lasso.Task) int {
 	return min(task.Terms, l.atomCount, int(l.device.batch.SignalWidth))
 }
 
-// pursue queues the rounds of a pursuit. Every signal takes them all, so nothing comes back between them.
+// pursue runs the schedule on all signals, with nothing coming back between its rounds. Then it
+// repeats the last round on the codes that are short but still growing.
 func (l *lane) pursue(ctx context.Context, task lasso.Task) {
-	b, rows := &l.batch, task.Signals.Rows
+	b := &l.batch
 	l.needDirections()
 	l.sendRows(b.Queues)
-	l.launch("beginPursuit", rows, kernels.Warp, 0, 0)
+	l.launch("beginPursuit", task.Signals.Rows, kernels.Warp, 0, 0)
+	b.Round = kernels.Round{Queued: b.SignalCount}
 	for _, round := range lasso.Schedule(task.Terms, l.atomCount, task.Signals.Cols) {
-		n := simd.RoundUp(round.Candidates, kernels.Tile)
-		floats := n * (n + kernels.GramPad + round.Reach + kernels.PursuitRows)
-		b.Round = kernels.Round{Candidates: int32(n), Reach: int32(round.Reach), Terms: int32(round.Terms)}
-		l.launch("residual", rows, kernels.Warp, 0, 0)
-		l.product(halfCorrelations, b.Estimates, b.HalfResiduals, b.Directions, rows)
-		if n == kernels.Tile {
-			upload(&l.stream, l.address, *b)
-			l.launch("pursue", rows, kernels.Tile, 4*floats, 0)
-			continue
-		}
-		l.launch("pursueWide", l.reserveSpaces(floats), kernels.WideThreads, stagingTileBytes, floats)
-		if l.wait(); !l.going(ctx) { // these rounds are many and long
+		b.Round.Candidates = int32(simd.RoundUp(round.Candidates, kernels.Tile))
+		b.Round.Reach, b.Round.Terms = int32(round.Reach), int32(round.Terms)
+		l.pursuitRound(ctx)
+	}
+	for l.going(ctx) {
+		b.Round.Turn++
+		if b.Round.Queued = l.counters().Queued[0]; b.Round.Queued == 0 {
 			return
 		}
+		l.pursuitRound(ctx)
 	}
+}
+
+func (l *lane) pursuitRound(ctx context.Context) {
+	if !l.going(ctx) {
+		return
+	}
+	b := &l.batch
+	queued, n := int(b.Round.Queued), int(b.Round.Candidates)
+	floats := n * (n + kernels.GramPad + int(b.Round.Reach) + kernels.PursuitRows)
+	l.zero(b.Counters, unsafe.Sizeof(kernels.Counters{}))
+	l.launch("residual", queued, kernels.Warp, 0, int(b.Round.Turn))
+	l.product(halfCorrelations, b.Estimates, b.HalfResiduals, b.Directions, queued)
+	if n == kernels.Tile {
+		upload(&l.stream, l.address, *b)
+		l.launch("pursue", queued, kernels.Tile, 4*floats, 0)
+		return
+	}
+	l.launch("pursueWide", l.reserveSpaces(queued, floats), kernels.WideThreads, stagingTileBytes, floats)
+	l.wait() // these rounds are many and long, and must not pile up ahead of a cancellation
 }
 
 // needDirections gives the batch the atoms' directions. The card makes them for its first pursuit.

@@ -5,6 +5,8 @@ package gpu_test
 import (
 	"fmt"
 	"math"
+	"math/rand/v2"
+	"reflect"
 	"slices"
 	"testing"
 
@@ -57,5 +59,38 @@ func TestPursuitFindsNeighbouringAtoms(t *testing.T) {
 	}
 	if got := p.SolveBare(t, gpu.Backend{}).Codes.Indices; !slices.Equal(got, want) {
 		t.Errorf("got atoms %v, want %v", got, want)
+	}
+}
+
+// Every stripe nominates the same atom, so a round adds one term. The other signals need no more rounds.
+func TestPursuitGoesOnWhileACodeGrows(t *testing.T) {
+	p := randomProblem(5, 1400, 16, lasso.Params{Terms: 7})
+	p.Barred = nil
+	rng := rand.New(rand.NewPCG(1, 1))
+	for j := range p.Atoms.Rows {
+		clear(p.Atoms.Row(j))
+		p.Atoms.Row(j)[rng.IntN(7)] = 1
+	}
+	clear(p.Signals.Row(0))
+	clear(p.Signals.Row(2)[1:])
+	got := p.SolveBare(t, gpu.Backend{})
+	p.CheckFit(t, got)
+	if want := []int64{0, 7, 8, 15, 22}; !slices.Equal(got.Codes.Ends, want) {
+		t.Errorf("the codes end at %v, want %v", got.Codes.Ends, want)
+	}
+}
+
+// The card has room for the codes, and for the candidates, of only a few signals at a time.
+func TestPursuitInLittleMemory(t *testing.T) {
+	for _, terms := range []int{7, 36} {
+		t.Run(fmt.Sprint(terms), func(t *testing.T) {
+			p := randomProblem(16, 80, 50, lasso.Params{Terms: terms})
+			want := p.SolveBare(t, gpu.Backend{})
+			emulate(t, "SHARED", 8<<10) // which leaves room for 32 terms a signal
+			emulate(t, "FREE", 200_000)
+			if got := p.SolveBare(t, gpu.Backend{}); !reflect.DeepEqual(got, want) {
+				t.Errorf("got %v, want %v", got, want)
+			}
+		})
 	}
 }

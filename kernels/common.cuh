@@ -23,6 +23,10 @@ __device__ inline int32_t *queueOf(const Batch &b, int64_t turn) {
   return rowOf(b.queues, turn % 2, b.rows);
 }
 
+__device__ inline void enqueue(int32_t *queue, int32_t *length, int row) {
+  if (threadIdx.x == 0) queue[atomicAdd(length, 1)] = row;
+}
+
 // Column k of a signal, with the padding that the host leaves out.
 __device__ inline float signalAt(const Batch &b, int row, int k) {
   return k < b.signalWidth ? rowOf(b.signals, row, b.signalWidth)[k] : 0;

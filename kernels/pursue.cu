@@ -183,12 +183,16 @@ template <int THREADS> struct Pursuit {
     return count;
   }
 
-  __device__ void run(int row) {
+  __device__ void run(int slot) {
+    const int row = queueOf(b, b.round.turn)[slot];
     const Job job = b.jobs[row];
-    nominate(job, (__half *)rowOf(b.estimates, row, b.atomCount));
+    nominate(job, (__half *)rowOf(b.estimates, slot, b.atomCount));
     measure(job.count);
     const int count = store(shrink(grow(job.count)), b.terms + job.first);
     if (threadIdx.x == 0) b.jobs[row].count = count;
+    // Near copies and negative weights can leave a code short. It goes on while it grows.
+    if (job.count < count && count < b.round.terms)
+      enqueue(queueOf(b, b.round.turn + 1), &b.counters->queued[0], row);
   }
 };
 
@@ -199,5 +203,5 @@ KERNEL(pursue, ) { Pursuit<TILE>(*batch, TILE, (float *)blockMemory).run(blockId
 KERNEL(pursueWide, spaceFloats) {
   const Batch &b = *batch;
   Pursuit<WIDE_THREADS> pursuit(b, b.round.candidates, b.spaces + blockIdx.x * spaceFloats);
-  for (int row = blockIdx.x; row < b.signalCount; row += gridDim.x) pursuit.run(row);
+  for (int slot = blockIdx.x; slot < b.round.queued; slot += gridDim.x) pursuit.run(slot);
 }
