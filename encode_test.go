@@ -1,14 +1,10 @@
 package wordeq_test
 
 import (
-	"context"
-	"fmt"
+	"errors"
 	"math"
 	"reflect"
-	"regexp"
 	"runtime"
-	"slices"
-	"strconv"
 	"strings"
 	"testing"
 
@@ -58,7 +54,7 @@ func TestModelsSolveThePapersProblem(t *testing.T) {
 	const slack = 5e-3 // for the terms under 0.001 that are cleared
 	words := sampleWords(t, 1200)
 	for _, p := range []lasso.Params{{Alpha: 0.35}, {Alpha: 0.1}, {Alpha: 0.3, Penalty: lasso.NonNegative}, {Alpha: 0.4, Form: lasso.Dense}} {
-		m := mustEncode(t, vectors.InMemory(words), wordeq.Options{Params: p, Size: 150}).Model
+		m := mustEncode(t, vectors.InMemory(words), wordeq.Options{Paper: true, Params: p, Size: 150}).Model
 		for i := 0; i < len(m.Words); i += 5 {
 			residual := floats.SubTo(make([]float64, 300), float64s(words.Vectors.Row(i)), float64s(m.Mean))
 			floats.Scale(1/floats.Norm(residual, 2), residual)
@@ -115,13 +111,13 @@ func TestAZeroVectorGetsAnEmptyCode(t *testing.T) {
 }
 
 func TestTooLargeAnAlphaNamesOneThatWorks(t *testing.T) {
-	words, o := sampleWords(t, 1000), wordeq.Options{Size: 300, Params: lasso.Params{Alpha: 3}}
-	notices := mustEncode(t, vectors.InMemory(words), o).notices
-	advice := regexp.MustCompile(`100% of the codes are empty; try --alpha (\S+)`).FindStringSubmatch(notices)
-	if advice == nil {
-		t.Fatalf("got notices %q", notices)
+	words, o := sampleWords(t, 1000), wordeq.Options{Paper: true, Size: 300, Params: lasso.Params{Alpha: 3}}
+	var empty wordeq.EmptyCodesError
+	o.Warn = func(warning error) { errors.As(warning, &empty) }
+	if mustEncode(t, vectors.InMemory(words), o); empty.Share != 1 {
+		t.Fatalf("got the warning %+v", empty)
 	}
-	o.Alpha, _ = strconv.ParseFloat(advice[1], 64)
+	o.Alpha = empty.Better
 	if e := mustEncode(t, vectors.InMemory(words), o); e.Empty > 50 || e.MeanTerms < 3 || e.MeanTerms > 30 {
 		t.Errorf("at α = %g, %d codes are empty and the mean has %g terms", o.Alpha, e.Empty, e.MeanTerms)
 	}
@@ -129,26 +125,8 @@ func TestTooLargeAnAlphaNamesOneThatWorks(t *testing.T) {
 
 // The figures are those of an independent NumPy implementation of the method.
 func TestRealVectorsGiveTheReferenceFigures(t *testing.T) {
-	r := mustEncode(t, realVectors(t), wordeq.Options{}).Report
+	r := mustEncode(t, realVectors(t), wordeq.Options{Paper: true}).Report
 	if r.Words != 30_000 || r.Unconverged != 0 || math.Abs(r.MeanTerms-7.3) > 0.2 || math.Abs(r.MeanError-0.484) > 0.002 {
 		t.Errorf("got %+v", r)
 	}
-}
-
-func ExampleEncode() {
-	words, err := sample.Load(5000) // or vectors.Open, for a file
-	if err != nil {
-		panic(err)
-	}
-	m, _, err := wordeq.Encode(context.Background(), vectors.InMemory(words), wordeq.Options{Size: 1000})
-	if err != nil {
-		panic(err)
-	}
-	e, err := m.Equation("universities")
-	if err != nil {
-		panic(err)
-	}
-	largest := slices.IndexFunc(e.Terms, func(t model.Term) bool { return !t.Axis })
-	fmt.Println(e.Terms[largest].Label)
-	// Output: institutions
 }

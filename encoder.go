@@ -4,66 +4,61 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"fmt"
+	"slices"
 
-	"github.com/wordeq/wordeq/basis"
-	"github.com/wordeq/wordeq/internal/simd"
+	"github.com/wordeq/wordeq/internal/backends"
+	"github.com/wordeq/wordeq/internal/coding"
+	"github.com/wordeq/wordeq/internal/stream"
 	"github.com/wordeq/wordeq/lasso"
 	"github.com/wordeq/wordeq/matrix"
 	"github.com/wordeq/wordeq/model"
 	"github.com/wordeq/wordeq/vectors"
 )
 
-// The paper clears coefficients under this.
-const smallestTerm = 0.001
-
-// Encoder is a basis on a backend, ready for one vector after another. It is safe for concurrent use.
+// Encoder is a basis on a backend, ready for one vector or batch after another. It does not check
+// that they belong to the basis. It is safe for concurrent use.
 type Encoder struct {
-	options   Options
-	coder     *lasso.Coder
-	space     *basis.Space
-	axes      int
-	wordAtoms matrix.Dense
-	padded    simd.Rows[float32] // all atoms, the axes too
-	atomOf    map[string]int32
-	numbered  bool // the words are row numbers, so only its vector makes a row an atom
+	options Options
+	encoder *coding.Encoder
 }
 
-// NewEncoder loads the basis of a model, to solve with the Params and Backend of o.
-// The caller must Close it.
+// NewEncoder loads the basis of a model, to solve with the Params and Backend of o. Here a nil
+// Backend means a GPU wherever there is one. The caller must Close it.
 func NewEncoder(b *model.Model, o Options) (*Encoder, error) {
-	o, err := o.complete()
-	if b.IsForest() {
-		err = errors.New("a forest has no atoms, so it cannot be a basis")
-	}
-	if err = cmp.Or(err, b.Basis().Check()); err != nil {
-		return nil, err
-	}
 	o.Basis = b
-	axes := b.Meta.Axes
-	e := &Encoder{
-		space: basis.NewSpace(b.Mean, b.Atoms.Slice(0, axes)), axes: axes,
-		wordAtoms: b.Atoms.Slice(axes, b.Atoms.Rows), padded: simd.PadRows(b.Atoms.Data, b.Atoms.Cols),
-		atomOf: map[string]int32{}, numbered: b.Meta.Numbered,
-	}
-	for j, label := range b.Labels[axes:] {
-		if !b.IsLearned() {
-			e.atomOf[label] = int32(j)
-		}
-	}
-	if e.coder, err = o.load(e.wordAtoms); err != nil {
+	o, err := o.complete()
+	if err != nil {
 		return nil, err
 	}
-	e.options = o
-	return e, nil
+	backend, release, err := backends.Start(o.Backend, nil, o.Notice)
+	if err != nil {
+		return nil, err
+	}
+	defer release()
+	encoder, err := coding.NewEncoder(b, backend)
+	if err != nil {
+		return nil, err
+	}
+	return &Encoder{o, encoder}, nil
 }
 
 // Close frees the backend's copy of the basis.
-func (e *Encoder) Close() error { return e.coder.Close() }
+func (e *Encoder) Close() error { return e.encoder.Close() }
 
-// Equation encodes a raw vector. Its word matters only if it is a basis word, which cannot use itself.
+// Encode returns a model of raw vectors, a row a word. [matrix.FromGonum] gives the rows of a mat.Matrix.
+func (e *Encoder) Encode(ctx context.Context, words []string, raw matrix.Dense) (*model.Model, error) {
+	if err := e.encoder.CheckWidth(raw.Cols); err != nil {
+		return nil, err
+	}
+	source := vectors.InMemory(vectors.Chunk{Words: words, Vectors: raw})
+	j := &job{Options: e.options, encoder: e.encoder, words: stream.New(source), seconds: Seconds{}}
+	m, _, err := j.collect(ctx)
+	return m, err
+}
+
+// Equation encodes a raw vector. Its word matters only for the atoms that it may not use.
 func (e *Encoder) Equation(ctx context.Context, word string, vector []float32) (model.Equation, error) {
-	path, err := e.Path(ctx, word, vector, []float64{e.options.Alpha})
+	path, err := e.Path(ctx, word, vector, []float64{e.options.params().Alpha})
 	if err != nil {
 		return model.Equation{}, err
 	}
@@ -72,125 +67,32 @@ func (e *Encoder) Equation(ctx context.Context, word string, vector []float32) (
 
 // Path is Equation at each α in turn. Each solve starts from the last, so falling values are fastest.
 func (e *Encoder) Path(ctx context.Context, word string, vector []float32, alphas []float64) ([]model.Equation, error) {
-	if err := e.checkWidth(len(vector)); err != nil {
+	if err := cmp.Or(e.encoder.CheckWidth(len(vector)), e.options.checkAlphas(alphas)); err != nil {
 		return nil, err
 	}
-	part, p := e.prepare(vectors.Chunk{Words: []string{word}, Vectors: matrix.Dense{Rows: 1, Cols: len(vector), Data: vector}}), e.options.Params
-	m, path := e.emptyModel(p), make([]model.Equation, len(alphas))
-	for i := range alphas {
-		p.Alpha = alphas[i]
-		solved, err := e.solve(ctx, part, p)
-		if err != nil {
+	o, part, path := e.options, e.encoder.NewPart(stream.BatchOf(word, vector)), make([]model.Equation, len(alphas))
+	for i, alpha := range alphas {
+		o.Alpha = alpha
+		if _, err := e.encoder.Job(o.params()).Solve(ctx, part); err != nil {
 			return nil, err
 		}
-		m.Append(solved.Rows)
-		path[i] = m.EquationAt(i)
+		path[i] = e.encoder.NewModel(o.params(), part.Encoded).EquationAt(0)
 	}
 	return path, nil
 }
 
-func (e *Encoder) checkWidth(width int) error {
-	if width != e.wordAtoms.Cols {
-		return fmt.Errorf("the vectors have %d numbers but the basis was built for %d", width, e.wordAtoms.Cols)
+// Sum solves a weighted sum of rows of the encoder's model, such as Paris − France + Italy, without
+// those words' atoms and with terms of either sign. It returns a model whose one word is name, and
+// the sum at unit length.
+func (e *Encoder) Sum(ctx context.Context, name string, rows []int, weights []float32) (*model.Model, []float32, error) {
+	o := e.options
+	if len(weights) != len(rows) || slices.ContainsFunc(rows, func(row int) bool { return row < 0 || row >= len(o.Basis.Words) }) {
+		return nil, nil, errors.New("a sum takes rows of the model, and a weight for each")
 	}
-	return nil
-}
-
-// emptyModel returns the basis, with these settings and none of its own words.
-func (e *Encoder) emptyModel(p lasso.Params) *model.Model {
-	m := e.options.Basis.Basis()
-	m.Meta.Alpha, m.Meta.Tolerance, m.Meta.Solver, m.Meta.Terms = p.Alpha, p.Tolerance, p.Form.String(), p.Terms
-	m.Meta.NonNegative, m.Meta.Refit = p.Penalty == lasso.NonNegative, p.Refit
-	if p.Terms > 0 {
-		m.Meta.Alpha, m.Meta.Refit = 0, true
+	sum, p := e.encoder.NewSum(name, rows, weights), o.params()
+	p.Penalty = lasso.L1
+	if _, err := e.encoder.Job(p).Solve(ctx, sum); err != nil {
+		return nil, nil, err
 	}
-	return m
-}
-
-// prepared is some words as the lasso sees them. Its Start is their last solution.
-type prepared struct {
-	lasso.Batch
-	words     []string
-	axisTerms matrix.Dense
-	share     float64
-}
-
-type encoded struct {
-	*prepared
-	model.Rows
-	clamped lasso.Result // the word terms, before rescaling
-}
-
-func (e *Encoder) prepare(chunk vectors.Chunk) *prepared {
-	part := &prepared{words: chunk.Words, share: chunk.Share}
-	part.axisTerms, part.Signals = e.space.Split(chunk.Vectors)
-	part.Barred = make([][]int32, len(chunk.Words))
-	for i, word := range chunk.Words {
-		if own, isAtom := e.atomOf[word]; isAtom && (!e.numbered || e.cosine(part.Signals.Row(i), own) >= leastCosine) {
-			part.Barred[i] = []int32{own}
-		}
-	}
-	return part
-}
-
-func (e *Encoder) cosine(remainder []float32, atom int32) float64 {
-	return simd.Dot(remainder, e.wordAtoms.Row(int(atom))) / simd.Norm(remainder)
-}
-
-func (e *Encoder) solve(ctx context.Context, part *prepared, p lasso.Params) (encoded, error) {
-	solved, err := e.coder.Solve(ctx, part.Batch, p)
-	if err != nil {
-		return encoded{}, err
-	}
-	part.Start = solved.Codes
-	return e.store(part, solved), nil
-}
-
-// store clears each code's small terms, and rescales it to rebuild a unit vector.
-func (e *Encoder) store(part *prepared, solved lasso.Result) encoded {
-	rows, terms := len(part.words), len(solved.Codes.Data)
-	out := encoded{
-		part, model.Rows{Words: part.words, Codes: matrix.NewSparse(rows, e.padded.Count, terms+rows*e.axes)},
-		lasso.Result{Codes: matrix.NewSparse(rows, e.padded.Count, terms), Gaps: solved.Gaps},
-	}
-	var columns []int32
-	var weights []float32
-	keep := func(column int32, weight float32) {
-		if max(weight, -weight) >= smallestTerm {
-			columns, weights = append(columns, column), append(weights, weight)
-		}
-	}
-	scratch := simd.NewRows[float32](3, e.padded.Width)
-	zero, v, residual := scratch.Row(0), scratch.Row(1), scratch.Row(2)
-	for i := range part.words {
-		columns, weights = columns[:0], weights[:0]
-		for k, weight := range part.axisTerms.Row(i) {
-			keep(int32(k), weight)
-		}
-		firstWord := len(columns)
-		atoms, x := solved.Codes.Row(i)
-		for k, j := range atoms {
-			keep(j+int32(e.axes), x[k])
-		}
-		out.clamped.Codes.AppendRow(columns[firstWord:], weights[firstWord:])
-
-		simd.Subtract(v, zero, e.padded, columns[firstWord:], weights[firstWord:])
-		for k, y := range part.Signals.Row(i) {
-			residual[k] = y + v[k]
-		}
-		squaredError := simd.Dot(residual, residual)
-		out.clamped.Errors, out.Error = append(out.clamped.Errors, squaredError), append(out.Error, float32(squaredError))
-
-		scale := float32(1)
-		simd.Subtract(v, v, e.padded, columns[:firstWord], weights[:firstWord])
-		if length := simd.Norm(v); length > 0 {
-			scale = float32(1 / length)
-		}
-		for k := range weights {
-			weights[k] *= scale
-		}
-		out.Codes.AppendRow(columns, weights)
-		out.Scale = append(out.Scale, scale)
-	}
-	return out
+	return e.encoder.NewModel(p, sum.Encoded), sum.Vector, nil
 }

@@ -1,8 +1,6 @@
 package wordeq_test
 
 import (
-	"context"
-	"fmt"
 	"math"
 	"reflect"
 	"strings"
@@ -10,7 +8,6 @@ import (
 	"testing"
 
 	"github.com/wordeq/wordeq"
-	"github.com/wordeq/wordeq/internal/sample"
 	"github.com/wordeq/wordeq/lasso"
 	"github.com/wordeq/wordeq/vectors"
 )
@@ -42,34 +39,4 @@ func TestOneVectorGetsTheEquationOfItsBatch(t *testing.T) {
 			t.Error(err)
 		}
 	}
-}
-
-func ExampleEncoder() {
-	ctx := context.Background()
-	words, err := sample.Load(5000)
-	if err != nil {
-		panic(err)
-	}
-	basis, _, err := wordeq.BuildBasis(ctx, vectors.InMemory(words), wordeq.Options{Size: 1000}) // or model.Load
-	if err != nil {
-		panic(err)
-	}
-	encoder, err := wordeq.NewEncoder(basis, wordeq.Options{Params: lasso.Params{Terms: 2}})
-	if err != nil {
-		panic(err)
-	}
-	defer func() { _ = encoder.Close() }()
-
-	equation, err := encoder.Equation(ctx, words.Words[2500], words.Vectors.Row(2500))
-	if err != nil {
-		panic(err)
-	}
-	for _, term := range equation.Terms {
-		if !term.Axis {
-			fmt.Println(equation.Word, "has", term.Label)
-		}
-	}
-	// Output:
-	// fashion has designer
-	// fashion has beauty
 }

@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"github.com/wordeq/wordeq/forest"
+	"github.com/wordeq/wordeq/internal/backends"
 	"github.com/wordeq/wordeq/model"
 )
 
@@ -18,7 +19,7 @@ import (
 type ForestOptions struct {
 	Counting       model.Counting // has no effect on saved counts
 	Settings       forest.Settings
-	forest.Options        // here, a nil Backend means the fastest of this build
+	forest.Options        // here, a nil Backend means the CPU
 	SaveCounts     string // where to keep the counts; "" means nowhere
 }
 
@@ -43,10 +44,9 @@ func Forest(ctx context.Context, corpus, path string, o ForestOptions) (r Forest
 	if err := o.Settings.Check(); err != nil {
 		return r, err
 	}
-	if r.Backend = "cpu"; o.Settings.Method == forest.Batch {
-		if o.Backend, err = (Options{Backend: o.Backend, Notice: o.Notice}).backend(); err != nil {
-			return r, err
-		}
+	r.Backend = "cpu"
+	if o.Settings.Method == forest.Batch {
+		o.Backend = backends.ForForest(o.Backend, o.Notice)
 		r.Backend = o.Backend.Name()
 	}
 	start := time.Now()

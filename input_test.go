@@ -97,7 +97,7 @@ func foreign(words vectors.Chunk) vectors.Chunk {
 
 func TestAnotherLanguageOutOfOrder(t *testing.T) {
 	const n = 7000
-	all, o := foreign(sampleWords(t, n)), wordeq.Options{Top: 1000, Size: 100}
+	all, o := foreign(sampleWords(t, n)), wordeq.Options{Paper: true, Top: 1000, Size: 100}
 	rows := span(0, n)
 	slices.SortFunc(rows, func(i, j int) int { return cmp.Compare(all.Words[i], all.Words[j]) })
 	sorted, alphabetical := pick(all, span(0, n)), pick(all, rows)
@@ -106,13 +106,13 @@ func TestAnotherLanguageOutOfOrder(t *testing.T) {
 
 	o.NoGrammar = true
 	sampled := mustEncode(t, vectors.InMemory(alphabetical), o)
-	if !strings.Contains(sampled.notices, "--frequencies") || slices.Max(sampled.Labels) < "t" || slices.Min(sampled.Labels) > "Z" {
+	if !strings.Contains(sampled.notices, "random sample") || slices.Max(sampled.Labels) < "t" || slices.Min(sampled.Labels) > "Z" {
 		t.Errorf("got the labels %q and notices %q", sampled.Labels, sampled.notices)
 	}
 
 	want := mustEncode(t, vectors.InMemory(sorted), o)
 	o.Frequencies = basis.Frequencies{"absent": 1}
-	expectEncodeError(t, vectors.InMemory(alphabetical), o, "none of the words that --frequencies lists")
+	expectEncodeError(t, vectors.InMemory(alphabetical), o, wordeq.ErrNoFrequencies.Error())
 	for i, word := range all.Words {
 		o.Frequencies[word] = float64(n - i)
 	}
@@ -133,6 +133,7 @@ func (s *endless) Next(context.Context) (vectors.Chunk, error) {
 	if s.left%(40*rows) == 0 {
 		var stats runtime.MemStats
 		runtime.GC()
+		runtime.GC() // which empties the pools of earlier tests
 		runtime.ReadMemStats(&stats)
 		s.mostLive = max(s.mostLive, stats.HeapAlloc)
 	}
@@ -172,7 +173,7 @@ func TestABasisFromAnotherEmbeddingIsRefused(t *testing.T) {
 		copy(other.Vectors.Row(i), all.Vectors.Row(i)[100:])
 	}
 	for _, words := range []vectors.Chunk{rotated, other, scaled(top, 2), scaled(top, 0.5), scaled(rest, 6), scaled(rest, 0.1)} {
-		expectEncodeError(t, vectors.InMemory(words), o, "another embedding", "--trust-basis")
+		expectEncodeError(t, vectors.InMemory(words), o, "another embedding")
 		mustEncode(t, vectors.InMemory(words), wordeq.Options{Basis: o.Basis, TrustBasis: true})
 	}
 	// A basis word is evidence even if it is not to be encoded.
@@ -196,7 +197,7 @@ func TestOnlyChangesNeitherBasisNorEquations(t *testing.T) {
 	}
 	expectSameEquations(t, got.Model, want.Model, got.Model.Words...)
 	o.Only = []string{"xyzzy"}
-	expectEncodeError(t, vectors.InMemory(words), o, "none of the 1 words")
+	expectEncodeError(t, vectors.InMemory(words), o, wordeq.ErrNoneListed.Error())
 }
 
 func TestRepeatedNamesKeepEveryRow(t *testing.T) {

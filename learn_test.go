@@ -49,5 +49,5 @@ func TestALearnedModelRepeatsAndServesAsABasis(t *testing.T) {
 	for i := range rotated.Words {
 		slices.Reverse(rotated.Vectors.Row(i))
 	}
-	expectEncodeError(t, vectors.InMemory(rotated), o, "another embedding", "--trust-basis")
+	expectEncodeError(t, vectors.InMemory(rotated), o, "another embedding")
 }

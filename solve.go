@@ -1,9 +1,13 @@
 package wordeq
 
 import (
+	"cmp"
 	"context"
 	"time"
 
+	"github.com/wordeq/wordeq/cpu"
+	"github.com/wordeq/wordeq/internal/backends"
+	"github.com/wordeq/wordeq/internal/engine"
 	"github.com/wordeq/wordeq/lasso"
 	"github.com/wordeq/wordeq/matrix"
 )
@@ -18,34 +22,47 @@ type Signals interface {
 // Solve minimises ‖y − xB‖² + α‖x‖₁ for each signal y, with nothing normalised, clamped or
 // rescaled. For signals that are already in memory, use a [lasso.Coder].
 func Solve(ctx context.Context, atoms matrix.Dense, signals Signals, o Options) (matrix.Sparse, Report, error) {
-	start, codes := time.Now(), matrix.Sparse{Cols: atoms.Rows}
+	start := time.Now()
 	o, err := o.complete()
-	if err != nil {
-		return codes, Report{}, err
-	}
-	coder, err := o.load(atoms)
-	if err != nil {
-		return codes, Report{}, err
-	}
-	defer func() { _ = coder.Close() }()
-	t := tally{coder: coder, options: o}
-
-	total, _ := signals.Shape()
-	read := 0
-	err = coder.Stream(ctx, o.Params, func(rows int) (lasso.Batch, error) {
-		part, err := signals.Read(rows)
-		read += part.Rows
-		return lasso.Batch{Signals: part, First: read - part.Rows}, err
-	}, func(batch lasso.Batch, result lasso.Result) error {
-		t.add(batch, result)
-		codes.Append(result.Codes)
-		o.Progress("solve", float64(t.words)/float64(total))
-		return nil
-	})
 	if err != nil {
 		return matrix.Sparse{}, Report{}, err
 	}
-	seconds := Seconds{}
+	ahead := &engine.Lookahead{Signals: signals}
+	backend, release, err := backends.Start(o.Backend, func() (backends.Job, error) {
+		rows, _ := signals.Shape()
+		head, err := ahead.Head()
+		return backends.Job{Rows: rows, Atoms: atoms.Rows, Width: atoms.Cols, Params: o.params()}.Scaled(atoms, head), err
+	}, o.Notice)
+	if err != nil {
+		return matrix.Sparse{}, Report{}, err
+	}
+	defer release()
+	coder, err := lasso.NewCoder(backend, atoms)
+	if err != nil {
+		return matrix.Sparse{}, Report{}, err
+	}
+	defer func() { _ = coder.Close() }()
+	o.Backend = backend
+	codes, report, err := SolveWith(ctx, coder, ahead, o)
+	if err == nil {
+		report.Seconds.Since("solve", start)
+	}
+	return codes, report, err
+}
+
+// SolveWith is like Solve, on atoms that are already loaded on o.Backend.
+func SolveWith(ctx context.Context, coder *lasso.Coder, signals Signals, o Options) (matrix.Sparse, Report, error) {
+	start, seconds := time.Now(), Seconds{}
+	o, err := o.complete()
+	if err != nil {
+		return matrix.Sparse{}, Report{}, err
+	}
+	problem := engine.Job{Coder: coder, Params: o.params()}
+	codes, tally, err := problem.Codes(ctx, signals, o.stage("solve"))
+	if err != nil {
+		return matrix.Sparse{}, Report{}, err
+	}
+	problem.Warn(tally, o.Warn)
 	seconds.Since("solve", start)
-	return codes, t.finish(seconds), nil
+	return codes, newReport(tally, cmp.Or[lasso.Backend](o.Backend, cpu.Backend{}).Name(), seconds), nil
 }

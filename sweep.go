@@ -4,14 +4,12 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"io"
-	"math"
-	"math/rand/v2"
 	"reflect"
 	"slices"
 	"time"
 
-	"github.com/wordeq/wordeq/internal/parallel"
+	"github.com/wordeq/wordeq/internal/coding"
+	"github.com/wordeq/wordeq/internal/stream"
 	"github.com/wordeq/wordeq/lasso"
 	"github.com/wordeq/wordeq/model"
 	"github.com/wordeq/wordeq/vectors"
@@ -54,25 +52,31 @@ type Point struct {
 // Sweep reads a source once, and holds it in memory. For each method it encodes the words from the
 // largest α to the smallest, each solve starting from the last. Methods that would build the same
 // basis share it.
-func Sweep(ctx context.Context, source vectors.Source, plan Plan) ([]Point, error) {
-	s := &sweep{Plan: plan, source: source, all: queue{source: source}}
+func Sweep(ctx context.Context, source vectors.Source, plan Plan) (points []Point, err error) {
+	s := &sweep{Plan: plan, words: stream.New(source), bases: make([]*model.Model, len(plan.Methods))}
 	s.Alphas = slices.Compact(slices.SortedFunc(slices.Values(plan.Alphas), func(a, b float64) int { return cmp.Compare(b, a) }))
 	if len(s.Alphas) == 0 || len(s.Methods) == 0 || s.Sample < 0 {
 		return nil, errors.New("a sweep needs an α and a method, and no negative sample")
 	}
 	s.Methods = slices.Clone(s.Methods)
 	for i := range s.Methods {
-		if err := s.complete(&s.Methods[i].Options); err != nil {
+		o := &s.Methods[i].Options
+		if o.Terms > 0 {
+			return nil, errors.New("a fixed number of terms leaves no α to sweep")
+		}
+		o.Notice, o.Progress, o.Alpha = s.Notice, s.Progress, s.Alphas[len(s.Alphas)/2]
+		*o, err = o.complete()
+		if err = cmp.Or(err, o.checkAlphas(s.Alphas)); err != nil {
 			return nil, err
 		}
 	}
-	if err := s.all.fill(ctx, math.MaxInt, func(share float64) { s.Methods[0].Progress("read", share) }); err != nil {
+	if err := s.words.Hold(ctx, s.Methods[0].stage("read")); err != nil {
 		return nil, err
 	}
-	s.bases = make([]*model.Model, len(s.Methods))
 	for i, method := range s.Methods {
+		method.Only = s.words.Sample(method.Only, s.Sample)
 		curve := s.curve
-		if method.Only = s.sampled(method.Only); method.Learned {
+		if method.Learned {
 			curve = s.learnedCurve
 		}
 		if err := curve(ctx, method, i); err != nil {
@@ -84,96 +88,49 @@ func Sweep(ctx context.Context, source vectors.Source, plan Plan) ([]Point, erro
 
 type sweep struct {
 	Plan
-	source vectors.Source
-	all    queue
+	words  *stream.Queue
 	bases  []*model.Model // one a method, once it is built
 	points []Point
 }
 
-func (s *sweep) complete(o *Options) (err error) {
-	o.Notice, o.Progress = s.Notice, s.Progress
-	if o.Terms > 0 {
-		return errors.New("a fixed number of terms leaves no α to sweep")
-	}
-	for _, o.Alpha = range s.Alphas {
-		if err := o.Check(); err != nil {
-			return err
-		}
-	}
-	*o, err = o.complete()
-	return err
-}
-
-// words returns a queue of its own over all the words.
-func (s *sweep) words() *queue {
-	q := s.all
-	q.waiting = slices.Clone(q.waiting)
-	return &q
-}
-
-func (s *sweep) sampled(only []string) []string {
-	if s.Sample == 0 {
-		return only
-	}
-	if only = slices.Clone(only); only == nil {
-		only, _ = s.all.peek()
-	}
-	rand.New(rand.NewPCG(1, 1)).Shuffle(len(only), reflect.Swapper(only))
-	return only[:min(s.Sample, len(only))]
-}
-
 // recipe is the part of the options that shapes a basis.
 func (o Options) recipe() Options {
-	o.Params, o.Backend, o.Only, o.Notice, o.Progress = lasso.Params{}, nil, nil, nil, nil
+	o.Params, o.Signed, o.NoRefit = lasso.Params{}, false, false
+	o.Backend, o.Only = nil, nil
+	o.Notice, o.Warn, o.Progress = nil, nil, nil
 	return o
 }
 
 func (s *sweep) curve(ctx context.Context, method Method, index int) error {
-	o := method.Options
-	if i := slices.IndexFunc(s.Methods[:index], func(m Method) bool {
-		return !m.Learned && reflect.DeepEqual(m.recipe(), o.recipe())
-	}); i >= 0 {
-		o.Basis, o.TrustBasis = s.bases[i], true
-	}
-	j, err := o.startJob(ctx, s.source, s.words())
-	if err != nil {
-		return err
-	}
-	defer func() { _ = j.Close() }()
-	s.bases[index] = j.options.Basis
-
-	var parts []*prepared
-	err = eachBatch(ctx, j, func(_ context.Context, part *prepared) (*prepared, error) { return part, nil }, func(part *prepared) error {
-		parts = append(parts, part)
-		return nil
-	})
-	for k := 0; k < len(s.Alphas) && err == nil; k++ {
-		o.Alpha = s.Alphas[k]
-		start, m, t, left := time.Now(), j.emptyModel(o.Params), tally{coder: j.coder, options: j.options}, parts
-		err = parallel.Ordered(ctx, j.coder.Appetite().InFlight, func() (part *prepared, _ error) {
-			if len(left) == 0 {
-				return nil, io.EOF
-			}
-			part, left = left[0], left[1:]
-			return part, nil
-		}, func(ctx context.Context, part *prepared) (encoded, error) {
-			return j.solve(ctx, part, o.Params)
-		}, func(part encoded) error {
-			t.add(part.Batch, part.clamped)
-			m.Append(part.Rows)
-			o.Progress("solve", (float64(len(s.points))+part.share)/float64(len(s.Alphas)*len(s.Methods)))
-			return nil
-		})
-		if err == nil {
-			err = s.record(method.Name, m, t.report(Seconds{"solve": time.Since(start).Seconds()}))
+	j := &job{Options: method.Options, passes: len(s.Alphas)}
+	for i, earlier := range s.Methods[:index] {
+		if !earlier.Learned && reflect.DeepEqual(earlier.recipe(), method.recipe()) {
+			j.Basis, j.TrustBasis = s.bases[i], true
 		}
 	}
-	return err
+	return j.run(ctx, s.words.Clone(), func() error {
+		s.bases[index] = j.Basis
+		path := j.encoder.NewPath(j.words)
+		for _, j.Alpha = range s.Alphas {
+			start, seconds := time.Now(), Seconds{}
+			m, tally, err := path.Solve(ctx, j.params(), func(share float64) {
+				j.Progress("solve", (float64(len(s.points))+share)/float64(len(s.Alphas)*len(s.Methods)))
+			})
+			seconds.Since("solve", start)
+			if err == nil {
+				err = s.record(method.Name, m, newReport(tally, j.encoder.Backend, seconds))
+			}
+			if err != nil {
+				return err
+			}
+		}
+		return nil
+	})
 }
 
 func (s *sweep) learnedCurve(ctx context.Context, method Method, _ int) error {
 	for _, method.Alpha = range s.Alphas {
-		m, report, err := Learn(ctx, s.words(), method.Options)
+		m, report, err := Learn(ctx, s.words.Clone(), method.Options)
 		if err == nil {
 			report.Seconds["solve"] += report.Seconds["learn"]
 			err = s.record(method.Name, m, report)
@@ -186,21 +143,13 @@ func (s *sweep) learnedCurve(ctx context.Context, method Method, _ int) error {
 }
 
 func (s *sweep) record(method string, m *model.Model, r Report) error {
-	words, rescaled := float64(r.Words), 0.0
-	for i, scale := range m.Scale {
-		if m.Codes.Offset(i) == m.Codes.Offset(i+1) {
-			rescaled += float64(m.Error[i])
-			continue
-		}
-		// The unit vector and the unscaled code, 1/scale long, span a triangle whose third side is known.
-		length := 1 / float64(scale)
-		rescaled += 2 - (1+length*length-float64(m.Error[i]))/length
-	}
+	words := float64(r.Words)
 	p := Point{
-		method, m.Meta.Alpha, r.Words, r.MeanTerms, float64(len(m.Codes.Data)) / words, r.MeanError, rescaled / words,
+		method, m.Meta.Alpha, r.Words, r.MeanTerms, float64(len(m.Codes.Data)) / words, r.MeanError, coding.RescaledError(m),
 		float64(r.Empty) / words, float64(r.Unconverged) / words, r.Backend, r.Seconds["solve"],
 	}
-	if s.points = append(s.points, p); s.Each == nil {
+	s.points = append(s.points, p)
+	if s.Each == nil {
 		return nil
 	}
 	return s.Each(p, m)

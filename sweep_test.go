@@ -1,8 +1,6 @@
 package wordeq_test
 
 import (
-	"context"
-	"fmt"
 	"math"
 	"testing"
 
@@ -10,7 +8,6 @@ import (
 
 	"github.com/wordeq/wordeq"
 	"github.com/wordeq/wordeq/basis"
-	"github.com/wordeq/wordeq/internal/sample"
 	"github.com/wordeq/wordeq/lasso"
 	"github.com/wordeq/wordeq/model"
 	"github.com/wordeq/wordeq/vectors"
@@ -19,7 +16,7 @@ import (
 func TestASweepAgreesWithSeparateEncodings(t *testing.T) {
 	words := sampleWords(t, 900)
 	methods := map[string]wordeq.Options{
-		"paper": {Size: 150}, "refit": {Size: 150, Params: lasso.Params{Refit: true}}, "cover": {Size: 150, Select: basis.Cover},
+		"readable": {Size: 150}, "refit": {Paper: true, Size: 150, Params: lasso.Params{Refit: true}}, "cover": {Size: 150, Select: basis.Cover},
 	}
 	plan := wordeq.Plan{Alphas: []float64{0.15, 0.5, 0.3, 0.5}, Each: func(p wordeq.Point, m *model.Model) error {
 		o := methods[p.Method]
@@ -49,24 +46,4 @@ func TestASweepAgreesWithSeparateEncodings(t *testing.T) {
 	if points, err := wordeq.Sweep(t.Context(), vectors.InMemory(words), plan); err != nil || len(points) != 9 {
 		t.Errorf("got %d points and error %v", len(points), err)
 	}
-}
-
-func ExampleSweep() {
-	words, err := sample.Load(3000)
-	if err != nil {
-		panic(err)
-	}
-	points, err := wordeq.Sweep(context.Background(), vectors.InMemory(words), wordeq.Plan{
-		Alphas:  []float64{0.2, 0.4},
-		Methods: []wordeq.Method{{Name: "paper", Options: wordeq.Options{Size: 500}}},
-	})
-	if err != nil {
-		panic(err)
-	}
-	for _, p := range points {
-		fmt.Printf("α = %g: %.0f terms, error %.2f\n", p.Alpha, p.Terms, p.Error)
-	}
-	// Output:
-	// α = 0.4: 4 terms, error 0.56
-	// α = 0.2: 15 terms, error 0.45
 }

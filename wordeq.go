@@ -1,6 +1,6 @@
 // Package wordeq turns dense word embeddings into sparse ones that people can read:
 //
-//	carbon = 0.79 * nitrogen - 0.38 * CAPITALIZATION + 0.3 * fossil + ...
+//	running = 0.77 * run + 0.5 * PARTICIPLE + 0.21 * jogging
 //
 // [Encode] does the whole job, [BuildBasis] its first half, and [Solve] the bare lasso under it.
 // [EncodeFile] is for vocabularies of any size.
@@ -12,47 +12,80 @@ import (
 	"fmt"
 
 	"github.com/wordeq/wordeq/basis"
-	"github.com/wordeq/wordeq/internal/backends"
+	"github.com/wordeq/wordeq/internal/coding"
+	"github.com/wordeq/wordeq/internal/engine"
+	"github.com/wordeq/wordeq/internal/stream"
 	"github.com/wordeq/wordeq/lasso"
-	"github.com/wordeq/wordeq/matrix"
 	"github.com/wordeq/wordeq/model"
 )
 
 const (
-	// DefaultAlpha is the paper's, which gives a word about 20 terms with the axes.
+	// DefaultAlpha is the paper's, which gives a word about 7 terms apart from the axes.
 	DefaultAlpha = 0.35
-	// DefaultTop is how many frequent words the paper builds its basis from.
+	// DefaultTop is how many frequent words a basis is built from.
 	DefaultTop = 30_000
 )
 
-// Options shape a job. The zero value is the paper's method.
+// Errors and warnings that another setting can mend.
+var (
+	ErrForeignBasis  = coding.ErrForeignBasis  // see Options.TrustBasis
+	ErrNoneListed    = stream.ErrNoneListed    // see Options.Only
+	ErrNoFrequencies = stream.ErrNoFrequencies // see Options.Frequencies
+	ErrNoOrder       = stream.ErrNoOrder       // a warning; see Options.Frequencies
+	ErrUnnamedRows   = coding.ErrUnnamedRows   // a warning; see vectors.Options.Words
+	ErrUnconverged   = engine.ErrUnconverged   // a warning; see Alpha and Tolerance
+)
+
+// EmptyCodesError is the warning that most codes are empty. Its field Better is an α that suits them.
+type EmptyCodesError = engine.EmptyCodesError
+
+// Options shape a job. The zero value is the readable method.
 type Options struct {
-	lasso.Params               // here, an Alpha of 0 means DefaultAlpha
-	Backend      lasso.Backend // nil means the fastest of this build
+	// An Alpha of 0 means DefaultAlpha, or a smaller one if that would leave many words of a readable
+	// basis with no term. The readable method is nonnegative and refitted whatever these say.
+	lasso.Params
+	Signed  bool // allow the readable method negative terms
+	NoRefit bool // keep its lasso's codes as they are
 
-	Only []string // encode just these words, which does not change the basis; nil means all
+	Backend lasso.Backend // nil means a GPU, if this build has one and the job is large enough to gain
+	Only    []string      // encode just these words, which does not change the basis; nil means all
 
+	Paper       bool              // the paper's method, which any Select but the zero one implies
 	Top         int               // the words that the basis is built from; 0 means DefaultTop
 	Frequencies basis.Frequencies // what makes them the top ones; nil means the source's order, if it seems fit
-	Size        int               // basis words; 0 means basis.DefaultSize, or as many as there can be
-	NoGrammar   bool              // no axes, and no filter for English
+	Size        int               // basis words; 0 means every lemma, or basis.DefaultSize for the paper's method
+	NoGrammar   bool              // no forms or axes of grammar, and no lexicon
 	Lexicon     *basis.Lexicon    // nil means the built-in English one
 	Select      basis.Selection
 	BasisWords  []string     // the columns, in place of Size and Select
-	Axes        []basis.Axis // added to the grammar axes, or in the place of their namesakes
+	Axes        []basis.Axis // signed projections, added to the grammar or in the place of their namesakes
 
 	Basis      *model.Model // a basis to reuse, which takes the place of the group above
 	TrustBasis bool         // skip the check that Basis came from the same embedding
 
 	Notice   func(text string)                 // may be nil
+	Warn     func(error)                       // takes the notices that have a type; nil means Notice
 	Progress func(stage string, share float64) // may be nil; the stages are those of Seconds
 }
 
+// SolvedAs returns the options with which a model's words were solved.
+func SolvedAs(m *model.Model) Options {
+	o := Options{Basis: m, Signed: !m.Meta.NonNegative, NoRefit: !m.Meta.Refit}
+	o.Params = lasso.Params{Alpha: m.Meta.Alpha, Tolerance: m.Meta.Tolerance, Refit: m.Meta.Refit, Terms: m.Meta.Terms}
+	if m.Meta.NonNegative {
+		o.Penalty = lasso.NonNegative
+	}
+	return o
+}
+
 func (o Options) complete() (Options, error) {
-	o.Alpha, o.Top = cmp.Or(o.Alpha, DefaultAlpha), cmp.Or(o.Top, DefaultTop)
-	o.Params = o.WithDefaults()
+	o.Top = cmp.Or(o.Top, DefaultTop)
+	o.Paper = o.Paper || o.Select != basis.Paper
 	if o.Notice == nil {
 		o.Notice = func(string) {}
+	}
+	if notice := o.Notice; o.Warn == nil {
+		o.Warn = func(warning error) { notice(warning.Error()) }
 	}
 	if o.Progress == nil {
 		o.Progress = func(string, float64) {}
@@ -60,21 +93,36 @@ func (o Options) complete() (Options, error) {
 	if o.Top < 0 {
 		return o, fmt.Errorf("a basis cannot be built from %d words", o.Top)
 	}
-	return o, o.Check()
+	return o, o.params().Check()
 }
 
-// load puts atoms on the backend, which it chooses if need be.
-func (o *Options) load(atoms matrix.Dense) (coder *lasso.Coder, err error) {
-	if o.Backend, err = o.backend(); err != nil {
-		return nil, err
+// params returns the problem on o.Basis, or the bare one if there is none.
+func (o Options) params() lasso.Params {
+	p := o.Params
+	if o.Basis == nil || !o.Basis.IsReadable() {
+		p.Alpha = cmp.Or(p.Alpha, DefaultAlpha)
+		return p.WithDefaults()
 	}
-	return lasso.NewCoder(o.Backend, atoms)
+	p.Alpha = cmp.Or(p.Alpha, o.Basis.Meta.DefaultAlpha, DefaultAlpha)
+	if !o.Signed {
+		p.Penalty = lasso.NonNegative
+	}
+	p.Refit = !o.NoRefit
+	if p.Refit && p.Terms == 0 {
+		p.Floor = cmp.Or(p.Floor, basis.Floor(p.Alpha))
+	}
+	return p.WithDefaults()
 }
 
-// backend returns o.Backend, or else the fastest of this build.
-func (o Options) backend() (lasso.Backend, error) {
-	if o.Backend != nil {
-		return o.Backend, nil
+func (o Options) checkAlphas(alphas []float64) error {
+	for _, o.Alpha = range alphas {
+		if err := o.Check(); err != nil {
+			return err
+		}
 	}
-	return backends.Request{Notice: o.Notice}.Backend()
+	return nil
+}
+
+func (o Options) stage(name string) func(share float64) {
+	return func(share float64) { o.Progress(name, share) }
 }

@@ -9,29 +9,63 @@ import (
 
 // Space takes raw vectors into the space of a basis. It is safe for concurrent use.
 type Space struct {
-	mean  []float32
-	axes  simd.Rows[float32]
-	index []int32
+	mean      []float32
+	direction []float32 // nil if there is none
+	axes      simd.Rows[float32]
+	index     []int32
 }
 
 // NewSpace takes a mean and orthonormal axes.
 func NewSpace(mean []float32, axes matrix.Dense) *Space {
-	return &Space{mean, simd.PadRows(axes.Data, len(mean)), simd.Sequence(axes.Rows)}
+	return &Space{mean: mean, axes: simd.PadRows(axes.Data, len(mean)), index: simd.Sequence(axes.Rows)}
 }
 
-// Split centres raw vectors and scales them to unit length. It returns their projections on
-// the axes, and the remainders for the lasso. A zero vector stays zero.
-func (s *Space) Split(raw matrix.Dense) (terms, remainders matrix.Dense) {
-	terms, remainders = matrix.NewDense(raw.Rows, s.axes.Count), matrix.NewDense(raw.Rows, raw.Cols)
-	v := make([]float32, s.axes.Stride)
-	for i := range raw.Rows {
-		if slices.ContainsFunc(raw.Row(i), func(x float32) bool { return x != 0 }) {
-			centre(v, raw.Row(i), s.mean)
-			s.project(v, terms.Row(i), v)
-			copy(remainders.Row(i), v)
+// Without returns the space that also projects a unit direction out of each centred vector. nil is none.
+func (s Space) Without(direction []float32) *Space {
+	s.direction = direction
+	return &s
+}
+
+// Centred returns the space for vectors that have no mean to take off.
+func (s Space) Centred() *Space {
+	s.mean = make([]float32, len(s.mean))
+	return &s
+}
+
+// Splitter returns a function for one goroutine. It centres a raw vector and scales it to unit
+// length, sets terms to its projections on the axes and remainder to the rest, and returns the
+// length that it had. A zero vector stays zero.
+func (s *Space) Splitter() func(remainder, terms, raw []float32) (length float64) {
+	padded := make([]float32, s.axes.Stride)
+	return func(remainder, terms, raw []float32) float64 {
+		switch {
+		case !slices.ContainsFunc(raw, func(x float32) bool { return x != 0 }):
+			clear(remainder)
+			clear(terms)
+			return 0
+		case s.axes.Count == 0:
+			return s.centre(remainder, raw)
 		}
+		length := s.centre(padded[:len(raw)], raw)
+		s.project(padded, terms, padded)
+		copy(remainder, padded)
+		return length
 	}
-	return terms, remainders
+}
+
+func (s *Space) centre(dst, raw []float32) float64 {
+	length := simd.Centre(dst, raw, s.mean)
+	if s.direction == nil {
+		return length
+	}
+	along := float32(simd.Dot(dst, s.direction))
+	for k, x := range s.direction {
+		dst[k] -= along * x
+	}
+	if simd.Norm(dst) <= shortestAtom { // only rounding is left
+		clear(dst)
+	}
+	return length * simd.Normalize(dst)
 }
 
 // project splits a padded vector into its terms on the axes and the rest, which may be v itself.
@@ -40,9 +74,4 @@ func (s *Space) project(rest, terms, v []float32) {
 	simd.Subtract(rest, v, s.axes, s.index, terms)
 }
 
-func centre(dst, raw, mean []float32) {
-	for k, x := range raw {
-		dst[k] = x - mean[k]
-	}
-	simd.Normalize(dst)
-}
+func centre(dst, raw, mean []float32) { simd.Centre(dst[:len(raw)], raw, mean) }

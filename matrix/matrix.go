@@ -93,12 +93,21 @@ func (m *Sparse) Add(column int32, value float32) {
 // EndRow makes a row of the values added since the last.
 func (m *Sparse) EndRow() { m.Ends = append(m.Ends, int64(len(m.Data))) }
 
-// Append adds a copy of the rows of other.
-func (m *Sparse) Append(other Sparse) {
-	for _, end := range other.Ends {
-		m.Ends = append(m.Ends, int64(len(m.Data))+end)
+// Append adds a copy of the rows of others, growing once for them all.
+func (m *Sparse) Append(others ...Sparse) {
+	rows, values := 0, 0
+	for _, other := range others {
+		rows += other.Rows()
+		values += len(other.Data)
 	}
-	m.Indices, m.Data = append(m.Indices, other.Indices...), append(m.Data, other.Data...)
+	m.Ends, m.Indices, m.Data = slices.Grow(m.Ends, rows), slices.Grow(m.Indices, values), slices.Grow(m.Data, values)
+	for _, other := range others {
+		start := m.Offset(m.Rows())
+		for _, end := range other.Ends {
+			m.Ends = append(m.Ends, start+end)
+		}
+		m.Indices, m.Data = append(m.Indices, other.Indices...), append(m.Data, other.Data...)
+	}
 }
 
 // Check returns an error unless the fields describe a matrix.

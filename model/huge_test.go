@@ -30,6 +30,7 @@ func TestAModelOfOverTwoBillionTerms(t *testing.T) {
 	}
 	row.Codes.EndRow()
 	for i := range words {
+		row.Codes.Data = slices.Clone(row.Codes.Data)
 		row.Words, row.Codes.Data[columns-1] = []string{strconv.Itoa(i)}, float32(i)
 		must(t, w.Append(row))
 	}

@@ -5,9 +5,9 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"math"
 	"slices"
 
+	"github.com/wordeq/wordeq/internal/simd"
 	"github.com/wordeq/wordeq/matrix"
 )
 
@@ -51,6 +51,7 @@ type Meta struct {
 	Solver      string  `json:"solver,omitempty"`
 	NonNegative bool    `json:"nonneg,omitempty"`
 	Refit       bool    `json:"refit,omitempty"`
+	Floor       float64 `json:"floor,omitempty"` // the refit drops lighter terms
 	Terms       int     `json:"terms,omitempty"` // the most word terms of a code, in place of Alpha
 
 	// Gains is what the k-th term of 99% of random directions stays under. An explained model's
@@ -71,10 +72,20 @@ type Rows struct {
 	Scale, Error []float32
 }
 
-// Append adds a copy of some words.
-func (m *Model) Append(rows Rows) {
-	m.Words, m.Scale, m.Error = append(m.Words, rows.Words...), append(m.Scale, rows.Scale...), append(m.Error, rows.Error...)
-	m.Codes.Append(rows.Codes)
+// Append adds a copy of some words, growing the model once for all the parts.
+func (m *Model) Append(parts ...Rows) {
+	count, codes := 0, make([]matrix.Sparse, len(parts))
+	for i, part := range parts {
+		count += len(part.Words)
+		codes[i] = part.Codes
+	}
+	m.Codes.Append(codes...)
+	m.Words, m.Scale, m.Error = slices.Grow(m.Words, count), slices.Grow(m.Scale, count), slices.Grow(m.Error, count)
+	for _, part := range parts {
+		m.Words = append(m.Words, part.Words...)
+		m.Scale = append(m.Scale, part.Scale...)
+		m.Error = append(m.Error, part.Error...)
+	}
 }
 
 // Basis returns a model with the same columns and settings, and no words.
@@ -97,20 +108,20 @@ func (m *Model) Check() error {
 	case m.IsExplained() && len(m.Direction) != len(m.Mean) || !m.IsExplained() && m.Direction != nil:
 		return fmt.Errorf("a direction of %d numbers does not suit the model", len(m.Direction))
 	}
-	return cmp.Or(m.Atoms.Check(), checkFinite(m.Atoms.Data, m.Mean, m.Direction), Rows{m.Words, m.Codes, m.Scale, m.Error}.check(columns))
+	return cmp.Or(m.Atoms.Check(), Rows{m.Words, m.Codes, m.Scale, m.Error}.checkCounts(),
+		checkFinite(m.Atoms.Data, m.Mean, m.Direction, m.Codes.Data, m.Scale, m.Error), m.Codes.Check())
 }
 
-func (r Rows) check(columns int) error {
+func (r Rows) checkCounts() error {
 	if rows := len(r.Words); r.Codes.Rows() != rows || len(r.Scale) != rows || len(r.Error) != rows {
 		return fmt.Errorf("%d words have %d codes, %d scales and %d errors", rows, r.Codes.Rows(), len(r.Scale), len(r.Error))
 	}
-	r.Codes.Cols = columns
-	return cmp.Or(checkFinite(r.Codes.Data, r.Scale, r.Error), r.Codes.Check())
+	return nil
 }
 
 func checkFinite(lists ...[]float32) error {
 	for _, values := range lists {
-		if slices.ContainsFunc(values, func(x float32) bool { return !(math.Abs(float64(x)) <= math.MaxFloat32) }) {
+		if !simd.Finite(values) {
 			return errors.New("a value is not finite")
 		}
 	}

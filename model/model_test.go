@@ -68,6 +68,8 @@ func TestSaveAndWriterGiveTheSameFile(t *testing.T) {
 		t.Error("the model changed")
 	}
 
+	defer func(most int) { *model.MostHeldTerms = most }(*model.MostHeldTerms)
+	*model.MostHeldTerms = len(m.Codes.Data) / 2 // the other half goes by way of the disk
 	w, err := model.NewWriter(streamed, m)
 	must(t, err)
 	for from := 0; from < len(m.Words); from += 100 {

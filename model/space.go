@@ -2,8 +2,10 @@ package model
 
 import (
 	"errors"
+	"fmt"
 
 	"github.com/wordeq/wordeq/internal/simd"
+	"github.com/wordeq/wordeq/matrix"
 )
 
 // Space is a way to see a model's words as vectors.
@@ -27,4 +29,32 @@ var ErrNoAtoms = errors.New("a forest has no atoms")
 // Rebuild sets dst, which is as wide as an atom, to the weighted sum of some columns' atoms.
 func (m *Model) Rebuild(dst []float32, columns []int32, weights []float32) {
 	simd.Combine(dst, m.Atoms.Data, columns, weights)
+}
+
+// Width returns how many numbers a word has in a space.
+func (m *Model) Width(space Space) int {
+	if space == Rebuilt && !m.IsForest() {
+		return m.Atoms.Cols
+	}
+	return len(m.Labels)
+}
+
+// Expand sets the rows of dst to the vectors of the words from first on.
+func (m *Model) Expand(dst matrix.Dense, first int, space Space) error {
+	if space == Rebuilt && m.IsForest() {
+		return fmt.Errorf("%w, so it has no rebuilt space", ErrNoAtoms)
+	}
+	for i := range dst.Rows {
+		vector := dst.Row(i)
+		columns, weights := m.Codes.Row(first + i)
+		if space == Rebuilt {
+			m.Rebuild(vector, columns, weights)
+			continue
+		}
+		clear(vector)
+		for k, column := range columns {
+			vector[column] = weights[k]
+		}
+	}
+	return nil
 }

@@ -1,9 +1,11 @@
 package vectors
 
 import (
+	"cmp"
 	"context"
 	"io"
 
+	"github.com/wordeq/wordeq/internal/parallel"
 	"github.com/wordeq/wordeq/matrix"
 )
 
@@ -66,5 +68,21 @@ func (m *memory) Next(context.Context) (Chunk, error) {
 		return Chunk{}, io.EOF
 	}
 	m.done = true
+	if err := m.checkValues(); err != nil {
+		return Chunk{}, err
+	}
 	return m.all, nil
+}
+
+// checkValues names the first row that is not finite. A matrix that does not fit its words is left to the caller.
+func (m *memory) checkValues() error {
+	all, rows := m.all.Vectors, ChunkRows(max(m.Width(), 1))
+	if all.Check() != nil || all.Rows != len(m.all.Words) {
+		return nil
+	}
+	errs := make([]error, all.Rows/rows+1)
+	parallel.Chunks(all.Rows, rows, func(from, to int) {
+		errs[from/rows] = finite(Chunk{Words: m.all.Words[from:to], Vectors: all.Slice(from, to)}, "row", from).err
+	})
+	return cmp.Or(errs...)
 }

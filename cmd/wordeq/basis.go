@@ -27,9 +27,12 @@ func basisCommand() *cli.Command {
 			if err := ui.save(seconds, func() error { return m.Save(c.Context, path) }); err != nil {
 				return err
 			}
-			axes, size := m.Meta.Axes, len(m.Labels)-m.Meta.Axes
+			axes, size, kind := m.Meta.Axes, len(m.Labels)-m.Meta.Axes, "axes"
+			if m.Meta.Forms > 0 {
+				kind = "forms and axes"
+			}
 			return ui.result(map[string]any{"axes": axes, "size": size, "top": m.Meta.Top, "seconds": seconds},
-				fmt.Sprintf("%s: %d axes and %d words, from the top %d (%.2f s)", path, axes, size, m.Meta.Top, seconds["total"]))
+				fmt.Sprintf("%s: %d %s, and %d words from the top %d (%.2f s)", path, axes, kind, size, m.Meta.Top, seconds["total"]))
 		}),
 	}
 }

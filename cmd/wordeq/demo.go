@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"fmt"
 	"math"
-	"slices"
 	"strings"
 
 	"github.com/urfave/cli/v2"
@@ -12,23 +11,11 @@ import (
 	"github.com/wordeq/wordeq"
 	"github.com/wordeq/wordeq/internal/output"
 	"github.com/wordeq/wordeq/internal/sample"
-	"github.com/wordeq/wordeq/model"
 	"github.com/wordeq/wordeq/search"
 	"github.com/wordeq/wordeq/vectors"
 )
 
-// exhibit is a group of equations, each cut to its first few terms.
-type exhibit struct {
-	title    string
-	words    []string
-	terms    int
-	hideAxes bool
-}
-
-var exhibits = []exhibit{
-	{"Meaning: the largest word terms", strings.Fields("hurricane submarine Einstein piano volcano vampire Amazon dentist"), 3, true},
-	{"Grammar: the largest terms of any kind", strings.Fields("teachers playing helped Africa"), 2, false},
-}
+var demoWords = strings.Fields("running teachers Mozart hurricane submarine piano vampire dentist Africa")
 
 func demoCommand() *cli.Command {
 	return &cli.Command{
@@ -39,7 +26,7 @@ func demoCommand() *cli.Command {
 			"wordeq demo",
 			"wordeq demo winter Einstein --alpha 0.2",
 			"wordeq demo -o demo.npz"),
-		Flags:  append([]cli.Flag{outputFlag("the model")}, solverFlags()...),
+		Flags:  append([]cli.Flag{outputFlag("the model"), methodFlag()}, solverFlags()...),
 		Action: withConsole(demo),
 	}
 }
@@ -69,36 +56,21 @@ func demo(c *cli.Context, ui *console) error {
 		return err
 	}
 
-	shown := exhibits
+	shown := demoWords
 	if c.Args().Present() {
-		shown = []exhibit{{"Whole equations", c.Args().Slice(), len(m.Labels), false}}
+		shown = c.Args().Slice()
 	}
 	lines := []string{fmt.Sprintf("Chose %d basis words and encoded %d words (%s, %.1f s).",
-		len(m.Labels)-m.Meta.Axes, report.Words, report.Backend, report.Seconds["total"])}
+		len(m.Labels)-m.Meta.Axes, report.Words, report.Backend, report.Seconds["total"]), ""}
 	space, all := search.New(m), []search.Answer{}
-	var unknown error
-	for _, x := range shown {
-		var queries []search.Query
-		queries, unknown = findAll(x.words, ui, space.Find)
-		lines = append(lines, "", x.title)
-		for _, q := range queries {
-			all, lines = append(all, space.Answer(q, 0)), append(lines, wrap(x.abridge(q.Equation))...)
-		}
+	queries, unknown := findAll(shown, ui, space.Find)
+	for _, q := range queries {
+		all = append(all, space.Answer(q, 0))
+		lines = append(lines, equationLines(m, q.Equation, 0)...)
 	}
-	lines = append(lines, "", "Try other words: wordeq demo winter Mozart", "Or your own vectors: wordeq encode VECTORS -o MODEL.npz")
+	lines = append(lines, "", "Try other words: wordeq demo winter Einstein", "Or your own vectors: wordeq encode VECTORS -o MODEL.npz")
 	return cmp.Or(ui.result(struct {
 		wordeq.Report
 		Equations []search.Answer `json:"equations"`
 	}{report, all}, lines...), unknown)
-}
-
-func (x exhibit) abridge(e model.Equation) []string {
-	whole := len(e.Terms)
-	e.Terms = slices.DeleteFunc(slices.Clone(e.Terms), func(t model.Term) bool { return t.Axis && x.hideAxes })
-	e.Terms = e.Terms[:min(len(e.Terms), x.terms)]
-	parts := e.Parts()
-	if parts[0] = "  " + parts[0]; len(e.Terms) < whole {
-		parts = append(parts, "+ ...")
-	}
-	return parts
 }

@@ -17,9 +17,10 @@ func encodeCommand() *cli.Command {
 		Description: examples(vectorsHelp,
 			"wordeq encode wiki-news-300d-1M.vec -o en.npz",
 			"wordeq encode wiki-news-300d-1M.vec -o fine.npz --basis en.npz --alpha 0.1",
-			"wordeq encode cc.de.300.vec.gz -o de.npz --no-grammar --limit 200000",
+			"wordeq encode cc.de.300.vec.gz -o de.npz --limit 200000",
+			"wordeq encode wiki-news-300d-1M.vec -o paper.npz --method paper",
 			"wordeq encode cc.en.300.bin -o mine.npz --only words.txt",
-			"wordeq encode gpt2/model.safetensors --words gpt2/vocab.json -o gpt2.npz"),
+			"wordeq encode gpt2 -o gpt2.npz"),
 		Flags: slices.Concat([]cli.Flag{outputFlag("the model"), onlyFlag()}, inputFlags(), basisFlags(), reuseFlags(), solverFlags()),
 		Action: withVectors(func(c *cli.Context, ui *console, source vectors.Source, o wordeq.Options, path string) error {
 			report, err := wordeq.EncodeFile(c.Context, source, path, o)

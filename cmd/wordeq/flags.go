@@ -50,16 +50,21 @@ func onlyFlag() cli.Flag {
 	return &cli.StringFlag{Name: "only", Usage: "take only the words that `FILE` lists, one a line"}
 }
 
+var methods = []string{model.MethodReadable, "paper"}
+
+func methodFlag() cli.Flag { return choiceFlag("method", methods) }
+
 func basisFlags() []cli.Flag {
 	return []cli.Flag{
+		methodFlag(),
 		&cli.IntFlag{Name: "top", Value: wordeq.DefaultTop, Usage: "build the basis from the `N` most frequent words", Action: upTo("top", many)},
-		&cli.IntFlag{Name: "size", Usage: "choose `N` basis words", DefaultText: fmt.Sprint(basis.DefaultSize), Action: upTo("size", many)},
-		choiceFlag("select", basis.Selections),
+		&cli.IntFlag{Name: "size", Usage: "keep `N` basis words", DefaultText: fmt.Sprintf("every lemma; %d for --method paper", basis.DefaultSize), Action: upTo("size", many)},
+		&cli.StringFlag{Name: "select", Usage: "choose the basis words of --method paper by `NAME`: one of paper, cover", Action: oneOf("select", basis.Selections)},
 		&cli.StringFlag{Name: "basis-words", Usage: "take the basis words from `FILE`, one a line"},
 		&cli.StringFlag{Name: "axes", Usage: "add or replace axes by `FILE`, with lines such as GENDER: man:woman king:queen"},
 		&cli.StringFlag{Name: "frequencies", Usage: "find the most frequent words by `FILE`: a word and its count a line"},
 		&cli.StringFlag{Name: "pos", Usage: "take parts of speech from `FILE`: a word and its tag a line"},
-		switchFlag("no-grammar", "use no grammar axes and no English filter"),
+		switchFlag("no-grammar", "use no grammar and no English lexicon"),
 	}
 }
 
@@ -74,8 +79,8 @@ func solverFlags() []cli.Flag {
 	return []cli.Flag{
 		&cli.Float64Flag{Name: "alpha", Value: wordeq.DefaultAlpha, Usage: "the penalty `α`; a larger one gives fewer terms"},
 		&cli.Float64Flag{Name: "tol", Value: lasso.DefaultTolerance, Usage: "stop each code at this relative duality `GAP`"},
-		switchFlag("nonneg", "allow no negative terms, apart from the axes"),
-		switchFlag("refit", "refit each code's terms by least squares"),
+		switchFlag("nonneg", "allow no negative terms, apart from the axes (on in the readable method, unless =false)"),
+		switchFlag("refit", "refit each code's terms by least squares (on in the readable method, unless =false)"),
 		&cli.IntFlag{Name: "terms", Usage: "give each code at most `K` word terms, refitted, in place of --alpha", DefaultText: "no limit", Action: upTo("terms", many)},
 		choiceFlag("backend", backends.Names),
 		&cli.IntSliceFlag{Name: "devices", Usage: "share the job among the GPUs in `LIST`, such as 0,1", DefaultText: "the first"},
@@ -85,13 +90,16 @@ func solverFlags() []cli.Flag {
 }
 
 func choiceFlag(name string, choices []string) cli.Flag {
-	list := strings.Join(choices, ", ")
-	return &cli.StringFlag{Name: name, Value: choices[0], Usage: "`NAME`: one of " + list, Action: func(c *cli.Context, choice string) error {
+	return &cli.StringFlag{Name: name, Value: choices[0], Usage: "`NAME`: one of " + strings.Join(choices, ", "), Action: oneOf(name, choices)}
+}
+
+func oneOf(name string, choices []string) func(*cli.Context, string) error {
+	return func(c *cli.Context, choice string) error {
 		if !slices.Contains(choices, choice) {
-			return usagef(c, "--%s must be one of %s, not %q", name, list, choice)
+			return usagef(c, "--%s must be one of %s, not %q", name, strings.Join(choices, ", "), choice)
 		}
 		return nil
-	}}
+	}
 }
 
 func upTo(name string, most int) func(*cli.Context, int) error {
@@ -107,7 +115,7 @@ func upTo(name string, most int) func(*cli.Context, int) error {
 var overrides = [][]string{
 	{"basis", "top", "size", "frequencies", "pos", "no-grammar", "select", "basis-words", "axes", "methods"},
 	{"basis-words", "size", "select", "methods"},
-	{"methods", "select", "refit", "nonneg"},
+	{"methods", "method", "select", "refit", "nonneg"},
 	{"no-grammar", "pos"},
 	{"terms", "alpha"},
 }
@@ -117,7 +125,12 @@ func jobOptions(c *cli.Context, ui *console) (o wordeq.Options, err error) {
 	o = wordeq.Options{
 		Top: c.Int("top"), Size: c.Int("size"), NoGrammar: c.Bool("no-grammar"), TrustBasis: c.Bool("trust-basis"),
 		Select: basis.Selection(max(slices.Index(basis.Selections, c.String("select")), 0)),
-		Notice: ui.notice, Progress: ui.progress,
+		Paper:  c.String("method") == "paper" || c.IsSet("select"),
+		Signed: c.IsSet("nonneg") && !c.Bool("nonneg"), NoRefit: c.IsSet("refit") && !c.Bool("refit"),
+		Notice: ui.notice, Progress: ui.progress, Warn: func(warning error) { ui.notice(warning.Error() + adviceFor(warning)) },
+	}
+	if c.IsSet("select") && c.IsSet("method") && c.String("method") != "paper" {
+		return o, usagef(c, "--select has no effect with --method %s", c.String("method"))
 	}
 	if o.Params, err = solverParams(c); err != nil {
 		return o, usagef(c, "%v", err)
@@ -134,7 +147,7 @@ func jobOptions(c *cli.Context, ui *console) (o wordeq.Options, err error) {
 		}
 	}
 	if c.String("backend") != "" { // a command without the flag solves nothing, and need not wake a GPU
-		o.Backend, err = chooseBackend(c, ui)
+		o.Backend, err = chooseBackend(c)
 	}
 	if err == nil && c.IsSet("pos") {
 		o.Lexicon, err = basis.ReadLexicon(c.Context, c.String("pos"), columnChoices(c)...)
@@ -154,14 +167,18 @@ func jobOptions(c *cli.Context, ui *console) (o wordeq.Options, err error) {
 	if err == nil && c.IsSet("basis") {
 		o.Basis, err = model.Load(c.String("basis"))
 	}
+	if err == nil && o.Basis != nil && c.IsSet("method") && o.Paper == o.Basis.IsReadable() {
+		err = usagef(c, "--basis brings its own method, and it is not %s", c.String("method"))
+	}
 	return o, err
 }
 
-func chooseBackend(c *cli.Context, ui *console) (lasso.Backend, error) {
+// chooseBackend returns nil for auto, which depends on the size of the job.
+func chooseBackend(c *cli.Context) (lasso.Backend, error) {
 	if c.IsSet("devices") && c.String("backend") == "cpu" {
 		return nil, usagef(c, "--devices has no effect with --backend cpu")
 	}
-	return backends.Request{Name: c.String("backend"), Devices: c.IntSlice("devices"), Notice: ui.notice}.Backend()
+	return backends.Named(c.String("backend"), c.IntSlice("devices"))
 }
 
 func solverParams(c *cli.Context) (lasso.Params, error) {
@@ -178,7 +195,11 @@ func solverParams(c *cli.Context) (lasso.Params, error) {
 	if c.IsSet("tol") && p.Tolerance == 0 {
 		return p, errors.New("the tolerance must lie between 0 and 1, not 0")
 	}
-	return p, p.Check()
+	err := p.Check()
+	if !c.IsSet("alpha") {
+		p.Alpha = 0 // which leaves the library free to choose
+	}
+	return p, err
 }
 
 // prepare returns a job's options and the path of its output, which is safe to write.

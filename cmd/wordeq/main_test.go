@@ -27,9 +27,9 @@ func TestMain(m *testing.M) { testscript.Main(m, map[string]func(){"wordeq": mai
 // TestScripts runs the program as users do, by the scripts in testdata.
 func TestScripts(t *testing.T) {
 	testscript.Run(t, testscript.Params{Dir: "testdata", Cmds: map[string]func(*testscript.TestScript, bool, []string){
-		"fails": fails, "sample": writeSample, "matrix": writeMatrix, "codes": checkCodes, "labels": checkLabels,
+		"fails": fails, "within": within, "sample": writeSample, "matrix": writeMatrix, "codes": checkCodes, "labels": checkLabels,
 	}, Condition: func(name string) (bool, error) {
-		_, err := backends.Request{Name: "cuda"}.Backend()
+		_, err := backends.Named("cuda", nil)
 		return map[string]bool{"cuda": err == nil, "emulated": os.Getenv("EMULATED") != ""}[name], nil
 	}, Setup: func(env *testscript.Env) error {
 		env.Setenv("LD_LIBRARY_PATH", os.Getenv("LD_LIBRARY_PATH")) // where the CUDA build finds its driver
@@ -45,6 +45,13 @@ func fails(ts *testscript.TestScript, _ bool, args []string) {
 	message := ts.ReadFile("stderr")
 	if !ok || strconv.Itoa(exit.ExitCode()) != args[0] || strings.Count(message, "\n") != 1 || !strings.Contains(message, args[1]) {
 		ts.Fatalf("got %v and %q", exit, message)
+	}
+}
+
+// within PART WHOLE requires one file, which is not empty, to be a part of another.
+func within(ts *testscript.TestScript, _ bool, args []string) {
+	if part, whole := ts.ReadFile(args[0]), ts.ReadFile(args[1]); part == "" || !strings.Contains(whole, part) {
+		ts.Fatalf("%q is not in %q", part, whole)
 	}
 }
 

@@ -26,10 +26,10 @@ func sweepCommand() *cli.Command {
 		Name:      "sweep",
 		Usage:     "encode at many α, for the curve of error against nonzeros",
 		ArgsUsage: "VECTORS",
-		Description: examples("The vectors are read once and held in memory. A method is paper, cover or learn,\n"+
+		Description: examples("The vectors are read once and held in memory. A method is readable, paper, cover or learn,\n"+
 			"with +refit or +nonneg if you like.",
 			"wordeq sweep en.vec --alphas 0.1,0.2,0.35 -o sweep.csv --plot sweep.svg",
-			"wordeq sweep en.vec --methods paper,cover+refit,learn --sample 3000 --plot sweep.png",
+			"wordeq sweep en.vec --methods readable,paper,cover+refit,learn --sample 3000 --plot sweep.png",
 			"wordeq sweep en.vec --eval questions-words.txt --space rebuilt --save-models models"),
 		Flags: slices.Concat([]cli.Flag{
 			outputFlag("the table, as CSV,"),
@@ -105,8 +105,9 @@ func sweepPlan(c *cli.Context, ui *console) (wordeq.Plan, error) {
 		m := wordeq.Method{Name: name, Options: o}
 		for i, part := range strings.Split(name, "+") {
 			switch selection := slices.Index(basis.Selections, part); {
+			case i == 0 && part == model.MethodReadable:
 			case i == 0 && selection >= 0:
-				m.Select = basis.Selection(selection)
+				m.Paper, m.Select = true, basis.Selection(selection)
 			case i == 0 && part == "learn":
 				m.Learned = true
 			case i > 0 && part == "refit":
@@ -114,7 +115,7 @@ func sweepPlan(c *cli.Context, ui *console) (wordeq.Plan, error) {
 			case i > 0 && part == "nonneg":
 				m.Penalty = lasso.NonNegative
 			default:
-				return plan, usagef(c, "a method is paper, cover or learn, with +refit or +nonneg if you like, not %q", name)
+				return plan, usagef(c, "a method is readable, paper, cover or learn, with +refit or +nonneg if you like, not %q", name)
 			}
 		}
 		plan.Methods = append(plan.Methods, m)
@@ -126,7 +127,10 @@ func sweepPlan(c *cli.Context, ui *console) (wordeq.Plan, error) {
 }
 
 func methodName(o wordeq.Options) string {
-	name := basis.Selections[o.Select]
+	name := model.MethodReadable
+	if o.Paper {
+		name = basis.Selections[o.Select]
+	}
 	if o.Basis != nil || o.BasisWords != nil {
 		name = "given"
 	}

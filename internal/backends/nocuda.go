@@ -2,14 +2,14 @@
 
 package backends
 
-import (
-	"errors"
-
-	"github.com/wordeq/wordeq/lasso"
-)
+import "github.com/wordeq/wordeq/lasso"
 
 const hasCUDA = false
 
-func cuda([]int) (lasso.Backend, error) {
-	return nil, errors.New("this build of wordeq is for the CPU alone; run make cuda in its source folder to build one for GPUs")
+func cuda([]int) (lasso.Backend, error) { return nil, ErrCPUBuild }
+
+func start(backend lasso.Backend) (started lasso.Backend, release func()) { return backend, func() {} }
+
+func startFirstCard() (card lasso.Backend, check func() error, release func()) {
+	return nil, func() error { return ErrCPUBuild }, func() {}
 }

@@ -40,7 +40,7 @@ var fixture = sync.OnceValues(func() (*model.Model, vectors.Chunk) {
 			words.Words[i] += "!"
 		}
 	}
-	m, _, err := wordeq.Encode(context.Background(), vectors.InMemory(words), wordeq.Options{Size: 150})
+	m, _, err := wordeq.Encode(context.Background(), vectors.InMemory(words), wordeq.Options{Paper: true, Size: 150})
 	m = must(m, err)
 	for i, word := range awkward {
 		column := len(m.Labels) - 1 - i

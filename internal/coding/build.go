@@ -1,0 +1,107 @@
+package coding
+
+import (
+	"context"
+	"errors"
+	"fmt"
+
+	"github.com/wordeq/wordeq/basis"
+	"github.com/wordeq/wordeq/dictionary"
+	"github.com/wordeq/wordeq/internal/stream"
+	"github.com/wordeq/wordeq/matrix"
+	"github.com/wordeq/wordeq/model"
+)
+
+// With fewer words an atom, a learned dictionary would just store them.
+const leastWordsAnAtom = 4
+
+// ErrUnnamedRows is the warning that a matrix came with no words.
+var ErrUnnamedRows = errors.New("the rows have no names, so they go by their numbers, with no grammar")
+
+// Top is the most frequent words of a queue, from which a basis is built.
+type Top struct {
+	Words   []string
+	Vectors [][]float32 // raw
+
+	queue *stream.Queue
+	warn  func(error)
+}
+
+// ReadTop leaves the words that it reads in the queue.
+func ReadTop(ctx context.Context, q *stream.Queue, r stream.Ranking) (*Top, error) {
+	words, rows, err := q.TopWords(ctx, r)
+	if err == nil && len(words) == 0 {
+		err = errors.New("there are no words to build a basis from")
+	}
+	return &Top{words, rows, q, r.Warn}, err
+}
+
+// Build returns a model with no words, whose atoms are words.
+func (t *Top) Build(ctx context.Context, o basis.Options) (m *model.Model, err error) {
+	numbered := t.queue.Facts().Numbered
+	if numbered && !o.NoGrammar && o.Lexicon == nil {
+		t.warn(ErrUnnamedRows)
+		o.NoGrammar = true
+	}
+	if o.Named, err = t.queue.Find(ctx, o.Names()); err != nil {
+		return nil, err
+	}
+	b, err := basis.Build(ctx, blankRepeats(t.Words), t.Vectors, o)
+	if err != nil {
+		return nil, err
+	}
+	m = t.model(b, basis.Selections[o.Select])
+	if o.Readable {
+		m.Meta.Method, m.Meta.Select = model.MethodReadable, "lemmas"
+	}
+	if o.Words != nil {
+		m.Meta.Select = "list"
+	}
+	m.Meta.Version = m.FileVersion()
+	return m, nil
+}
+
+// Learn returns a model with no words, whose atoms a learns from these. A size of 0 is the default.
+func (t *Top) Learn(ctx context.Context, a dictionary.Alternation, size int, training model.Training, done func(round int, objective float64)) (*model.Model, error) {
+	b, signals, err := basis.Bare(t.Words, t.Vectors, func(text string) { t.warn(errors.New(text)) })
+	if err != nil {
+		return nil, err
+	}
+	if size == 0 {
+		size = min(basis.DefaultSize, max(signals.Rows/leastWordsAnAtom, 1))
+		if size < basis.DefaultSize {
+			t.warn(fmt.Errorf("there are %d atoms, not %d: %d words are too few to learn more", size, basis.DefaultSize, signals.Rows))
+		}
+	}
+	a.Signals = signals
+	if err := a.Learn(ctx, size, training.Rounds, training.Seed, done); err != nil {
+		return nil, err
+	}
+	b.Atoms, b.Lexicon = a.Atoms, "none"
+	for j := range size {
+		b.Labels = append(b.Labels, fmt.Sprint("atom", j))
+	}
+	m := t.model(b, model.SelectLearned)
+	m.Meta.Training = training
+	return m, nil
+}
+
+func (t *Top) model(b *basis.Basis, selection string) *model.Model {
+	meta := model.Meta{
+		Version: 1, Axes: b.Axes, Forms: b.Forms, Top: len(t.Words), Select: selection,
+		Lexicon: b.Lexicon, TypicalLength: b.TypicalLength, Numbered: t.queue.Facts().Numbered,
+	}
+	return &model.Model{Meta: meta, Labels: b.Labels, Atoms: b.Atoms, Mean: b.Mean, Codes: matrix.Sparse{Cols: len(b.Labels)}}
+}
+
+// blankRepeats lets only a name's first row be an atom, so that no two columns share a label.
+func blankRepeats(words []string) []string {
+	seen := make(map[string]bool, len(words))
+	for i, word := range words {
+		if seen[word] {
+			words[i] = ""
+		}
+		seen[word] = true
+	}
+	return words
+}

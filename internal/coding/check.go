@@ -1,0 +1,193 @@
+package coding
+
+import (
+	"errors"
+	"fmt"
+	"maps"
+	"math"
+	"math/rand/v2"
+	"slices"
+
+	"github.com/wordeq/wordeq/basis"
+	"github.com/wordeq/wordeq/internal/parallel"
+	"github.com/wordeq/wordeq/internal/simd"
+	"github.com/wordeq/wordeq/lasso"
+	"github.com/wordeq/wordeq/matrix"
+	"github.com/wordeq/wordeq/vectors"
+)
+
+const (
+	// The rarest 100,000 of spaCy's English vectors are typically 3.4 times shorter than the top ones.
+	mostLengthRatio = 4
+	// One of them alone may be far shorter still, though never much longer: by up to this logarithm.
+	shortOutlier = 2.5
+	// So many of a learned model's words are compared with their codes.
+	mostKnownRows = 3000
+	// The sample has from this many rows to twice as many. Half of it is enough to judge their fit.
+	sampleRows = 32
+	// Rows must come this share of the way from a random direction's fit to a basis word's.
+	leastFit = 0.15
+	// If a basis word's best cosine beats a random direction's by less, the fit shows nothing.
+	leastContrast = 0.08
+)
+
+// ErrForeignBasis is the error for vectors of another embedding than their basis. Their equations
+// would look fine and mean nothing.
+var ErrForeignBasis = errors.New("the basis is from another embedding, or a rotated or rescaled copy")
+
+// Check watches rows for any sign that they do not belong to the basis. The proof is that basis words
+// reproduce their atoms or, since no word can reproduce a learned atom, that the model's codes fit
+// their words. Where no such word comes, it judges a sample by its lengths and its fit.
+type Check struct {
+	encoder *Encoder
+	notice  func(string)
+
+	atoms  map[string]int32 // of the basis words that have yet to come; a name's later rows need not match
+	rows   map[string]int   // the same, in a learned model
+	proven bool
+
+	sample       [][]float32 // every stride-th row that is not zero
+	seen, stride int
+}
+
+// NewCheck returns a watcher for a queue.
+func (e *Encoder) NewCheck(notice func(string)) *Check {
+	m := e.model
+	c := &Check{encoder: e, notice: notice, atoms: maps.Clone(e.atomOf()), rows: map[string]int{}, stride: 1}
+	if m.IsLearned() && !e.Numbered {
+		for row, word := range slices.Backward(m.Words[:min(len(m.Words), mostKnownRows)]) {
+			c.rows[word] = row
+		}
+	}
+	return c
+}
+
+// Needs returns a test of whether a word's vector is evidence, which any goroutine may call.
+func (c *Check) Needs() func(word string) bool {
+	atoms, rows := c.encoder.atomOf(), maps.Clone(c.rows)
+	return func(word string) bool {
+		_, isAtom := atoms[word]
+		_, isRow := rows[word]
+		return isAtom || isRow
+	}
+}
+
+// See looks at the numbers of a bounded count of rows, however many pass.
+func (c *Check) See(chunk vectors.Chunk) error {
+	for i := 0; i < len(chunk.Words) && len(c.atoms)+len(c.rows) > 0; i++ {
+		if err := c.prove(chunk.Words[i], chunk.Vectors.Row(i)); err != nil {
+			return fmt.Errorf("%w: %w", ErrForeignBasis, err)
+		}
+	}
+	for i := 0; i < len(chunk.Words) && !c.proven; i++ {
+		c.seen++
+		if c.seen%c.stride == 0 {
+			c.keep(chunk.Vectors.Row(i))
+		}
+	}
+	return nil
+}
+
+func (c *Check) prove(word string, raw []float32) error {
+	e := c.encoder
+	if row, known := c.rows[word]; known && simd.Norm(raw) > 0 {
+		delete(c.rows, word)
+		c.proven = true
+		return e.CheckRow(row, raw)
+	}
+	own, isAtom := c.atoms[word]
+	if !isAtom || simd.Norm(raw) == 0 {
+		return nil
+	}
+	delete(c.atoms, word)
+	switch cosine := e.cosine(e.Split(raw).Signal, own); {
+	case cosine >= leastCosine:
+		c.proven = true
+	case !e.Numbered: // row 7 of one matrix need not be row 7 of another
+		return fmt.Errorf("%q has cosine %.3f with its own atom", word, cosine)
+	}
+	return nil
+}
+
+// keep adds a row to the sample, which it thins when full, so that it spans the whole input.
+func (c *Check) keep(raw []float32) {
+	if simd.Norm(raw) == 0 {
+		return
+	}
+	c.sample = append(c.sample, slices.Clone(raw))
+	if len(c.sample) == 2*sampleRows {
+		for i := range sampleRows {
+			c.sample[i] = c.sample[2*i+1]
+		}
+		c.sample = c.sample[:sampleRows]
+		c.stride *= 2
+	}
+}
+
+// End judges the sample, unless there was proof.
+func (c *Check) End() error {
+	if c.proven || len(c.sample) == 0 {
+		return nil
+	}
+	if err := c.compareLengths(); err != nil {
+		return err
+	}
+	const unchecked = "no basis word is among the vectors, and %s, so only their lengths show that they belong to the basis"
+	if len(c.sample) < sampleRows/2 {
+		c.notice(fmt.Sprintf(unchecked, "they are too few to judge by their fit"))
+		return nil
+	}
+	rows, random, words := c.bestCosines()
+	switch {
+	case words-random < leastContrast:
+		c.notice(fmt.Sprintf(unchecked, "its atoms fit any direction about as well as a word"))
+	case rows < random+leastFit*(words-random):
+		return fmt.Errorf("%w: the vectors fit it no better than random directions do (their nearest atom has cosine %.2f, against %.2f by chance and %.2f for a basis word)",
+			ErrForeignBasis, rows, random, words)
+	}
+	return nil
+}
+
+func (c *Check) compareLengths() error {
+	logLengths, count := 0.0, float64(len(c.sample))
+	for _, raw := range c.sample {
+		logLengths += math.Log(simd.Norm(raw))
+	}
+	length, typical := math.Exp(logLengths/count), c.encoder.model.Meta.TypicalLength
+	luck := math.Exp(shortOutlier / math.Sqrt(float64(c.seen)))
+	if max(length/typical, typical/length/luck) > mostLengthRatio {
+		return fmt.Errorf("%w: its vectors were about %.3g long and these are %.3g", ErrForeignBasis, typical, length)
+	}
+	return nil
+}
+
+// bestCosines returns the median cosine with the nearest atom: of the sample, of random directions,
+// and of basis words. The mean's direction is left out, as all rows would share what centring adds.
+func (c *Check) bestCosines() (rows, random, words float64) {
+	e, rng := c.encoder, rand.New(rand.NewPCG(1, 1))
+	noise, atoms, own := matrix.NewDense(sampleRows, e.atoms.Cols), make([][]float32, sampleRows), make([][]int32, sampleRows)
+	directions := make([][]float32, sampleRows)
+	for k := range noise.Data {
+		noise.Data[k] = float32(rng.NormFloat64())
+	}
+	for i := range sampleRows {
+		j := e.forms + i*(e.atoms.Rows-e.forms)/sampleRows
+		directions[i], atoms[i], own[i] = noise.Row(i), e.atoms.Row(j), []int32{int32(j)}
+	}
+	mean := slices.Clone(e.model.Mean)
+	simd.Normalize(mean)
+	space := e.space.Centred().Without(mean)
+	return e.medianCosine(space, c.sample, nil), e.medianCosine(space, directions, nil), e.medianCosine(space, atoms, own)
+}
+
+func (e *Encoder) medianCosine(space *basis.Space, rows [][]float32, barred [][]int32) float64 {
+	cosines := make([]float64, len(rows))
+	parallel.Chunks(len(rows), 1, func(i, _ int) {
+		signal := make([]float32, e.atoms.Cols)
+		space.Splitter()(signal, make([]float32, e.axes.Rows), rows[i])
+		simd.Normalize(signal)
+		cosines[i] = e.coder.EmptyingAlpha(signal, lasso.Batch{Barred: barred}.BarredAtoms(i), lasso.L1) / 2
+	})
+	slices.Sort(cosines)
+	return cosines[len(cosines)/2]
+}

@@ -1,0 +1,123 @@
+// Package coding joins words to the engine: it turns raw vectors into a model's lasso problem, and
+// solutions into the model's rows.
+package coding
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"sync"
+
+	"github.com/wordeq/wordeq/basis"
+	"github.com/wordeq/wordeq/internal/engine"
+	"github.com/wordeq/wordeq/internal/simd"
+	"github.com/wordeq/wordeq/lasso"
+	"github.com/wordeq/wordeq/matrix"
+	"github.com/wordeq/wordeq/model"
+)
+
+// A copy of an embedding rounded to 8 bits stays above this cosine with its atoms.
+const leastCosine = 0.999
+
+// Encoder is a model's basis on a backend. It is safe for concurrent use.
+//
+// The lasso's atoms are the model's forms, lengthened, and then its words. The axes between them
+// are projections, which need no solver.
+type Encoder struct {
+	*Space
+	Backend string
+	// Numbered says that the words are row numbers, so that only its vector makes a row an atom.
+	Numbered bool
+
+	coder  *lasso.Coder
+	atoms  matrix.Dense
+	forms  int
+	atomOf func() map[string]int32 // among the words, from 0
+	bars   func() *basis.Bars
+}
+
+// NewEncoder loads the basis of a model. The caller must Close it.
+func NewEncoder(m *model.Model, backend lasso.Backend) (*Encoder, error) {
+	if m.IsForest() {
+		return nil, fmt.Errorf("%w, so it cannot be a basis", model.ErrNoAtoms)
+	}
+	err := m.Basis().Check()
+	if err != nil {
+		return nil, err
+	}
+	labels := m.Labels[m.Meta.Axes:]
+	e := &Encoder{Space: NewSpace(m), Numbered: m.Meta.Numbered, atoms: lassoAtoms(m), forms: m.Meta.Forms}
+	e.bars = sync.OnceValue(func() *basis.Bars { return basis.NewBars(labels, m.Meta.Lexicon) })
+	e.atomOf = sync.OnceValue(func() map[string]int32 {
+		atomOf := map[string]int32{}
+		for j := 0; j < len(labels) && !m.IsLearned(); j++ {
+			atomOf[labels[j]] = int32(j)
+		}
+		return atomOf
+	})
+	if m.IsReadable() {
+		go e.bars() // while the atoms load
+	}
+	if e.coder, err = lasso.NewCoder(backend, e.atoms); err != nil {
+		return nil, err
+	}
+	e.Backend = backend.Name()
+	return e, nil
+}
+
+func lassoAtoms(m *model.Model) matrix.Dense {
+	forms, words := m.Atoms.Slice(0, m.Meta.Forms), m.Atoms.Slice(m.Meta.Axes, m.Atoms.Rows)
+	if forms.Rows == 0 {
+		return words
+	}
+	atoms := matrix.Dense{Rows: forms.Rows + words.Rows, Cols: words.Cols, Data: slices.Concat(forms.Data, words.Data)}
+	for k := range forms.Data {
+		atoms.Data[k] *= basis.FormLength
+	}
+	return atoms
+}
+
+// Close frees the backend's copy of the basis.
+func (e *Encoder) Close() error { return e.coder.Close() }
+
+// Job returns the engine's problem.
+func (e *Encoder) Job(p lasso.Params) engine.Job {
+	return engine.Job{Coder: e.coder, Width: e.atoms.Cols, Params: p, Uncounted: e.forms}
+}
+
+// NewModel returns the basis with these settings and words.
+func (e *Encoder) NewModel(p lasso.Params, parts ...model.Rows) *model.Model {
+	m := e.model.Basis()
+	m.Meta.Alpha, m.Meta.Terms = p.Alpha, p.Terms
+	m.Meta.Tolerance, m.Meta.Solver = p.Tolerance, p.Form.String()
+	m.Meta.NonNegative = p.Penalty == lasso.NonNegative
+	m.Meta.Refit, m.Meta.Floor = p.Refit, p.Floor
+	if p.Terms > 0 {
+		m.Meta.Alpha = 0
+	}
+	m.Append(parts...)
+	return m
+}
+
+// appendBarred appends the lasso's atoms that a word, with this signal, may not use.
+func (e *Encoder) appendBarred(barred []int32, word string, signal []float32) []int32 {
+	if e.model.IsReadable() && !e.Numbered {
+		return e.appendWordAtoms(barred, e.bars().Of(word))
+	}
+	if own, isAtom := e.atomOf()[word]; isAtom && (!e.Numbered || e.cosine(signal, own) >= leastCosine) {
+		return append(barred, own+int32(e.forms))
+	}
+	return barred
+}
+
+// appendWordAtoms numbers word atoms as the lasso does.
+func (e *Encoder) appendWordAtoms(atoms, amongWords []int32) []int32 {
+	for _, j := range amongWords {
+		atoms = append(atoms, j+int32(e.forms))
+	}
+	return atoms
+}
+
+func (e *Encoder) cosine(signal []float32, wordAtom int32) float64 {
+	return simd.Dot(signal, e.atoms.Row(e.forms+int(wordAtom))) / cmp.Or(simd.Norm(signal), 1)
+}

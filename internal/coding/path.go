@@ -1,0 +1,59 @@
+package coding
+
+import (
+	"context"
+	"io"
+
+	"github.com/wordeq/wordeq/internal/engine"
+	"github.com/wordeq/wordeq/internal/stream"
+	"github.com/wordeq/wordeq/lasso"
+	"github.com/wordeq/wordeq/model"
+)
+
+// Path solves the same words again and again, each time starting from their last codes.
+type Path struct {
+	encoder *Encoder
+	words   *stream.Queue // nil once they are all in parts
+	parts   []*Part
+}
+
+// NewPath takes a queue that recycles no vectors, as after its Hold.
+func (e *Encoder) NewPath(words *stream.Queue) *Path { return &Path{encoder: e, words: words} }
+
+// Solve returns the model at the next setting.
+func (p *Path) Solve(ctx context.Context, params lasso.Params, progress func(share float64)) (*model.Model, engine.Tally, error) {
+	waiting := p.parts
+	next := func(int) (part *Part, err error) {
+		if len(waiting) == 0 {
+			return nil, io.EOF
+		}
+		part, waiting = waiting[0], waiting[1:]
+		return part, nil
+	}
+	if p.words != nil {
+		next = p.encoder.Parts(ctx, p.words)
+	}
+	p.words, p.parts = nil, nil
+	var rows []model.Rows
+	tally, err := engine.Run(ctx, p.encoder.Job(params), next, func(part *Part) error {
+		p.parts, rows = append(p.parts, part), append(rows, part.Encoded)
+		progress(part.Share)
+		return nil
+	})
+	return p.encoder.NewModel(params, rows...), tally, err
+}
+
+// RescaledError returns the mean squared distance from a word's unit vector to what its stored code rebuilds.
+func RescaledError(m *model.Model) float64 {
+	sum := 0.0
+	for i, scale := range m.Scale {
+		if m.Codes.Offset(i) == m.Codes.Offset(i+1) {
+			sum += float64(m.Error[i])
+			continue
+		}
+		// The unit vector and the unscaled code, 1/scale long, span a triangle whose third side is known.
+		length := 1 / float64(scale)
+		sum += 2 - (1+length*length-float64(m.Error[i]))/length
+	}
+	return sum / float64(len(m.Words))
+}

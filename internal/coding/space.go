@@ -1,0 +1,74 @@
+package coding
+
+import (
+	"fmt"
+	"math"
+	"slices"
+
+	"github.com/wordeq/wordeq/basis"
+	"github.com/wordeq/wordeq/internal/simd"
+	"github.com/wordeq/wordeq/matrix"
+	"github.com/wordeq/wordeq/model"
+)
+
+// Rounding an embedding to 8 bits moves a squared error by a tenth of this.
+const mostErrorChange = 0.02
+
+// Space is the one way from a raw vector into a model's space. It is safe for concurrent use.
+type Space struct {
+	model *model.Model
+	axes  matrix.Dense // the columns that are projections
+	space *basis.Space
+}
+
+// NewSpace takes a model that has atoms.
+func NewSpace(m *model.Model) *Space {
+	axes := m.Atoms.Slice(m.Meta.Forms, m.Meta.Axes)
+	return &Space{m, axes, basis.NewSpace(m.Mean, axes).Without(m.Direction)}
+}
+
+// Vector is a raw vector as a model sees it: Length times the unit vector Signal + Terms·axes.
+type Vector struct {
+	Signal []float32 // what the axes leave for the lasso
+	Terms  []float32 // one for each column from Meta.Forms to Meta.Axes
+	Length float64   // once the mean, and any direction, are taken off
+}
+
+// Split takes one vector, of the model's width, into the space.
+func (s *Space) Split(raw []float32) Vector {
+	v := Vector{Signal: make([]float32, len(raw)), Terms: make([]float32, s.axes.Rows)}
+	v.Length = s.space.Splitter()(v.Signal, v.Terms, raw)
+	return v
+}
+
+// CheckWidth returns an error unless vectors of this width suit the model.
+func (s *Space) CheckWidth(width int) error {
+	if width != s.model.Atoms.Cols {
+		return fmt.Errorf("the vectors have %d numbers but the basis was built for %d", width, s.model.Atoms.Cols)
+	}
+	return nil
+}
+
+// CheckRow returns an error unless a row's code fits a raw vector as well as the model recorded,
+// which shows that the row was made from it. A row with no term tells nothing, and passes.
+func (s *Space) CheckRow(row int, raw []float32) error {
+	m := s.model
+	columns, weights := m.Codes.Row(row)
+	firstAxis, _ := slices.BinarySearch(columns, int32(m.Meta.Forms))
+	firstWord, _ := slices.BinarySearch(columns, int32(m.Meta.Axes))
+	if len(columns) == 0 {
+		return nil
+	}
+	v, rebuilt := s.Split(raw), make([]float32, len(raw))
+	m.Rebuild(rebuilt, slices.Concat(columns[:firstAxis], columns[firstWord:]), slices.Concat(weights[:firstAxis], weights[firstWord:]))
+	for k, x := range rebuilt {
+		v.Signal[k] -= x / m.Scale[row]
+	}
+	for k := firstAxis; k < firstWord; k++ {
+		v.Terms[int(columns[k])-m.Meta.Forms] -= weights[k] / m.Scale[row]
+	}
+	if now := simd.Dot(v.Signal, v.Signal) + simd.Dot(v.Terms, v.Terms); !(math.Abs(now-float64(m.Error[row])) <= mostErrorChange) {
+		return fmt.Errorf("the code of %.40q has a squared error of %.2f on its vector, not %.2f", m.Words[row], now, m.Error[row])
+	}
+	return nil
+}

@@ -1,0 +1,138 @@
+package stream
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"strconv"
+	"strings"
+
+	"github.com/wordeq/wordeq/matrix"
+	"github.com/wordeq/wordeq/vectors"
+)
+
+// ErrNoneListed is the error for a list of which the source has no word.
+var ErrNoneListed = errors.New("none of the listed words is in the vectors")
+
+// Filter is a source of the listed words of a queue, in the queue's order. Those that it lacks come
+// last if they can be composed, as a fastText model's can, and otherwise go in a notice.
+type Filter struct {
+	// Absent is the listed words that could not be had, once the source has ended.
+	Absent []string
+
+	queue  *Queue
+	notice func(string)
+
+	found    map[string]bool // has a key for each listed word
+	pending  []string        // the list, to go through once the queue has ended
+	ended    bool
+	composed int
+}
+
+// NewFilter takes a list of words. needed tells which others the queue's Watcher must see. It and
+// notice may be nil.
+func NewFilter(q *Queue, words []string, needed func(word string) bool, notice func(string)) *Filter {
+	f := &Filter{queue: q, notice: notice, found: map[string]bool{}}
+	if notice == nil {
+		f.notice = func(string) {}
+	}
+	listed := map[string]bool{} // unlike found, it never changes, so any goroutine may read it
+	for _, word := range words {
+		if !listed[word] {
+			listed[word], f.found[word] = true, false
+			f.pending = append(f.pending, word)
+		}
+	}
+	if q.facts.Focus != nil {
+		q.facts.Focus(func(word string) bool { return listed[word] || needed != nil && needed(word) })
+	}
+	return f
+}
+
+// Width returns how many numbers each vector has.
+func (f *Filter) Width() int { return f.queue.Width() }
+
+// Facts describes the rows that pass.
+func (f *Filter) Facts() vectors.Facts {
+	return vectors.Facts{Rows: len(f.found), Numbered: f.queue.facts.Numbered}
+}
+
+// Next returns copies of the next listed rows, and io.EOF after the last.
+func (f *Filter) Next(ctx context.Context) (vectors.Chunk, error) {
+	kept, most := vectors.Chunk{Vectors: matrix.Dense{Cols: f.Width()}, Share: 1}, vectors.ChunkRows(f.Width())
+	for !f.ended && len(kept.Words) == 0 {
+		batch, err := f.queue.Take(ctx, most)
+		f.ended = errors.Is(err, io.EOF)
+		if err != nil && !f.ended {
+			return vectors.Chunk{}, err
+		}
+		f.keep(&kept, batch)
+	}
+	for ; f.ended && len(f.pending) > 0 && len(kept.Words) < most; f.pending = f.pending[1:] {
+		if err := f.compose(&kept, f.pending[0]); err != nil {
+			return vectors.Chunk{}, err
+		}
+	}
+	if len(kept.Words) == 0 {
+		return kept, f.finish()
+	}
+	return kept, nil
+}
+
+func (f *Filter) keep(kept *vectors.Chunk, batch Batch) {
+	words := batch.Words()
+	for i, vector := range batch.Vectors() {
+		if _, listed := f.found[words[i]]; listed {
+			f.found[words[i]] = true
+			kept.Words = append(kept.Words, words[i])
+			kept.Vectors.Append(vector)
+			kept.Share = batch.Share
+		}
+	}
+	batch.Release()
+}
+
+func (f *Filter) compose(kept *vectors.Chunk, word string) (err error) {
+	if f.found[word] {
+		return nil
+	}
+	var vector []float32
+	if compose := f.queue.facts.Compose; compose != nil {
+		vector, err = compose(word)
+	}
+	if vector == nil {
+		f.Absent = append(f.Absent, word)
+		return err
+	}
+	f.composed++
+	kept.Words = append(kept.Words, word)
+	kept.Vectors.Append(vector)
+	return nil
+}
+
+// finish gives the notices, and returns io.EOF unless no word was found.
+func (f *Filter) finish() error {
+	if len(f.Absent) == len(f.found) {
+		return fmt.Errorf("%w: %s", ErrNoneListed, quoteFew(f.Absent))
+	}
+	if f.composed > 0 {
+		f.notice(fmt.Sprintf("%d of the %d listed words were composed from their subwords", f.composed, len(f.found)))
+	}
+	if len(f.Absent) > 0 {
+		f.notice(fmt.Sprintf("%d of the %d listed words are not in the vectors: %s", len(f.Absent), len(f.found), quoteFew(f.Absent)))
+	}
+	return io.EOF
+}
+
+func quoteFew(words []string) string {
+	const most = 20
+	var quoted []string
+	for _, word := range words[:min(len(words), most)] {
+		quoted = append(quoted, fmt.Sprintf("%.40q", word))
+	}
+	if len(words) > most {
+		quoted = append(quoted, "and "+strconv.Itoa(len(words)-most)+" more")
+	}
+	return strings.Join(quoted, ", ")
+}

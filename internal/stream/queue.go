@@ -1,0 +1,208 @@
+// Package stream handles rows on their way in: it cuts a source into batches, reads ahead to the
+// top words, spills to disk, and filters by a list of words. It moves no vector that it need not.
+package stream
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"math"
+	"math/rand/v2"
+	"slices"
+
+	"github.com/wordeq/wordeq/vectors"
+)
+
+// Queue is a source that can be read ahead, and taken in batches of any size.
+type Queue struct {
+	// Watcher, if not nil, sees every row that is taken.
+	Watcher Watcher
+
+	source  vectors.Source
+	facts   vectors.Facts
+	waiting []run
+	rows    int     // in waiting
+	taken   int     // rows
+	share   float64 // of the input, behind the rows taken
+	ended   bool
+	spill   *Spill // if one was needed
+}
+
+// Watcher can stop a queue for what it sees there.
+type Watcher interface {
+	See(vectors.Chunk) error
+	// End follows the last row.
+	End() error
+}
+
+// New returns a queue of a source, or the source itself if it is one. The caller must Close it.
+func New(source vectors.Source) *Queue {
+	if q, ok := source.(*Queue); ok {
+		return q
+	}
+	return &Queue{source: source, facts: vectors.FactsOf(source)}
+}
+
+// Close frees the spill, if there is one. It leaves the source open.
+func (q *Queue) Close() {
+	if q.spill != nil {
+		_ = q.spill.file.Close()
+	}
+}
+
+// Width returns how many numbers each vector has.
+func (q *Queue) Width() int { return q.source.Width() }
+
+// Facts returns those of the source.
+func (q *Queue) Facts() vectors.Facts {
+	facts := q.facts
+	facts.Recycle = nil // a chunk from Next may be only a part of the source's
+	return facts
+}
+
+// Next takes a chunk's worth of the rows that lie together.
+func (q *Queue) Next(ctx context.Context) (vectors.Chunk, error) {
+	if err := q.Fill(ctx, 1, nil); err != nil {
+		return vectors.Chunk{}, err
+	}
+	rows := vectors.ChunkRows(q.Width())
+	if q.rows > 0 {
+		rows = min(rows, len(q.waiting[0].Words))
+	}
+	batch, err := q.Take(ctx, rows)
+	if err != nil {
+		return vectors.Chunk{}, err
+	}
+	chunk := batch.runs[0].Chunk
+	chunk.Share = batch.Share
+	return chunk, nil
+}
+
+// Fill reads until n rows wait, or the source ends. progress may be nil.
+func (q *Queue) Fill(ctx context.Context, n int, progress func(share float64)) error {
+	for q.rows < n && !q.ended {
+		chunk, err := q.source.Next(ctx)
+		if errors.Is(err, io.EOF) {
+			q.ended = true
+			break
+		} else if err != nil {
+			return err
+		}
+		if m := chunk.Vectors; m.Rows != len(chunk.Words) || m.Cols != q.Width() || m.Cols == 0 || m.Check() != nil {
+			return fmt.Errorf("%d words come with a %d × %d matrix of %d values", len(chunk.Words), m.Rows, m.Cols, len(m.Data))
+		}
+		if len(chunk.Words) > 0 {
+			q.waiting = append(q.waiting, newRun(chunk, q.facts.Recycle))
+			q.rows += len(chunk.Words)
+		}
+		if progress != nil {
+			progress(max(chunk.Share, float64(q.rows)/float64(n)))
+		}
+	}
+	return nil
+}
+
+// Peek returns the waiting words and their vectors, which are good until they are taken.
+func (q *Queue) Peek() (words []string, rows [][]float32) {
+	waiting := Batch{runs: q.waiting, Rows: q.rows}
+	rows = make([][]float32, q.rows)
+	for i, vector := range waiting.Vectors() {
+		rows[i] = vector
+	}
+	return waiting.Words(), rows
+}
+
+// Take removes the next n rows or what is left, and returns io.EOF if nothing is.
+func (q *Queue) Take(ctx context.Context, n int) (Batch, error) {
+	if err := q.Fill(ctx, n, nil); err != nil {
+		return Batch{}, err
+	}
+	if q.rows == 0 {
+		return Batch{}, q.end()
+	}
+	batch := Batch{Rows: min(n, q.rows), First: q.taken}
+	for left := batch.Rows; left > 0; {
+		first := &q.waiting[0]
+		count := min(left, len(first.Words))
+		q.share += (first.Share - q.share) * float64(count) / float64(len(first.Words))
+		r := first.cut(count)
+		if len(first.Words) == 0 {
+			*first = run{}
+			q.waiting = q.waiting[1:]
+		}
+		if q.Watcher != nil {
+			if err := q.Watcher.See(r.Chunk); err != nil {
+				return Batch{}, err
+			}
+		}
+		batch.runs = append(batch.runs, r)
+		left -= count
+	}
+	q.rows -= batch.Rows
+	q.taken += batch.Rows
+	batch.Share = q.share
+	return batch, nil
+}
+
+func (q *Queue) end() error {
+	if watcher := q.Watcher; watcher != nil {
+		q.Watcher = nil
+		if err := watcher.End(); err != nil {
+			return err
+		}
+	}
+	return io.EOF
+}
+
+// Hold reads all the rows into memory for good, so that the queue can be cloned.
+func (q *Queue) Hold(ctx context.Context, progress func(share float64)) error {
+	q.facts.Recycle = nil
+	q.keepWaiting()
+	return q.Fill(ctx, math.MaxInt, progress)
+}
+
+// keepWaiting saves the rows that wait from being recycled.
+func (q *Queue) keepWaiting() {
+	for i := range q.waiting {
+		q.waiting[i].lease = nil
+	}
+}
+
+// Clone returns another queue of the rows that Hold has read.
+func (q *Queue) Clone() *Queue {
+	return &Queue{source: q.source, facts: q.facts, waiting: slices.Clone(q.waiting), rows: q.rows, ended: true}
+}
+
+// Sample returns n of some words, or of the held ones if words is nil, drawn with a fixed seed.
+// With an n of 0 it returns words.
+func (q *Queue) Sample(words []string, n int) []string {
+	if n == 0 {
+		return words
+	}
+	words = slices.Clone(words)
+	if words == nil {
+		words = Batch{runs: q.waiting, Rows: q.rows}.Words()
+	}
+	shuffle(words)
+	return words[:min(n, len(words))]
+}
+
+func shuffle[T any](list []T) {
+	rand.New(rand.NewPCG(1, 1)).Shuffle(len(list), func(i, j int) { list[i], list[j] = list[j], list[i] })
+}
+
+// Estimate returns about how many rows are to come. A long pipe that does not say counts as endless.
+func (q *Queue) Estimate(ctx context.Context) (int, error) {
+	const sample = 30_000 // enough that a decompressor's reading ahead does not mislead
+	if q.facts.Rows > 0 {
+		return q.facts.Rows, nil
+	}
+	if err := q.Fill(ctx, sample, nil); err != nil || q.ended {
+		return q.rows, err
+	}
+	if share := q.waiting[len(q.waiting)-1].Share; share > 0 {
+		return int(float64(q.rows) / share), nil
+	}
+	return math.MaxInt32, nil
+}

@@ -1,0 +1,175 @@
+package wordeq
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"math"
+	"time"
+
+	"github.com/wordeq/wordeq/basis"
+	"github.com/wordeq/wordeq/internal/backends"
+	"github.com/wordeq/wordeq/internal/coding"
+	"github.com/wordeq/wordeq/internal/engine"
+	"github.com/wordeq/wordeq/internal/stream"
+	"github.com/wordeq/wordeq/model"
+	"github.com/wordeq/wordeq/vectors"
+)
+
+// job is the encoding of one source.
+type job struct {
+	Options
+	learner *Learner // nil unless the atoms are to be learned
+	passes  int      // how often each word is solved; 0 means once
+
+	encoder *coding.Encoder
+	words   *stream.Queue // those to encode
+	filter  *stream.Filter
+	seconds Seconds
+}
+
+// run starts the job, calls work, and frees all that it took.
+func (j *job) run(ctx context.Context, source vectors.Source, work func() error) (err error) {
+	j.Options, err = j.complete()
+	if err = cmp.Or(err, j.learner.check(j.Options)); err != nil {
+		return err
+	}
+	j.words, j.seconds = stream.New(source), Seconds{}
+	defer j.words.Close()
+	backend, release, err := backends.Start(j.Backend, func() (backends.Job, error) { return j.size(ctx) }, j.Notice)
+	if err != nil {
+		return err
+	}
+	defer release()
+	j.Backend = backend
+	if j.Basis == nil {
+		if j.Basis, err = j.buildBasis(ctx); err != nil {
+			return err
+		}
+		j.TrustBasis = true
+	}
+
+	start := time.Now()
+	if j.encoder, err = coding.NewEncoder(j.Basis, backend); err != nil {
+		return err
+	}
+	defer func() { _ = j.encoder.Close() }()
+	if err := j.encoder.CheckWidth(source.Width()); err != nil {
+		return err
+	}
+	j.seconds.Since("load", start)
+	j.encoder.Numbered = j.encoder.Numbered || j.words.Facts().Numbered
+	if j.Alpha == 0 && j.Terms == 0 && j.Basis.Meta.DefaultAlpha > 0 {
+		j.Notice(fmt.Sprintf("α is %g, since the usual %g would leave many of these words with no term", j.params().Alpha, DefaultAlpha))
+	}
+	var needed func(word string) bool
+	if !j.TrustBasis {
+		check := j.encoder.NewCheck(j.Notice)
+		j.words.Watcher, needed = check, check.Needs()
+	}
+	if j.Only != nil {
+		j.filter = stream.NewFilter(j.words, j.Only, needed, j.Notice)
+		j.words = stream.New(j.filter)
+	}
+	return work()
+}
+
+// size guesses how much there is to solve, before there may be a basis.
+func (j *job) size(ctx context.Context) (backends.Job, error) {
+	rows, err := j.words.Estimate(ctx)
+	top := min(rows, j.Top)
+	if j.Only != nil {
+		rows = len(j.Only)
+	}
+	size := backends.Job{Rows: rows * max(j.passes, 1), Width: j.words.Width(), Params: j.params()}
+	switch {
+	case j.Basis != nil:
+		size.Atoms = j.Basis.Atoms.Rows
+	case j.learner != nil:
+		size.Atoms, size.Reloads = cmp.Or(j.Size, basis.DefaultSize), j.learner.Rounds
+		size.Rows += top * size.Reloads
+	case j.Paper:
+		size.Atoms = cmp.Or(len(j.BasisWords), j.Size, basis.DefaultSize)
+	default: // about every other word is a lemma
+		size.Atoms = cmp.Or(len(j.BasisWords), min(top/2, cmp.Or(j.Size, math.MaxInt)))
+	}
+	return size, err
+}
+
+func (j *job) buildBasis(ctx context.Context) (*model.Model, error) {
+	start := time.Now()
+	top, err := coding.ReadTop(ctx, j.words, stream.Ranking{Top: j.Top, Frequencies: j.Frequencies, Warn: j.Warn, Progress: j.stage("read")})
+	if err != nil {
+		return nil, err
+	}
+	start = j.seconds.Since("read", start)
+	if j.learner != nil {
+		defer j.seconds.Since("learn", start)
+		return j.learner.learn(ctx, top, j.Options)
+	}
+	defer j.seconds.Since("basis", start)
+	m, err := top.Build(ctx, basis.Options{
+		Readable: !j.Paper, Size: j.Size, NoGrammar: j.NoGrammar, Lexicon: j.Lexicon, Select: j.Select,
+		Words: j.BasisWords, Axes: j.Axes, Notice: j.Notice, Progress: j.stage("basis"),
+	})
+	if err == nil && m.IsReadable() {
+		m.Meta.DefaultAlpha = coding.FittingAlpha(m, DefaultAlpha, top)
+	}
+	return m, err
+}
+
+// solve reads, solves and emits, all at once.
+func (j *job) solve(ctx context.Context, emit func(model.Rows) error) (Report, error) {
+	start, problem := time.Now(), j.encoder.Job(j.params())
+	tally, err := engine.Run(ctx, problem, j.encoder.Parts(ctx, j.words), func(part *coding.Part) error {
+		j.Progress("solve", part.Share)
+		return emit(part.Encoded)
+	})
+	if err != nil {
+		return Report{}, err
+	}
+	j.seconds.Since("solve", start)
+	problem.Warn(tally, j.Warn)
+	report := newReport(tally, j.encoder.Backend, j.seconds)
+	if j.filter != nil {
+		report.Absent = j.filter.Absent
+	}
+	return report, nil
+}
+
+// collect is solve, into a model.
+func (j *job) collect(ctx context.Context) (*model.Model, Report, error) {
+	var parts []model.Rows
+	report, err := j.solve(ctx, func(rows model.Rows) error {
+		parts = append(parts, rows)
+		return nil
+	})
+	if err != nil {
+		return nil, Report{}, err
+	}
+	return j.encoder.NewModel(j.params(), parts...), report, nil
+}
+
+func (j *job) encode(ctx context.Context, source vectors.Source) (m *model.Model, report Report, err error) {
+	err = j.run(ctx, source, func() (err error) {
+		m, report, err = j.collect(ctx)
+		return err
+	})
+	return m, report, err
+}
+
+func (j *job) encodeFile(ctx context.Context, source vectors.Source, path string) (report Report, err error) {
+	err = j.run(ctx, source, func() (err error) {
+		w, err := model.NewWriter(path, j.encoder.NewModel(j.params()))
+		if err != nil {
+			return err
+		}
+		defer func() { _ = w.Close() }()
+		if report, err = j.solve(ctx, w.Append); err != nil {
+			return err
+		}
+		defer j.seconds.Since("write", time.Now())
+		return w.Commit(ctx)
+	})
+	return report, err
+}

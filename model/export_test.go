@@ -1,0 +1,4 @@
+package model
+
+// MostHeldTerms lets a test make a Writer spill.
+var MostHeldTerms = &mostHeldTerms
