@@ -38,7 +38,9 @@ func OpenArray(ctx context.Context, path string) (*Array, error) {
 	}
 	var a *Array
 	if head := file.Head(); isArray(head) {
-		a, _, _, err = file.openArray(ctx)
+		if a, err = file.openArray(ctx); err == nil {
+			_, err = file.nameRows(a) // which cuts off a model's padding
+		}
 	} else {
 		err = cmp.Or(foreignFormat(head), ErrNotArray)
 	}

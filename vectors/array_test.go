@@ -122,7 +122,7 @@ func TestNamesOfRows(t *testing.T) {
 	for text, part := range map[string]string{
 		"a\nb\n":                   "has 3 rows, but",
 		"a\nb\n\n":                 "has 2 names",
-		"Wort\na\nb\nc\n":          `if "Wort" is a heading`,
+		"Mine\na\nb\nc\n":          `if "Mine" is a heading`,
 		"a\n":                      "a vector must be a row",
 		`{"a": 0, "b": 1, "c": 3}`: "nothing names row 2",
 		`{"a": 0, "b": 1, "c": 1}`: `"b" and "c" both name row 1`,

@@ -1,14 +1,91 @@
 package vectors
 
-import "context"
+import (
+	"context"
+	"errors"
+	"io"
 
-// openBare gives the rows of a matrix their names.
-func openBare(ctx context.Context, in *input) (f format, err error) {
-	a, names, notices, err := in.openArray(ctx)
+	"github.com/wordeq/wordeq/internal/npy"
+	"github.com/wordeq/wordeq/internal/parallel"
+	"github.com/wordeq/wordeq/internal/pool"
+)
+
+// openBare gives the rows of a .npy or .safetensors matrix their names.
+func (in *input) openBare(ctx context.Context) (format, error) {
+	a, err := in.openArray(ctx)
 	if err != nil {
-		return f, err
+		return format{}, err
 	}
-	f = a.format(names)
+	return in.nameRows(a)
+}
+
+// openArray reads the names, which may tell one tensor from the others, and then the header.
+func (in *input) openArray(ctx context.Context) (*Array, error) {
+	if err := in.readWords(ctx); err != nil {
+		return nil, err
+	}
+	v := in.vocabulary
+	return newArray(in.File, tensorWish{name: in.tensor, vocabulary: v, tokens: v != nil && v.tokenizer})
+}
+
+// nameRows matches a matrix with its names, if it has any, and cuts off its padding.
+func (in *input) nameRows(a *Array) (format, error) {
+	v := in.vocabulary
+	if v == nil {
+		return a.format(nil), nil
+	}
+	names, notices, ok := v.fit(a.rows)
+	switch {
+	case ok:
+	case in.namesOptional:
+		return a.format(nil), nil
+	case len(v.names) < a.rows && len(v.names) == in.options.Limit:
+		names, notices = v.names, nil // the user says that the rest is padding
+	default:
+		return format{}, v.miscount(a.rows, a.info.Width)
+	}
+	a.rows = len(names)
+	f := a.format(names)
 	f.remarks = notices
 	return f, nil
+}
+
+// openTextMatrix copies text that has only numbers to a temporary file, since its rows must be
+// counted before they can be matched with names.
+func (in *input) openTextMatrix(ctx context.Context, text format) (format, error) {
+	if err := in.readWords(ctx); err != nil {
+		return format{}, err
+	}
+	values, err := in.Scratch()
+	if err != nil {
+		return format{}, err
+	}
+	limit, rows := in.options.Limit, 0
+	err = parallel.Ordered(ctx, parallel.Workers(), text.next,
+		func(_ context.Context, p piece) (parsed, error) { return p(), nil },
+		func(p parsed) error {
+			defer pool.Put(p.Vectors)
+			rows += p.Vectors.Rows
+			npy.FromLittleEndian(p.Vectors.Data) // which is its own inverse
+			if _, err := values.Write(npy.Bytes(p.Vectors.Data)); err != nil {
+				return err
+			}
+			if in.vocabulary == nil && limit > 0 && rows >= limit {
+				return io.EOF
+			}
+			return p.err
+		})
+	if err != nil && !errors.Is(err, io.EOF) {
+		return format{}, err
+	}
+	a := &Array{
+		file: in.File, info: Info{Format: "text matrix", Width: text.Width},
+		header: npy.Header{Type: npy.Float32}, valueSize: 4, rows: rows,
+	}
+	if a.values, err = values.Content(); err != nil {
+		return format{}, err
+	}
+	f, err := in.nameRows(a)
+	f.remarks = append(f.remarks, text.remarks...)
+	return f, err
 }

@@ -5,12 +5,14 @@ import (
 	"errors"
 	"fmt"
 	"path"
+	"regexp"
 	"slices"
 )
 
 const (
 	saveAsText    = "save it as text, as gensim's save_word2vec_format does"
 	saveMatrix    = "save its matrix with numpy.save"
+	isJSON        = "JSON, not vectors; for a model's tokens, name its folder"
 	downloadAgain = "a web page, not the vectors; download them again"
 )
 
@@ -22,6 +24,9 @@ var signatures = []struct{ prefix, advice string }{
 	{"<html lang", downloadAgain},
 	{"<html xmlns", downloadAgain},
 	{"<?xml ", downloadAgain},
+	{"{\"", isJSON},
+	{"{\n", isJSON},
+	{"{\r\n", isJSON},
 	{"\x80\x02", "a Python pickle or gensim model; " + saveAsText},
 	{"\x80\x03", "a Python pickle or gensim model; " + saveAsText},
 	{"\x80\x04", "a Python pickle or gensim model; " + saveAsText},
@@ -63,12 +68,29 @@ func whyNotNumbers(fields [][]byte) error {
 	switch {
 	case slices.ContainsFunc(fields, hasControl):
 		return errors.New("this is binary data of a kind that wordeq does not know; " + saveAsText)
-	case len(fields) > 1 && trailingNumbers([][]byte{withPoint}) == 1 && !bytes.HasSuffix(bad, []byte(",")):
+	case len(fields) > 1 && isNumber(withPoint) && !bytes.HasSuffix(bad, []byte(",")):
 		return fmt.Errorf("%.40q has a decimal comma, and numbers need a point", bad)
-	case bytes.ContainsAny(bad, ",;|"):
-		return fmt.Errorf("%.40q is not a number; fields must be split by spaces or tabs, not commas, semicolons or bars", bad)
 	}
-	return fmt.Errorf("%.40q is not a number; a row is a word and then its numbers, with no title or column names", bad)
+	return fmt.Errorf("%.40q is not a number; a row is a word and then its numbers", bad)
+}
+
+var (
+	listEnd      = regexp.MustCompile(`\d\.? *\]+"?[\s,;]*$`)
+	gluedToValue = regexp.MustCompile(`[\t,;|] *-?\d+\.\d+(e-?\d+)?$`)
+)
+
+// checkSeparators refuses rows in which a number would pass for a part of the word.
+func checkSeparators(rows []sampledLine) error {
+	rows = rows[min(1, len(rows)-1):] // the first may be a header that was not known for one
+	switch {
+	case most(rows, func(row sampledLine) bool {
+		return listEnd.Match(row.text[max(len(row.text)-16, 0):]) && decimals.Match(row.text)
+	}):
+		return fmt.Errorf("line %d: the vector is a list in brackets; give each number a column of its own, or %s", rows[0].number, saveMatrix)
+	case most(rows, func(row sampledLine) bool { return row.run > 0 && gluedToValue.Match(row.cells[0]) }):
+		return fmt.Errorf("line %d: the separator after the word must be the one between the numbers", rows[0].number)
+	}
+	return nil
 }
 
 func hasControl(text []byte) bool {

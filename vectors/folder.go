@@ -115,8 +115,12 @@ func Files(ctx context.Context, path string) []string {
 
 // vocabulary reads the model's tokenizer. It is nil if the folder has none.
 func (f *folder) vocabulary(ctx context.Context) (*vocabulary, error) {
-	paths := append(f.files(".", tokenizerFiles...), f.files(".", "*.vocab", "*.model")...)
-	if len(paths) == 0 {
+	paths := append(f.files(".", tokenizerFiles...), f.files(".", "*.vocab")...)
+	switch {
+	case len(paths) > 0:
+	case len(f.files(".", "*.model")) > 0:
+		return nil, fmt.Errorf("the folder has a SentencePiece model but no tokenizer.json; download that too, or %s", f.conversion())
+	default:
 		return nil, nil
 	}
 	var added map[int]string
@@ -126,7 +130,7 @@ func (f *folder) vocabulary(ctx context.Context) (*vocabulary, error) {
 			return nil, err
 		}
 	}
-	return readVocabulary(ctx, paths[0], added)
+	return readVocabulary(ctx, paths[0], added, nil)
 }
 
 // find returns the file that holds the wished matrix, and the matrix's name.
@@ -167,6 +171,27 @@ func (f *folder) find(ctx context.Context, wish tensorWish) (path, name string, 
 	return places[name][0], name, nil
 }
 
+// Matrices lists those of a model's folder, the tallest first, or none if path is not one.
+func Matrices(ctx context.Context, path string) ([]Matrix, error) {
+	f, ok := findFolder(path)
+	if !ok {
+		return nil, nil
+	}
+	paths, _, err := f.weights(ctx)
+	if err != nil {
+		return nil, err
+	}
+	tensors := map[string]tensor{}
+	for _, path := range paths {
+		inFile, err := listMatrices(ctx, path)
+		if err != nil && !errors.Is(err, fs.ErrNotExist) { // a shard need not have been downloaded
+			return nil, err
+		}
+		maps.Copy(tensors, inFile)
+	}
+	return tallestFirst(tensors), nil
+}
+
 func listMatrices(ctx context.Context, path string) (map[string]tensor, error) {
 	file, err := unpack.Open(ctx, path)
 	if err != nil {
@@ -187,10 +212,16 @@ func listMatrices(ctx context.Context, path string) (map[string]tensor, error) {
 
 func (f *folder) whyNoWeights() error {
 	if len(f.files(".", "pytorch_model*.bin")) > 0 {
-		return fmt.Errorf("the model's weights are PyTorch pickles, which wordeq does not read; save them as safetensors with\n"+
-			`  python -c "import sys, transformers as t; t.AutoModel.from_pretrained(sys.argv[1]).save_pretrained(sys.argv[1])" %s`, shellWord(f.dir))
+		return fmt.Errorf("the model's weights are PyTorch pickles, which wordeq does not read; %s", f.conversion())
 	}
 	return errors.New("this folder has no .safetensors file, so it is not a model's; name a file of vectors in it")
+}
+
+// conversion says how to save a model again, as safetensors with a tokenizer.json.
+func (f *folder) conversion() string {
+	const script = `import sys, transformers as t; ` +
+		`[c.from_pretrained(sys.argv[1]).save_pretrained(sys.argv[2]) for c in (t.AutoModel, t.AutoTokenizer)]`
+	return fmt.Sprintf(`use the folder that this makes: python -c "%s" %s converted`, script, shellWord(f.dir))
 }
 
 // shellWord quotes a path for a command that the user will paste.

@@ -137,7 +137,7 @@ func TestBadFolders(t *testing.T) {
 		"name one of those files":    {"a.safetensors": table, "b.safetensors": table},
 		"list of shards is cut off":  {"model.safetensors.index.json": smallIndex[:40]},
 		"outside the model's folder": {"model.safetensors.index.json": `{"weight_map": {"wte.weight": "../x"}}`},
-		"SentencePiece model":        {"model.safetensors": table, "spiece.model": "\n\x0e\n\x05<pad>\x15\x00\x00\x00\x00\x18\x03"},
+		"but no tokenizer.json":      {"model.safetensors": table, "spiece.model": "\n\x0e\n\x05<pad>\x15\x00\x00\x00\x00\x18\x03"},
 	} {
 		_, err := read(t, storeFolder(t, all), vectors.Options{})
 		expectError(t, err, part)

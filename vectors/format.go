@@ -7,7 +7,6 @@ import (
 	"slices"
 
 	"github.com/wordeq/wordeq/internal/simd"
-	"github.com/wordeq/wordeq/internal/unpack"
 )
 
 // Info is what the start of a file tells.
@@ -28,6 +27,7 @@ type format struct {
 	bare     bool   // the file has no words of its own
 	numbered bool   // nor do its rows have names from elsewhere
 	exact    bool   // its rows are all kept, whatever their words
+	spaced   bool   // a word with a space is nothing odd
 	remarks  []string
 
 	next     func() (piece, error) // io.EOF after the last
@@ -45,24 +45,25 @@ type parsed struct {
 }
 
 func detect(ctx context.Context, in *input) (f format, err error) {
-	file, o := in.File, in.options
-	open, head := openText, file.Head()
-	switch {
+	o := in.options
+	switch head := in.Head(); {
 	case isArray(head):
-		open = func(*unpack.File) (format, error) { return openBare(ctx, in) }
+		f, err = in.openBare(ctx)
 	case isFastText(head):
-		open = openFastText
+		f, err = openFastText(in.File)
 	case isWord2vecBinary(head):
-		open = openWord2vecBinary
+		f, err = openWord2vecBinary(in.File)
+	default:
+		f, err = openText(ctx, in)
 	}
-	switch f, err = open(file); {
+	switch {
 	case err != nil:
 	case o.Words != "" && !f.bare:
 		err = fmt.Errorf("%w, being %s", ErrHasWords, f.Format)
 	case o.Tensor != "" && f.Tensor == "":
 		err = fmt.Errorf("%w, being %s", ErrNoTensors, f.Format)
 	}
-	f.Layers = file.Layers
+	f.Layers = in.Layers
 	return f, err
 }
 

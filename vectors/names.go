@@ -27,6 +27,9 @@ type vocabulary struct {
 // tables to a round size, and tokenizers list a few tokens for other kinds of input.
 func slack(rows int) int { return rows / 50 }
 
+// rowName names a row that has no word.
+func rowName(row int) string { return fmt.Sprintf("<row_%d>", row) }
+
 // newVocabulary spells a tokenizer's tokens, and the added ones, which are plain text.
 func newVocabulary(byID, added map[int]string, notationOf func(tokens []string) notation) (*vocabulary, error) {
 	maps.Copy(byID, added)
@@ -42,7 +45,7 @@ func newVocabulary(byID, added map[int]string, notationOf func(tokens []string) 
 	for id := range tokens {
 		token, used := byID[id]
 		if !used {
-			token = fmt.Sprintf("<row_%d>", id)
+			token = rowName(id)
 			v.unused = append(v.unused, id)
 		}
 		if _, isAdded := added[id]; isAdded || !used {
@@ -103,13 +106,13 @@ func (v *vocabulary) fits(rows int) bool {
 }
 
 // readVocabulary reads a file of names. The tokens in added, by id, complete a tokenizer's.
-func readVocabulary(ctx context.Context, path string, added map[int]string, columns ...string) (*vocabulary, error) {
+func readVocabulary(ctx context.Context, path string, added map[int]string, columns []string) (*vocabulary, error) {
 	if isSentencePieceModel(ctx, path) {
 		// Its ids are not always the model's: XLM-R's are all one less.
 		return nil, fmt.Errorf("%s: this is a SentencePiece model; use the tokenizer.json of the same checkpoint, "+
 			"or the .vocab file that SentencePiece wrote with it", path)
 	}
-	v, err := textfile.Read(ctx, path, func(text string) (*vocabulary, error) { return parseVocabulary(text, added, columns...) })
+	v, err := textfile.Read(ctx, path, func(text string) (*vocabulary, error) { return parseVocabulary(text, added, columns) })
 	if err != nil {
 		return nil, err
 	}
@@ -142,7 +145,7 @@ var (
 )
 
 // parseVocabulary reads JSON, the text that tokenizers save, or a list of names.
-func parseVocabulary(text string, added map[int]string, columns ...string) (*vocabulary, error) {
+func parseVocabulary(text string, added map[int]string, columns []string) (*vocabulary, error) {
 	switch {
 	case jsonStart.MatchString(text):
 		return parseJSON([]byte(text), added)
@@ -150,11 +153,18 @@ func parseVocabulary(text string, added map[int]string, columns ...string) (*voc
 		return newVocabulary(tokenLines(text, "\t"), added, func([]string) notation {
 			return notation{space: sentencePieceSpace, byteFallback: true}
 		})
-	case wordPieceStart.MatchString(text) && strings.Contains(text, "[UNK]") && strings.Contains(text, "\n"+fragmentMark):
+	case isWordPieces(text):
 		return newVocabulary(tokenLines(text, ""), added, func([]string) notation { return notation{prefix: fragmentMark} })
 	}
 	names, err := textfile.ParseNames(text, columns...)
 	return &vocabulary{names: names}, err
+}
+
+// isWordPieces leaves a file with blank lines to be read as any list, since they may be no tokens.
+func isWordPieces(text string) bool {
+	text = strings.TrimRight(text, "\r\n")
+	return wordPieceStart.MatchString(text) && strings.Contains(text, "[UNK]") && strings.Contains(text, "\n"+fragmentMark) &&
+		!strings.Contains(text, "\n\n") && !strings.Contains(text, "\n\r\n")
 }
 
 // tokenLines returns the token on each line, which is all that stands before any last separator.

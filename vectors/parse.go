@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"errors"
 	"fmt"
+	"iter"
 	"slices"
 	"strconv"
 
@@ -24,24 +25,58 @@ func (l layout) parse(text []byte, firstLine, lines int) parsed {
 	// A number takes two bytes at least, which bounds what blank lines can make us allocate.
 	room := min(lines, len(text)/(2*l.width)+1)
 	p, m := parsed{Chunk: Chunk{Words: make([]string, 0, room)}, places: make([]int, 0, room)}, pool.Get(room+1, l.width)
-	number := firstLine - 1
-	for line := range bytes.SplitSeq(text, []byte{l.newline}) {
-		number++
-		if line = trim(line); len(line) == 0 {
-			continue
+	parseRow := parsePlainLine
+	if l.table != nil {
+		parseRow = l.table.rowParser()
+	}
+	for offset, line := range l.records(text) {
+		word, blank, err := parseRow(m.Row(len(p.Words)), line)
+		if err != nil {
+			p.err = fmt.Errorf("line %d: %w", firstLine+offset, err)
+			break
 		}
-		row := m.Row(len(p.Words))
-		word, ok := parsePlainRow(row, line)
-		if !ok {
-			if word, p.err = parseOddRow(row, line); p.err != nil {
-				p.err = fmt.Errorf("line %d: %w", number, p.err)
-				break
-			}
+		if !blank {
+			p.Words, p.places = append(p.Words, string(word)), append(p.places, firstLine+offset)
 		}
-		p.Words, p.places = append(p.Words, string(word)), append(p.places, number)
 	}
 	p.Vectors = pool.Cut(m, len(p.Words))
 	return p
+}
+
+// records yields each line with its number in the text, from 0. In a table, lines that a word in
+// quotes spans are one record.
+func (l layout) records(text []byte) iter.Seq2[int, []byte] {
+	return func(yield func(int, []byte) bool) {
+		first, start, number := 0, 0, 0
+		for end := 0; end < len(text); end++ {
+			length := bytes.IndexByte(text[end:], l.newline)
+			if length < 0 {
+				length = len(text) - end
+			}
+			line := text[end : end+length]
+			end += length
+			number++
+			if l.table != nil && end+1 < len(text) && !l.table.endsRecord(line) && (number-first > 1 || bytes.Count(line, quote)%2 == 1) {
+				continue
+			}
+			if !yield(first, text[start:end]) {
+				return
+			}
+			first, start = number, end+1
+		}
+	}
+}
+
+// parsePlainLine reads a line of word2vec or GloVe.
+func parsePlainLine(row []float32, line []byte) (word []byte, blank bool, err error) {
+	if line = trim(line); len(line) == 0 {
+		return nil, true, nil
+	}
+	word, ok := parsePlainRow(row, line)
+	if !ok {
+		word, err = parseOddRow(row, line)
+	}
+	return word, false, err
 }
 
 // parsePlainRow reads a word without spaces followed by just enough finite numbers.
@@ -95,14 +130,20 @@ func parseOddRow(row []float32, line []byte) (word []byte, err error) {
 // isFraction reports whether a field is a number with several decimals.
 func isFraction(field []byte) bool {
 	point := bytes.IndexByte(field, '.')
-	return point >= 0 && len(field)-point > 3 && trailingNumbers([][]byte{field}) == 1
+	return point >= 0 && len(field)-point > 3 && isNumber(field)
 }
 
-// trailingNumbers counts the last fields that are spelled as numbers, finite or not.
+// isNumber reports whether a field is spelled as a number, finite or not.
+func isNumber(field []byte) bool {
+	// C's printf writes -nan, which Go does not read.
+	_, err := strconv.ParseFloat(string(bytes.TrimPrefix(field, []byte("-"))), 32)
+	return !errors.Is(err, strconv.ErrSyntax)
+}
+
+// trailingNumbers counts the last fields that are numbers.
 func trailingNumbers(fields [][]byte) (count int) {
 	for _, field := range slices.Backward(fields) {
-		// C's printf writes -nan, which Go does not read.
-		if _, err := strconv.ParseFloat(string(bytes.TrimPrefix(field, []byte("-"))), 32); errors.Is(err, strconv.ErrSyntax) {
+		if !isNumber(field) {
 			break
 		}
 		count++

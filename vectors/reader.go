@@ -17,10 +17,12 @@ import (
 
 // Options adjust reading. The zero value reads everything, silently.
 type Options struct {
-	Limit   int          // stop after this many words; 0 means all
-	Words   string       // a file that names the rows of a bare matrix; "" numbers them from 0
-	Columns []string     // the roles of columns in a table of Words, as in "word=2"; nil goes by its header or content
-	Tensor  string       // which matrix of a .safetensors; "" means the only one that fits
+	Limit  int    // stop after this many words; 0 means all
+	Words  string // a file that names the rows of a bare matrix; "" numbers them from 0
+	Tensor string // which matrix of a .safetensors; "" means the only one that fits
+	// Columns settle a table, of vectors or of Words, that allows two readings. Each is a role
+	// and a column's header or number from 1, such as "word=2".
+	Columns []string
 	Notice  func(string) // told of rows skipped and other oddities, from Next, at the end
 }
 

@@ -113,12 +113,7 @@ func (w tensorWish) choose(tensors map[string]tensor) (string, error) {
 	if len(tensors) == 0 {
 		return "", errors.New("none of the tensors is a matrix")
 	}
-	failure := &TensorError{Asked: w.name}
-	for name, t := range tensors {
-		failure.Matrices = append(failure.Matrices, Matrix{name, t.Shape[0], t.Shape[1]})
-	}
-	// A table of tokens has more rows than any layer, so it heads the list.
-	slices.SortFunc(failure.Matrices, func(a, b Matrix) int { return cmp.Or(cmp.Compare(b.Rows, a.Rows), cmp.Compare(a.Name, b.Name)) })
+	failure := &TensorError{Matrices: tallestFirst(tensors), Asked: w.name}
 	if w.name != "" {
 		return "", failure
 	}
@@ -146,6 +141,15 @@ func (w tensorWish) choose(tensors map[string]tensor) (string, error) {
 		return "", failure
 	}
 	return left[0].Name, nil
+}
+
+// tallestFirst puts a table of tokens at the head of the list, since it has more rows than any layer.
+func tallestFirst(tensors map[string]tensor) (matrices []Matrix) {
+	for name, t := range tensors {
+		matrices = append(matrices, Matrix{name, t.Shape[0], t.Shape[1]})
+	}
+	slices.SortFunc(matrices, func(a, b Matrix) int { return cmp.Or(cmp.Compare(b.Rows, a.Rows), cmp.Compare(a.Name, b.Name)) })
+	return matrices
 }
 
 // narrow returns the matrices that pass a test, or all of them if none does.

@@ -40,7 +40,7 @@ func examine(p parsed, f format) examined {
 	e := examined{p, make([]fingerprint, len(p.Words)), make([]bool, len(p.Words))}
 	for i, word := range p.Words {
 		e.fingerprints[i] = fingerprintOf(word)
-		e.spaced[i] = strings.Contains(word, " ") || strings.Contains(word, "\t")
+		e.spaced[i] = !f.spaced && (strings.Contains(word, " ") || strings.Contains(word, "\t"))
 	}
 	return e
 }

@@ -3,6 +3,7 @@ package vectors
 import (
 	"bytes"
 	"cmp"
+	"context"
 	"errors"
 	"fmt"
 	"io"
@@ -24,20 +25,24 @@ type textFile struct {
 
 var blocks = sync.Pool{New: func() any { return new([MaxLine]byte) }}
 
-func openText(file *unpack.File) (f format, err error) {
+func openText(ctx context.Context, in *input) (f format, err error) {
+	file := in.File
 	t := &textFile{file: file, text: textfile.Decode(file), line: 1}
 	first := t.fill(make([]byte, MaxLine))
-	if t.layout, err = detectLayout(first, errors.Is(t.readErr, io.EOF)); err != nil {
+	if t.layout, err = detectLayout(first, errors.Is(t.readErr, io.EOF), in.options); err != nil {
 		return f, cmp.Or(t.damage(), err)
 	}
 	t.partial, t.line = first[t.layout.start:], t.layout.firstLine
 
 	f = format{Info: Info{Format: "word2vec text", Width: t.layout.width}, unit: "line", promised: t.layout.promised, next: t.next}
-	if f.promised == noHeader {
+	f.remarks = t.layout.remarks
+	switch table := t.layout.table; {
+	case table != nil && table.word == noColumn:
+		return in.openTextMatrix(ctx, f)
+	case table != nil:
+		f.Format, f.spaced = "text table", true
+	case f.promised == noHeader:
 		f.Format = "GloVe text"
-	}
-	if t.layout.titled {
-		f.remarks = append(f.remarks, fmt.Sprintf("skipped the text above the header on line %d", t.line-1))
 	}
 	return f, nil
 }
@@ -64,7 +69,7 @@ func (t *textFile) next() (piece, error) {
 	block := blocks.Get().(*[MaxLine]byte)
 	text := t.fill(block[:])
 	if !errors.Is(t.readErr, io.EOF) {
-		end := bytes.LastIndexByte(text, t.layout.newline) + 1
+		end := t.layout.lastRecordEnd(text)
 		text, t.partial = text[:end], append(t.partial, text[end:]...)
 	}
 	switch {
@@ -81,4 +86,17 @@ func (t *textFile) next() (piece, error) {
 		return nil, fmt.Errorf("line %d is longer than the limit of %d bytes", t.line, MaxLine)
 	}
 	return nil, cmp.Or(t.damage(), io.EOF)
+}
+
+// lastRecordEnd returns where to cut a block so that no record is split.
+func (l layout) lastRecordEnd(text []byte) int {
+	lastLine := bytes.LastIndexByte(text, l.newline) + 1
+	for end := lastLine; l.table != nil && end > 0; {
+		start := bytes.LastIndexByte(text[:end-1], l.newline) + 1
+		if l.table.endsRecord(text[start:end]) {
+			return end
+		}
+		end = start
+	}
+	return lastLine
 }

@@ -71,8 +71,6 @@ func TestBadTextNamesItsFault(t *testing.T) {
 		"a 1 0\nb 1 0\nc 0,5 1\n":            {"line 3", "decimal comma"},
 		"a 0,5 1\nb 0,25 0\n":                {"line 1", "decimal comma"},
 		"a −0.5 1\nb −0.25 0\n":              {"line 1", `"−0.5" is not a number`},
-		"a,1,0\nb,0,1\n":                     {"line 1", "not commas"},
-		"0.5 0.25\n0.125 0.5\n":              {"only numbers"},
 		"":                                   {"empty"},
 		" \n\n":                              {"empty"},
 		"2 2\n":                              {"header but no vectors"},

@@ -55,9 +55,11 @@ func (t Target) Format() string { return t.encoding.name }
 
 // WriteOptions adjust writing.
 type WriteOptions struct {
-	Rename   func(word string) string // nil keeps each word byte for byte
-	Notice   func(text string)        // may be nil
-	Progress func(share float64)      // may be nil
+	Rename func(word string) string // nil keeps each word byte for byte
+	// RenameAdvice says how a user sets Rename. It ends the notice of words that gensim rejects.
+	RenameAdvice string
+	Notice       func(text string)   // may be nil
+	Progress     func(share float64) // may be nil
 }
 
 // Write saves all of a source, whole or not at all, and returns the number of its words.
@@ -93,34 +95,47 @@ func (t Target) Write(ctx context.Context, source Source, o WriteOptions) (int, 
 }
 
 func (t Target) writeRows(ctx context.Context, w io.Writer, source Source, o WriteOptions) (words []string, err error) {
+	type numbered struct {
+		Chunk
+		first int
+	}
 	type encoded struct {
 		words    []string
 		bytes    []byte
-		wordless int
+		wordless []string // the names given to rows with no word
 		share    float64
 	}
-	wordless := 0
+	var wordless []string
+	rows, recycle := 0, FactsOf(source).Recycle
 	err = parallel.Ordered(ctx, parallel.Workers(),
-		func() (Chunk, error) { return source.Next(ctx) },
-		func(_ context.Context, chunk Chunk) (encoded, error) {
+		func() (numbered, error) {
+			chunk, err := source.Next(ctx)
+			rows += len(chunk.Words)
+			return numbered{chunk, rows - len(chunk.Words)}, err
+		},
+		func(_ context.Context, chunk numbered) (encoded, error) {
 			e := encoded{bytes: make([]byte, 0, 4*len(chunk.Vectors.Data)), share: chunk.Share}
 			for i, word := range chunk.Words {
 				if o.Rename != nil {
 					word = o.Rename(word)
 				}
-				switch {
-				case word == "":
-					e.wordless++
-				case t.encoding.holds(word):
-					e.words, e.bytes = append(e.words, word), t.encoding.row(e.bytes, word, chunk.Vectors.Row(i))
-				default:
+				if word == "" && !t.encoding.bare { // readers would skip the row, and shift the later ids
+					word = rowName(chunk.first + i)
+					e.wordless = append(e.wordless, word)
+				}
+				if !t.encoding.holds(word) {
 					return e, fmt.Errorf("%s %w %.40q", cmp.Or(t.WordsPath, t.encoding.name), ErrUnwritable, word)
 				}
+				e.words = append(e.words, word)
+				e.bytes = t.encoding.row(e.bytes, word, chunk.Vectors.Row(i))
+			}
+			if recycle != nil {
+				recycle(chunk.Vectors)
 			}
 			return e, nil
 		},
 		func(e encoded) error {
-			words, wordless = append(words, e.words...), wordless+e.wordless
+			words, wordless = append(words, e.words...), append(wordless, e.wordless...)
 			o.Progress(e.share)
 			_, err := w.Write(e.bytes)
 			return err
@@ -128,12 +143,13 @@ func (t Target) writeRows(ctx context.Context, w io.Writer, source Source, o Wri
 	if err != nil {
 		return nil, err
 	}
-	if wordless > 0 {
-		o.Notice(fmt.Sprintf("rows left out for having no word: %d", wordless))
+	if len(wordless) > 0 {
+		o.Notice(fmt.Sprintf("rows named by their numbers for having no word: %d, the first %s", len(wordless), wordless[0]))
 	}
 	awkward := slices.IndexFunc(words, func(word string) bool { return strings.Contains(word, " ") || !utf8.ValidString(word) })
 	if awkward >= 0 && !t.encoding.bare {
-		o.Notice(fmt.Sprintf("gensim rejects words with a space or invalid UTF-8, such as %.40q; --escape rewrites them", words[awkward]))
+		text := fmt.Sprintf("gensim rejects words with a space or invalid UTF-8, such as %.40q", words[awkward])
+		o.Notice(strings.TrimSuffix(text+"; "+o.RenameAdvice, "; "))
 	}
 	return words, nil
 }
@@ -154,7 +170,7 @@ func (t Target) compress(file io.Writer, content io.Reader) error {
 // writeNames writes a name a line, in quotes if they would else pass for a table or for JSON.
 func writeNames(ctx context.Context, path string, names []string) error {
 	text := strings.Join(names, "\n") + "\n"
-	if back, err := parseVocabulary(text, nil); err != nil || !slices.Equal(back.names, names) {
+	if back, err := parseVocabulary(text, nil, nil); err != nil || !slices.Equal(back.names, names) {
 		text = `"` + strings.ReplaceAll(strings.ReplaceAll(text[:len(text)-1], `"`, `""`), "\n", "\"\n\"") + "\"\n"
 	}
 	return output.Write(ctx, path, func(w io.Writer) error {

@@ -69,7 +69,7 @@ func TestAWordThatWouldNotReadBackIsRefusedOrEscaped(t *testing.T) {
 		{"v.vec", "pi 3.1416", `pi\x203.1416`}, {"v.npy", "a\t", `a\x09`}, {"v.npy", "\n", `\n`},
 	} {
 		target, err := write(t, c.name, []string{"a", c.word}, []float32{1, 2}, vectors.WriteOptions{})
-		expectError(t, err, "cannot hold", "cannot hold the word")
+		expectError(t, err, "cannot hold the word")
 		if litter, _ := os.ReadDir(filepath.Dir(target.Path)); len(litter) > 0 {
 			t.Errorf("%v is left behind", litter)
 		}
@@ -81,8 +81,18 @@ func TestAWordThatWouldNotReadBackIsRefusedOrEscaped(t *testing.T) {
 	var notices string
 	target, err := write(t, "v.vec", []string{"a", "", "new york"}, []float32{1, 2, 3}, vectors.WriteOptions{Notice: func(text string) { notices += text }})
 	must(t, err)
-	mustRead(t, target.Path, vectors.Options{}).expect(t, "a|new york", 1, 3)
+	mustRead(t, target.Path, vectors.Options{}).expect(t, "a|<row_1>|new york", 1, 2, 3)
 	if !strings.Contains(notices, "no word: 1") || !strings.Contains(notices, `gensim rejects words with a space or invalid UTF-8, such as "new york"`) {
 		t.Errorf("got notices %q", notices)
+	}
+}
+
+func TestABareMatrixKeepsItsRowsWithNoName(t *testing.T) {
+	for _, words := range [][]string{{"", "a", "b"}, {"a", "", "b"}, {"a", "b", ""}, {"a", "", ""}} {
+		for _, name := range []string{"v.npy", "v.safetensors"} {
+			target, err := write(t, name, words, []float32{1, 2, 3}, vectors.WriteOptions{})
+			must(t, err)
+			mustRead(t, target.Path, vectors.Options{Words: target.WordsPath}).expect(t, strings.Join(words, "|"), 1, 2, 3)
+		}
 	}
 }

@@ -59,7 +59,7 @@ func convert(c *cli.Context, ui *console) error {
 	if o.Only != nil {
 		source = wordeq.Only(source, o.Only, ui.notice)
 	}
-	how := vectors.WriteOptions{Notice: ui.notice, Progress: func(share float64) { ui.progress("convert", share) }}
+	how := vectors.WriteOptions{RenameAdvice: "--escape rewrites them", Notice: ui.notice, Progress: func(share float64) { ui.progress("convert", share) }}
 	if c.Bool("escape") {
 		how.Rename = model.EscapeSpaces
 	}

@@ -21,8 +21,8 @@ func infoCommand() *cli.Command {
 		Name:      "info",
 		Usage:     "say what a file is",
 		ArgsUsage: "FILE",
-		Description: examples("FILE is vectors, a model, the codes from solve, or an archive. It is read to the end,\n"+
-			"so any damage shows, unless --limit stops that.",
+		Description: examples("FILE is vectors, a Hugging Face folder, a model, the codes from solve, or an archive. It is\n"+
+			"read to the end, so any damage shows, unless --limit stops that.",
 			"wordeq info cc.en.300.bin.gz",
 			"wordeq info model.safetensors",
 			"wordeq info en.npz --json"),
@@ -44,7 +44,7 @@ func info(c *cli.Context, ui *console) error {
 	case several && !choice.Missed:
 		return listChoices(ui, choice.Format, choice.Advice, choice.Choices)
 	case severalTensors && tensors.Asked == "" && !c.IsSet("words"):
-		return listChoices(ui, "safetensors", chooseTensor, tensors.Matrices)
+		return listChoices(ui, "safetensors", chooseTensor, texts(tensors.Matrices))
 	case err != nil:
 		return err
 	}
@@ -53,13 +53,23 @@ func info(c *cli.Context, ui *console) error {
 }
 
 // listChoices describes a file that holds several things.
-func listChoices[T any](ui *console, format, advice string, choices []T) error {
-	lines, holds := []string{fmt.Sprintf("a %s file; %s", format, advice)}, []string{}
-	for _, choice := range choices {
-		holds = append(holds, fmt.Sprint(choice))
-		lines = append(lines, fmt.Sprint("  ", choice))
+func listChoices(ui *console, format, advice string, choices []string) error {
+	lines := append([]string{fmt.Sprintf("a %s file; %s", format, advice)}, indented(choices)...)
+	return ui.result(map[string]any{"format": format, "holds": choices}, lines...)
+}
+
+func texts(matrices []vectors.Matrix) (lines []string) {
+	for _, m := range matrices {
+		lines = append(lines, m.String())
 	}
-	return ui.result(map[string]any{"format": format, "holds": holds}, lines...)
+	return lines
+}
+
+func indented(lines []string) (moved []string) {
+	for _, line := range lines {
+		moved = append(moved, "  "+line)
+	}
+	return moved
 }
 
 func describeVectors(c *cli.Context, ui *console, reader *vectors.Reader) error {
@@ -67,6 +77,7 @@ func describeVectors(c *cli.Context, ui *console, reader *vectors.Reader) error 
 		vectors.Info
 		Words int      `json:"words"`
 		First []string `json:"first"`
+		Holds []string `json:"holds,omitempty"`
 	}{Info: reader.Info()}
 	for {
 		chunk, err := reader.Next(c.Context)
@@ -89,7 +100,16 @@ func describeVectors(c *cli.Context, ui *console, reader *vectors.Reader) error 
 	if reader.Facts().Numbered {
 		names = "the rows have no names; --words gives them some"
 	}
-	return ui.result(result, table("format", kind, "tensor", result.Tensor, "words", result.Words, "width", result.Width, "type", result.Type, "first", names)...)
+	lines := table("format", kind, "tensor", result.Tensor, "words", result.Words, "width", result.Width, "type", result.Type, "first", names)
+	matrices, err := vectors.Matrices(c.Context, c.Args().First())
+	if err != nil {
+		return err
+	}
+	if len(matrices) > 1 && !c.IsSet("tensor") {
+		result.Holds = texts(matrices)
+		lines = slices.Concat(lines, table("matrices", chooseTensor), indented(result.Holds))
+	}
+	return ui.result(result, lines...)
 }
 
 func describeModel(ui *console, path string) error {

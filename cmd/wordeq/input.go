@@ -10,8 +10,9 @@ import (
 	"github.com/wordeq/wordeq/vectors"
 )
 
-const vectorsHelp = "VECTORS is a word2vec, GloVe or fastText file, text or binary, or a .npy or .safetensors matrix.\n" +
-	"It may be compressed. ARCHIVE/MEMBER names a file in a zip or tar, and - is standard input."
+const vectorsHelp = "VECTORS is a word2vec, GloVe or fastText file, text or binary, a CSV or TSV table, a .npy or\n" +
+	".safetensors matrix, or a Hugging Face model's folder. A file may be compressed. ARCHIVE/MEMBER\n" +
+	"names a file in a zip or tar, and - is standard input."
 
 // openVectors opens the first operand.
 func openVectors(c *cli.Context, notice func(string)) (*vectors.Reader, error) {

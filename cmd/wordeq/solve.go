@@ -18,8 +18,8 @@ func solveCommand() *cli.Command {
 			"wordeq solve --atoms A.npy --signals Y.npy -o X.npz --alpha 0.2",
 			"wordeq solve --atoms A.npy --signals Y.npy -o X.npz --nonneg --json"),
 		Flags: append([]cli.Flag{
-			&cli.StringFlag{Name: "atoms", Usage: "a .npy or .safetensors `FILE` with an atom a row"},
-			&cli.StringFlag{Name: "signals", Usage: "a .npy or .safetensors `FILE` with a signal a row"},
+			&cli.StringFlag{Name: "atoms", Usage: "a .npy or .safetensors `FILE`, or a model's folder, with an atom a row"},
+			&cli.StringFlag{Name: "signals", Usage: "a .npy or .safetensors `FILE`, or a model's folder, with a signal a row"},
 			outputFlag("the codes"),
 		}, solverFlags()...),
 		Action: withConsole(solve),
@@ -36,11 +36,11 @@ func solve(c *cli.Context, ui *console) error {
 	}
 	atoms, err := vectors.ReadArray(c.Context, c.String("atoms"))
 	if err != nil {
-		return err
+		return flaglessError{err}
 	}
 	signals, err := vectors.OpenArray(c.Context, c.String("signals"))
 	if err != nil {
-		return err
+		return flaglessError{err}
 	}
 	defer func() { _ = signals.Close() }()
 	codes, report, err := wordeq.Solve(c.Context, atoms, signals, o)

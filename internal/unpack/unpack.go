@@ -134,11 +134,10 @@ func (f *File) Section(n int64) (*io.SectionReader, error) {
 		start := f.meter.done.Load() - int64(f.Buffered())
 		return io.NewSectionReader(f.plain, start, min(n, f.plain.Size()-start)), nil
 	}
-	copied, err := scratch.New("")
+	copied, err := f.Scratch()
 	if err != nil {
 		return nil, err
 	}
-	f.closers = append(f.closers, copied)
 	if _, err := io.Copy(copied, io.LimitReader(f, n)); err != nil {
 		return nil, err
 	}
@@ -146,6 +145,15 @@ func (f *File) Section(n int64) (*io.SectionReader, error) {
 		return nil, err
 	}
 	return copied.Content()
+}
+
+// Scratch returns a temporary file that lasts until the File is closed.
+func (f *File) Scratch() (*scratch.File, error) {
+	temporary, err := scratch.New("")
+	if err == nil {
+		f.closers = append(f.closers, temporary)
+	}
+	return temporary, err
 }
 
 // Verify reads what is left of a wrapped file, since checksums are tested at the end.

@@ -1,0 +1,207 @@
+package vectors_test
+
+import (
+	"errors"
+	"fmt"
+	"math/rand/v2"
+	"slices"
+	"strconv"
+	"strings"
+	"testing"
+
+	"github.com/wordeq/wordeq/internal/textfile"
+	"github.com/wordeq/wordeq/vectors"
+)
+
+func TestTablesAsUsersSaveThem(t *testing.T) {
+	for name, text := range map[string]string{
+		"pandas":                   "token\t0\t1\nthe\t0.5\t-1\nof\t0.25\t2\n",
+		"pandas, commas":           "token,0,1\nthe,0.5,-1\nof,0.25,2\n",
+		"pandas, words as index":   ",0,1\nthe,0.5,-1\nof,0.25,2\n",
+		"pandas, spaces":           " 0 1\nthe 0.5 -1\nof 0.25 2\n",
+		"pandas, index":            ",word,0,1\n0,the,0.5,-1\n1,of,0.25,2\n",
+		"pandas, saved twice":      ",Unnamed: 0,word,dim_0,dim_1\n0,7,the,0.5,-1\n1,3,of,0.25,2\n",
+		"pandas, words last":       ",0,1,word\n0,0.5,-1,the\n1,0.25,2,of\n",
+		"pandas, numbered words":   "0,1,2\nthe,0.5,-1\nof,0.25,2\n",
+		"index and no header":      "0\tthe\t0.5\t-1\n1\tof\t0.25\t2\n",
+		"words last and no header": "0.5 -1 the\n0.25 2 of\n",
+		"no header":                "the,0.5,-1\nof,0.25,2",
+		"write.table":              "\"V1\" \"V2\"\n\"the\" 0.5 -1\n\"of\" 0.25 2\n",
+		"write.table, no header":   "\"the\" 0.5 -1\n\"of\" 0.25 2\n",
+		"write.table, row names":   "\"w\" \"X1\" \"X2\"\n\"1\" \"the\" 0.5 -1\n\"2\" \"of\" 0.25 2\n",
+		"write.csv":                "\"\",\"V1\",\"V2\"\r\n\"the\",0.5,-1\r\n\"of\",0.25,2\r\n",
+		"write.csv2":               "\"\";\"V1\";\"V2\"\n\"the\";0,5;-1\n\"of\";0,25;2\n",
+		"all in quotes":            "\"the\",\"0.5\",\"-1\"\n\"of\",\"0.25\",\"2\"\n",
+		"a spreadsheet":            "\ufeffWord;x;y;;\r\n;;;;\r\nthe;0.5;-1;;\r\n;;;;\r\nof;0.25;2;;\r\n",
+		"word2vec in a sheet":      "2,2,\nthe,0.5,-1\nof,0.25,2\n",
+		"typed":                    "word , x , y\nthe , 0.5 , -1\n \"of\" , 0.25 , 2\n",
+		"bars":                     "the|0.5|-1\nof|0.25|2\n",
+	} {
+		t.Run(name, func(t *testing.T) {
+			c := mustRead(t, store(t, text), vectors.Options{})
+			if c.expect(t, "the|of", 0.5, -1, 0.25, 2); c.notices != "" {
+				t.Errorf("got notices %q", c.notices)
+			}
+		})
+	}
+}
+
+func TestOddTables(t *testing.T) {
+	for _, c := range []struct{ text, words, notice string }{
+		{"My vectors\n\nword,0,1\na,0.5,-1\nb,0.25,2\n", "a|b", "above the header on line 3"},
+		{"Vectors\na 0.5 -1\nb 0.25 2\n", "a|b", "above the first row on line 2"},
+		{"Wort,0,1\na,0.5,-1\nb,0.25,2\n", "a|b", "took line 1 for the names of the columns"},
+		{"word,frequency,V1,V2\na,90,0.5,-1\nb,80,0.25,2\n", "a|b", `left out as neither the words nor the vectors: column "frequency"`},
+		{"pos,word,year,0,1\nNOUN,a,1990,0.5,-1\nVERB,b,1991,0.25,2\n", "a|b", `column "pos", column "year"`},
+		{",word,0,1\n0,2020,0.5,-1\n1,nan,0.25,2\n", "2020|nan", ""},
+		{",id,0,1\n0,512,0.5,-1\n1,64,0.25,2\n", "512|64", ""},
+		{"word,0,1\na,0.5,-1\n1,000,0.25,2\n", "a|1,000", ""},
+		{"a,0.5,-1\n,,0.25,2\n", "a|,", ""},
+		{"word,0,1\n a,0.5,-1\n,7,7\na,0.25,2\n", " a|a", "no word: 1, the first on line 3"},
+		{"word\t0\t1\n\"\t0.5\t-1\n\"a\t0.25\t2\n", `"|"a`, ""},
+		{"\"a\\\"b\" 0.5 -1\n\"\\\" 0.25 2\n", `a"b|\`, ""},
+		{"word,0,1\n\"a\n\nb\",0.5,-1\n\"\n\",0.25,2\n", "a\n\nb|\n", ""},
+		{"\" 0.5 -1\n\"a\" 0.25 2\n", `"|"a"`, ""}, // GloVe's words stand as they are
+	} {
+		got := mustRead(t, store(t, c.text), vectors.Options{})
+		if got.expect(t, c.words, 0.5, -1, 0.25, 2); !strings.Contains(got.notices, c.notice) || c.notice == "" && got.notices != "" {
+			t.Errorf("%q: got notices %q", c.text, got.notices)
+		}
+	}
+	// Made-up vectors count up too.
+	mustRead(t, store(t, "a 1 2 3\nb 4 5.5 6\n"), vectors.Options{}).expect(t, "a|b", 1, 2, 3, 4, 5.5, 6)
+	mustRead(t, store(t, "a 0 1 2\nb 3 4 5\n"), vectors.Options{}).expect(t, "a|b", 0, 1, 2, 3, 4, 5)
+}
+
+func TestTextOfNumbersOnly(t *testing.T) {
+	names := store(t, "a\nb\nc\n")
+	for _, text := range []string{
+		"0.5\t-1\n0.25\t2\n1\t0\n", "0.5,-1\n\n0.25,2\n1,0", "# x y\n5e-01 -1e+00\n2.5e-01 2e+00\n1e+00 0e+00\n",
+		"0\t1\n0.5\t-1\n0.25\t2\n1\t0\n", "\"V1\",\"V2\"\n0.5,-1\n0.25,2\n1,0\n",
+	} {
+		mustRead(t, store(t, text), vectors.Options{Words: names}).expect(t, "a|b|c", 0.5, -1, 0.25, 2, 1, 0)
+		mustRead(t, store(t, text), vectors.Options{}).expect(t, "0|1|2", 0.5, -1, 0.25, 2, 1, 0)
+		mustRead(t, store(t, text), vectors.Options{Limit: 1}).expect(t, "0", 0.5, -1)
+	}
+	whole := store(t, "7\t0.5\n3\t0.25\n9\t1\n")
+	mustRead(t, whole, vectors.Options{}).expect(t, "7|3|9", 0.5, 0.25, 1)
+	mustRead(t, whole, vectors.Options{Words: names}).expect(t, "a|b|c", 7, 0.5, 3, 0.25, 9, 1)
+	mustRead(t, store(t, ",0,1\n0,0.5,-1\n1,0.25,2\n2,1,0\n"), vectors.Options{Words: names}).expect(t, "a|b|c", 0.5, -1, 0.25, 2, 1, 0)
+
+	_, err := read(t, whole, vectors.Options{Words: store(t, "a\nb\nc\nd\ne\nf\ng\n")})
+	expectError(t, err, "has 3 rows", "has 7 names")
+	if _, err := read(t, store(t, "id,0,1\n7,0.5,-1\n3,0.25,2\n9,1,0\n"), vectors.Options{Words: names}); !errors.Is(err, vectors.ErrHasWords) {
+		t.Errorf("ids out of order gave the error %v", err)
+	}
+}
+
+func TestBadTablesNameTheirFault(t *testing.T) {
+	for text, parts := range map[string][]string{
+		"word,0,1\na,0.5,-1\nb,0.25\n":                    {"line 3", "found 2 columns, expected 3"},
+		"word,0,1\na,0.5,-1\nb,0.25,0.5,1\n":              {"line 3", "found 4 columns, expected 3"},
+		"word,0,1\na,0.5,-1\nb,,1\n":                      {"line 3", "column 2 is empty"},
+		"a,0.5,0.5\nb,0.5,0.5\nc,NA,0.5\n":                {"line 3", `column 2 holds "NA"`},
+		"word,0,1\n\"a\nb\",0.5,-1\nb,inf,1\n":            {"line 4", `holds "inf"`},
+		"word\tx\ty\na\t0,5\t0,25\n":                      {"line 2", "decimal comma"},
+		"0.5\t1\n0.25\t1\n0.5\tnan\n":                     {"line 3", `holds "nan"`},
+		"x,word,y\n0.5,a,0.5\n0.25,b,0.5\n":               {"next to each other", `column "word"`},
+		"text,embedding\na,\"[0.5, 0.25, 1.5]\"\n":        {"a list in brackets"},
+		"a\t[0.5, 0.25, 1.5, 2.5]\nb\t[1.0, 2.0, 3, 4]\n": {"a list in brackets"},
+		"a,0.5 0.25 1.5\nb,0.5 0.25 1.5\n":                {"the separator after the word"},
+		"a\t0.5,0.25,1.5\nb\t0.5,0.25,1.5\n":              {"the separator after the word"},
+	} {
+		refuse(t, text, parts...)
+	}
+}
+
+func TestTwoColumnsOfTextNeedAChoice(t *testing.T) {
+	path := store(t, "en,de,0,1\ncat,Katze,0.5,-1\ndog,Hund,0.25,2\n")
+	_, err := read(t, path, vectors.Options{})
+	both, ok := errors.AsType[*textfile.AmbiguousError](err)
+	if !ok {
+		t.Fatalf("got error %v", err)
+	}
+	for choice, want := range map[string]string{both.First.Choice: "cat|dog", both.Second.Choice: "Katze|Hund", "word=DE": "Katze|Hund"} {
+		mustRead(t, path, vectors.Options{Columns: []string{choice}}).expect(t, want, 0.5, -1, 0.25, 2)
+	}
+}
+
+// tableStyle is one way to save vectors.
+type tableStyle struct {
+	separator, newline string
+	header             string // the format of a dimension's name, or ""
+	wordHeader         string
+	index, wordLast    bool
+	quoteAll           bool
+}
+
+func (s tableStyle) write(words []string, values []float32) string {
+	var text strings.Builder
+	width := len(values) / len(words)
+	line := func(index, word string, vector []string) {
+		if s.quoteAll || strings.ContainsAny(word, "\"\n"+s.separator) {
+			word = `"` + strings.ReplaceAll(word, `"`, `""`) + `"`
+		}
+		cells := append([]string{word}, vector...)
+		if s.wordLast {
+			cells = append(vector, word)
+		}
+		if s.index {
+			cells = slices.Insert(cells, 0, index)
+		}
+		text.WriteString(strings.Join(cells, s.separator) + s.newline)
+	}
+	vector := make([]string, width)
+	if s.header != "" {
+		for k := range vector {
+			vector[k] = fmt.Sprintf(s.header, k)
+		}
+		line("", s.wordHeader, vector)
+	}
+	for i, word := range words {
+		for k := range vector {
+			vector[k] = strconv.FormatFloat(float64(values[i*width+k]), 'g', -1, 32)
+		}
+		line(strconv.Itoa(i), word, vector)
+	}
+	return text.String()
+}
+
+func TestAVocabularyReadsBackFromEveryLayout(t *testing.T) {
+	rng := rand.New(rand.NewPCG(11, 3))
+	pick := func(choices ...string) string { return choices[rng.IntN(len(choices))] }
+	for trial := range 400 {
+		s := tableStyle{
+			pick(",", "\t", ";", "|", " "), pick("\n", "\r\n"), pick("", "%d", "V%d", "dim_%d"), pick("word", "Token", "Wort"),
+			rng.IntN(2) == 0, rng.IntN(4) == 0, rng.IntN(2) == 0,
+		}
+		words := append(fillers(rng.IntN(80)), "the", "word", "token", "2020", "nan", "0.5", "1,000", "a;b", "|", "猫", "#", "-", "V1", "new york", "apollo 11")
+		// With nothing to mark it as a table, a file with spaces or tabs is GloVe's, which has no quotes.
+		if s.header != "" || s.index || s.quoteAll || s.wordLast || strings.Trim(s.separator, " \t") != "" {
+			words = append(words, `"`, `say "hi"`, `""`)
+		} else if s.separator == " " {
+			words = words[:len(words)-2]
+		}
+		rng.Shuffle(len(words), func(i, j int) { words[i], words[j] = words[j], words[i] })
+		values := make([]float32, len(words)*(3+rng.IntN(10)))
+		for i := range values {
+			values[i] = float32(rng.NormFloat64())
+		}
+		got, err := read(t, store(t, s.write(words, values)), vectors.Options{})
+		if err != nil || !slices.Equal(got.words, words) || !slices.Equal(got.values, values) {
+			t.Fatalf("trial %d, %+v: got %q, %v from\n%.400s", trial, s, got.words, err, s.write(words, values))
+		}
+	}
+}
+
+func TestWordsOfSeveralLinesAcrossBlocks(t *testing.T) {
+	var words []string
+	for i := range 12_000 { // three blocks, which nearly always end within a word
+		words = append(words, strings.Repeat(fmt.Sprintln("line of word", i), 10))
+	}
+	values := slices.Repeat([]float32{0.5, 0.25, -1.5, 0.125, 2.5}, len(words))
+	got := mustRead(t, store(t, tableStyle{separator: ",", newline: "\n", header: "%d", wordHeader: "text"}.write(words, values)), vectors.Options{})
+	if !slices.Equal(got.words, words) || !slices.Equal(got.values, values) {
+		t.Errorf("got %d words", len(got.words))
+	}
+}
