@@ -8,6 +8,9 @@ import (
 	"github.com/wordeq/wordeq/lasso"
 )
 
+// A candidate costs about as much as so many atoms do in a product.
+const atomsPerCandidate = 100
+
 // pursuitForm finds codes of a few terms, in the rounds of [lasso.Schedule]. It works at unit length,
 // and leaves the true weights to the refit.
 type pursuitForm struct {
@@ -71,7 +74,9 @@ func (f *pursuitForm) Proceed(s *pursuitSlot) bool {
 	round, before := f.schedule[min(s.rounds, last)], len(s.members)
 	s.rounds++
 
-	s.markStrongest(round.Candidates-before, 0)
+	// The very strongest atoms are worth twice as many from stripes, as a GPU takes them. So
+	// half will do, where the rest would cost more than the product did.
+	s.markStrongest(min(round.Candidates-before, max(round.Candidates/2, f.atoms.Count/atomsPerCandidate)), 0)
 	f.candidates = s.marked.Append(append(f.candidates[:0], s.members...))
 	f.candidates = f.candidates[:min(len(f.candidates), 2*round.Candidates)] // in case of many ties
 	f.selection.begin(f.dictionary, f.candidates, s.residual, s.length, s.Penalty)

@@ -29,58 +29,66 @@ const (
 type selection struct {
 	penalty    lasso.Penalty
 	units      simd.Rows[int16] // the candidates at unit length, and then the residual
-	all        []int32          // 0, 1, 2, …
+	length     float32          // of the residual
 	negligible float32          // a change in the error
 
 	c, diagonal []float32
+	members     []int32
+	gram        simd.Rows[float32] // a row for each unit, but only those of the members are known
 	sweeps      simd.Rows[float32] // each v
 	inverses    []float32          // each 1/pivot
-	shares      []float32
-	members     []int32
+
+	all     []int32 // 0, 1, 2, …
+	four    [4]int32
+	scratch []float32
 }
 
-// begin empties the selection, and takes the correlations of new candidates with the residual.
+// begin takes new candidates, and the residual that the last round left.
 func (s *selection) begin(d *dictionary, candidates []int32, residual []float32, length float64, penalty lasso.Penalty) {
 	n := len(candidates)
 	if s.units.Count <= n {
 		s.units = simd.NewRows[int16](n+n/4+1, d.atoms.Width)
+		s.all = simd.Sequence(2 * s.units.Count) // each candidate may enter, and leave
 	}
 	for i, j := range candidates {
 		simd.Quantize(s.units.Row(i), d.atoms.Row(int(j)), d.lengths[j])
 	}
 	simd.Quantize(s.units.Row(n), residual, length)
 
-	s.penalty, s.negligible = penalty, float32(max(leastGainShare*length*length, leastGain))
-	s.c, s.diagonal = resize(s.c, n), resize(s.diagonal, n)
+	s.penalty, s.length = penalty, float32(length)
+	s.negligible = float32(max(leastGainShare*length*length, leastGain))
+	s.c, s.diagonal, s.scratch = resize(s.c, n), resize(s.diagonal, n), resize(s.scratch, 4*n)
 	s.inverses, s.members = s.inverses[:0], s.members[:0]
-	s.dots(s.c, n, float32(length))
-	for i := range s.diagonal {
-		s.diagonal[i] = 1
-	}
+	reshape(&s.gram, n+1, n)
 }
 
-func (s *selection) sequence(n int) []int32 {
-	if len(s.all) < n {
-		s.all = simd.Sequence(2 * n)
-	}
-	return s.all[:n]
+func reshape(m *simd.Rows[float32], count, width int) {
+	m.Count, m.Width, m.Stride = count, width, simd.RoundUp(width, simd.Lanes)
+	m.Data = resize(m.Data, count*m.Stride)
 }
 
-// dots sets dst to the candidates' cosines with one of the units, times a length.
-func (s *selection) dots(dst []float32, unit int, length float32) {
-	simd.FixedDots(dst, s.units.Row(unit), s.units, s.sequence(len(dst)))
-	scale := length / simd.GramOne
-	for i := range dst {
-		dst[i] *= scale
+// readmit takes in the first candidates, which the last round kept with these weights.
+func (s *selection) readmit(weights []float32) {
+	// Their rows and the residual's are all needed, and come faster four at a time.
+	n := len(s.c)
+	for first := 0; first <= len(weights); first += 4 {
+		for k := range s.four {
+			if s.four[k] = int32(first + k); first+k >= len(weights) {
+				s.four[k] = int32(n)
+			}
+		}
+		simd.Gram(s.scratch, s.units, &s.four, s.all[:n])
+		for k, unit := range s.four[:min(4, len(weights)+1-first)] {
+			row, dots := s.gram.Row(int(unit))[:n], s.scratch
+			for i := range row {
+				row[i] = dots[4*i+k] * (1.0 / simd.GramOne)
+			}
+		}
 	}
-}
-
-// choose runs a round, and reports whether any candidate entered. The first candidates are the
-// members of the last round, with these weights.
-func (s *selection) choose(weights []float32, round lasso.Round) (gained bool) {
-	n, most := len(s.c), len(weights)+2*round.Reach
-	s.sweeps = simd.Rows[float32]{Count: most, Width: n, Stride: simd.Pad(n), Data: resize(s.sweeps.Data, most*simd.Pad(n))}
-	for i := range int32(len(weights)) {
+	for i, cosine := range s.gram.Row(n)[:n] {
+		s.c[i], s.diagonal[i] = cosine*s.length, 1
+	}
+	for _, i := range s.all[:len(weights)] {
 		if s.diagonal[i] > leastNewShare/100 { // in another order than they entered, members may add less
 			s.sweep(i)
 		}
@@ -89,12 +97,19 @@ func (s *selection) choose(weights []float32, round lasso.Round) (gained bool) {
 	for _, i := range s.members {
 		s.c[i] += weights[i]
 	}
+}
 
+// choose runs a round, and reports whether any candidate entered. The first candidates are the
+// members of the last round, with these weights.
+func (s *selection) choose(weights []float32, round lasso.Round) (gained bool) {
+	reshape(&s.sweeps, 2*round.Reach, len(s.c))
+	s.readmit(weights)
 	for len(s.members) < min(round.Reach, s.units.Width) {
 		best := s.bestOutsider()
 		if best == lasso.None {
 			break
 		}
+		simd.FixedCosines(s.gram.Row(int(best)), s.units.Row(int(best)), s.units, s.all[:len(s.c)])
 		s.sweep(best)
 		gained = true
 	}
@@ -112,12 +127,11 @@ func (s *selection) choose(weights []float32, round lasso.Round) (gained bool) {
 func (s *selection) sweep(p int32) {
 	k, pivot := len(s.inverses), s.diagonal[p]
 	v := s.sweeps.Row(k)[:len(s.c)]
-	s.dots(v, int(p), 1)
-	s.shares = resize(s.shares, k)
+	shares := s.scratch[:k]
 	for i, inverse := range s.inverses {
-		s.shares[i] = s.sweeps.Data[i*s.sweeps.Stride+int(p)] * inverse
+		shares[i] = s.sweeps.Data[i*s.sweeps.Stride+int(p)] * inverse
 	}
-	simd.Subtract(v, v, s.sweeps, s.sequence(k), s.shares)
+	simd.Subtract(v, s.gram.Row(int(p)), s.sweeps, s.all[:k], shares)
 
 	// With this in its own place, the same update also scales the pivot's row by ±1/pivot.
 	if at := slices.Index(s.members, p); at >= 0 {

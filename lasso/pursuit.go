@@ -22,8 +22,8 @@ const (
 	// Up to this reach, a round has minCandidates, which a GPU's block holds in shared memory.
 	smallReach    = 32
 	minCandidates = 64
-	// Beyond it, a round has this many candidates besides its members.
-	freshCandidates = 128
+	// Beyond it, a round has about as many new candidates as members, but no more than this.
+	maxNewCandidates = 128
 	// Past so many atoms, the candidates are a small enough share of them to need one more round.
 	manyAtoms = 1 << 14
 )
@@ -43,7 +43,7 @@ func Schedule(terms, atoms, width int) []Round {
 		r.Reach = r.Terms + (terms+count-1)/count
 		r.Candidates = minCandidates
 		if r.Reach > smallReach {
-			r.Candidates = r.Terms + freshCandidates
+			r.Candidates = r.Terms + min(max(r.Terms, minCandidates), maxNewCandidates)
 		}
 	}
 	return rounds

@@ -49,9 +49,9 @@ func Gram(dst []float32, rows Rows[int16], four *[4]int32, index []int32) {
 	active.gram(dst[:4*len(index)], rows.Data, rows.Stride, four, index)
 }
 
-// FixedDots sets dst[i] to the dot product of the quantized vector v with row index[i], as Gram does.
-func FixedDots(dst []float32, v []int16, rows Rows[int16], index []int32) {
-	active.fixedDots(dst[:len(index)], v[:rows.Stride], rows.Data, index)
+// FixedCosines sets dst[i] to the cosine of the quantized vector v with row index[i].
+func FixedCosines(dst []float32, v []int16, rows Rows[int16], index []int32) {
+	active.fixedDots(dst[:len(index)], v[:rows.Stride], rows.Data, index, 1.0/GramOne)
 }
 
 // WeightedAbsSum returns Σ |v[i]|·weights[i] exactly. v is padded and no weight is negative.

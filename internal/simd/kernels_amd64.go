@@ -22,7 +22,7 @@ func dotsAVX2(dst []float32, v []float32, rows []float32, index []int32)
 // fixedDotsAVX2 equals fixedDotsGo.
 //
 //go:noescape
-func fixedDotsAVX2(dst []float32, v []int16, rows []int16, index []int32)
+func fixedDotsAVX2(dst []float32, v []int16, rows []int16, index []int32, scale float32)
 
 // wideDotAVX2 equals wideDotGo.
 //
@@ -107,7 +107,7 @@ func dotsAVX512(dst []float32, v []float32, rows []float32, index []int32)
 // fixedDotsAVX512 equals fixedDotsGo.
 //
 //go:noescape
-func fixedDotsAVX512(dst []float32, v []int16, rows []int16, index []int32)
+func fixedDotsAVX512(dst []float32, v []int16, rows []int16, index []int32, scale float32)
 
 // wideDotAVX512 equals wideDotGo.
 //

@@ -694,9 +694,9 @@ done19:
 	VZEROUPPER
 	RET
 
-// func fixedDotsAVX2(dst []float32, v []int16, rows []int16, index []int32)
+// func fixedDotsAVX2(dst []float32, v []int16, rows []int16, index []int32, scale float32)
 // Requires: AVX, AVX2
-TEXT ·fixedDotsAVX2(SB), NOSPLIT, $0-96
+TEXT ·fixedDotsAVX2(SB), NOSPLIT, $0-100
 	MOVQ dst_base+0(FP), AX
 	MOVQ v_base+24(FP), CX
 	MOVQ v_len+32(FP), DX
@@ -751,6 +751,8 @@ done26:
 	VEXTRACTF128 $0x01, Y0, X4
 	VPADDD       X4, X0, X0
 	VCVTDQ2PS    X0, X0
+	VBROADCASTSS scale+96(FP), X5
+	VMULPS       X5, X0, X0
 	VMOVUPS      X0, (AX)(SI*4)
 	ADDQ         $0x00000004, SI
 	CMPQ         SI, DI
@@ -791,6 +793,8 @@ done30:
 	VEXTRACTF128 $0x01, Y0, X4
 	VPADDD       X4, X0, X0
 	VCVTDQ2PS    X0, X0
+	VBROADCASTSS scale+96(FP), X5
+	VMULPS       X5, X0, X0
 	VMOVSS       X0, (AX)(SI*4)
 	ADDQ         $0x00000001, SI
 	CMPQ         SI, DI
@@ -2764,9 +2768,9 @@ done149:
 	VZEROUPPER
 	RET
 
-// func fixedDotsAVX512(dst []float32, v []int16, rows []int16, index []int32)
+// func fixedDotsAVX512(dst []float32, v []int16, rows []int16, index []int32, scale float32)
 // Requires: AVX, AVX2, AVX512F, AVX512VNNI
-TEXT ·fixedDotsAVX512(SB), NOSPLIT, $0-96
+TEXT ·fixedDotsAVX512(SB), NOSPLIT, $0-100
 	MOVQ dst_base+0(FP), AX
 	MOVQ v_base+24(FP), CX
 	MOVQ v_len+32(FP), DX
@@ -2825,6 +2829,8 @@ done156:
 	VEXTRACTF128  $0x01, Y0, X4
 	VPADDD        X4, X0, X0
 	VCVTDQ2PS     X0, X0
+	VBROADCASTSS  scale+96(FP), X5
+	VMULPS        X5, X0, X0
 	VMOVUPS       X0, (AX)(SI*4)
 	ADDQ          $0x00000004, SI
 	CMPQ          SI, DI
@@ -2872,6 +2878,8 @@ done160:
 	VEXTRACTF128  $0x01, Y0, X4
 	VPADDD        X4, X0, X0
 	VCVTDQ2PS     X0, X0
+	VBROADCASTSS  scale+96(FP), X5
+	VMULPS        X5, X0, X0
 	VMOVSS        X0, (AX)(SI*4)
 	ADDQ          $0x00000001, SI
 	CMPQ          SI, DI

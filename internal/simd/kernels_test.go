@@ -85,7 +85,7 @@ var trials = map[string]func(*trial, kernels) []float64{
 	"fixedDots": func(tr *trial, k kernels) []float64 {
 		width, index := Block*(1+tr.IntN(4)), tr.index(tr.IntN(12), 7)
 		dst := draw[float32](tr, len(index), 5)
-		k.fixedDots(dst, draw[int16](tr, width, 2800), draw[int16](tr, 7*width, 2800), index)
+		k.fixedDots(dst, draw[int16](tr, width, 2800), draw[int16](tr, 7*width, 2800), index, 0.3)
 		return widen(dst...)
 	},
 	"wideDots": func(tr *trial, k kernels) []float64 {

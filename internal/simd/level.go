@@ -17,7 +17,7 @@ type kernels struct {
 	product         func(dst, a [][]float32, panels []float32, column int)
 	cosines         func(dst, a [][]int16, panels []int16, column int)
 	dots            func(dst, v, rows []float32, index []int32)
-	fixedDots       func(dst []float32, v, rows []int16, index []int32)
+	fixedDots       func(dst []float32, v, rows []int16, index []int32, scale float32)
 	wideDots        func(dst, v []float64, rows []float32, width int, index []int32)
 	widen           func(dst []float64, v []float32)
 	wideDot         func(a, b []float32) float64

@@ -56,7 +56,7 @@ func dotsNEON(dst, v, rows []float32, index []int32) {
 	}
 }
 
-func fixedDotsNEON(dst []float32, v, rows []int16, index []int32) {
+func fixedDotsNEON(dst []float32, v, rows []int16, index []int32, scale float32) {
 	for i := 0; i < len(index); i += 4 {
 		var four [4]*int16
 		var dots [4]float32
@@ -64,7 +64,9 @@ func fixedDotsNEON(dst []float32, v, rows []int16, index []int32) {
 			four[k] = &rows[int(index[min(i+k, len(index)-1)])*len(v)]
 		}
 		fourDots(&dots[0], &four, &v[0], len(v))
-		copy(dst[i:], dots[:])
+		for k := range min(4, len(index)-i) {
+			dst[i+k] = dots[k] * scale
+		}
 	}
 }
 

@@ -51,14 +51,14 @@ func dotsGo(dst, v, rows []float32, index []int32) {
 	}
 }
 
-// fixedDotsGo is dotsGo on padded rows of integers.
-func fixedDotsGo(dst []float32, v, rows []int16, index []int32) {
+// fixedDotsGo is dotsGo on padded rows of integers, times scale.
+func fixedDotsGo(dst []float32, v, rows []int16, index []int32, scale float32) {
 	for i, row := range index {
 		var sum int32
 		for k, x := range rows[int(row)*len(v):][:len(v)] {
 			sum += int32(x) * int32(v[k])
 		}
-		dst[i] = float32(sum)
+		dst[i] = float32(sum) * scale
 	}
 }
 

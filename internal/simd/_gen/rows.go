@@ -1,8 +1,6 @@
 package main
 
 import (
-	"fmt"
-
 	. "github.com/mmcloughlin/avo/build"
 	. "github.com/mmcloughlin/avo/operand"
 	"github.com/mmcloughlin/avo/reg"
@@ -22,8 +20,11 @@ func rowPointers(index Mem, n int, width reg.Register, e element) []reg.Register
 
 // dots takes one vector against four rows at a time, then against the rest singly.
 func (l level) dots(e element) {
-	name := map[element]string{floats: "dots", fixed: "fixedDots"}[e]
-	r := l.begin(name, fmt.Sprintf("func(dst []float32, v, rows []%s, index []int32)", e.goType))
+	name, signature := "dots", "func(dst, v, rows []float32, index []int32)"
+	if e == fixed {
+		name, signature = "fixedDots", "func(dst []float32, v, rows []int16, index []int32, scale float32)"
+	}
+	r := l.begin(name, signature)
 	sums, x, scratch := r.many(4), r.one(), r.one()
 	dst, v, width, index, i := base("dst"), base("v"), length("v"), base("index"), counter()
 	var tail part
@@ -48,6 +49,8 @@ func (l level) dots(e element) {
 			totals := l.sumFour(e, sums, x)
 			if e == fixed {
 				VCVTDQ2PS(totals, totals)
+				VBROADCASTSS(address(Param("scale")), scratch.AsX())
+				VMULPS(scratch.AsX(), totals, totals)
 			}
 			if n == 4 {
 				VMOVUPS(totals, at(dst, i, 4))
