@@ -48,23 +48,6 @@ func (c *Coder) Close() error { return c.solver.Close() }
 // Appetite says how to keep the backend busy with calls to Solve.
 func (c *Coder) Appetite() Appetite { return c.solver.Appetite() }
 
-// Stream solves batch after batch, several at once, and emits the results in order. next
-// returns about the rows that it is asked for, and io.EOF after the last.
-func (c *Coder) Stream(ctx context.Context, p Params, next func(rows int) (Batch, error), emit func(Batch, Result) error) error {
-	type solved struct {
-		Batch
-		Result
-	}
-	appetite := c.Appetite()
-	return parallel.Ordered(ctx, appetite.InFlight,
-		func() (Batch, error) { return next(appetite.Rows) },
-		func(ctx context.Context, batch Batch) (solved, error) {
-			result, err := c.Solve(ctx, batch, p)
-			return solved{batch, result}, err
-		},
-		func(s solved) error { return emit(s.Batch, s.Result) })
-}
-
 // Solve finds a code for each signal of a batch of any size.
 // A signal has converged if its gap is at most the tolerance.
 func (c *Coder) Solve(ctx context.Context, batch Batch, p Params) (Result, error) {

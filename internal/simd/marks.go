@@ -28,9 +28,18 @@ func (m Marks) Outside(among Marks, v []int16, low, high int16) int {
 
 // Append adds the marked positions to dst, in order.
 func (m Marks) Append(dst []int32) []int32 {
-	for i, mask := range m {
-		for ; mask != 0; mask &= mask - 1 {
-			dst = append(dst, int32(i*Block+bits.TrailingZeros32(mask)))
+	// Most words are empty, and a branch on each would often be mispredicted.
+	for first := 0; first < len(m); first += 64 {
+		words := m[first:min(first+64, len(m))]
+		var occupied uint64
+		for _, word := range words {
+			occupied = occupied>>1 | -uint64(word)&(1<<63)
+		}
+		for occupied >>= 64 - len(words); occupied != 0; occupied &= occupied - 1 {
+			i := bits.TrailingZeros64(occupied)
+			for word := words[i]; word != 0; word &= word - 1 {
+				dst = append(dst, int32((first+i)*Block+bits.TrailingZeros32(word)))
+			}
 		}
 	}
 	return dst
