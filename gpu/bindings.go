@@ -105,6 +105,10 @@ func (b *blas) close() error {
 	return blasError("cublasDestroy", C.cublasDestroy(b.handle))
 }
 
+// pedanticHalves keeps the half-precision product off the tensor cores. Tests set it for racecheck,
+// which crashes on cuBLAS's kernels for those of Hopper.
+var pedanticHalves bool
+
 type productKind int
 
 const (
@@ -121,7 +125,9 @@ func (b *blas) product(kind productKind, dst, src, atoms uint64, rows int, atomC
 	element, compute := C.cudaDataType(C.CUDA_R_32F), C.cublasComputeType_t(C.CUBLAS_COMPUTE_32F_PEDANTIC)
 	switch kind {
 	case halfCorrelations:
-		element, compute = C.CUDA_R_16F, C.CUBLAS_COMPUTE_32F
+		if element = C.CUDA_R_16F; !pedanticHalves {
+			compute = C.CUBLAS_COMPUTE_32F
+		}
 	case subtraction:
 		op, m, k, alpha, beta = C.CUBLAS_OP_N, k, m, -1, 1
 	}

@@ -181,7 +181,7 @@ func room[T any](s *stream, b *buffer, n int) uint64 {
 	if size := n * sizeOf[T](); size > b.size {
 		s.wait()
 		s.err = cmp.Or(s.err, b.free())
-		b.size = max(size, 2*b.size)
+		b.size = size + size/4 // the next batch may need a little more
 		alloc[byte](s, &b.allocations, b.size)
 	}
 	if len(b.allocations) == 0 {

@@ -357,9 +357,10 @@ cublasStatus_t cublasGemmEx(cublasHandle_t handle, cublasOperation_t opA, cublas
   BLAS_CALL;
   const bool half = type == CUDA_R_16F, transposed = opA == CUBLAS_OP_T;
   // Any other arithmetic would be less exact than this emulation of it.
-  const bool exact = half ? compute == CUBLAS_COMPUTE_32F &&
-                                handle->math == CUBLAS_MATH_DISALLOW_REDUCED_PRECISION_REDUCTION
-                          : compute == CUBLAS_COMPUTE_32F_PEDANTIC && type == CUDA_R_32F;
+  const bool exact = (half || type == CUDA_R_32F) &&
+                     (compute == CUBLAS_COMPUTE_32F_PEDANTIC ||
+                      (half && compute == CUBLAS_COMPUTE_32F &&
+                       handle->math == CUBLAS_MATH_DISALLOW_REDUCED_PRECISION_REDUCTION));
   REQUIRE(exact && opB == CUBLAS_OP_N && typeB == type && typeC == type,
           CUBLAS_STATUS_NOT_SUPPORTED);
   auto fits = [&](const void *matrix, size_t rows, size_t columns, size_t lead) {
