@@ -4,13 +4,21 @@ VECTORS ?= $(if $(WORDEQ_DATA),$(WORDEQ_DATA)/vectors/en-30k.vec.gz)
 VENV    := build/venv
 TARGETS := linux/amd64 linux/arm64 darwin/amd64 darwin/arm64 windows/amd64 windows/arm64
 
-.PHONY: wordeq test lint generate cross bench paper data
+.PHONY: wordeq test test-python lint generate cross bench paper data
 
 wordeq:
 	CGO_ENABLED=0 go build -trimpath -o $@ ./cmd/wordeq
 
 test:
 	go test ./...
+
+# The tests meet the package as pip installs it, with the program inside.
+test-python: build/python
+	PYTHONPATH=$(CURDIR)/$< OPENBLAS_NUM_THREADS=1 $(VENV)/bin/pytest -q
+
+build/python: $(VENV)/installed FORCE
+	rm -rf $@
+	$(VENV)/bin/pip install -q --no-deps --no-build-isolation --target $@ .
 
 lint: $(VENV)/installed
 	golangci-lint run ./...

@@ -22,6 +22,7 @@ for library in threadpool_info():
 
 import evals
 import jobs
+import package
 import solving
 
 PARTS = {
@@ -34,6 +35,7 @@ PARTS = {
     "eval": evals.evaluations,
     "forest": jobs.forest,
     "look": jobs.look,
+    "python": package.compare,
 }
 
 

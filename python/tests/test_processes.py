@@ -29,7 +29,7 @@ import numpy as np, wordeq
 from wordeq import _worker
 
 rng = np.random.default_rng(0)
-coder = wordeq.Coder(rng.normal(size=(400, 100)))
+coder = wordeq.Coder(rng.normal(size=(400, 100)), alpha=20)
 signal = rng.normal(size=100)
 before = coder.solve(signal).toarray()
 print(_worker._workers[0].child.process.pid, flush=True)

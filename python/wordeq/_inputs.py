@@ -101,7 +101,7 @@ def as_array(value: Any, name: str) -> NDArray[Any]:
         value = [to_float32(row.detach()) for row in value]
     try:
         if np.ma.isMaskedArray(value):
-            value = value.astype(np.float64).filled(np.nan)
+            value = np.ma.filled(value.astype(np.float64), np.nan)
         array = np.asarray(value)
         return array.astype(np.float64) if array.dtype.kind in "OSU" else array
     except (TypeError, ValueError) as error:

@@ -179,7 +179,7 @@ class Model:
         >>> round(sum(part for _, part in why.terms) + why.remainder - why.cosine, 6) == 0
         True
         """
-        operands = {"model": self._file, "a": self._word(a), "b": self._word(b)}
+        operands: dict[str, Any] = {"model": self._file, "a": self._word(a), "b": self._word(b)}
         options.update(vectors=source(vectors, "vectors"), words=self._raw_names(vectors, words))
         answer = call("compare", operands, options)
         return _results.comparison(answer.value, answer.text)
