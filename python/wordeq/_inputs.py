@@ -122,14 +122,14 @@ def source(value: Vectors, name: str) -> str | Input:
     return os.fspath(value) if isinstance(value, str | os.PathLike) else Matrix(value, name)
 
 
-def row_names(vectors: Vectors, given: Any) -> Path | list[str] | None:
+def row_names(vectors: Vectors, given: Any, name: str = "words") -> Any:
     """Return the given names, or else those that the vectors carry, if any."""
     if isinstance(given, str | os.PathLike):
         return given
     if isinstance(given, set | frozenset):
-        raise TypeError("the names of rows must have an order, which a set lacks")
+        raise TypeError(f"`{name}` must have an order, which a set lacks")
     if isinstance(given, Mapping):  # a tokenizer's vocabulary: the program places each by its id
-        return dict(given)  # type: ignore[return-value]
+        return given
     if given is not None:
         names = given.tolist() if hasattr(given, "tolist") else given
     elif (keyed := keyed_vectors(vectors)) is not None:

@@ -58,7 +58,7 @@ def explain(
     >>> [label for label, _ in explain(2 * atoms[7] + atoms[42], atoms, names)[0].terms[:2]]
     ['atom7', 'atom42']
     """
-    options["names"] = names if isinstance(atoms, Model) else row_names(atoms, names)
+    options["names"] = names if isinstance(atoms, Model) else row_names(atoms, names, "names")
     options["atoms"] = atoms if isinstance(atoms, Model) else source(atoms, "atoms")
     return make_model("explain", vectors, words, options)
 
