@@ -5,7 +5,6 @@ import (
 	"context"
 	"encoding/json"
 	"io"
-	"io/fs"
 	"slices"
 	"strings"
 	"sync"
@@ -14,11 +13,7 @@ import (
 	"github.com/wordeq/wordeq/internal/standin"
 )
 
-const (
-	beat = 100 * time.Millisecond
-	// Python converts or copies a piece at a time, and one of this size stays in the cache.
-	piece = 1 << 20
-)
+const beat = 100 * time.Millisecond
 
 // Failure is an error as Python raises it.
 type Failure struct {
@@ -29,30 +24,29 @@ type Failure struct {
 // Job is a request that is being run, with its inputs and outputs standing in for files.
 type Job struct {
 	Request
-	ctx   context.Context
-	pipes *pipes
-	files standin.Files
-	done  message
+	ctx     context.Context
+	pipes   *pipes
+	fetcher fetcher
+	files   standin.Files
+	done    message
 
 	mu       sync.Mutex
 	progress message
 	timer    *time.Timer // nil once the job has ended
-
-	reading sync.Mutex // one read at a time, and none after the end
-	ended   bool
 }
 
 func start(ctx context.Context, p *pipes, request Request, kept keptValues) *Job {
 	j := &Job{Request: request, ctx: ctx, pipes: p, done: message{Kind: "done"}, progress: message{Kind: "progress"}}
 	j.files = standin.Files{Inputs: map[string]*io.SectionReader{}, Outputs: map[string]io.Writer{}, Kept: map[string]*any{}}
-	for path, input := range request.Inputs {
-		j.files.Inputs[path] = io.NewSectionReader(remote{j, path}, 0, input.Size)
-		if input.Key != 0 {
-			j.files.Kept[path] = kept.place(input.Key)
+	j.fetcher = fetcher{pipes: p, window: request.Window}
+	for path, file := range request.Inputs {
+		j.files.Inputs[path] = io.NewSectionReader(input{&j.fetcher, path, file.Size}, 0, file.Size)
+		if file.Key != 0 {
+			j.files.Kept[path] = kept.place(file.Key)
 		}
 	}
 	for _, path := range request.Outputs {
-		j.files.Outputs[path] = remote{j, path}
+		j.files.Outputs[path] = output{j, path}
 	}
 	standin.Use(j.files)
 	j.mu.Lock()
@@ -62,9 +56,7 @@ func start(ctx context.Context, p *pipes, request Request, kept keptValues) *Job
 }
 
 func (j *Job) finish(failure *Failure) {
-	j.reading.Lock()
-	j.ended = true
-	j.reading.Unlock()
+	j.fetcher.close()
 
 	j.mu.Lock()
 	j.timer.Stop()
@@ -110,39 +102,17 @@ func (j *Job) Result(value any, lines []string) (err error) {
 	return err
 }
 
-// remote is one of a job's inputs or outputs.
-type remote struct {
+// output is one of a job's files.
+type output struct {
 	*Job
 	path string
 }
 
-func (r remote) ReadAt(dst []byte, offset int64) (int, error) {
-	r.reading.Lock()
-	defer r.reading.Unlock()
-	if r.ended {
-		return 0, fs.ErrClosed
-	}
-	for part := range slices.Chunk(dst, piece) {
-		if err := r.ctx.Err(); err != nil {
-			return 0, err
-		}
-		r.pipes.awaited <- part
-		r.pipes.send(message{Kind: "read", Path: r.path, Offset: offset, Size: len(part)})
-		select {
-		case <-r.pipes.filled:
-		case <-r.ctx.Done():
-			return 0, r.ctx.Err()
-		}
-		offset += int64(len(part))
-	}
-	return len(dst), nil
-}
-
-func (r remote) Write(content []byte) (int, error) {
+func (o output) Write(content []byte) (int, error) {
 	for part := range slices.Chunk(content, piece) {
-		r.pipes.send(message{Kind: "write", Path: r.path}, part)
+		o.pipes.send(message{Kind: "write", Path: o.path}, part)
 	}
-	return len(content), r.ctx.Err()
+	return len(content), o.ctx.Err()
 }
 
 // keptValues is what has been loaded from inputs, by their keys.

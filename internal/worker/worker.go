@@ -3,15 +3,17 @@
 // A message is a length of 8 bytes, little-endian, and then that many bytes. Python sends a
 // [Request] as JSON, and listens until the job ends. The worker sends JSON with a kind:
 //
-//	read      Python answers with a message of size bytes of an input, from offset
+//	read      Python answers with size bare bytes of an input, from offset
 //	write     the next message is more of an output
 //	notice    a text
-//	progress  a stage and its share; it comes on a steady beat, which lets Windows see Ctrl-C
+//	progress  a stage and its share
 //	done      the result, or an error; the job has ended
 //
-// So inputs flow only as fast as they are used, and are never whole in transit. Pipes cost a few
-// percent more than shared memory would, but they need no room in /dev/shm and end with their
-// processes. When its input ends, for whatever reason, the worker cancels its job and exits.
+// So inputs flow only as fast as they are used, and are never whole in transit. Unlike shared
+// memory, pipes need no room in /dev/shm, and end with their processes.
+//
+// Progress comes on a steady beat. That lets Python see Ctrl-C on Windows, and the worker see that
+// Python has gone: once a pipe fails, it cancels its job and exits.
 package worker
 
 import (
@@ -46,6 +48,8 @@ type Request struct {
 	Inputs  map[string]Input // stand-ins for files, by path
 	Outputs []string         // likewise
 	Forget  []int64          // keys that will not come again
+
+	Window int64 // how many bytes Python can send without waiting for them to be read
 }
 
 // Input is a file that Python holds.
@@ -56,66 +60,46 @@ type Input struct {
 
 // pipes is the two directions.
 type pipes struct {
+	in     *bufio.Reader
+	broken context.CancelFunc
+
 	writing sync.Mutex
 	out     *bufio.Writer
-
-	awaited chan []byte // where the next message belongs, if it answers a read
-	filled  chan struct{}
 }
 
-// Serve runs job after job until in or ctx ends.
+// Serve runs job after job until a pipe or ctx ends. After ctx, it ends the process if need be.
 func Serve(ctx context.Context, in io.Reader, out io.Writer, run func(context.Context, *Job) *Failure) {
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
 	context.AfterFunc(ctx, func() { time.AfterFunc(grace, func() { os.Exit(1) }) })
 
-	p := &pipes{out: bufio.NewWriter(out), awaited: make(chan []byte, 1), filled: make(chan struct{})}
-	requests := make(chan Request)
-	go func() {
-		defer cancel()
-		p.listen(in, requests)
-	}()
-	rest := time.AfterFunc(idle, debug.FreeOSMemory)
+	p := &pipes{in: bufio.NewReader(in), out: bufio.NewWriter(out), broken: cancel}
 	kept := keptValues{}
-	for {
-		select {
-		case <-ctx.Done():
+	for ctx.Err() == nil {
+		rest := time.AfterFunc(idle, debug.FreeOSMemory)
+		request, err := p.receive()
+		rest.Stop()
+		if err != nil {
 			return
-		case request := <-requests:
-			rest.Stop()
-			kept.forget(request.Forget)
-			if request.Command != "" {
-				job := start(ctx, p, request, kept)
-				job.finish(run(ctx, job))
-			}
-			rest.Reset(idle)
+		}
+		kept.forget(request.Forget)
+		if request.Command != "" {
+			job := start(ctx, p, request, kept)
+			job.finish(run(ctx, job))
 		}
 	}
 }
 
-// listen always waits on the input, so that its end is seen in the middle of a job.
-func (p *pipes) listen(in io.Reader, requests chan<- Request) {
-	in = bufio.NewReader(in)
-	for {
-		var size uint64
-		if binary.Read(in, binary.LittleEndian, &size) != nil {
-			return
-		}
-		select {
-		case answer := <-p.awaited:
-			if _, err := io.ReadFull(in, answer); err != nil || size != uint64(len(answer)) {
-				return
-			}
-			p.filled <- struct{}{}
-		default:
-			var request Request
-			text, err := io.ReadAll(io.LimitReader(in, int64(size)))
-			if err != nil || json.Unmarshal(text, &request) != nil {
-				return
-			}
-			requests <- request
-		}
+func (p *pipes) receive() (request Request, err error) {
+	var size int64
+	if err := binary.Read(p.in, binary.LittleEndian, &size); err != nil {
+		return request, err
 	}
+	text, err := io.ReadAll(io.LimitReader(p.in, size))
+	if err != nil {
+		return request, err
+	}
+	return request, json.Unmarshal(text, &request)
 }
 
 // message is the JSON that goes to Python.
@@ -123,7 +107,7 @@ type message struct {
 	Kind   string  `json:"kind"`
 	Path   string  `json:"path,omitempty"`
 	Offset int64   `json:"offset"`
-	Size   int     `json:"size"`
+	Size   int64   `json:"size"`
 	Text   string  `json:"text,omitempty"`
 	Share  float64 `json:"share"`
 
@@ -131,16 +115,15 @@ type message struct {
 	Failure *Failure        `json:"failure,omitempty"`
 }
 
-// send ignores errors, since the input ends whenever the output does.
 func (p *pipes) send(m message, more ...[]byte) {
 	text, _ := json.Marshal(m) // nothing in a message can fail
 	p.writing.Lock()
 	defer p.writing.Unlock()
 	for _, part := range append([][]byte{text}, more...) {
-		_ = binary.Write(p.out, binary.LittleEndian, uint64(len(part)))
+		_ = binary.Write(p.out, binary.LittleEndian, int64(len(part))) // Flush reports any error
 		_, _ = p.out.Write(part)
 	}
-	if m.Kind != "write" { // nothing waits for one
-		_ = p.out.Flush()
+	if m.Kind != "write" && p.out.Flush() != nil { // nothing waits for a write
+		p.broken()
 	}
 }

@@ -61,22 +61,25 @@ class Child:
         self.sink = cast(IO[bytes], self.process.stdin)
         self.source = cast(io.FileIO, self.process.stdout)
         self.keys: dict[int, weakref.finalize[Any, Any]] = {}  # of the inputs that it keeps
+        self.window = 0
         if sys.platform == "linux":
             import fcntl
 
             with contextlib.suppress(OSError):  # a small pipe is only slower
-                fcntl.fcntl(self.sink, fcntl.F_SETPIPE_SZ, PIPE_SIZE)
+                size = fcntl.fcntl(self.sink, fcntl.F_SETPIPE_SZ, PIPE_SIZE)
+                self.window = size - 8 * os.sysconf("SC_PAGESIZE")  # a write may waste a page
 
-    def send(self, content: bytes | memoryview) -> None:
-        length = len(content).to_bytes(8, "little")
-        small = len(content) < 1 << 16  # one write then wakes the child only once
-        for part in [length + content] if small else [length, content]:
-            left = memoryview(part)
-            try:
-                while left:
-                    left = left[self.sink.write(left) :]
-            except OSError:  # on Windows, not always BrokenPipeError
-                raise EOFError from None
+    def send(self, request: dict[str, Any]) -> None:
+        text = json.dumps({**request, "window": self.window}, ensure_ascii=False).encode()
+        self.write(len(text).to_bytes(8, "little") + text)
+
+    def write(self, content: bytes | memoryview) -> None:
+        left = memoryview(content)
+        try:
+            while left:
+                left = left[self.sink.write(left) :]
+        except OSError:  # on Windows, not always BrokenPipeError
+            raise EOFError from None
 
     def receive(self) -> bytearray:
         return self.read(int.from_bytes(self.read(8), "little"))
@@ -97,7 +100,7 @@ class Child:
             message = json.loads(self.receive())
             match message["kind"]:
                 case "read":
-                    self.send(inputs[message["path"]].read(message["offset"], message["size"]))
+                    self.write(inputs[message["path"]].read(message["offset"], message["size"]))
                 case "write":
                     answer.outputs[message["path"]].write(self.receive())
                 case "notice":
@@ -155,7 +158,7 @@ class Worker:
                 for item in inputs.values():
                     if item.key and item.key not in child.keys:
                         child.keys[item.key] = weakref.finalize(item, self.forget, item.key)
-                child.send(self.encode(request))
+                child.send({**request, "forget": self.take_forgotten(child)})
                 child.converse(inputs, answer, progress)
             except EOFError:
                 raise ChildProcessError(f"{child.path} {self.stop()}") from None
@@ -166,6 +169,8 @@ class Worker:
                 progress.clear()
             if answer.error and "folder" in request:
                 child.folder = None  # the move may be what failed
+            if isinstance(answer.error, ChildProcessError):  # it was told to end
+                raise ChildProcessError(f"{child.path} was terminated, and {self.stop()}")
         self.forget()
         return answer
 
@@ -185,11 +190,11 @@ class Worker:
                 child.close_pipes()
         return child.stop() if child else ""
 
-    def encode(self, request: dict[str, Any]) -> bytes:
+    def take_forgotten(self, child: Child) -> list[int]:
         keys = [self.forgotten.pop() for _ in range(len(self.forgotten))]
         for key in keys:
-            cast(Child, self.child).keys.pop(key, None)
-        return json.dumps({**request, "forget": keys}, ensure_ascii=False).encode()
+            child.keys.pop(key, None)
+        return keys
 
     def forget(self, *keys: int) -> None:
         """Free what the child loaded. The collector calls this at any time, so it never waits."""
@@ -198,7 +203,7 @@ class Worker:
             try:
                 if self.child:
                     with contextlib.suppress(EOFError):
-                        self.child.send(self.encode({}))
+                        self.child.send({"forget": self.take_forgotten(self.child)})
             finally:
                 self.lock.release()
 
