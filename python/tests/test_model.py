@@ -1,7 +1,7 @@
 import json
 import pickle
 import re
-import shutil
+import warnings
 from html.parser import HTMLParser
 from pathlib import Path
 
@@ -13,6 +13,8 @@ from gensim.models import KeyedVectors
 
 import wordeq
 
+pytestmark = pytest.mark.filterwarnings("ignore::wordeq.Notice")  # of how few the words are
+
 
 def content(model, tmp_path):
     model.save(tmp_path / "saved.npz")
@@ -21,7 +23,9 @@ def content(model, tmp_path):
 
 @pytest.fixture(scope="module")
 def small(few):
-    return wordeq.encode(*few)
+    with warnings.catch_warnings():
+        warnings.simplefilter("ignore", wordeq.Notice)
+        return wordeq.encode(*few)
 
 
 @pytest.fixture(scope="module")
@@ -94,6 +98,8 @@ def test_rows_without_names_go_by_number(few):
         ({"size": 0}, ValueError, "`size` must be from 1"),
         ({"no_grammar": True, "pos": {"a": "X"}}, ValueError, "`pos` .* `no_grammar=True`"),
         ({"basis": "absent.npz"}, FileNotFoundError, "absent.npz"),
+        ({"axes": {"CITY": ["new york"]}}, ValueError, "`axes`.* 'new york'"),
+        ({"axes": {"GENDER": "he:she"}}, TypeError, "`axes`"),
         ({"output": "x.npz"}, TypeError, "save"),
         ({"help": True}, TypeError, "no parameter `help`"),
     ],
@@ -177,9 +183,7 @@ def test_bad_files_are_refused(small, tmp_path):
 
 def test_a_sweep_is_the_commands_table(keyed, tmp_path):
     keyed.save_word2vec_format(tmp_path / "few.bin", binary=True)
-    pairs = tmp_path / "a, b.txt"
-    pairs.write_text("he she 9\nday year 7\nhe day 1\nher year 0\n")
-    shutil.copy(pairs, tmp_path / "pairs.txt")
+    (tmp_path / "pairs.txt").write_text("he she 9\nday year 7\nhe day 1\nher year 0\n")
     flags = ["--alphas=0.2,0.3", "--methods=readable,paper", "--eval", tmp_path / "pairs.txt"]
     rows = json.loads(command("sweep", tmp_path / "few.bin", "--json", *flags))
     options = {"alphas": np.array([0.2, 0.3]), "methods": ["readable", "paper"]}

@@ -223,6 +223,6 @@ def test_the_setting_selects_the_program(problem, tmp_path, monkeypatch):
 def test_a_long_job_shows_progress_in_a_notebook_and_clears_it(python):
     code = "sys.modules['ipykernel'] = sys\ncoder.solve(np.broadcast_to(signal, (10**8, 100)))"
     process, _ = python(code)
-    assert process.stderr.read(9) == "\nSolving "  # the pipe turns \r into \n
+    assert any(line.startswith("Solving ") for line in process.stderr)  # \r ends a line here
     process.send_signal(signal.SIGINT)
     assert process.stderr.read().partition("Traceback")[0].split("\n")[-2].isspace()

@@ -84,8 +84,8 @@ def to_float32(rows: Any) -> NDArray[np.float32]:
 def as_rows(value: Any, name: str) -> Any:
     """Return a NumPy array or a tensor of two dimensions, without a copy where that can be."""
     value = keyed_vectors(value).vectors if keyed_vectors(value) is not None else value
-    if scipy.sparse.issparse(value):
-        raise TypeError(f"`{name}` is sparse, but must be dense; use .toarray()")
+    if scipy.sparse.issparse(value) or (is_tensor(value) and getattr(value, "is_sparse", False)):
+        raise TypeError(f"`{name}` is sparse, but must be dense")
     rows = value.detach() if is_tensor(value) else as_array(value, name)
     if "complex" in str(rows.dtype) if is_tensor(rows) else rows.dtype.kind in "cmM":
         raise TypeError(f"`{name}` must hold real numbers, not {rows.dtype}")

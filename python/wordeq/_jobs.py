@@ -2,7 +2,9 @@
 
 import csv
 import io
+import itertools
 import pathlib
+import re
 from collections.abc import Iterable
 from typing import Any
 
@@ -111,11 +113,19 @@ def as_file(name: str, value: Any) -> Any:
         return value._file
     if name not in ("frequencies", "pos", "axes") or not hasattr(value, "items"):
         return value
-    text = io.StringIO()
-    table = csv.writer(text, quoting=csv.QUOTE_ALL)
     if name == "axes":
-        for axis, items in value.items():
-            table.writerow([f"{axis}:", *(i if isinstance(i, str) else ":".join(i) for i in items)])
-    else:
-        table.writerows([("word", "tag" if name == "pos" else "count"), *value.items()])
+        return Content("".join(axis_line(*axis) for axis in value.items()).encode())
+    text = io.StringIO()
+    header = ("word", "tag" if name == "pos" else "count")
+    csv.writer(text, quoting=csv.QUOTE_ALL).writerows([header, *value.items()])
     return Content(text.getvalue().encode())
+
+
+def axis_line(name: str, items: Iterable[str | tuple[str, str]]) -> str:
+    groups = [[item] if isinstance(item, str) else list(item) for item in items]
+    if isinstance(items, str) or any(len(group) > 2 for group in groups):
+        raise TypeError(f"in `axes`, {name} must have a list of words, or of pairs of words")
+    for word in itertools.chain([name], *groups):
+        if re.search(r'[\s,;|":]', word):
+            raise ValueError(f"in `axes`, a word cannot hold a space or a separator: {word!r}")
+    return f"{name}: {' '.join(map(':'.join, groups))}\n"

@@ -23,9 +23,10 @@ class Progress:
             self.draw(f"{title or 'Working'} {bar} {share:4.0%}, {seconds:.0f} s")
 
     def draw(self, line: str) -> None:
+        line = line.ljust(len(self.line))
         if line != self.line:
-            print("\r" + line.ljust(len(self.line)), end="", file=sys.stderr, flush=True)
             self.line = line
+            print("\r" + line, end="", file=sys.stderr, flush=True)
 
     def clear(self) -> None:
         if self.line:
