@@ -25,7 +25,7 @@ func inputOptions(c *cli.Context, notice func(string)) vectors.Options {
 
 // loadWords loads a model that is more than a basis.
 func loadWords(path string) (*model.Model, error) {
-	m, _, err := standin.Load(path, model.Load)
+	m, err := standin.Load(path, model.Load)
 	if err == nil && len(m.Words) == 0 {
 		return nil, fmt.Errorf("%s is a basis with no words; give it to wordeq encode --basis", path)
 	}

@@ -10,10 +10,12 @@ import (
 	"github.com/urfave/cli/v2"
 
 	"github.com/wordeq/wordeq"
+	"github.com/wordeq/wordeq/internal/backends"
 	"github.com/wordeq/wordeq/internal/npy"
 	"github.com/wordeq/wordeq/internal/omp"
 	"github.com/wordeq/wordeq/internal/output"
 	"github.com/wordeq/wordeq/internal/standin"
+	"github.com/wordeq/wordeq/lasso"
 	"github.com/wordeq/wordeq/matrix"
 	"github.com/wordeq/wordeq/model"
 	"github.com/wordeq/wordeq/search"
@@ -46,20 +48,45 @@ func solveInMemory(c *cli.Context, ui *console) error {
 	if c.Command.Name == "omp" {
 		o.Backend = omp.Backend{}
 	}
-	atoms, _, err := standin.Load(c.Args().Get(0), func(path string) (matrix.Dense, error) { return vectors.ReadArray(c.Context, path) })
-	if err != nil {
-		return err
-	}
 	signals, err := vectors.OpenArray(c.Context, c.Args().Get(1))
 	if err != nil {
 		return err
 	}
 	defer func() { _ = signals.Close() }()
-	codes, report, err := wordeq.Solve(c.Context, atoms, signals, o)
+	codes, report, err := solveOn(c.Context, c.Args().First(), signals, o)
 	if err != nil {
 		return err
 	}
 	return cmp.Or(sendCodes(c.Context, codes), ui.result(map[string]int{"atoms": codes.Cols, "unconverged": report.Unconverged}))
+}
+
+func solveOn(ctx context.Context, path string, signals wordeq.Signals, o wordeq.Options) (matrix.Sparse, wordeq.Report, error) {
+	if !standin.IsKept(path) {
+		atoms, err := vectors.ReadArray(ctx, path)
+		if err != nil {
+			return matrix.Sparse{}, wordeq.Report{}, err
+		}
+		return wordeq.Solve(ctx, atoms, signals, o)
+	}
+	coder, err := standin.Load(path, func(string) (*lasso.Coder, error) { return loadCoder(ctx, path, o) })
+	if err != nil {
+		return matrix.Sparse{}, wordeq.Report{}, err
+	}
+	return wordeq.SolveWith(ctx, coder, signals, o)
+}
+
+// loadCoder takes any GPU for auto, since a coder's work is not known in advance.
+func loadCoder(ctx context.Context, path string, o wordeq.Options) (*lasso.Coder, error) {
+	backend, release, err := backends.Start(o.Backend, nil, o.Notice)
+	if err != nil {
+		return nil, err
+	}
+	defer release()
+	atoms, err := vectors.ReadArray(ctx, path)
+	if err != nil {
+		return nil, err
+	}
+	return lasso.NewCoder(backend, atoms)
 }
 
 func sendCodes(ctx context.Context, codes matrix.Sparse) error {
@@ -77,7 +104,7 @@ func copyTo(ctx context.Context, path string, content io.Reader) error {
 }
 
 func modelFacts(c *cli.Context, ui *console) error {
-	m, _, err := standin.Load(c.Args().First(), model.Load)
+	m, err := standin.Load(c.Args().First(), model.Load)
 	if err != nil {
 		return err
 	}
@@ -85,7 +112,7 @@ func modelFacts(c *cli.Context, ui *console) error {
 }
 
 func modelNames(c *cli.Context, ui *console) error {
-	m, _, err := standin.Load(c.Args().First(), model.Load)
+	m, err := standin.Load(c.Args().First(), model.Load)
 	if err != nil {
 		return err
 	}

@@ -38,19 +38,24 @@ func Output(path string) io.Writer {
 	return files.Outputs[path]
 }
 
-// Load calls load, but only once for an input that is kept. What is kept must not be changed or closed.
-func Load[T any](path string, load func(path string) (T, error)) (value T, kept bool, err error) {
+// IsKept reports whether Load would keep its result.
+func IsKept(path string) bool {
 	files := current.Load()
-	if files == nil || files.Kept[path] == nil {
-		value, err = load(path)
-		return value, false, err
+	return files != nil && files.Kept[path] != nil
+}
+
+// Load calls load, but only once for an input that is kept. What is kept must not be changed or closed.
+func Load[T any](path string, load func(path string) (T, error)) (T, error) {
+	if !IsKept(path) {
+		return load(path)
 	}
-	place := files.Kept[path]
+	place := current.Load().Kept[path]
 	if *place == nil {
-		if value, err = load(path); err != nil {
-			return value, false, err
+		value, err := load(path)
+		if err != nil {
+			return value, err
 		}
 		*place = value
 	}
-	return (*place).(T), true, nil
+	return (*place).(T), nil
 }

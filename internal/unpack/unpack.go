@@ -38,8 +38,7 @@ func Open(ctx context.Context, path string) (*File, error) {
 	f, file := &File{Name: "standard input"}, os.Stdin
 	if plain := standin.Input(path); plain != nil {
 		f.Name = path
-		f.measure(ctx, plain, plain.Size())
-		f.plain = plain
+		f.measure(ctx, plain, plain.Size()) // as a stream, for it comes fastest in order
 		return f, nil
 	}
 	outer, member := inputpath.Split(path)
