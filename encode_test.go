@@ -17,7 +17,14 @@ import (
 	"github.com/wordeq/wordeq/vectors"
 )
 
-func sampleWords(t *testing.T, n int) vectors.Chunk {
+func must(t testing.TB, errs ...error) {
+	t.Helper()
+	if err := errors.Join(errs...); err != nil {
+		t.Fatal(err)
+	}
+}
+
+func sampleWords(t testing.TB, n int) vectors.Chunk {
 	t.Helper()
 	words, err := sample.Load(n)
 	if err != nil {
