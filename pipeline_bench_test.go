@@ -6,7 +6,6 @@ import (
 	"bufio"
 	"bytes"
 	"context"
-	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -133,5 +132,5 @@ func writeRepeated(b *testing.B, path string, words vectors.Chunk, rows int) {
 		}
 		_, _ = w.Write(npy.Bytes(words.Vectors.Row(row)))
 	}
-	must(b, errors.Join(w.Flush(), file.Close()))
+	must(b, w.Flush(), file.Sync(), file.Close())
 }

@@ -28,7 +28,7 @@ type Bundle struct {
 func (b Bundle) Save(ctx context.Context, path string) error {
 	members := []member{{b.Kind + ".json", func(w io.Writer) error { return json.NewEncoder(w).Encode(b.Meta) }}}
 	if b.Sparse != nil {
-		members = append(members, csrMembers(*b.Sparse, termsOf(*b.Sparse))...)
+		members = append(members, codeMembers(*b.Sparse)...)
 	}
 	if b.Words != nil {
 		members = append(members, lines("words.txt", *b.Words))

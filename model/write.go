@@ -2,15 +2,16 @@ package model
 
 import (
 	"archive/zip"
-	"bufio"
 	"bytes"
 	"context"
 	"encoding/json"
 	"io"
+	"slices"
 	"time"
 
 	"github.com/wordeq/wordeq/internal/npy"
 	"github.com/wordeq/wordeq/internal/output"
+	"github.com/wordeq/wordeq/internal/parallel"
 	"github.com/wordeq/wordeq/matrix"
 )
 
@@ -19,12 +20,12 @@ func (m *Model) Save(ctx context.Context, path string) error {
 	if err := m.Check(); err != nil {
 		return err
 	}
-	return save(ctx, path, m.members(termsOf(m.Codes)))
+	return save(ctx, path, m.members([]Rows{{m.Words, m.Codes, m.Scale, m.Error}}, termsOf(m.Codes)))
 }
 
 // SaveCodes writes a bare matrix as scipy.sparse.save_npz would, whole or not at all.
 func SaveCodes(ctx context.Context, path string, codes matrix.Sparse) error {
-	return save(ctx, path, csrMembers(codes, termsOf(codes)))
+	return save(ctx, path, codeMembers(codes))
 }
 
 type member struct {
@@ -42,32 +43,51 @@ func termsOf(codes matrix.Sparse) terms {
 	return terms{len(codes.Data), bytes.NewReader(npy.Bytes(codes.Data)), bytes.NewReader(npy.Bytes(codes.Indices))}
 }
 
-func (m *Model) members(t terms) []member {
+// members takes the rows in parts, which it does not join.
+func (m *Model) members(parts []Rows, t terms) []member {
 	meta := m.Meta
 	meta.Version = m.FileVersion()
-	members := csrMembers(m.Codes, t)
+	var words [][]string
+	var ends [][]int64
+	var scales, errs [][]float32
+	for _, part := range parts {
+		words, ends = append(words, part.Words), append(ends, part.Codes.Ends)
+		scales, errs = append(scales, part.Scale), append(errs, part.Error)
+	}
+	members := csrMembers(m.Codes.Cols, ends, t)
 	if !m.IsForest() {
 		members = append(members, array("atoms", m.Atoms.Data, m.Atoms.Rows, m.Atoms.Cols),
-			vector("mean", m.Mean), vector("scale", m.Scale), vector("error", m.Error))
+			vector("mean", m.Mean), vector("scale", scales...), vector("error", errs...))
 	}
 	if m.IsExplained() {
 		members = append(members, vector("direction", m.Direction))
 	}
 	return append(members,
-		lines("words.txt", m.Words), lines("labels.txt", m.Labels),
+		lines("words.txt", words...), lines("labels.txt", m.Labels),
 		member{"meta.json", func(w io.Writer) error { return json.NewEncoder(w).Encode(meta) }},
 	)
 }
 
-// csrMembers writes indptr in 64 bits, so that there may be over 2³¹ terms.
-func csrMembers(codes matrix.Sparse, t terms) []member {
+func codeMembers(codes matrix.Sparse) []member {
+	return csrMembers(codes.Cols, [][]int64{codes.Ends}, termsOf(codes))
+}
+
+// csrMembers writes indptr in 64 bits, so that there may be over 2³¹ terms. The ends count from the first row of all.
+func csrMembers(columns int, ends [][]int64, t terms) []member {
 	return []member{
 		stream("format", npy.Header{Type: "|S3"}, bytes.NewReader([]byte("csr"))),
-		vector("shape", []int64{int64(codes.Rows()), int64(codes.Cols)}),
+		vector("shape", []int64{int64(totalLength(ends)), int64(columns)}),
 		stream("data", npy.HeaderOf[float32](t.count), t.data),
 		stream("indices", npy.HeaderOf[int32](t.count), t.indices),
-		vector("indptr", append([]int64{0}, codes.Ends...)),
+		vector("indptr", slices.Concat([][]int64{{0}}, ends)...),
 	}
+}
+
+func totalLength[T any](parts [][]T) (n int) {
+	for _, part := range parts {
+		n += len(part)
+	}
+	return n
 }
 
 func stream(name string, h npy.Header, values io.Reader) member {
@@ -81,15 +101,33 @@ func array[T npy.Number](name string, values []T, shape ...int) member {
 	return member{name + ".npy", func(w io.Writer) error { return npy.Write(w, values, shape...) }}
 }
 
-func vector[T npy.Number](name string, values []T) member { return array(name, values, len(values)) }
+func vector[T npy.Number](name string, parts ...[]T) member {
+	return stream(name, npy.HeaderOf[T](totalLength(parts)), joined(parts))
+}
 
-func lines(name string, words []string) member {
+func joined[T npy.Number](parts [][]T) io.Reader {
+	readers := make([]io.Reader, len(parts))
+	for i, part := range parts {
+		readers[i] = bytes.NewReader(npy.Bytes(part))
+	}
+	return io.MultiReader(readers...)
+}
+
+// lines escapes the parts on all cores.
+func lines(name string, parts ...[]string) member {
 	return member{name, func(w io.Writer) error {
-		buffered := bufio.NewWriter(w)
-		for _, word := range words {
-			_, _ = buffered.WriteString(Escape(word) + "\n") // Flush reports any error
+		texts := make([][]byte, len(parts))
+		parallel.Chunks(len(parts), 1, func(i, _ int) {
+			for _, word := range parts[i] {
+				texts[i] = append(append(texts[i], Escape(word)...), '\n')
+			}
+		})
+		for _, text := range texts {
+			if _, err := w.Write(text); err != nil {
+				return err
+			}
 		}
-		return buffered.Flush()
+		return nil
 	}}
 }
 

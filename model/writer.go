@@ -1,12 +1,12 @@
 package model
 
 import (
-	"bytes"
 	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"io"
+	"slices"
 
 	"github.com/wordeq/wordeq/internal/npy"
 	"github.com/wordeq/wordeq/internal/output"
@@ -22,7 +22,7 @@ var mostHeldTerms = 1 << 25
 type Writer struct {
 	path          string
 	basis         *Model
-	parts         []Rows // those whose terms are on disk have only the Ends of their Codes
+	parts         []Rows // their Ends count from the first row of all, and their terms may be on disk
 	terms         int
 	data, indices *scratch.File // nil until needed
 }
@@ -37,6 +37,10 @@ func NewWriter(path string, basis *Model) (*Writer, error) {
 func (w *Writer) Append(rows Rows) error {
 	if err := rows.checkCounts(); err != nil {
 		return err
+	}
+	rows.Codes.Ends = slices.Clone(rows.Codes.Ends)
+	for i := range rows.Codes.Ends {
+		rows.Codes.Ends[i] += int64(w.terms)
 	}
 	w.terms += len(rows.Codes.Data)
 	if w.terms > mostHeldTerms {
@@ -65,24 +69,21 @@ func (w *Writer) spill(rows Rows) (err error) {
 
 // Commit writes the file, whole or not at all.
 func (w *Writer) Commit(ctx context.Context) error {
-	var data, indices []io.Reader
-	for i := range w.parts {
-		codes := &w.parts[i].Codes
-		data = append(data, bytes.NewReader(npy.Bytes(codes.Data)))
-		indices = append(indices, bytes.NewReader(npy.Bytes(codes.Indices)))
-		codes.Data, codes.Indices = nil, nil
+	var data [][]float32
+	var indices [][]int32
+	for _, part := range w.parts {
+		data, indices = append(data, part.Codes.Data), append(indices, part.Codes.Indices)
 	}
+	t := terms{w.terms, joined(data), joined(indices)}
 	if w.indices != nil {
 		lastData, dataErr := w.data.Content()
 		lastIndices, indicesErr := w.indices.Content()
 		if err := cmp.Or(dataErr, indicesErr); err != nil {
 			return fmt.Errorf("%s: %w", w.path, err)
 		}
-		data, indices = append(data, lastData), append(indices, lastIndices)
+		t.data, t.indices = io.MultiReader(t.data, lastData), io.MultiReader(t.indices, lastIndices)
 	}
-	m := w.basis.Basis()
-	m.Append(w.parts...)
-	return save(ctx, w.path, m.members(terms{w.terms, io.MultiReader(data...), io.MultiReader(indices...)}))
+	return save(ctx, w.path, w.basis.members(w.parts, t))
 }
 
 // Close frees the disk. Without a Commit, it leaves no trace.

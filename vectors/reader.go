@@ -127,7 +127,7 @@ var errLimit = errors.New("enough words")
 
 // deliver passes on a piece's new words, up to the limit.
 func (r *Reader) deliver(ctx context.Context, p examined) error {
-	kept := r.tally.sift(p, r.options.Limit)
+	kept := r.tally.sift(p, r.options.Limit, r.Facts().Rows)
 	err := p.err
 	if r.options.Limit > 0 && r.tally.kept == r.options.Limit {
 		err = errLimit

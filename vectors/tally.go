@@ -46,7 +46,7 @@ func examine(p parsed, f format) examined {
 }
 
 // sift moves the rows to keep to the start of a piece, and counts them. A limit of 0 is none.
-func (t *tally) sift(p examined, limit int) (kept int) {
+func (t *tally) sift(p examined, limit, promised int) (kept int) {
 	room := cmp.Or(limit, math.MaxInt) - t.kept
 	if p.fingerprints == nil {
 		kept = min(len(p.Words), room)
@@ -54,7 +54,8 @@ func (t *tally) sift(p examined, limit int) (kept int) {
 		t.kept += kept
 		return kept
 	}
-	t.seen.reserve(len(p.Words))
+	t.seen.reserve(len(p.Words), promised)
+	t.seen.prefetch(p.fingerprints)
 	for i := 0; i < len(p.Words) && kept < room; i++ {
 		t.rows++
 		switch {
