@@ -39,6 +39,9 @@ func NewEncoder(b *model.Model, o Options) (*Encoder, error) {
 	if err != nil {
 		return nil, err
 	}
+	if err := encoder.Calibrate(context.Background(), o.params()); err != nil {
+		return nil, errors.Join(err, encoder.Close())
+	}
 	return &Encoder{o, encoder}, nil
 }
 

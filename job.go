@@ -34,6 +34,12 @@ func (j *job) run(ctx context.Context, source vectors.Source, work func() error)
 	if err = cmp.Or(err, j.learner.check(j.Options)); err != nil {
 		return err
 	}
+	if j.Basis != nil && j.Basis.IsExplained() {
+		if j.Alpha != 0 || j.passes > 0 {
+			return ErrNoAlpha
+		}
+		j.TrustBasis = true // the test against chance shows whether a row belongs
+	}
 	j.words, j.seconds = stream.New(source), Seconds{}
 	defer j.words.Close()
 	backend, release, err := backends.Start(j.Backend, func() (backends.Job, error) { return j.size(ctx) }, j.Notice)
@@ -55,6 +61,9 @@ func (j *job) run(ctx context.Context, source vectors.Source, work func() error)
 	}
 	defer func() { _ = j.encoder.Close() }()
 	if err := j.encoder.CheckWidth(source.Width()); err != nil {
+		return err
+	}
+	if err := j.encoder.Calibrate(ctx, j.params()); err != nil {
 		return err
 	}
 	j.seconds.Since("load", start)

@@ -29,6 +29,7 @@ const (
 // Errors and warnings that another setting can mend.
 var (
 	ErrForeignBasis  = coding.ErrForeignBasis  // see Options.TrustBasis
+	ErrNoAlpha       = coding.ErrNoAlpha       // see Options.Terms
 	ErrNoneListed    = stream.ErrNoneListed    // see Options.Only
 	ErrNoFrequencies = stream.ErrNoFrequencies // see Options.Frequencies
 	ErrNoOrder       = stream.ErrNoOrder       // a warning; see Options.Frequencies
@@ -99,6 +100,9 @@ func (o Options) complete() (Options, error) {
 // params returns the problem on o.Basis, or the bare one if there is none.
 func (o Options) params() lasso.Params {
 	p := o.Params
+	if o.Basis != nil && o.Basis.IsExplained() {
+		return coding.ExplainedParams(o.Basis, p, o.Signed)
+	}
 	if o.Basis == nil || !o.Basis.IsReadable() {
 		p.Alpha = cmp.Or(p.Alpha, DefaultAlpha)
 		return p.WithDefaults()

@@ -55,7 +55,7 @@ func normalise(words []string, raw [][]float32, notice func(string)) (*Basis, vo
 			return nil, v, errors.New("a vector holds NaN or an infinite value")
 		}
 	}
-	v.longest = longestOrdinary(lengths)
+	v.longest = LongestOrdinary(lengths)
 
 	var kept [][]float32
 	var outliers []string
@@ -98,8 +98,8 @@ func normalise(words []string, raw [][]float32, notice func(string)) (*Basis, vo
 	return b, v, nil
 }
 
-// longestOrdinary returns the length past which a row is an outlier, which is infinite if none is.
-func longestOrdinary(lengths []float64) float64 {
+// LongestOrdinary returns the length past which a row is an outlier, which is infinite if none is.
+func LongestOrdinary(lengths []float64) float64 {
 	sorted := slices.DeleteFunc(slices.Clone(lengths), func(length float64) bool { return length == 0 })
 	slices.Sort(sorted)
 	for i := len(sorted) - len(sorted)/rowsPerOutlier; i < len(sorted); i++ {

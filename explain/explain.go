@@ -1,3 +1,102 @@
-// Package explain writes any vectors as sums of named atoms, splits the cosine of two raw vectors
-// by term, and edits the terms of raw vectors.
+// Package explain writes any vectors, such as directions, neurons or sentences, as sums of named
+// atoms. For a model of any method it also works on the raw vectors: [Compare] splits their cosine
+// by term, [Similar] ranks by it, and [Edit] scales their terms and leaves the rest.
 package explain
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+
+	"github.com/wordeq/wordeq"
+	"github.com/wordeq/wordeq/internal/stream"
+	"github.com/wordeq/wordeq/lasso"
+	"github.com/wordeq/wordeq/model"
+	"github.com/wordeq/wordeq/vectors"
+)
+
+// DefaultTerms is a budget that fits on a line.
+const DefaultTerms = 8
+
+// ErrTransposed is the error for a matrix whose columns, and not its rows, are as wide as the atoms.
+var ErrTransposed = errors.New("it seems to hold a vector in each column")
+
+// Options shape an explanation. With the zero value, a row's result depends on its direction alone.
+type Options struct {
+	Terms    int  // the most that a row gets; 0 means DefaultTerms
+	Signed   bool // allow negative terms
+	AllTerms bool // keep those too that do no better than chance
+
+	Centre     bool // take the rows' own mean off each. They then wait in a temporary file
+	KeepOffset bool // without Centre, accept rows that would else get ErrOffset
+
+	Only    []string      // explain just these rows, which does not change their mean; nil means all
+	Backend lasso.Backend // as in [wordeq.Options]
+
+	Notice   func(text string)                 // may be nil
+	Progress func(stage string, share float64) // may be nil
+}
+
+// Vectors returns a model of the rows. atoms is from [ReadAtoms], or is any model but a forest.
+func Vectors(ctx context.Context, rows vectors.Source, atoms *model.Model, o Options) (*model.Model, wordeq.Report, error) {
+	queue := stream.New(rows)
+	defer queue.Close()
+	job, err := o.job(ctx, queue, atoms)
+	if err != nil {
+		return nil, wordeq.Report{}, err
+	}
+	return wordeq.Encode(ctx, queue, job)
+}
+
+// Each is like Vectors, but keeps nothing: it gives emit a model of each few rows, in order.
+// A [model.Writer] can save them as one.
+func Each(ctx context.Context, rows vectors.Source, atoms *model.Model, o Options, emit func(*model.Model) error) (wordeq.Report, error) {
+	queue := stream.New(rows)
+	defer queue.Close()
+	job, err := o.job(ctx, queue, atoms)
+	if err != nil {
+		return wordeq.Report{}, err
+	}
+	return wordeq.EncodeEach(ctx, queue, job, emit)
+}
+
+// job returns the encoding that explains the rows. It may read them, but leaves them in the queue.
+func (o Options) job(ctx context.Context, rows *stream.Queue, atoms *model.Model) (job wordeq.Options, err error) {
+	if o.Notice == nil {
+		o.Notice = func(string) {}
+	}
+	if o.Progress == nil {
+		o.Progress = func(string, float64) {}
+	}
+	b, err := basisOf(atoms, o.Signed)
+	if err == nil {
+		err = checkShape(rows, b)
+	}
+	if err != nil {
+		return job, err
+	}
+	b.Meta.Terms = cmp.Or(o.Terms, DefaultTerms)
+	b.Meta.NonNegative = !o.Signed
+	b.Meta.AllTerms = o.AllTerms
+	if o.Centre {
+		b.Mean, err = o.mean(ctx, rows)
+	} else if !o.KeepOffset {
+		err = checkOffset(ctx, rows, b)
+	}
+	return wordeq.Options{Basis: b, Only: o.Only, Backend: o.Backend, Notice: o.Notice, Progress: o.Progress}, err
+}
+
+func checkShape(rows *stream.Queue, b *model.Model) error {
+	count, width := rows.Facts().Rows, rows.Width()
+	switch b.Atoms.Cols {
+	case width:
+		return nil
+	case count:
+		return fmt.Errorf("the matrix is %d × %d and an atom has %d numbers: %w", count, width, b.Atoms.Cols, ErrTransposed)
+	}
+	if b.Atoms.Rows == width {
+		return fmt.Errorf("the vectors have %d numbers, and the atoms are %d × %d: an atom must be a row, not a column", width, b.Atoms.Rows, b.Atoms.Cols)
+	}
+	return fmt.Errorf("the vectors have %d numbers but the atoms have %d; both must be from one space", width, b.Atoms.Cols)
+}

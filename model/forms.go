@@ -37,6 +37,14 @@ func (m *Model) IsReadable() bool { return m.Meta.Method == MethodReadable }
 // IsExplained reports whether the rows are any vectors, written in the atoms of another source.
 func (m *Model) IsExplained() bool { return m.Meta.Method == MethodExplain }
 
+// ChanceAt is like Meta.Chance, which is for the whole budget, but for a row with so many terms.
+func (m *Model) ChanceAt(terms int) (share float64) {
+	for _, gain := range m.Meta.Gains[:min(terms, len(m.Meta.Gains))] {
+		share += gain
+	}
+	return min(share, m.Meta.Chance)
+}
+
 // FileVersion returns the format in which the model is saved. A reader of version 1 would take form
 // atoms for projections, and centre the rows of an explained model as it does words.
 func (m *Model) FileVersion() int {

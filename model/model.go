@@ -55,8 +55,9 @@ type Meta struct {
 	Terms       int     `json:"terms,omitempty"` // the most word terms of a code, in place of Alpha
 
 	// Gains is what the k-th term of 99% of random directions stays under. An explained model's
-	// codes keep only the terms that do better. If it is nil, they keep all.
-	Gains []float64 `json:"gains,omitempty"`
+	// codes keep only the terms that do better, unless AllTerms.
+	Gains    []float64 `json:"gains,omitempty"`
+	AllTerms bool      `json:"all_terms,omitempty"`
 
 	Training
 	Counting

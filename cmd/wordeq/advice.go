@@ -35,7 +35,7 @@ func onType[E error](advice func(E) string) remedy {
 
 // adviceFor returns what to do about an error, as the end of its message.
 func adviceFor(err error) string {
-	for _, r := range slices.Concat(remedies, jobRemedies, basisRemedies, vectorsRemedies) {
+	for _, r := range slices.Concat(remedies, jobRemedies, explainRemedies, basisRemedies, vectorsRemedies) {
 		if advice := r(err); advice != "" {
 			return "; " + advice
 		}

@@ -24,12 +24,8 @@ func convertCommand() *cli.Command {
 			"wordeq convert glove.6B.zip/glove.6B.300d.txt -o glove.bin",
 			"wordeq convert cc.en.300.bin -o mine.vec --only words.txt",
 			"wordeq convert en.npz -o rebuilt.vec.gz --space rebuilt"),
-		Flags: slices.Concat([]cli.Flag{outputFlag("the vectors"), onlyFlag()}, inputFlags(), []cli.Flag{
-			choiceFlag("space", model.Spaces),
-			switchFlag("no-header", "leave out the first line of a text file, as GloVe does"),
-			switchFlag("escape", `write spaces, line ends and invalid UTF-8 in words as \x20, \n and \xe9`),
-			threadsFlag(),
-		}),
+		Flags: slices.Concat([]cli.Flag{outputFlag("the vectors"), onlyFlag()}, inputFlags(),
+			[]cli.Flag{choiceFlag("space", model.Spaces)}, targetFlags(), []cli.Flag{threadsFlag()}),
 		Action: withConsole(convert),
 	}
 }
@@ -42,14 +38,9 @@ func convert(c *cli.Context, ui *console) error {
 	if err != nil {
 		return err
 	}
-	target, err := vectors.NewTarget(path, c.Bool("no-header"))
+	target, err := openTarget(c, path)
 	if err != nil {
-		return usagef(c, "%v", err)
-	}
-	if target.WordsPath != "" {
-		if err := output.Check(target.WordsPath, inputPaths(c)...); err != nil {
-			return err
-		}
+		return err
 	}
 	source, done, err := openWords(c, ui)
 	if err != nil {
@@ -59,20 +50,49 @@ func convert(c *cli.Context, ui *console) error {
 	if o.Only != nil {
 		source = wordeq.Only(source, o.Only, ui.notice)
 	}
+	result, line, err := writeTarget(c, ui, target, source)
+	if err != nil {
+		return err
+	}
+	return ui.result(result, line)
+}
+
+// targetFlags say how to write vectors.
+func targetFlags() []cli.Flag {
+	return []cli.Flag{
+		switchFlag("no-header", "leave out the first line of a text file, as GloVe does"),
+		switchFlag("escape", `write spaces, line ends and invalid UTF-8 in words as \x20, \n and \xe9`),
+	}
+}
+
+// openTarget takes the path that prepare has checked.
+func openTarget(c *cli.Context, path string) (vectors.Target, error) {
+	target, err := vectors.NewTarget(path, c.Bool("no-header"))
+	if err != nil {
+		return target, usagef(c, "%v", err)
+	}
+	if target.WordsPath != "" {
+		err = output.Check(target.WordsPath, inputPaths(c)...)
+	}
+	return target, err
+}
+
+// writeTarget saves vectors, and describes the file for JSON and in a line.
+func writeTarget(c *cli.Context, ui *console, target vectors.Target, source vectors.Source) (result map[string]any, line string, err error) {
 	how := vectors.WriteOptions{RenameAdvice: "--escape rewrites them", Notice: ui.notice, Progress: func(share float64) { ui.progress("convert", share) }}
 	if c.Bool("escape") {
 		how.Rename = model.EscapeSpaces
 	}
 	count, err := target.Write(c.Context, source, how)
 	if err != nil {
-		return err
+		return nil, "", err
 	}
-	result := map[string]any{"words": count, "width": source.Width(), "format": target.Format()}
-	line := fmt.Sprintf("%s: %d words of %d numbers, as %s", path, count, source.Width(), target.Format())
+	result = map[string]any{"words": count, "width": source.Width(), "format": target.Format()}
+	line = fmt.Sprintf("%s: %d words of %d numbers, as %s", target.Path, count, source.Width(), target.Format())
 	if target.WordsPath != "" {
 		result["words_file"], line = target.WordsPath, line+", named in "+target.WordsPath
 	}
-	return ui.result(result, line)
+	return result, line, nil
 }
 
 // openWords opens the first operand, which is vectors or a model to be seen in --space.

@@ -76,15 +76,20 @@ func reuseFlags() []cli.Flag {
 }
 
 func solverFlags() []cli.Flag {
-	return []cli.Flag{
+	return append([]cli.Flag{
 		&cli.Float64Flag{Name: "alpha", Value: wordeq.DefaultAlpha, Usage: "the penalty `α`; a larger one gives fewer terms"},
 		&cli.Float64Flag{Name: "tol", Value: lasso.DefaultTolerance, Usage: "stop each code at this relative duality `GAP`"},
 		switchFlag("nonneg", "allow no negative terms, apart from the axes (on in the readable method, unless =false)"),
 		switchFlag("refit", "refit each code's terms by least squares (on in the readable method, unless =false)"),
 		&cli.IntFlag{Name: "terms", Usage: "give each code at most `K` word terms, refitted, in place of --alpha", DefaultText: "no limit", Action: upTo("terms", many)},
+		choiceFlag("solver", lasso.Forms),
+	}, backendFlags()...)
+}
+
+func backendFlags() []cli.Flag {
+	return []cli.Flag{
 		choiceFlag("backend", backends.Names),
 		&cli.IntSliceFlag{Name: "devices", Usage: "share the job among the GPUs in `LIST`, such as 0,1", DefaultText: "the first"},
-		choiceFlag("solver", lasso.Forms),
 		threadsFlag(),
 	}
 }

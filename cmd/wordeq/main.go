@@ -27,7 +27,7 @@ func main() {
 }
 
 func newApp() *cli.App {
-	return appOf(demoCommand(), encodeCommand(), basisCommand(), sweepCommand(), showCommand(), dimCommand(), similarCommand(), serveCommand(), evalCommand(), intrusionCommand(), learnCommand(), forestCommand(), solveCommand(), convertCommand(), infoCommand(), completionCommand(), workerCommand())
+	return appOf(demoCommand(), encodeCommand(), basisCommand(), sweepCommand(), showCommand(), dimCommand(), similarCommand(), explainCommand(), compareCommand(), editCommand(), serveCommand(), evalCommand(), intrusionCommand(), learnCommand(), forestCommand(), solveCommand(), convertCommand(), infoCommand(), completionCommand(), workerCommand())
 }
 
 func appOf(commands ...*cli.Command) *cli.App {

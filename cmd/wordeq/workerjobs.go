@@ -32,6 +32,7 @@ var pythonCommands = map[string]func() *cli.Command{
 	"save":     func() *cli.Command { return jobCommand("save", saveInput) },
 
 	"encode": encodeCommand, "sweep": sweepCommand, "show": showCommand, "dim": dimCommand, "similar": similarCommand,
+	"explain": explainCommand, "compare": compareCommand, "edit": editCommand,
 }
 
 func jobCommand(name string, action func(*cli.Context, *console) error, flags ...cli.Flag) *cli.Command {

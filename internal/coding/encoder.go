@@ -50,7 +50,7 @@ func NewEncoder(m *model.Model, backend lasso.Backend) (*Encoder, error) {
 	e.bars = sync.OnceValue(func() *basis.Bars { return basis.NewBars(labels, m.Meta.Lexicon) })
 	e.atomOf = sync.OnceValue(func() map[string]int32 {
 		atomOf := map[string]int32{}
-		for j := 0; j < len(labels) && !m.IsLearned(); j++ {
+		for j := 0; j < len(labels) && !m.IsLearned() && !m.IsExplained(); j++ {
 			atomOf[labels[j]] = int32(j)
 		}
 		return atomOf

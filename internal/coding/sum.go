@@ -47,7 +47,7 @@ func (e *Encoder) wordVector(dst []float32, row int) {
 	m := e.model
 	columns, weights := m.Codes.Row(row)
 	own, isAtom := e.atomOf()[m.Words[row]]
-	if !isAtom || m.IsExplained() {
+	if !isAtom {
 		m.Rebuild(dst, columns, weights)
 		return
 	}

@@ -145,6 +145,25 @@ func (q *Queue) Take(ctx context.Context, n int) (Batch, error) {
 	return batch, nil
 }
 
+// Visit takes every row in turn, and lends it to see with its number, until see returns an error.
+func (q *Queue) Visit(ctx context.Context, see func(row int, word string, vector []float32) error) error {
+	for {
+		batch, err := q.Take(ctx, vectors.ChunkRows(q.Width()))
+		if errors.Is(err, io.EOF) {
+			return nil
+		} else if err != nil {
+			return err
+		}
+		words := batch.Words()
+		for i, vector := range batch.Vectors() {
+			if err := see(batch.First+i, words[i], vector); err != nil {
+				return err
+			}
+		}
+		batch.Release()
+	}
+}
+
 func (q *Queue) end() error {
 	if watcher := q.Watcher; watcher != nil {
 		q.Watcher = nil

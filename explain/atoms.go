@@ -1,0 +1,157 @@
+package explain
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/wordeq/wordeq/basis"
+	"github.com/wordeq/wordeq/internal/parallel"
+	"github.com/wordeq/wordeq/internal/simd"
+	"github.com/wordeq/wordeq/internal/stream"
+	"github.com/wordeq/wordeq/matrix"
+	"github.com/wordeq/wordeq/model"
+	"github.com/wordeq/wordeq/vectors"
+)
+
+const (
+	// The mean of fewer atoms is their meaning, and no offset: without it two atoms would be opposites.
+	fewestForOffset = 10
+	// A mean of unit vectors that is shorter is only rounding.
+	shortestMean = 1e-6
+	// Rows to a piece of parallel work.
+	chunkRows = 1024
+)
+
+// ReadAtoms returns a model with no rows, whose columns are the rows of a source, in order. Each
+// loses the direction of their mean, and has unit length unless it is zero.
+func ReadAtoms(ctx context.Context, source vectors.Source) (*model.Model, error) {
+	queue, width := stream.New(source), source.Width()
+	defer queue.Close()
+	// A file's header may promise more rows than it has.
+	const mostReserved = 1 << 30
+	atoms := matrix.Dense{Cols: width, Data: make([]float32, 0, min(queue.Facts().Rows*width, mostReserved))}
+	var names []string
+	err := queue.Visit(ctx, func(_ int, name string, vector []float32) error {
+		names = append(names, name)
+		atoms.Append(vector)
+		return nil
+	})
+	if err != nil {
+		return nil, err
+	}
+	b, err := newBasis(names, atoms, meanDirection(atoms))
+	if err != nil {
+		return nil, err
+	}
+	b.Meta.Numbered = queue.Facts().Numbered
+	return b, nil
+}
+
+// meanDirection weighs every atom alike, so that one long row cannot turn it.
+func meanDirection(atoms matrix.Dense) []float32 {
+	pieces := (atoms.Rows + chunkRows - 1) / chunkRows
+	sums, counts := matrix.NewDense(pieces, atoms.Cols), make([]int, pieces)
+	parallel.Chunks(atoms.Rows, chunkRows, func(from, to int) {
+		var rows []int32
+		var weights []float32
+		for i := from; i < to; i++ {
+			if length := simd.Norm(atoms.Row(i)); length > 0 {
+				rows, weights = append(rows, int32(i-from)), append(weights, float32(1/length))
+			}
+		}
+		simd.Combine(sums.Row(from/chunkRows), atoms.Slice(from, to).Data, rows, weights)
+		counts[from/chunkRows] = len(rows)
+	})
+	count := 0
+	for _, n := range counts {
+		count += n
+	}
+	direction := make([]float32, atoms.Cols)
+	simd.Combine(direction, sums.Data, simd.Sequence(pieces), slices.Repeat([]float32{1}, pieces))
+	if length := simd.Normalize(direction); count < fewestForOffset || length < shortestMean*float64(count) {
+		clear(direction)
+	}
+	return direction
+}
+
+// basisOf returns the atoms of any model as the basis of an explanation, with no settings yet.
+func basisOf(m *model.Model, signed bool) (*model.Model, error) {
+	if m.IsForest() {
+		return nil, fmt.Errorf("%w to explain vectors by", model.ErrNoAtoms)
+	}
+	if m.IsExplained() {
+		b := emptyBasis(m.Labels, m.Atoms, m.Direction)
+		b.Meta.Numbered = m.Meta.Numbered
+		return b, nil
+	}
+	if err := m.Basis().Check(); err != nil {
+		return nil, err
+	}
+	names, atoms := slices.Clone(m.Labels), m.Atoms
+	atoms.Data = slices.Clone(atoms.Data)
+	// The words have had the axes projected out, so nothing else could stand for an axis's low end.
+	for j := m.Meta.Forms; j < m.Meta.Axes && !signed; j++ {
+		opposite := make([]float32, atoms.Cols)
+		m.Rebuild(opposite, []int32{int32(j)}, []float32{-1})
+		names = append(names, "-"+m.Labels[j])
+		atoms.Append(opposite)
+	}
+	direction := slices.Clone(m.Mean)
+	simd.Normalize(direction)
+	return newBasis(names, atoms, direction)
+}
+
+// newBasis projects the direction out of the atoms, in place.
+func newBasis(names []string, atoms matrix.Dense, direction []float32) (*model.Model, error) {
+	b := emptyBasis(names, atoms, direction)
+	space := basis.NewSpace(b.Mean, matrix.Dense{}).Without(direction)
+	lengths := make([]float64, atoms.Rows)
+	parallel.Chunks(atoms.Rows, chunkRows, func(from, to int) {
+		split := space.Splitter()
+		for i := from; i < to; i++ {
+			lengths[i] = split(atoms.Row(i), nil, atoms.Row(i))
+		}
+	})
+	switch {
+	case !simd.Finite(direction):
+		return nil, errors.New("an atom holds NaN, or a value that is too large or too small for float32")
+	case !slices.ContainsFunc(lengths, func(length float64) bool { return length > 0 }):
+		return nil, fmt.Errorf("none of the %d atoms is of use: they are zero, or all point one way", atoms.Rows)
+	}
+	label(names, atoms)
+	return b, nil
+}
+
+func emptyBasis(labels []string, atoms matrix.Dense, direction []float32) *model.Model {
+	b := &model.Model{Labels: labels, Atoms: atoms, Mean: make([]float32, atoms.Cols), Direction: direction}
+	b.Codes.Cols = atoms.Rows
+	b.Meta = model.Meta{Version: model.Version, Top: atoms.Rows, Select: "list", Lexicon: "none"}
+	b.Meta.Method = model.MethodExplain
+	return b
+}
+
+// label gives each column a name of its own, since a label must pick one. An empty or repeated name
+// gains "#" and its column. A row that repeats both a name and its vector becomes zero, so that
+// only the first is ever used.
+func label(names []string, atoms matrix.Dense) {
+	first := make(map[string]int, len(names))
+	var repeats []int
+	for j, name := range names {
+		if _, taken := first[name]; taken || name == "" {
+			repeats = append(repeats, j)
+		} else {
+			first[name] = j
+		}
+	}
+	for _, j := range repeats {
+		if original, named := first[names[j]]; named && slices.Equal(atoms.Row(j), atoms.Row(original)) {
+			clear(atoms.Row(j))
+		}
+		for taken := true; taken; {
+			names[j] += fmt.Sprint("#", j)
+			_, taken = first[names[j]]
+		}
+	}
+}

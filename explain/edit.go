@@ -1,0 +1,187 @@
+package explain
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"maps"
+	"slices"
+
+	"github.com/wordeq/wordeq"
+	"github.com/wordeq/wordeq/internal/parallel"
+	"github.com/wordeq/wordeq/internal/simd"
+	"github.com/wordeq/wordeq/matrix"
+	"github.com/wordeq/wordeq/model"
+	"github.com/wordeq/wordeq/search"
+	"github.com/wordeq/wordeq/vectors"
+)
+
+// Edited is a [vectors.Source] of raw vectors with some terms scaled.
+type Edited struct {
+	// Of the rows so far: those that differ from their input, and those that the model lacks.
+	Changed, Unknown int
+
+	rows    *rawRows
+	columns []int32
+	changes []float64       // one a column: its scale, less 1
+	encoder *wordeq.Encoder // for rows that the model lacks; nil until one needs it
+}
+
+// Edit returns the raw vectors with the term of each label scaled: 0 removes it, and 2 doubles it.
+// All else stays, so a vector that uses none of the labels keeps its bits, and none is renormalised.
+// A row that the model lacks is solved as its own were. The caller must Close the result.
+func Edit(m *model.Model, raw vectors.Source, scales map[string]float64) (*Edited, error) {
+	e, space := &Edited{}, search.New(m)
+	for _, label := range slices.Sorted(maps.Keys(scales)) {
+		dimension, err := space.Dimension(label, 0)
+		if err != nil {
+			return nil, err
+		}
+		if !simd.Finite([]float32{float32(scales[label])}) {
+			return nil, fmt.Errorf("%.40q cannot be scaled by %g", label, scales[label])
+		}
+		e.columns = append(e.columns, int32(dimension.Column))
+		e.changes = append(e.changes, scales[label]-1)
+	}
+	var err error
+	if e.rows, err = openRaw(m, raw); err != nil {
+		return nil, err
+	}
+	return e, nil
+}
+
+// Close frees what the edit took. It leaves the raw vectors open.
+func (e *Edited) Close() error {
+	e.rows.queue.Close()
+	if e.encoder != nil {
+		return e.encoder.Close()
+	}
+	return nil
+}
+
+// Width returns how many numbers each vector has.
+func (e *Edited) Width() int { return e.rows.queue.Width() }
+
+// Facts describes the rows, which are those of the raw vectors.
+func (e *Edited) Facts() vectors.Facts {
+	facts := e.rows.queue.Facts()
+	return vectors.Facts{Rows: facts.Rows, Numbered: facts.Numbered}
+}
+
+// Next returns the next rows, and io.EOF after the last.
+func (e *Edited) Next(ctx context.Context) (vectors.Chunk, error) {
+	const rowsAtOnce, rowsAPiece = 1024, 64
+	batch, err := e.rows.queue.Take(ctx, rowsAtOnce)
+	if errors.Is(err, io.EOF) {
+		return vectors.Chunk{}, cmp.Or(e.rows.end(), err)
+	} else if err != nil {
+		return vectors.Chunk{}, err
+	}
+	chunk := vectors.Chunk{Words: batch.Words(), Vectors: matrix.NewDense(batch.Rows, e.Width()), Share: batch.Share}
+	for i, raw := range batch.Vectors() {
+		copy(chunk.Vectors.Row(i), raw)
+	}
+	batch.Release()
+	codes, err := e.codes(ctx, chunk)
+	if err != nil {
+		return vectors.Chunk{}, err
+	}
+
+	changed, errs := make([]bool, len(codes)), make([]error, len(codes))
+	parallel.Chunks(len(codes), rowsAPiece, func(from, to int) {
+		for i := from; i < to; i++ {
+			changed[i], errs[i] = e.edit(chunk.Words[i], chunk.Vectors.Row(i), codes[i])
+		}
+	})
+	for _, differs := range changed {
+		if differs {
+			e.Changed++
+		}
+	}
+	return chunk, cmp.Or(errs...)
+}
+
+// code is a row of a model. Its model is nil if only axes are edited and no model has the row.
+type code struct {
+	model *model.Model
+	row   int
+}
+
+func (e *Edited) isProjection(column int32) bool {
+	meta := &e.rows.model.Meta
+	return meta.Forms <= int(column) && int(column) < meta.Axes
+}
+
+// codes finds or solves each row of a chunk.
+func (e *Edited) codes(ctx context.Context, chunk vectors.Chunk) (codes []code, err error) {
+	m := e.rows.model
+	needed := slices.ContainsFunc(e.columns, func(column int32) bool { return !e.isProjection(column) })
+	codes = make([]code, len(chunk.Words))
+	unknown, places := vectors.Chunk{Vectors: matrix.Dense{Cols: e.Width()}}, []int{}
+	for i, name := range chunk.Words {
+		if row := e.rows.next(name); row >= 0 {
+			codes[i] = code{m, row}
+			continue
+		}
+		e.Unknown++
+		if needed {
+			places, unknown.Words = append(places, i), append(unknown.Words, name)
+			unknown.Vectors.Append(chunk.Vectors.Row(i))
+		}
+	}
+	if len(places) == 0 {
+		return codes, nil
+	}
+	if e.encoder == nil {
+		if e.encoder, err = newEncoder(m); err != nil {
+			return nil, err
+		}
+	}
+	solved, err := e.encoder.Encode(ctx, unknown.Words, unknown.Vectors)
+	for row, i := range places {
+		codes[i] = code{solved, row}
+	}
+	return codes, err
+}
+
+// edit adds ℓ(s − 1)xⱼaⱼ to a raw vector for each column j, where ℓ is its centred length.
+func (e *Edited) edit(name string, raw []float32, c code) (changed bool, err error) {
+	m, space := e.rows.model, e.rows.space
+	if c.model == m {
+		if err := check(space, c.row, raw); err != nil {
+			return false, err
+		}
+	}
+	v := space.Split(raw)
+	for k, column := range e.columns {
+		var weight float64
+		if e.isProjection(column) { // exact, where the code has lost the smallest
+			weight = float64(v.Terms[int(column)-m.Meta.Forms])
+		} else {
+			weight = c.weight(column)
+		}
+		step := v.Length * e.changes[k] * weight
+		if step == 0 {
+			continue
+		}
+		changed = true
+		for i, x := range m.Atoms.Row(int(column)) {
+			raw[i] = float32(float64(raw[i]) + step*float64(x))
+		}
+	}
+	if !simd.Finite(raw) {
+		return false, fmt.Errorf("the edit leaves %.40q with a value that float32 cannot hold", name)
+	}
+	return changed, nil
+}
+
+// weight returns a column's weight before the code was rescaled.
+func (c code) weight(column int32) float64 {
+	columns, weights := c.model.Codes.Row(c.row)
+	if k, found := slices.BinarySearch(columns, column); found {
+		return float64(weights[k]) / float64(c.model.Scale[c.row])
+	}
+	return 0
+}

@@ -1,0 +1,104 @@
+package explain
+
+import (
+	"context"
+	"errors"
+	"fmt"
+
+	"github.com/wordeq/wordeq/basis"
+	"github.com/wordeq/wordeq/internal/coding"
+	"github.com/wordeq/wordeq/internal/simd"
+	"github.com/wordeq/wordeq/internal/stream"
+	"github.com/wordeq/wordeq/model"
+)
+
+const (
+	// Fewer rows may well be alike on purpose, as one direction is at several strengths.
+	fewestToJudge = 16
+	// The first rows are judged, so that a refusal comes before any work.
+	mostToJudge = 4096
+	// The mean cosine of two rows is the share of each that their offset makes up. It is under 0.01
+	// for GPT-2's neurons, and about 0.2 for MiniLM's sentences on one topic.
+	mostAlike = 0.4
+)
+
+var (
+	// ErrOffset is the error for rows that have much in common. See Options.Centre and KeepOffset.
+	ErrOffset = errors.New("the rows share an offset, so their equations would all look alike")
+	// ErrOneRow is the error for Options.Centre on rows that are all the same, as a single one is.
+	ErrOneRow = errors.New("nothing is left once the mean is taken off")
+)
+
+// checkOffset measures the mean cosine of two rows, as the basis sees them.
+func checkOffset(ctx context.Context, queue *stream.Queue, b *model.Model) error {
+	if err := queue.Fill(ctx, mostToJudge, nil); err != nil {
+		return err
+	}
+	_, rows := queue.Peek()
+	space, sum, n := coding.NewSpace(b), make([]float32, queue.Width()), 0.0
+	for _, raw := range rows[:min(len(rows), mostToJudge)] {
+		if v := space.Split(raw); v.Length > 0 {
+			n++
+			for k, x := range v.Signal {
+				sum[k] += x
+			}
+		}
+	}
+	if cosine := (simd.Dot(sum, sum) - n) / (n * (n - 1)); n >= fewestToJudge && cosine > mostAlike {
+		return fmt.Errorf("%w (any two have a cosine of about %.2f)", ErrOffset, cosine)
+	}
+	return nil
+}
+
+// mean returns that of all the rows, but for zero ones and outliers, as a vocabulary's is.
+func (o Options) mean(ctx context.Context, queue *stream.Queue) ([]float32, error) {
+	spill, err := queue.Spill(ctx, func(share float64) { o.Progress("read", share) })
+	if err != nil {
+		return nil, err
+	}
+	lengths := make([]float64, len(spill.Words))
+	err = stream.New(spill.Source()).Visit(ctx, func(i int, _ string, raw []float32) error {
+		lengths[i] = simd.Norm(raw)
+		return nil
+	})
+	if err != nil {
+		return nil, err
+	}
+
+	longest := basis.LongestOrdinary(lengths)
+	var outliers []string
+	var first []float32
+	sum, count, varied := make([]float64, queue.Width()), 0.0, false
+	err = stream.New(spill.Source()).Visit(ctx, func(i int, name string, raw []float32) error {
+		switch {
+		case lengths[i] == 0:
+			return nil
+		case lengths[i] > longest:
+			outliers = append(outliers, name)
+			return nil
+		case first == nil:
+			first = append(first, raw...)
+		}
+		count++
+		for k, x := range raw {
+			sum[k] += float64(x)
+			varied = varied || x != first[k]
+		}
+		return nil
+	})
+	switch {
+	case err != nil:
+		return nil, err
+	case !varied && len(lengths) == 1:
+		return nil, fmt.Errorf("there is one row, and %w", ErrOneRow)
+	case !varied:
+		return nil, fmt.Errorf("the rows are all the same, or zero, and %w", ErrOneRow)
+	case len(outliers) > 0:
+		o.Notice(fmt.Sprintf("rows left out of the mean, being far longer than the others: %d, such as %.40q", len(outliers), outliers[0]))
+	}
+	mean := make([]float32, len(sum))
+	for k := range mean {
+		mean[k] = float32(sum[k] / count)
+	}
+	return mean, nil
+}
