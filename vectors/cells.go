@@ -47,21 +47,27 @@ func findDialect(lines []sampledLine) (best dialect) {
 // those with no cells.
 func (d dialect) records(text []byte, lines []sampledLine) (records []sampledLine) {
 	for i := range lines {
-		lines[i].cells = d.split(nil, lines[i].text)
+		lines[i].cells = dropBlanks(d.split(nil, lines[i].text), 0)
 		lines[i].run = d.run(lines[i].cells)
 	}
 	run := usualRun(lines)
+	hasVector := func(line sampledLine) bool { return 2*line.run >= run }
+	opensQuote := func(line sampledLine) bool { return bytes.Count(line.text, quote)%2 == 1 }
 	for i := 0; i < len(lines); i++ {
 		line := lines[i]
-		if !isRow(line, run) && bytes.Count(line.text, quote)%2 == 1 {
-			more := slices.IndexFunc(lines[i+1:], func(next sampledLine) bool { return bytes.Count(next.text, quote)%2 == 1 })
-			if more < 0 && len(lines) == sampledLines {
+		if opensQuote(line) {
+			more := slices.IndexFunc(lines[i+1:], opensQuote) + 1
+			span := lines[i : i+more+1]
+			if more == 0 && len(lines) == sampledLines && !slices.ContainsFunc(lines[i+1:], hasVector) {
 				break // the sample ends within the word
 			}
-			i += more + 1
-			line.text = text[line.start : lines[i].start+len(lines[i].text)]
-			line.cells = d.split(nil, line.text)
-			line.run = d.run(line.cells)
+			// As in table.recordLength, a quote that would take in a second vector is only text.
+			if first := slices.IndexFunc(span, hasVector); !slices.ContainsFunc(span[first+1:], hasVector) {
+				i += more
+				line.text = text[line.start : lines[i].start+len(lines[i].text)]
+				line.cells = dropBlanks(d.split(nil, line.text), 0)
+				line.run = d.run(line.cells)
+			}
 		}
 		if len(line.cells) > 0 {
 			records = append(records, line)
@@ -91,10 +97,10 @@ func (d dialect) withPoint(cell []byte) []byte {
 	return cell
 }
 
-// split appends the cells of a line to dst, less their quotes and any empty cells at the end.
+// split appends the cells of a line to dst, less their quotes.
 // encoding/csv knows neither R's \" nor a vocabulary's lone quote, and allocates for each line.
 func (d dialect) split(dst [][]byte, line []byte) [][]byte {
-	line = bytes.TrimRight(line, " \r")
+	line = bytes.TrimRight(line, "\r")
 	for len(line) > 0 {
 		if d.separator == ' ' {
 			line = bytes.TrimLeft(line, " \t")
@@ -108,10 +114,15 @@ func (d dialect) split(dst [][]byte, line []byte) [][]byte {
 		}
 		dst, line = append(dst, cell), line[min(end+1, len(line)):]
 	}
-	for len(dst) > 0 && len(dst[len(dst)-1]) == 0 {
-		dst = dst[:len(dst)-1]
-	}
 	return dst
+}
+
+// dropBlanks drops the blank cells that a spreadsheet pads a row with, but none of the first ones.
+func dropBlanks(cells [][]byte, first int) [][]byte {
+	for len(cells) > first && len(trim(cells[len(cells)-1])) == 0 {
+		cells = cells[:len(cells)-1]
+	}
+	return cells
 }
 
 func (d dialect) separates(c byte) bool { return c == d.separator || d.separator == ' ' && c == '\t' }

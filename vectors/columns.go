@@ -71,16 +71,20 @@ func (d dialect) namesOfColumns(line sampledLine, rows []sampledLine) (names []s
 	if d.separator == ' ' && string(cells[0]) == "#" {
 		cells = cells[1:] // numpy.savetxt's mark
 	}
-	switch missing := columns - len(cells); {
-	case missing > 1 || missing < 0 && d.separator == ' ' || len(cells) < 2:
+	missing := columns - len(cells)
+	if missing > 1 || missing < 0 && d.separator == ' ' || len(cells) < 2 {
 		return nil
-	case missing == 1:
-		names = []string{""} // R gives the rows' names no header
 	}
 	for _, cell := range cells {
 		names = append(names, string(trim(cell)))
 	}
-	return names
+	switch {
+	case missing < 1:
+		return names
+	case most(column(rows, 0), d.isFractional):
+		return append(names, "")
+	}
+	return slices.Insert(names, 0, "") // R gives the rows' names no header
 }
 
 // column returns the cells of a column that are not empty.

@@ -180,11 +180,11 @@ func (l *layout) isPlain(d dialect, rows []sampledLine, o Options) bool {
 	switch {
 	case !d.isBlank() || quoted:
 		return false
-	case !all(first, isNumber) || d.isText(first):
+	case !all(first, isNumber) && (!most(first, d.isFractional) || slices.IsSortedFunc(first, bytes.Compare)), d.isText(first):
 		return true
 	case l.promised != noHeader:
 		return o.Words == "" || len(rows[0].cells) != l.width
-	case most(rows, func(row sampledLine) bool { return row.run == len(row.cells) }):
+	case all(rows, func(row sampledLine) bool { return row.run == len(row.cells) }):
 		return o.Words == "" && areNames(first)
 	}
 	return len(rows) == 1 // or else the words stand after row numbers, or after the vectors

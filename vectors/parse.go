@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"errors"
 	"fmt"
-	"iter"
 	"slices"
 	"strconv"
 
@@ -25,46 +24,34 @@ func (l layout) parse(text []byte, firstLine, lines int) parsed {
 	// A number takes two bytes at least, which bounds what blank lines can make us allocate.
 	room := min(lines, len(text)/(2*l.width)+1)
 	p, m := parsed{Chunk: Chunk{Words: make([]string, 0, room)}, places: make([]int, 0, room)}, pool.Get(room+1, l.width)
-	parseRow := parsePlainLine
+	length, parseRow := lineLength, parsePlainLine
 	if l.table != nil {
-		parseRow = l.table.rowParser()
+		length, parseRow = l.table.recordLength, l.table.rowParser()
 	}
-	for offset, line := range l.records(text) {
-		word, blank, err := parseRow(m.Row(len(p.Words)), line)
+	for number := firstLine; len(text) > 0; number++ {
+		record := text[:length(text, l.newline)]
+		text = text[min(len(record)+1, len(text)):]
+		word, blank, err := parseRow(m.Row(len(p.Words)), record)
 		if err != nil {
-			p.err = fmt.Errorf("line %d: %w", firstLine+offset, err)
+			p.err = fmt.Errorf("line %d: %w", number, err)
 			break
 		}
 		if !blank {
-			p.Words, p.places = append(p.Words, string(word)), append(p.places, firstLine+offset)
+			p.Words, p.places = append(p.Words, string(word)), append(p.places, number)
+		}
+		if l.table != nil {
+			number += bytes.Count(record, []byte{l.newline})
 		}
 	}
 	p.Vectors = pool.Cut(m, len(p.Words))
 	return p
 }
 
-// records yields each line with its number in the text, from 0. In a table, lines that a word in
-// quotes spans are one record.
-func (l layout) records(text []byte) iter.Seq2[int, []byte] {
-	return func(yield func(int, []byte) bool) {
-		first, start, number := 0, 0, 0
-		for end := 0; end < len(text); end++ {
-			length := bytes.IndexByte(text[end:], l.newline)
-			if length < 0 {
-				length = len(text) - end
-			}
-			line := text[end : end+length]
-			end += length
-			number++
-			if l.table != nil && end+1 < len(text) && !l.table.endsRecord(line) && (number-first > 1 || bytes.Count(line, quote)%2 == 1) {
-				continue
-			}
-			if !yield(first, text[start:end]) {
-				return
-			}
-			first, start = number, end+1
-		}
+func lineLength(text []byte, newline byte) int {
+	if length := bytes.IndexByte(text, newline); length >= 0 {
+		return length
 	}
+	return len(text)
 }
 
 // parsePlainLine reads a line of word2vec or GloVe.

@@ -18,20 +18,54 @@ type table struct {
 	padded       bool // cells have spaces around them, which are no part of a word
 }
 
-// endsRecord reports whether a line has the cells that follow a word. One that has not may be
-// within a word in quotes.
-func (t *table) endsRecord(line []byte) bool {
-	if t.word > t.first {
-		return true
+// hasVector reports whether a line has enough cells for one. Any other may be within a word in quotes.
+func (t *table) hasVector(line []byte) bool {
+	return bytes.Count(line, []byte{t.separator}) >= max(t.width-1, 1)
+}
+
+// recordLength returns how much of a text its first record takes, less the line end. That is one
+// line, unless a word in quotes goes on. A quote that would take in a second vector is only text.
+func (t *table) recordLength(text []byte, newline byte) int {
+	first, length, quotes, vectors := lineLength(text, newline), -1, 0, 0
+	for length < len(text) {
+		line := text[length+1:]
+		line = line[:lineLength(line, newline)]
+		length += len(line) + 1
+		quotes += bytes.Count(line, quote)
+		if t.hasVector(line) {
+			vectors++
+		}
+		if vectors > 1 || vectors == 1 && t.word < t.first && length == first {
+			break
+		} else if quotes%2 == 0 {
+			return length
+		}
 	}
-	return bytes.Count(line, []byte{t.separator}) >= max(t.first+t.width-1-t.word, 1)
+	return first
+}
+
+// lastRecordEnd returns where to cut a text of whole lines so that no record is split.
+func (t *table) lastRecordEnd(text []byte, newline byte) int {
+	for end := len(text); end > 0; {
+		start := bytes.LastIndexByte(text[:end-1], newline) + 1
+		switch {
+		case !t.hasVector(text[start:end]):
+		case t.word < t.first:
+			return end
+		case start > 0:
+			return start
+		}
+		end = start
+	}
+	return len(text)
 }
 
 // rowParser returns a function that reads a line into row. It is for one goroutine.
 func (t *table) rowParser() func(row []float32, line []byte) (word []byte, blank bool, err error) {
 	var cells [][]byte
 	return func(row []float32, line []byte) ([]byte, bool, error) {
-		if cells = t.split(cells[:0], line); len(cells) == 0 || len(trim(line)) == 0 {
+		cells = dropBlanks(t.split(cells[:0], line), t.columns)
+		if len(dropBlanks(cells, 0)) == 0 {
 			return nil, true, nil
 		}
 		word, err := t.parseRow(row, cells)
@@ -52,7 +86,8 @@ func (t *table) parseRow(row []float32, cells [][]byte) (word []byte, err error)
 		cells = slices.Replace(cells, t.word, t.word+extra+1, whole)
 	}
 	if t.word != noColumn && t.word < len(cells) {
-		if word = cells[t.word]; t.padded {
+		// A token may start with a space, or be one, but spaces after a word only align it.
+		if word = cells[t.word]; t.padded || bytes.HasSuffix(word, []byte{' '}) && len(trim(word)) > 0 {
 			word = trim(word)
 		}
 	}

@@ -35,6 +35,8 @@ func TestTablesAsUsersSaveThem(t *testing.T) {
 		"a spreadsheet":            "\ufeffWord;x;y;;\r\n;;;;\r\nthe;0.5;-1;;\r\n;;;;\r\nof;0.25;2;;\r\n",
 		"word2vec in a sheet":      "2,2,\nthe,0.5,-1\nof,0.25,2\n",
 		"typed":                    "word , x , y\nthe , 0.5 , -1\n \"of\" , 0.25 , 2\n",
+		"aligned":                  "word,x,y\n the ,0.5,-1\nof   ,0.25,2\n",
+		"index last":               "dim_0,dim_1,token,\n0.5,-1,the,0\n0.25,2,of,1\n",
 		"bars":                     "the|0.5|-1\nof|0.25|2\n",
 	} {
 		t.Run(name, func(t *testing.T) {
@@ -54,6 +56,8 @@ func TestOddTables(t *testing.T) {
 		{"word,frequency,V1,V2\na,90,0.5,-1\nb,80,0.25,2\n", "a|b", `left out as neither the words nor the vectors: column "frequency"`},
 		{"pos,word,year,0,1\nNOUN,a,1990,0.5,-1\nVERB,b,1991,0.25,2\n", "a|b", `column "pos", column "year"`},
 		{",word,0,1\n0,2020,0.5,-1\n1,nan,0.25,2\n", "2020|nan", ""},
+		{"0\t1990\t0.5\t-1\n1\ta\t0.25\t2\n", "1990|a", ""},
+		{"0,1,word\n0.5,-1,a\n0.25,2, \n", "a| ", ""},
 		{",id,0,1\n0,512,0.5,-1\n1,64,0.25,2\n", "512|64", ""},
 		{"word,0,1\na,0.5,-1\n1,000,0.25,2\n", "a|1,000", ""},
 		{"a,0.5,-1\n,,0.25,2\n", "a|,", ""},
@@ -104,6 +108,7 @@ func TestBadTablesNameTheirFault(t *testing.T) {
 		"word,0,1\n\"a\nb\",0.5,-1\nb,inf,1\n":            {"line 4", `holds "inf"`},
 		"word\tx\ty\na\t0,5\t0,25\n":                      {"line 2", "decimal comma"},
 		"0.5\t1\n0.25\t1\n0.5\tnan\n":                     {"line 3", `holds "nan"`},
+		"n/a\t0.5\n0.25\t0.5\n0.5\t1.5\n":                 {"line 1", `holds "n/a"`},
 		"x,word,y\n0.5,a,0.5\n0.25,b,0.5\n":               {"next to each other", `column "word"`},
 		"text,embedding\na,\"[0.5, 0.25, 1.5]\"\n":        {"a list in brackets"},
 		"a\t[0.5, 0.25, 1.5, 2.5]\nb\t[1.0, 2.0, 3, 4]\n": {"a list in brackets"},
@@ -200,8 +205,11 @@ func TestWordsOfSeveralLinesAcrossBlocks(t *testing.T) {
 		words = append(words, strings.Repeat(fmt.Sprintln("line of word", i), 10))
 	}
 	values := slices.Repeat([]float32{0.5, 0.25, -1.5, 0.125, 2.5}, len(words))
-	got := mustRead(t, store(t, tableStyle{separator: ",", newline: "\n", header: "%d", wordHeader: "text"}.write(words, values)), vectors.Options{})
-	if !slices.Equal(got.words, words) || !slices.Equal(got.values, values) {
-		t.Errorf("got %d words", len(got.words))
+	for _, wordLast := range []bool{false, true} {
+		style := tableStyle{separator: ",", newline: "\n", header: "%d", wordHeader: "text", wordLast: wordLast}
+		got := mustRead(t, store(t, style.write(words, values)), vectors.Options{})
+		if !slices.Equal(got.words, words) || !slices.Equal(got.values, values) {
+			t.Errorf("%+v: got %d words", style, len(got.words))
+		}
 	}
 }

@@ -69,7 +69,10 @@ func (t *textFile) next() (piece, error) {
 	block := blocks.Get().(*[MaxLine]byte)
 	text := t.fill(block[:])
 	if !errors.Is(t.readErr, io.EOF) {
-		end := t.layout.lastRecordEnd(text)
+		end := bytes.LastIndexByte(text, t.layout.newline) + 1
+		if table := t.layout.table; table != nil {
+			end = table.lastRecordEnd(text[:end], t.layout.newline)
+		}
 		text, t.partial = text[:end], append(t.partial, text[end:]...)
 	}
 	switch {
@@ -86,17 +89,4 @@ func (t *textFile) next() (piece, error) {
 		return nil, fmt.Errorf("line %d is longer than the limit of %d bytes", t.line, MaxLine)
 	}
 	return nil, cmp.Or(t.damage(), io.EOF)
-}
-
-// lastRecordEnd returns where to cut a block so that no record is split.
-func (l layout) lastRecordEnd(text []byte) int {
-	lastLine := bytes.LastIndexByte(text, l.newline) + 1
-	for end := lastLine; l.table != nil && end > 0; {
-		start := bytes.LastIndexByte(text[:end-1], l.newline) + 1
-		if l.table.endsRecord(text[start:end]) {
-			return end
-		}
-		end = start
-	}
-	return lastLine
 }
