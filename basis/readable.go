@@ -7,15 +7,11 @@ import (
 	"github.com/wordeq/wordeq/internal/simd"
 )
 
-const (
-	// ReadableAlpha is the readable method's α. A lower one fits better, but with terms that are less often related to their words.
-	ReadableAlpha = 0.38
-	// FormLength is the length of a form atom in the lasso, where word atoms have length 1. It lets forms enter sooner.
-	FormLength = 1.3
-)
+// FormLength is the length of a form atom in the lasso, where word atoms have length 1. It lets forms enter sooner.
+const FormLength = 1.3
 
-// Floor returns the least weight that a term of the readable method keeps after the refit: 0.1 at ReadableAlpha.
-func Floor(alpha float64) float64 { return 0.1 * (alpha / ReadableAlpha) }
+// Floor returns the least weight that a term of the readable method keeps after the refit: 0.1 at α = 0.35.
+func Floor(alpha float64) float64 { return alpha / 3.5 }
 
 // buildReadable adds the forms, the user's axes and the word atoms, in that order.
 func (b *Basis) buildReadable(v vocabulary, o Options) error {
