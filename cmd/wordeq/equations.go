@@ -55,6 +55,9 @@ func standing(m *model.Model, e model.Equation) string {
 		return ""
 	case m.IsExplained() && len(e.Terms) == 0:
 		return "(no better than chance)"
+	case m.IsExplained() && e.Explained <= m.Meta.Chance && len(e.Terms) < m.Meta.Terms:
+		// It would seem to do worse than noise, which had the whole budget.
+		return fmt.Sprintf("(explains %.0f%%, chance %.0f%% for as many terms)", 100*e.Explained, 100*m.ChanceAt(len(e.Terms)))
 	case m.IsExplained():
 		return fmt.Sprintf("(explains %.0f%%, chance %.0f%%)", 100*e.Explained, 100*m.Meta.Chance)
 	}
