@@ -7,7 +7,6 @@ package cpu
 
 import (
 	"context"
-	"slices"
 	"sync"
 
 	"github.com/wordeq/wordeq/internal/parallel"
@@ -29,12 +28,11 @@ func (Backend) Name() string { return "cpu" }
 func (Backend) Load(atoms matrix.Dense) (lasso.Solver, error) {
 	d := &dictionary{atoms: simd.View(atoms.Data, atoms.Cols)}
 	d.lengths = simd.Norms(d.atoms)
-	d.longest = slices.Max(d.lengths)
-	scaled := newTables(d, func(int) float64 { return d.longest }) // so that one threshold serves all atoms
+	scaled := sync.OnceValue(func() *scaledDictionary { return scale(d) })
 	units := newTables(d, func(j int) float64 { return d.lengths[j] })
 	packed := sync.OnceValue(func() *packedDictionary { return pack(d) })
 	return &solver{
-		workingSet: sync.Pool{New: func() any { return newWorker(d, newWorkingSetForm(d, scaled)) }},
+		workingSet: sync.Pool{New: func() any { return newWorker(d, newWorkingSetForm(scaled())) }},
 		dense:      sync.Pool{New: func() any { return newWorker(d, &denseForm{packedDictionary: packed()}) }},
 		pursuit:    sync.Pool{New: func() any { return newWorker(d, newPursuitForm(d, units)) }},
 	}, nil
@@ -43,7 +41,6 @@ func (Backend) Load(atoms matrix.Dense) (lasso.Solver, error) {
 type dictionary struct {
 	atoms   simd.Rows[float32] // the caller's own, without padding
 	lengths []float64
-	longest float64
 }
 
 // solver holds the idle workers of each form.

@@ -26,7 +26,7 @@ func pack(d *dictionary) *packedDictionary {
 			columns.Row(k)[j] = d.atoms.Row(j)[k]
 		}
 	}
-	even := slices.Repeat([]float32{simd.Metric(d.longest)}, len(metrics))
+	even := slices.Repeat([]float32{simd.Metric(slices.Max(d.lengths))}, len(metrics))
 	return &packedDictionary{d, simd.Pack(d.atoms), simd.Pack(columns), metrics, even}
 }
 

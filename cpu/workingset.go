@@ -9,10 +9,13 @@ import (
 
 // Speed varies by under a tenth when any of these is halved or raised by half.
 const (
-	// A round admits this many atoms, or two for every three members if that is more.
-	minGrowth = 20
+	// A round admits about this many atoms, or two for every three members if that is more.
+	minGrowth = 16
 	// Exact correlations for this share of the atoms cost as much as a new product.
-	recheckShare = 0.08
+	recheckShare = 0.02
+	// The atoms that just missed the first working set often belong in the next. Checking this many
+	// for each that joined spares half a product.
+	runnersUp = 3
 	// While atoms are still waiting to join, a round only cuts the gap to this share.
 	looseGoal = 0.03
 	// Otherwise it aims under the target, since the block's own gap is not quite the true one.
@@ -28,7 +31,7 @@ const (
 // A product with the atoms is most of the cost. A typical word needs two, and no Gram
 // matrix of all atoms is ever formed.
 type workingSetForm struct {
-	*dictionary
+	*scaledDictionary
 	product    product
 	maxMembers int
 	suspects   []int32
@@ -45,10 +48,10 @@ type workingSetSlot struct {
 	stalled          bool
 }
 
-func newWorkingSetForm(d *dictionary, t tables) *workingSetForm {
+func newWorkingSetForm(d *scaledDictionary) *workingSetForm {
 	return &workingSetForm{
-		dictionary: d,
-		product:    product{tables: t},
+		scaledDictionary: d,
+		product:    product{tables: d.tables},
 		// An optimal code needs no more atoms than the width. The second limit is 16 MB a slot.
 		// A code that outgrows either is left to the float64 finish.
 		maxMembers: min(2*d.atoms.Width+2*minGrowth, 2048),
@@ -99,7 +102,7 @@ func (f *workingSetForm) updateResidual(s *workingSetSlot) {
 func (f *workingSetForm) Correlate(slots []*workingSetSlot) {
 	for _, s := range slots {
 		copy(s.anchor, s.residual)
-		f.product.add(s.Probe, s.residual, math.Sqrt(s.reached.squaredError), coarseShare*s.Alpha/2/f.longest)
+		f.product.add(s.Probe, s.residual, math.Sqrt(s.reached.squaredError), coarseShare*s.Alpha/2/f.common)
 	}
 	f.product.run(slots[0].Penalty)
 }
@@ -108,32 +111,64 @@ func (f *workingSetForm) Correlate(slots []*workingSetSlot) {
 //
 //	|r·b − estimate| ≤ (doubt + ‖r − a‖)·‖b‖.
 func (f *workingSetForm) Proceed(s *workingSetSlot) bool {
-	threshold := s.Alpha / 2 / f.longest
-	safe := s.bar(threshold - s.Doubt)
-	var unseen float64 // the most that an unmarked atom may pull
-	if bar := s.markStrongest(s.room(), s.bar(threshold+s.Doubt)); bar > s.bar(threshold+s.Doubt) {
-		unseen = (float64(bar)*s.Unit + s.Doubt) * f.longest
-	} else {
-		s.mark(safe)
+	threshold, affordable := s.Alpha/2/f.common, int(recheckShare*float64(f.atoms.Count))
+	sure := s.bar(threshold + s.Doubt)
+	if bar := s.markStrongest(s.room(), sure); bar > sure {
+		// More atoms are sure to ask than may join, so the unmarked ones get no closer look.
+		if f.round(s, (float64(bar)*s.Unit+s.Doubt)*f.common) {
+			return true
+		}
+		if n := runnersUp * s.room(); 2*n < affordable {
+			s.markStrongest(n, 0)
+			if now, violators := f.examine(s); violators > 0 && !f.stuck(s) {
+				f.grow(s, now, violators, true)
+			}
+		}
+	} else if s.mark(s.bar(threshold - s.Doubt)); f.round(s, 0) {
+		return true
 	}
-	for ; !f.round(s, unseen); unseen = 0 {
-		suspects := s.mark(s.bar(threshold - s.Doubt - simd.Distance(s.residual, s.anchor)))
-		if float64(suspects) > recheckShare*float64(f.atoms.Count) {
-			return false
+	for s.mark(s.bar(threshold-s.Doubt-simd.Distance(s.residual, s.anchor))) <= affordable {
+		if f.round(s, 0) {
+			return true
 		}
 	}
-	return true
+	return false
 }
 
-// room returns how many atoms may join in one round.
+// room returns about how many atoms may join in one round.
 func (s *workingSetSlot) room() int { return max(minGrowth, 2*len(s.members)/3) }
 
-// round finds the gap from the marked atoms and, if the signal is not done, narrows it.
+// stuck reports whether FISTA may go no further.
+func (f *workingSetForm) stuck(s *workingSetSlot) bool {
+	return s.stalled || s.steps >= s.MaxSteps || len(s.members) >= f.maxMembers
+}
+
+// round finds the gap and, if the signal is not done, narrows it. No unmarked atom pulls harder
+// than the threshold, or than unseen.
 func (f *workingSetForm) round(s *workingSetSlot, unseen float64) (done bool) {
+	now, violators := f.examine(s)
+	worst := now
+	worst.Pull = max(now.Pull, unseen)
+	s.reached.gap = worst.RelativeGap(s.Alpha)
+	if s.over(s.reached.gap, s.steps) || f.stuck(s) {
+		return true
+	}
+	f.grow(s, now, violators, unseen > 0)
+	return false
+}
+
+// examine takes the exact correlations of the members and the marked atoms. Those of the marked
+// that pull too hard come first in suspects.
+func (f *workingSetForm) examine(s *workingSetSlot) (now lasso.Point, violators int) {
+	for _, j := range f.long {
+		if s.open.Has(j) {
+			s.marked.Add(j)
+		}
+	}
 	f.suspects = s.marked.Append(f.suspects[:0])
 	simd.Dots(f.exact, s.residual, f.atoms, f.suspects)
 	simd.Dots(s.C, s.residual, f.atoms, s.members)
-	now, violators := point(s.Measure(), s.Penalty, s.reached.squaredError), 0
+	now = point(s.Measure(), s.Penalty, s.reached.squaredError)
 	for k, j := range f.suspects {
 		if pull := s.Penalty.Pull(float64(f.exact[k])); pull > s.Alpha/2 {
 			now.Pull = max(now.Pull, pull)
@@ -141,19 +176,18 @@ func (f *workingSetForm) round(s *workingSetSlot, unseen float64) (done bool) {
 			violators++
 		}
 	}
-	now.Pull = max(now.Pull, unseen)
-	s.reached.gap = now.RelativeGap(s.Alpha)
-	if s.over(s.reached.gap, s.steps) || s.stalled || len(s.members) >= f.maxMembers {
-		return true
-	}
-	_, c := f.admit(s, f.suspects[:min(violators, s.room())])
+	return now, violators
+}
+
+// grow admits violators and improves the code, but only loosely if others are waiting.
+func (f *workingSetForm) grow(s *workingSetSlot, now lasso.Point, violators int, waiting bool) {
+	_, c := f.admit(s, f.suspects[:min(violators, 2*s.room())])
 	copy(c, f.exact)
 	goal := tightGoal * s.Targets[s.row]
-	if unseen > 0 {
-		goal = max(goal, looseGoal*s.reached.gap)
+	if waiting {
+		goal = max(goal, looseGoal*now.RelativeGap(s.Alpha))
 	}
 	f.improve(s, now, goal)
-	return false
 }
 
 // improve runs FISTA on the members, down to a relative gap of their own.

@@ -36,7 +36,7 @@ func (l Cholesky) Solve(v []float64) {
 func (l Cholesky) Without(k int) Cholesky {
 	l = slices.Delete(l, k, k+1)
 	for i := k; i < len(l); i++ {
-		length := math.Hypot(l[i][i], l[i][i+1])
+		length := math.Sqrt(l[i][i]*l[i][i] + l[i][i+1]*l[i][i+1])
 		cos, sin := l[i][i]/length, l[i][i+1]/length
 		for _, row := range l[i:] {
 			row[i], row[i+1] = cos*row[i]+sin*row[i+1], cos*row[i+1]-sin*row[i]

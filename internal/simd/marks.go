@@ -18,6 +18,9 @@ func (m Marks) Fill(n int) {
 // Add marks position i.
 func (m Marks) Add(i int32) { m[uint32(i)/Block] |= 1 << (uint32(i) % Block) }
 
+// Has reports whether position i is marked.
+func (m Marks) Has(i int32) bool { return m[uint32(i)/Block]>>(uint32(i)%Block)&1 != 0 }
+
 // Remove unmarks position i.
 func (m Marks) Remove(i int32) { m[uint32(i)/Block] &^= 1 << (uint32(i) % Block) }
 
