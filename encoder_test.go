@@ -28,6 +28,9 @@ func TestOneVectorGetsTheEquationOfItsBatch(t *testing.T) {
 				}
 			})
 		}
+		if batch, err := e.Encode(t.Context(), words.Words, words.Vectors); err != nil || !reflect.DeepEqual(batch, m) {
+			t.Errorf("the batch gave another model, or the error %v", err)
+		}
 		callers.Wait()
 		if _, err := e.Equation(t.Context(), "short", []float32{1}); err == nil || !strings.Contains(err.Error(), "1 numbers") {
 			t.Errorf("got error %v", err)

@@ -3,6 +3,7 @@ package wordeq_test
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"io"
 	"math"
@@ -13,6 +14,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"sync/atomic"
 	"testing"
 
 	"github.com/wordeq/wordeq"
@@ -256,6 +258,106 @@ func TestRebuiltVectorsAreTheSparseOnesTimesTheAtoms(t *testing.T) {
 		}
 		if !(math.Abs(squared-1) < 1e-5) {
 			t.Fatalf("%s has the squared length %g", word, squared)
+		}
+	}
+}
+
+func TestARotatedCopyWithNoBasisWordIsRefused(t *testing.T) {
+	all := sampleWords(t, 4000)
+	top := vectors.Chunk{Words: all.Words[:3000], Vectors: all.Vectors.Slice(0, 3000)}
+	rest := vectors.Chunk{Words: all.Words[3000:], Vectors: all.Vectors.Slice(3000, 4000)}
+	// The mean of a few words stands for a sentence.
+	sentences, rng := scaled(rest, 0), rand.New(rand.NewPCG(11, 1))
+	for i := range sentences.Words {
+		for range 8 {
+			for k, x := range all.Vectors.Row(rng.IntN(4000)) {
+				sentences.Vectors.Row(i)[k] += x / 8
+			}
+		}
+	}
+	for _, paper := range []bool{false, true} {
+		b, _, err := wordeq.BuildBasis(t.Context(), vectors.InMemory(top), wordeq.Options{Paper: paper, Size: 500})
+		must(t, err)
+		o := wordeq.Options{Basis: b}
+		for _, words := range []vectors.Chunk{rest, sentences} {
+			if notices := mustEncode(t, vectors.InMemory(words), o).notices; notices != "" {
+				t.Errorf("got notices %q", notices)
+			}
+			rotated, order := scaled(words, 1), rng.Perm(300)
+			for i := range rotated.Words {
+				for k, from := range order {
+					rotated.Vectors.Row(i)[k] = words.Vectors.Row(i)[from]
+				}
+			}
+			expectEncodeError(t, vectors.InMemory(rotated), o, "another embedding", "no better than random directions")
+			few := vectors.Chunk{Words: rotated.Words[:3], Vectors: rotated.Vectors.Slice(0, 3)}
+			if notices := mustEncode(t, vectors.InMemory(few), o).notices; !strings.Contains(notices, "too few to judge") {
+				t.Errorf("got notices %q", notices)
+			}
+		}
+	}
+}
+
+func TestANaNIsNamedByItsRow(t *testing.T) {
+	words := pick(sampleWords(t, 1500), span(0, 1500))
+	b := mustEncode(t, vectors.InMemory(words), wordeq.Options{Size: 50}).Model
+	words.Vectors.Row(1000)[3] = float32(math.NaN())
+	for _, o := range []wordeq.Options{{}, {Basis: b}, {Basis: b, Only: words.Words[900:]}} {
+		expectEncodeError(t, vectors.InMemory(words), o, "row 1000", words.Words[1000])
+	}
+}
+
+func TestOnlyNeedsNoNotice(t *testing.T) {
+	words := pick(sampleWords(t, 100), span(0, 100))
+	source := wordeq.Only(vectors.InMemory(words), []string{"xyzzy", "the"}, nil)
+	chunk, err := source.Next(t.Context())
+	if _, end := source.Next(t.Context()); err != nil || !slices.Equal(chunk.Words, []string{"the"}) || !errors.Is(end, io.EOF) {
+		t.Errorf("got %q, and the errors %v and %v", chunk.Words, err, end)
+	}
+}
+
+// recycling hands out chunks of odd sizes, and ruins each one that it gets back.
+type recycling struct {
+	all      vectors.Chunk
+	done     int
+	recycled atomic.Int64 // rows
+}
+
+func (s *recycling) Width() int { return s.all.Vectors.Cols }
+
+func (s *recycling) Facts() vectors.Facts {
+	return vectors.Facts{Recycle: func(m matrix.Dense) {
+		s.recycled.Add(int64(m.Rows))
+		for k := range m.Data {
+			m.Data[k] = float32(math.NaN())
+		}
+	}}
+}
+
+func (s *recycling) Next(context.Context) (vectors.Chunk, error) {
+	from, to := s.done, min(s.done+1+s.done%613, len(s.all.Words))
+	if from == to {
+		return vectors.Chunk{}, io.EOF
+	}
+	s.done = to
+	return scaled(vectors.Chunk{Words: s.all.Words[from:to], Vectors: s.all.Vectors.Slice(from, to)}, 1), nil
+}
+
+func TestNoVectorIsUsedAfterItIsRecycled(t *testing.T) {
+	const n = 7000
+	all := sampleWords(t, n)
+	inOrder, shuffled := pick(all, span(0, n)), pick(all, rand.New(rand.NewPCG(12, 1)).Perm(n))
+	for _, words := range []vectors.Chunk{inOrder, shuffled} {
+		for _, o := range []wordeq.Options{
+			{Top: 500},
+			{Top: 500, Only: all.Words[3000:3500]},
+			{Top: 500, BasisWords: []string{all.Words[n-1], all.Words[100]}}, // which spills after the top words are read
+		} {
+			source := &recycling{all: words}
+			got, want := mustEncode(t, source, o), mustEncode(t, vectors.InMemory(words), o)
+			if !reflect.DeepEqual(got.Model, want.Model) || source.recycled.Load() == 0 {
+				t.Errorf("the models differ, or nothing was recycled (%d rows were)", source.recycled.Load())
+			}
 		}
 	}
 }

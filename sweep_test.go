@@ -2,6 +2,8 @@ package wordeq_test
 
 import (
 	"math"
+	"reflect"
+	"strconv"
 	"testing"
 
 	"gonum.org/v1/gonum/floats"
@@ -45,5 +47,26 @@ func TestASweepAgreesWithSeparateEncodings(t *testing.T) {
 	}
 	if points, err := wordeq.Sweep(t.Context(), vectors.InMemory(words), plan); err != nil || len(points) != 9 {
 		t.Errorf("got %d points and error %v", len(points), err)
+	}
+}
+
+func TestASweepLearnsAsLearnDoesOnUnnamedRows(t *testing.T) {
+	words := pick(sampleWords(t, 6000), span(0, 6000))
+	for i := range words.Words {
+		words.Words[i] = strconv.Itoa(i)
+	}
+	o := wordeq.Options{Top: 200, Size: 20}
+	want, _, err := wordeq.Learn(t.Context(), numbered{vectors.InMemory(words)}, o)
+	must(t, err)
+	var got *model.Model
+	_, err = wordeq.Sweep(t.Context(), numbered{vectors.InMemory(words)}, wordeq.Plan{
+		Alphas: []float64{wordeq.DefaultAlpha}, Methods: []wordeq.Method{{Learned: true, Options: o}},
+		Each: func(_ wordeq.Point, m *model.Model) error {
+			got = m
+			return nil
+		},
+	})
+	if must(t, err); !reflect.DeepEqual(got, want) {
+		t.Error("the models differ")
 	}
 }
