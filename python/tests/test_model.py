@@ -53,6 +53,10 @@ def test_every_form_of_vectors_gives_the_commands_file(few, keyed, tmp_path):
         assert content(wordeq.encode(*given, alpha=0.3), tmp_path) == want
 
 
+def lines(pairs):
+    return "\n".join(f"{key}\t{value}" for key, value in pairs.items())
+
+
 def test_lists_and_mappings_stand_for_their_files(few, small, tmp_path):
     vectors, words = few
     counts = {word: 5 + i % 7 * 1000 + i for i, word in enumerate(words)}
@@ -61,8 +65,8 @@ def test_lists_and_mappings_stand_for_their_files(few, small, tmp_path):
     for option, value, text in [
         ("only", {"she", "day"}, "she\nday"),
         ("basis_words", np.array(["she", "day"]), "she\nday"),
-        ("frequencies", pd.Series(counts), "\n".join(f"{w}\t{n}" for w, n in counts.items())),
-        ("pos", tags, "\n".join(f"{w}\t{tag}" for w, tag in tags.items())),
+        ("frequencies", pd.Series(counts), lines({"WORD": "count", **counts})),
+        ("pos", tags, lines(tags)),
         ("axes", axes, "GENDER: he:she his:her\nTIME: day year"),
         ("basis", small, None),
     ]:
@@ -95,6 +99,7 @@ def test_rows_without_names_go_by_number(few):
     [
         ({"words": ["a", "b"]}, ValueError, "1000 rows, but `words` has 2 names"),
         ({"words": {"a", "b"}}, TypeError, "`words` must have an order"),
+        ({"words": pd.Series(["a", None])}, ValueError, "`words`: the name of row 1 is missing"),
         ({"size": 0}, ValueError, "`size` must be from 1"),
         ({"no_grammar": True, "pos": {"a": "X"}}, ValueError, "`pos` .* `no_grammar=True`"),
         ({"basis": "absent.npz"}, FileNotFoundError, "absent.npz"),

@@ -142,4 +142,13 @@ def row_names(vectors: Vectors, given: Any, name: str = "words") -> Any:
             return None
     else:
         return None
-    return [n.decode(errors="backslashreplace") if isinstance(n, bytes) else str(n) for n in names]
+    return [n if type(n) is str else as_word(n, row, name) for row, n in enumerate(names)]
+
+
+def as_word(value: object, row: int, name: str) -> str:
+    if value is None or (not isinstance(value, str) and str(value) in ("nan", "<NA>")):
+        raise ValueError(
+            f"`{name}`: the name of row {row} is missing; pandas reads words such as null and NA "
+            "so, unless it is given keep_default_na=False"
+        )
+    return value.decode(errors="backslashreplace") if isinstance(value, bytes) else str(value)

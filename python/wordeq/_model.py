@@ -4,9 +4,8 @@ import io
 import operator
 import os
 import pathlib
-from collections.abc import Iterable, Iterator, Mapping
-from functools import cached_property
-from typing import Any, Literal, SupportsIndex, overload
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from typing import Any, Literal, SupportsIndex, TypeVar, cast, overload
 
 import numpy as np
 import scipy.sparse
@@ -18,6 +17,8 @@ from ._results import Comparison, Dimension, Equation, Equations, Neighbours
 from ._worker import call
 
 PREVIEW = 3  # equations that stand for a model in a notebook
+
+T = TypeVar("T")
 
 
 def load(path: Path) -> "Model":
@@ -50,32 +51,34 @@ class Model:
         facts = call("describe", {"model": self._file}).value
         self._file.path = None
         self.meta: dict[str, Any] = facts["meta"]
+        self._cache: dict[str, object] = {}
         self._shape: tuple[int, int] = facts["words"], facts["labels"]
 
     @property
     def words(self) -> list[str]:
         """The name of each row."""
-        return self._names["words"]
+        return self._names()["words"]
 
     @property
     def labels(self) -> list[str]:
         """The name of each column: first `meta["axes"]` forms and axes, and then words."""
-        return self._names["labels"]
+        return self._names()["labels"]
 
-    @cached_property
+    @property
     def codes(self) -> scipy.sparse.csr_array:
         """The weights, of shape (words, labels). `codes @ atoms` rebuilds the unit vectors."""
-        return scipy.sparse.csr_array(scipy.sparse.load_npz(io.BytesIO(self._file.content)))
+        file = io.BytesIO(self._file.content)
+        return self._once("codes", lambda: scipy.sparse.csr_array(scipy.sparse.load_npz(file)))
 
-    @cached_property
+    @property
     def atoms(self) -> NDArray[np.float32]:
         """A vector for each label, of shape (labels, width)."""
-        return self._member("atoms")
+        return self._once("atoms", lambda: self._member("atoms"))
 
-    @cached_property
+    @property
     def error(self) -> NDArray[np.float32]:
         """For each word, the squared error of its unit vector: the share that is not explained."""
-        return self._member("error")
+        return self._once("error", lambda: self._member("error"))
 
     def __len__(self) -> int:
         return self._shape[0]
@@ -84,7 +87,7 @@ class Model:
         return iter(self.words)
 
     def __contains__(self, word: object) -> bool:
-        return word in self._known
+        return word in self._once("known", lambda: frozenset(self.words))
 
     def __getitem__(self, word: str | SupportsIndex) -> Equation:
         if isinstance(word, str):
@@ -224,13 +227,14 @@ class Model:
     def __reduce__(self) -> tuple[type["Model"], tuple[bytes]]:
         return Model, (self._file.content,)
 
-    @cached_property
-    def _names(self) -> dict[str, list[str]]:
-        return dict(call("names", {"model": self._file}).value)
+    def _once(self, name: str, make: Callable[[], T]) -> T:
+        """Before Python 3.12, cached_property has a lock, which a fork could inherit as held."""
+        if name not in self._cache:
+            self._cache[name] = make()
+        return cast(T, self._cache[name])
 
-    @cached_property
-    def _known(self) -> frozenset[str]:
-        return frozenset(self.words)
+    def _names(self) -> dict[str, list[str]]:
+        return self._once("names", lambda: dict(call("names", {"model": self._file}).value))
 
     def _member(self, name: str) -> NDArray[np.float32]:
         with np.load(io.BytesIO(self._file.content)) as members:
