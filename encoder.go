@@ -35,12 +35,9 @@ func NewEncoder(b *model.Model, o Options) (*Encoder, error) {
 		return nil, err
 	}
 	defer release()
-	encoder, err := coding.NewEncoder(b, backend)
+	encoder, err := coding.NewEncoder(context.Background(), b, backend, o.params())
 	if err != nil {
 		return nil, err
-	}
-	if err := encoder.Calibrate(context.Background(), o.params()); err != nil {
-		return nil, errors.Join(err, encoder.Close())
 	}
 	return &Encoder{o, encoder}, nil
 }

@@ -1,86 +1,24 @@
 package wordeq
 
 import (
-	"cmp"
 	"context"
-	"errors"
-	"io/fs"
-	"os"
-	"path/filepath"
-	"strings"
-	"time"
 
 	"github.com/wordeq/wordeq/forest"
 	"github.com/wordeq/wordeq/internal/backends"
-	"github.com/wordeq/wordeq/model"
 )
 
-// ForestOptions shape a forest. Start from [forest.DefaultCounting] and [forest.DefaultSettings].
-type ForestOptions struct {
-	Counting       model.Counting // has no effect on saved counts
-	Settings       forest.Settings
-	forest.Options        // here, a nil Backend means the CPU
-	SaveCounts     string // where to keep the counts; "" means nowhere
-}
+type (
+	// ForestOptions shape a forest. Start from [forest.DefaultCounting] and [forest.DefaultSettings].
+	ForestOptions = forest.Job
+	// ForestReport sums up a forest.
+	ForestReport = forest.Report
+)
 
-// ForestReport sums up a forest.
-type ForestReport struct {
-	Tokens     int64     `json:"tokens"`
-	Pairs      int       `json:"pairs"` // distinct, in either order
-	Words      int       `json:"words"`
-	Dimensions int       `json:"dimensions"`
-	MeanTerms  float64   `json:"mean_terms"`
-	Objectives []float64 `json:"objectives"` // a word's mean after each round
-	Backend    string    `json:"backend"`
-	Seconds    Seconds   `json:"seconds"` // of count, train and write
-}
-
-// IsCounts reports whether a path names saved counts, rather than a corpus.
-func IsCounts(path string) bool { return strings.EqualFold(filepath.Ext(path), ".npz") }
-
-// Forest trains on a corpus or its saved counts, and writes the model to path. Any checkpoint is
-// removed once that is done. Package forest has the steps, for a model that stays in memory.
-func Forest(ctx context.Context, corpus, path string, o ForestOptions) (r ForestReport, err error) {
-	if err := o.Settings.Check(); err != nil {
-		return r, err
-	}
-	r.Backend = "cpu"
+// Forest trains on a corpus or its saved counts, and writes the model to path. A nil Backend means
+// the CPU. Package forest has the steps, for a model that stays in memory.
+func Forest(ctx context.Context, corpus, path string, o ForestOptions) (ForestReport, error) {
 	if o.Settings.Method == forest.Batch {
 		o.Backend = backends.ForForest(o.Backend, o.Notice)
-		r.Backend = o.Backend.Name()
 	}
-	start := time.Now()
-	counts, err := o.counts(ctx, corpus)
-	if err != nil {
-		return r, err
-	}
-	r.Tokens, r.Pairs, r.Seconds = counts.Tokens, len(counts.Pairs.Data), Seconds{}
-	start = r.Seconds.Since("count", start)
-	m, objectives, err := forest.Train(ctx, counts, o.Settings, o.Options)
-	if err != nil {
-		return r, err
-	}
-	r.Words, r.Dimensions, r.Objectives = len(m.Words), len(m.Labels), objectives
-	r.MeanTerms = float64(len(m.Codes.Data)) / float64(r.Words)
-	defer r.Seconds.Since("write", r.Seconds.Since("train", start))
-	// So late, an interruption would throw away the whole run to save a moment.
-	if err := m.Save(context.WithoutCancel(ctx), path); err != nil {
-		return r, err
-	}
-	if err := os.Remove(o.Checkpoint.Path); o.Checkpoint.Path != "" && !errors.Is(err, fs.ErrNotExist) {
-		return r, err
-	}
-	return r, nil
-}
-
-func (o ForestOptions) counts(ctx context.Context, corpus string) (counts *forest.Counts, err error) {
-	if IsCounts(corpus) {
-		counts, err = forest.LoadCounts(corpus)
-	} else {
-		counts, err = forest.Count(ctx, corpus, o.Counting, o.Observer)
-	}
-	if err == nil && o.SaveCounts != "" {
-		err = counts.Save(ctx, o.SaveCounts)
-	}
-	return counts, cmp.Or(err, ctx.Err())
+	return o.Run(ctx, corpus, path)
 }

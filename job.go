@@ -34,11 +34,8 @@ func (j *job) run(ctx context.Context, source vectors.Source, work func() error)
 	if err = cmp.Or(err, j.learner.check(j.Options)); err != nil {
 		return err
 	}
-	if j.Basis != nil && j.Basis.IsExplained() {
-		if j.Alpha != 0 || j.passes > 0 {
-			return ErrNoAlpha
-		}
-		j.TrustBasis = true // the test against chance shows whether a row belongs
+	if j.Basis != nil && j.Basis.IsExplained() && j.Alpha != 0 {
+		return ErrNoAlpha
 	}
 	j.words, j.seconds = stream.New(source), Seconds{}
 	defer j.words.Close()
@@ -56,29 +53,16 @@ func (j *job) run(ctx context.Context, source vectors.Source, work func() error)
 	}
 
 	start := time.Now()
-	if j.encoder, err = coding.NewEncoder(j.Basis, backend); err != nil {
+	if j.encoder, err = coding.NewEncoder(ctx, j.Basis, backend, j.params()); err != nil {
 		return err
 	}
 	defer func() { _ = j.encoder.Close() }()
-	if err := j.encoder.CheckWidth(source.Width()); err != nil {
-		return err
-	}
-	if err := j.encoder.Calibrate(ctx, j.params()); err != nil {
+	if j.words, j.filter, err = j.encoder.Admit(j.words, j.Only, j.TrustBasis, j.Notice); err != nil {
 		return err
 	}
 	j.seconds.Since("load", start)
-	j.encoder.Numbered = j.encoder.Numbered || j.words.Facts().Numbered
 	if j.Alpha == 0 && j.Terms == 0 && j.Basis.Meta.DefaultAlpha > 0 {
 		j.Notice(fmt.Sprintf("α is %g, since the usual %g would leave many of these words with no term", j.params().Alpha, DefaultAlpha))
-	}
-	var needed func(word string) bool
-	if !j.TrustBasis {
-		check := j.encoder.NewCheck(j.Notice)
-		j.words.Watcher, needed = check, check.Needs()
-	}
-	if j.Only != nil {
-		j.filter = stream.NewFilter(j.words, j.Only, needed, j.Notice)
-		j.words = stream.New(j.filter)
 	}
 	return work()
 }
@@ -114,7 +98,8 @@ func (j *job) buildBasis(ctx context.Context) (*model.Model, error) {
 	start = j.seconds.Since("read", start)
 	if j.learner != nil {
 		defer j.seconds.Since("learn", start)
-		return j.learner.learn(ctx, top, j.Options)
+		training := model.Training{Rounds: j.learner.Rounds, Seed: j.learner.Seed}
+		return top.Learn(ctx, j.Backend, j.params(), j.Size, training, j.learner.Round, j.stage("learn"))
 	}
 	defer j.seconds.Since("basis", start)
 	m, err := top.Build(ctx, basis.Options{

@@ -6,19 +6,12 @@ import (
 	"errors"
 	"fmt"
 
-	"github.com/wordeq/wordeq/dictionary"
-	"github.com/wordeq/wordeq/internal/coding"
-	"github.com/wordeq/wordeq/lasso"
 	"github.com/wordeq/wordeq/model"
 	"github.com/wordeq/wordeq/vectors"
 )
 
-const (
-	// DefaultLearningRounds leaves the objective falling by under 0.1% a round.
-	DefaultLearningRounds = 15
-	// Atoms move by far more in a round than this gap could hide.
-	learningTolerance = 1e-3
-)
+// DefaultLearningRounds leaves the objective falling by under 0.1% a round.
+const DefaultLearningRounds = 15
 
 // Learn is [Encode] on the paper's baseline: o.Size atoms that are learned from the top words, and
 // have no names. There are no axes. The words are centred and scaled as for Encode, so α and the
@@ -58,17 +51,4 @@ func (l *Learner) check(o Options) error {
 		return fmt.Errorf("there cannot be %d rounds or %d atoms", l.Rounds, o.Size)
 	}
 	return nil
-}
-
-func (l *Learner) learn(ctx context.Context, top *coding.Top, o Options) (*model.Model, error) {
-	p := o.params()
-	a := dictionary.Alternation{Backend: o.Backend}
-	a.Params = lasso.Params{Alpha: p.Alpha, Penalty: p.Penalty, Form: p.Form, Tolerance: max(p.Tolerance, learningTolerance)}
-	o.Progress("learn", 0)
-	return top.Learn(ctx, a, o.Size, model.Training{Rounds: l.Rounds, Seed: l.Seed}, func(round int, objective float64) {
-		if l.Round != nil {
-			l.Round(round, objective)
-		}
-		o.Progress("learn", float64(round)/float64(l.Rounds))
-	})
 }

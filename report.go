@@ -1,9 +1,8 @@
 package wordeq
 
 import (
-	"time"
-
 	"github.com/wordeq/wordeq/internal/engine"
+	"github.com/wordeq/wordeq/internal/timing"
 )
 
 // Report sums up a job.
@@ -20,14 +19,7 @@ type Report struct {
 
 // Seconds is the wall time of each stage: "read" for the top words, "basis", "load" to ready the
 // backend, and "solve", during which the rest are read.
-type Seconds map[string]float64
-
-// Since records a stage that began at start, and returns the time at which it ended.
-func (s Seconds) Since(stage string, start time.Time) time.Time {
-	now := time.Now()
-	s[stage] = now.Sub(start).Seconds()
-	return now
-}
+type Seconds = timing.Seconds
 
 func newReport(t engine.Tally, backend string, seconds Seconds) Report {
 	words := float64(max(t.Rows, 1))

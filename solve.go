@@ -12,12 +12,8 @@ import (
 	"github.com/wordeq/wordeq/matrix"
 )
 
-// Signals is a matrix that is read a few rows at a time, as [vectors.Array] is.
-type Signals interface {
-	Shape() (rows, cols int)
-	// Read returns up to n more rows, and io.EOF after the last.
-	Read(n int) (matrix.Dense, error)
-}
+// Signals is a matrix that is read a few rows at a time, by the methods Shape and Read of a [vectors.Array].
+type Signals = engine.Signals
 
 // Solve minimises ‖y − xB‖² + α‖x‖₁ for each signal y, with nothing normalised, clamped or
 // rescaled. For signals that are already in memory, use a [lasso.Coder].

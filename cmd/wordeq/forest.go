@@ -112,14 +112,14 @@ func forestOptions(c *cli.Context) (o wordeq.ForestOptions, err error) {
 		Training: model.Training{Method: method, Rounds: cmp.Or(c.Int("rounds"), forest.DefaultRounds[method]), Seed: uint64(c.Int("seed"))},
 		Alpha:    c.Float64("alpha"), Smoothing: c.Float64("smoothing"), Balance: c.Float64("balance"),
 	}
-	if c.IsSet("save-counts") && !wordeq.IsCounts(o.SaveCounts) {
+	if c.IsSet("save-counts") && !forest.IsCounts(o.SaveCounts) {
 		return o, errors.New("--save-counts takes a name that ends in .npz")
 	}
 	if method == forest.Stochastic && (c.String("backend") == "cuda" || c.IsSet("devices")) {
 		return o, errors.New("--method stochastic runs only on the CPU")
 	}
 	for _, flag := range countingFlags() {
-		if name := flag.Names()[0]; c.IsSet(name) && wordeq.IsCounts(c.Args().First()) {
+		if name := flag.Names()[0]; c.IsSet(name) && forest.IsCounts(c.Args().First()) {
 			return o, fmt.Errorf("--%s has no effect on saved counts", name)
 		}
 	}

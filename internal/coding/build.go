@@ -8,12 +8,17 @@ import (
 	"github.com/wordeq/wordeq/basis"
 	"github.com/wordeq/wordeq/dictionary"
 	"github.com/wordeq/wordeq/internal/stream"
+	"github.com/wordeq/wordeq/lasso"
 	"github.com/wordeq/wordeq/matrix"
 	"github.com/wordeq/wordeq/model"
 )
 
-// With fewer words an atom, a learned dictionary would just store them.
-const leastWordsAnAtom = 4
+const (
+	// With fewer words an atom, a learned dictionary would just store them.
+	leastWordsAnAtom = 4
+	// Learned atoms move by far more in a round than this gap could hide.
+	learningTolerance = 1e-3
+)
 
 // ErrUnnamedRows is the warning that a matrix came with no words.
 var ErrUnnamedRows = errors.New("the rows have no names, so they go by their numbers, with no grammar")
@@ -61,8 +66,11 @@ func (t *Top) Build(ctx context.Context, o basis.Options) (m *model.Model, err e
 	return m, nil
 }
 
-// Learn returns a model with no words, whose atoms a learns from these. A size of 0 is the default.
-func (t *Top) Learn(ctx context.Context, a dictionary.Alternation, size int, training model.Training, done func(round int, objective float64)) (*model.Model, error) {
+// Learn returns a model with no words, whose atoms are learned from these. A size of 0 is the
+// default. done, which may be nil, is told of each round.
+func (t *Top) Learn(ctx context.Context, backend lasso.Backend, p lasso.Params, size int, training model.Training,
+	done func(round int, objective float64), progress func(share float64),
+) (*model.Model, error) {
 	b, signals, err := basis.Bare(t.Words, t.Vectors, func(text string) { t.warn(errors.New(text)) })
 	if err != nil {
 		return nil, err
@@ -73,8 +81,16 @@ func (t *Top) Learn(ctx context.Context, a dictionary.Alternation, size int, tra
 			t.warn(fmt.Errorf("there are %d atoms, not %d: %d words are too few to learn more", size, basis.DefaultSize, signals.Rows))
 		}
 	}
-	a.Signals = signals
-	if err := a.Learn(ctx, size, training.Rounds, training.Seed, done); err != nil {
+	a := dictionary.Alternation{Backend: backend, Signals: signals}
+	a.Params = lasso.Params{Alpha: p.Alpha, Penalty: p.Penalty, Form: p.Form, Tolerance: max(p.Tolerance, learningTolerance)}
+	progress(0)
+	err = a.Learn(ctx, size, training.Rounds, training.Seed, func(round int, objective float64) {
+		if done != nil {
+			done(round, objective)
+		}
+		progress(float64(round) / float64(training.Rounds))
+	})
+	if err != nil {
 		return nil, err
 	}
 	b.Atoms, b.Lexicon = a.Atoms, "none"

@@ -22,9 +22,9 @@ func ExplainedParams(m *model.Model, p lasso.Params, signed bool) lasso.Params {
 	return p.WithDefaults()
 }
 
-// Calibrate solves random directions, if the basis is an explained model's and has not met this
-// problem before. It must come before any other use of the encoder.
-func (e *Encoder) Calibrate(ctx context.Context, p lasso.Params) error {
+// calibrate solves random directions, if the basis is an explained model's and has not met this
+// problem before.
+func (e *Encoder) calibrate(ctx context.Context, p lasso.Params) error {
 	m := *e.model
 	known := m.Meta.Gains != nil && m.Meta.Terms == p.Terms && m.Meta.NonNegative == (p.Penalty == lasso.NonNegative)
 	if !m.IsExplained() || known {

@@ -35,10 +35,10 @@ const (
 // would look fine and mean nothing.
 var ErrForeignBasis = errors.New("the basis is from another embedding, or a rotated or rescaled copy")
 
-// Check watches rows for any sign that they do not belong to the basis. The proof is that basis words
+// basisCheck watches rows for any sign that they do not belong to the basis. The proof is that basis words
 // reproduce their atoms or, since no word can reproduce a learned atom, that the model's codes fit
 // their words. Where no such word comes, it judges a sample by its lengths and its fit.
-type Check struct {
+type basisCheck struct {
 	encoder *Encoder
 	notice  func(string)
 
@@ -50,11 +50,10 @@ type Check struct {
 	seen, stride int
 }
 
-// NewCheck returns a watcher for a queue.
-func (e *Encoder) NewCheck(notice func(string)) *Check {
+func (e *Encoder) newCheck(notice func(string)) *basisCheck {
 	m := e.model
-	c := &Check{encoder: e, notice: notice, atoms: maps.Clone(e.atomOf()), rows: map[string]int{}, stride: 1}
-	if m.IsLearned() && !e.Numbered {
+	c := &basisCheck{encoder: e, notice: notice, atoms: maps.Clone(e.atomOf()), rows: map[string]int{}, stride: 1}
+	if m.IsLearned() && !e.numbered {
 		for row, word := range slices.Backward(m.Words[:min(len(m.Words), mostKnownRows)]) {
 			c.rows[word] = row
 		}
@@ -62,8 +61,8 @@ func (e *Encoder) NewCheck(notice func(string)) *Check {
 	return c
 }
 
-// Needs returns a test of whether a word's vector is evidence, which any goroutine may call.
-func (c *Check) Needs() func(word string) bool {
+// needs returns a test of whether a word's vector is evidence, which any goroutine may call.
+func (c *basisCheck) needs() func(word string) bool {
 	atoms, rows := c.encoder.atomOf(), maps.Clone(c.rows)
 	return func(word string) bool {
 		_, isAtom := atoms[word]
@@ -73,7 +72,7 @@ func (c *Check) Needs() func(word string) bool {
 }
 
 // See looks at the numbers of a bounded count of rows, however many pass.
-func (c *Check) See(chunk vectors.Chunk) error {
+func (c *basisCheck) See(chunk vectors.Chunk) error {
 	for i := 0; i < len(chunk.Words) && len(c.atoms)+len(c.rows) > 0; i++ {
 		if err := c.prove(chunk.Words[i], chunk.Vectors.Row(i)); err != nil {
 			return fmt.Errorf("%w: %w", ErrForeignBasis, err)
@@ -88,7 +87,7 @@ func (c *Check) See(chunk vectors.Chunk) error {
 	return nil
 }
 
-func (c *Check) prove(word string, raw []float32) error {
+func (c *basisCheck) prove(word string, raw []float32) error {
 	e := c.encoder
 	if row, known := c.rows[word]; known && simd.Norm(raw) > 0 {
 		delete(c.rows, word)
@@ -103,14 +102,14 @@ func (c *Check) prove(word string, raw []float32) error {
 	switch cosine := e.cosine(e.Split(raw).Signal, own); {
 	case cosine >= leastCosine:
 		c.proven = true
-	case !e.Numbered: // row 7 of one matrix need not be row 7 of another
+	case !e.numbered: // row 7 of one matrix need not be row 7 of another
 		return fmt.Errorf("%q has cosine %.3f with its own atom", word, cosine)
 	}
 	return nil
 }
 
 // keep adds a row to the sample, which it thins when full, so that it spans the whole input.
-func (c *Check) keep(raw []float32) {
+func (c *basisCheck) keep(raw []float32) {
 	if simd.Norm(raw) == 0 {
 		return
 	}
@@ -125,7 +124,7 @@ func (c *Check) keep(raw []float32) {
 }
 
 // End judges the sample, unless there was proof.
-func (c *Check) End() error {
+func (c *basisCheck) End() error {
 	if c.proven || len(c.sample) == 0 {
 		return nil
 	}
@@ -148,7 +147,7 @@ func (c *Check) End() error {
 	return nil
 }
 
-func (c *Check) compareLengths() error {
+func (c *basisCheck) compareLengths() error {
 	logLengths, count := 0.0, float64(len(c.sample))
 	for _, raw := range c.sample {
 		logLengths += math.Log(simd.Norm(raw))
@@ -163,7 +162,7 @@ func (c *Check) compareLengths() error {
 
 // bestCosines returns the median cosine with the nearest atom: of the sample, of random directions,
 // and of basis words. The mean's direction is left out, as all rows would share what centring adds.
-func (c *Check) bestCosines() (rows, random, words float64) {
+func (c *basisCheck) bestCosines() (rows, random, words float64) {
 	e, rng := c.encoder, rand.New(rand.NewPCG(1, 1))
 	noise, atoms, own := matrix.NewDense(sampleRows, e.atoms.Cols), make([][]float32, sampleRows), make([][]int32, sampleRows)
 	directions := make([][]float32, sampleRows)

@@ -4,6 +4,8 @@ package coding
 
 import (
 	"cmp"
+	"context"
+	"errors"
 	"fmt"
 	"slices"
 	"sync"
@@ -11,6 +13,7 @@ import (
 	"github.com/wordeq/wordeq/basis"
 	"github.com/wordeq/wordeq/internal/engine"
 	"github.com/wordeq/wordeq/internal/simd"
+	"github.com/wordeq/wordeq/internal/stream"
 	"github.com/wordeq/wordeq/lasso"
 	"github.com/wordeq/wordeq/matrix"
 	"github.com/wordeq/wordeq/model"
@@ -26,18 +29,17 @@ const leastCosine = 0.999
 type Encoder struct {
 	*Space
 	Backend string
-	// Numbered says that the words are row numbers, so that only its vector makes a row an atom.
-	Numbered bool
 
-	coder  *lasso.Coder
-	atoms  matrix.Dense
-	forms  int
-	atomOf func() map[string]int32 // among the words, from 0
-	bars   func() *basis.Bars
+	coder    *lasso.Coder
+	atoms    matrix.Dense
+	forms    int
+	numbered bool                    // the words are row numbers, so that only its vector makes a row an atom
+	atomOf   func() map[string]int32 // among the words, from 0
+	bars     func() *basis.Bars
 }
 
-// NewEncoder loads the basis of a model. The caller must Close it.
-func NewEncoder(m *model.Model, backend lasso.Backend) (*Encoder, error) {
+// NewEncoder loads the basis of a model. An explained one is calibrated for p. The caller must Close it.
+func NewEncoder(ctx context.Context, m *model.Model, backend lasso.Backend, p lasso.Params) (*Encoder, error) {
 	if m.IsForest() {
 		return nil, fmt.Errorf("%w, so it cannot be a basis", model.ErrNoAtoms)
 	}
@@ -46,7 +48,7 @@ func NewEncoder(m *model.Model, backend lasso.Backend) (*Encoder, error) {
 		return nil, err
 	}
 	labels := m.Labels[m.Meta.Axes:]
-	e := &Encoder{Space: NewSpace(m), Numbered: m.Meta.Numbered, atoms: lassoAtoms(m), forms: m.Meta.Forms}
+	e := &Encoder{Space: NewSpace(m), numbered: m.Meta.Numbered, atoms: lassoAtoms(m), forms: m.Meta.Forms}
 	e.bars = sync.OnceValue(func() *basis.Bars { return basis.NewBars(labels, m.Meta.Lexicon) })
 	e.atomOf = sync.OnceValue(func() map[string]int32 {
 		atomOf := map[string]int32{}
@@ -62,7 +64,30 @@ func NewEncoder(m *model.Model, backend lasso.Backend) (*Encoder, error) {
 		return nil, err
 	}
 	e.Backend = backend.Name()
+	if err := e.calibrate(ctx, p); err != nil {
+		return nil, errors.Join(err, e.Close())
+	}
 	return e, nil
+}
+
+// Admit returns the rows of a queue that are to be encoded: those of only, through a filter, or all
+// if that is nil. Unless they are trusted, they are checked against the basis as they pass. It must
+// come before any other use of the encoder.
+func (e *Encoder) Admit(q *stream.Queue, only []string, trusted bool, notice func(string)) (*stream.Queue, *stream.Filter, error) {
+	if err := e.CheckWidth(q.Width()); err != nil {
+		return nil, nil, err
+	}
+	e.numbered = e.numbered || q.Facts().Numbered
+	var needed func(word string) bool
+	if !trusted && !e.model.IsExplained() { // there, the test against chance shows whether a row belongs
+		c := e.newCheck(notice)
+		q.Watcher, needed = c, c.needs()
+	}
+	if only == nil {
+		return q, nil, nil
+	}
+	filter := stream.NewFilter(q, only, needed, notice)
+	return stream.New(filter), filter, nil
 }
 
 func lassoAtoms(m *model.Model) matrix.Dense {
@@ -101,10 +126,10 @@ func (e *Encoder) NewModel(p lasso.Params, parts ...model.Rows) *model.Model {
 
 // appendBarred appends the lasso's atoms that a word, with this signal, may not use.
 func (e *Encoder) appendBarred(barred []int32, word string, signal []float32) []int32 {
-	if e.model.IsReadable() && !e.Numbered {
+	if e.model.IsReadable() && !e.numbered {
 		return e.appendWordAtoms(barred, e.bars().Of(word))
 	}
-	if own, isAtom := e.atomOf()[word]; isAtom && (!e.Numbered || e.cosine(signal, own) >= leastCosine) {
+	if own, isAtom := e.atomOf()[word]; isAtom && (!e.numbered || e.cosine(signal, own) >= leastCosine) {
 		return append(barred, own+int32(e.forms))
 	}
 	return barred

@@ -26,7 +26,7 @@ func (e *Encoder) NewSum(name string, rows []int, weights []float32) *Sum {
 		for i, x := range addend {
 			sum[i] += weights[k] * x
 		}
-		if m.IsReadable() && !e.Numbered {
+		if m.IsReadable() && !e.numbered {
 			barred = e.appendWordAtoms(barred, e.bars().Kin(m.Words[row]))
 		} else {
 			barred = e.appendBarred(barred, m.Words[row], addend)
