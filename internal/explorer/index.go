@@ -27,6 +27,8 @@ type indexView struct {
 	MostUsed  []search.Summary `json:"-"`
 }
 
+const examples = 8 // on the front page
+
 // The front page shows those of these that the model has.
 var (
 	exampleWords = strings.Fields("hurricane running Mozart submarine volcano teachers piano dentist")
@@ -47,10 +49,10 @@ func (x *explorer) newFront() indexView {
 	}
 	if x.Meta.Axes == 0 {
 		byUse := x.columnsByUse()
-		v.MostUsed = x.summaries(byUse[:min(len(byUse), len(exampleWords))])
+		v.MostUsed = x.summaries(byUse[:min(len(byUse), examples)])
 	}
 	if x.IsExplained() {
-		v.Examples = x.numbered(x.rowOrders[0].items()[:min(len(x.Words), len(exampleWords))])
+		v.Examples = x.numbered(x.rowOrders[0].items()[:min(len(x.Words), examples)])
 		return v
 	}
 	v.Examples = x.numbered(x.exampleRows())
@@ -66,18 +68,26 @@ func (x *explorer) newFront() indexView {
 	return v
 }
 
-// exampleRows puts, in the place of each example that the model lacks, a word from one stripe of its frequent ones.
+// exampleRows takes the example words that have a strong word term, and fills up with a word from
+// each stripe of the model's frequent ones.
 func (x *explorer) exampleRows() (rows []int32) {
-	frequent := min(len(x.Words), 10_000)
-	for i, row := range x.Indexes(exampleWords) {
+	const strong = 0.25
+	for _, row := range x.Indexes(exampleWords) {
 		if row < 0 {
-			row = x.bestExample(i*frequent/len(exampleWords), (i+1)*frequent/len(exampleWords))
+			continue
 		}
-		if row >= 0 && !slices.Contains(rows, int32(row)) {
+		if first := meaning(1, x.EquationAt(row).Terms); len(first) > 0 && math.Abs(float64(first[0].Weight)) >= strong {
 			rows = append(rows, int32(row))
 		}
 	}
-	return rows
+	frequent := min(len(x.Words), 10_000)
+	for i := examples; i > 0 && len(rows) < examples; i-- { // the rarer words first, since they have more meaning
+		row := int32(x.bestExample((i-1)*frequent/examples, i*frequent/examples))
+		if row >= 0 && !slices.Contains(rows, row) {
+			rows = append(rows, row)
+		}
+	}
+	return rows[:min(len(rows), examples)]
 }
 
 // bestExample returns the best explained of some rows, or -1 if there are none.
