@@ -71,7 +71,11 @@ func (s *Space) Nearest(q Query, n int) []Neighbour {
 func (s *Space) Cosine(a, b Query) float32 { return float32(simd.Dot(s.unit(a), s.unit(b))) }
 
 // Vector returns a query's place in the space: what its code rebuilds, or the code with its zeros.
+// A sum that was solved again has the sum of its words' vectors in place of the first.
 func (s *Space) Vector(q Query) []float32 {
+	if s.space == model.Rebuilt && q.vector != nil {
+		return slices.Clone(q.vector)
+	}
 	if s.space == model.Rebuilt {
 		v := make([]float32, s.Atoms.Cols)
 		s.Rebuild(v, q.columns, q.weights)

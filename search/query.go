@@ -1,6 +1,7 @@
 package search
 
 import (
+	"context"
 	"fmt"
 	"maps"
 	"slices"
@@ -21,6 +22,7 @@ type Query struct {
 
 	columns []int32
 	weights []float32
+	vector  []float32 // of a sum that was solved again, which its terms only approach
 }
 
 // Code returns the query's terms as rising columns and their weights. The caller must not change them.
@@ -30,6 +32,7 @@ func (q Query) Code() (columns []int32, weights []float32) { return q.columns, q
 func (q Query) IsSum() bool { return len(q.Rows) > 1 }
 
 // Find returns the word that text is, or else the sum that it spells, such as "king - man + woman".
+// In a readable or explained model a sum is solved again, and in any other its codes are added.
 // Its error is a *model.UnknownWordError or ErrLongSum.
 func (s *Space) Find(text string) (Query, error) {
 	likeliest, mostKnown := []operand{{text, 1}}, -1
@@ -79,17 +82,46 @@ func (s *Space) sum(operands []operand, rows []int) (Query, error) {
 	if len(rows) == 1 {
 		return s.At(rows[0]), nil
 	}
-	q, code := Query{Rows: rows}, map[int32]float32{}
+	q := Query{Rows: rows}
 	for i, row := range rows {
-		columns, weights := s.Codes.Row(row)
-		for k, column := range columns {
-			code[column] += operands[i].sign * weights[k]
-		}
 		operands[i].word, q.Signs = s.Words[row], append(q.Signs, operands[i].sign)
 	}
+	q.Word = spell(operands)
+	var err error
+	if s.IsReadable() || s.IsExplained() {
+		err = s.solve(&q)
+	} else {
+		s.addCodes(&q)
+	}
+	q.Terms = s.Terms(q.columns, q.weights)
+	return q, err
+}
+
+func (s *Space) addCodes(q *Query) {
+	code := map[int32]float32{}
+	for i, row := range q.Rows {
+		columns, weights := s.Codes.Row(row)
+		for k, column := range columns {
+			code[column] += q.Signs[i] * weights[k]
+		}
+	}
 	q.columns, q.weights = nonzeros(code)
-	q.Word, q.Terms = spell(operands), s.Terms(q.columns, q.weights)
-	return q, nil
+}
+
+// solve is for a model that writes each word by its neighbours, so that near words share few terms
+// and their codes do not cancel. It takes a millisecond or two, and so no context.
+func (s *Space) solve(q *Query) error {
+	encoder, err := s.encoder()
+	if err != nil {
+		return err
+	}
+	solved, vector, err := encoder.Sum(context.Background(), q.Word, q.Rows, q.Signs)
+	if err != nil {
+		return err
+	}
+	q.columns, q.weights = solved.Codes.Row(0)
+	q.vector = vector
+	return nil
 }
 
 // With returns a query for the same word with another equation, over the same labels.
@@ -98,7 +130,7 @@ func (s *Space) With(q Query, e model.Equation) Query {
 	for _, t := range e.Terms {
 		code[int32(s.Column(t))] += t.Weight
 	}
-	q.Equation = e
+	q.Equation, q.vector = e, nil
 	q.columns, q.weights = nonzeros(code)
 	return q
 }

@@ -10,6 +10,8 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/wordeq/wordeq"
+	"github.com/wordeq/wordeq/cpu"
 	"github.com/wordeq/wordeq/internal/parallel"
 	"github.com/wordeq/wordeq/internal/simd"
 	"github.com/wordeq/wordeq/model"
@@ -21,6 +23,7 @@ type Space struct {
 	space       model.Space
 	lengths     func() []float32 // of each code; only for a space that is not rebuilt
 	wordColumns func() map[string]int
+	encoder     func() (*wordeq.Encoder, error) // for sums
 }
 
 // New compares words by the vectors that their codes rebuild, where two near atoms count as near.
@@ -45,6 +48,11 @@ func NewSparse(m *model.Model) *Space {
 			columns[m.Labels[j]] = j
 		}
 		return columns
+	})
+	s.encoder = sync.OnceValues(func() (*wordeq.Encoder, error) {
+		o := wordeq.SolvedAs(m)
+		o.Backend = cpu.Backend{} // which holds nothing that would need closing
+		return wordeq.NewEncoder(m, o)
 	})
 	return s
 }

@@ -2,138 +2,113 @@ package explorer
 
 import (
 	"context"
-	"encoding/binary"
 	"errors"
 	"fmt"
-	"io"
-	"math"
+	"slices"
 
 	"github.com/wordeq/wordeq"
+	"github.com/wordeq/wordeq/cpu"
 	"github.com/wordeq/wordeq/explain"
-	"github.com/wordeq/wordeq/internal/npy"
-	"github.com/wordeq/wordeq/internal/scratch"
-	"github.com/wordeq/wordeq/internal/simd"
-	"github.com/wordeq/wordeq/lasso"
+	"github.com/wordeq/wordeq/internal/coding"
+	"github.com/wordeq/wordeq/internal/stream"
 	"github.com/wordeq/wordeq/model"
 	"github.com/wordeq/wordeq/vectors"
 )
 
-// Live solves the words of a model again. Their vectors wait in a temporary file, since they are
-// ten times the size of the model and each request needs one.
+// Live has the raw vectors of a model's words. They wait in a temporary file, since they are
+// ten times the size of the model and a request needs only one or two.
 type Live struct {
-	encoder *wordeq.Encoder
-	file    *scratch.File
-	vectors io.ReaderAt
-	places  map[string]int64 // in the file; -1 for a word of the model with no vector
-	width   int
-	words   []string
+	model   *model.Model
+	encoder *wordeq.Encoder // nil for an explained model, which has a budget of terms and no α
+	queue   *stream.Queue   // owns the spill
+	spill   *stream.Spill
+	places  []int // of each row in the spill; -1 for a word with no vector
 }
 
 // NewLive reads the vectors that a model was made from. The caller must Close it.
-func NewLive(ctx context.Context, m *model.Model, source vectors.Source, progress func(share float64)) (l *Live, err error) {
-	switch {
-	case m.IsForest():
-		return nil, errors.New("a forest is made from a corpus, so --vectors has no use with it")
-	case source.Width() != m.Atoms.Cols:
-		return nil, fmt.Errorf("the vectors have %d numbers but the model was built for %d", source.Width(), m.Atoms.Cols)
+func NewLive(ctx context.Context, m *model.Model, source vectors.Source, progress func(share float64)) (*Live, error) {
+	if m.IsForest() {
+		return nil, errors.New("a forest is made from a corpus, so it has no vectors")
 	}
-	l = &Live{words: m.Words, width: source.Width(), places: make(map[string]int64, len(m.Words))}
-	if l.file, err = scratch.New(""); err != nil {
+	if err := coding.NewSpace(m).CheckWidth(source.Width()); err != nil {
 		return nil, err
 	}
-	if err = l.read(ctx, m, source, progress); err == nil {
-		err = l.check(m)
-	}
-	if err == nil {
-		l.encoder, err = wordeq.NewEncoder(m, encoderOptions(m))
-	}
-	if err != nil {
-		return nil, errors.Join(err, l.file.Close())
+	l := &Live{model: m, queue: stream.New(stream.NewFilter(stream.New(source), m.Words, nil, nil))}
+	if err := l.load(ctx, progress); err != nil {
+		l.queue.Close()
+		return nil, err
 	}
 	return l, nil
 }
 
-// encoderOptions are those of the model, except for --terms, which would leave α nothing to do.
-func encoderOptions(m *model.Model) wordeq.Options {
-	p := lasso.Params{Tolerance: m.Meta.Tolerance, Refit: m.Meta.Refit}
-	if m.Meta.NonNegative {
-		p.Penalty = lasso.NonNegative
+func (l *Live) load(ctx context.Context, progress func(share float64)) (err error) {
+	l.spill, err = l.queue.Spill(ctx, progress)
+	if errors.Is(err, stream.ErrNoneListed) {
+		return errors.New("the vectors have none of the model's words")
+	} else if err != nil {
+		return err
 	}
-	return wordeq.Options{Params: p}
+	l.places = places(l.model.Words, l.spill.Words)
+	if err := l.check(); err != nil || l.model.IsExplained() {
+		return err
+	}
+	o := wordeq.SolvedAs(l.model)
+	o.Terms = 0 // which would leave α nothing to do
+	o.Backend = cpu.Backend{}
+	l.encoder, err = wordeq.NewEncoder(l.model, o)
+	return err
+}
+
+// places finds each word in a list, or gives -1. The second of a name goes to the second there.
+func places(words, list []string) []int {
+	found := make(map[string][]int, len(list))
+	for i, word := range list {
+		found[word] = append(found[word], i)
+	}
+	places := slices.Repeat([]int{-1}, len(words))
+	for i, word := range words {
+		if left := found[word]; len(left) > 0 {
+			places[i], found[word] = left[0], left[1:]
+		}
+	}
+	return places
+}
+
+// check refuses vectors of another embedding, which would give sound-looking nonsense.
+func (l *Live) check() error {
+	const samples = 100
+	space := coding.NewSpace(l.model)
+	for row, tried := 0, 0; row < len(l.places) && tried < samples; row++ {
+		if columns, _ := l.model.Codes.Row(row); len(columns) == 0 || l.places[row] < 0 {
+			continue
+		}
+		raw, err := l.vector(row)
+		if err != nil {
+			return err
+		}
+		if err := space.CheckRow(row, raw); err != nil {
+			return fmt.Errorf("the model was not made from these vectors: %w", err)
+		}
+		tried++
+	}
+	return nil
 }
 
 // Close frees the file and the solver.
-func (l *Live) Close() error { return errors.Join(l.encoder.Close(), l.file.Close()) }
-
-func (l *Live) read(ctx context.Context, m *model.Model, source vectors.Source, progress func(float64)) (err error) {
-	for _, word := range m.Words {
-		l.places[word] = -1
+func (l *Live) Close() error {
+	l.queue.Close()
+	if l.encoder == nil {
+		return nil
 	}
-	for kept := 0; kept < len(l.places); {
-		chunk, err := source.Next(ctx)
-		if errors.Is(err, io.EOF) {
-			break
-		} else if err != nil {
-			return err
-		}
-		for i, word := range chunk.Words {
-			if l.places[word] < 0 {
-				l.places[word], kept = int64(kept)*4*int64(l.width), kept+1
-				if _, err := l.file.Write(npy.Bytes(chunk.Vectors.Row(i))); err != nil {
-					return err
-				}
-			}
-		}
-		progress(chunk.Share)
-	}
-	l.vectors, err = l.file.Content()
-	return err
+	return l.encoder.Close()
 }
 
 // vector returns nil for a word of the model that the source lacked.
 func (l *Live) vector(row int) ([]float32, error) {
-	word := l.words[row]
-	if l.places[word] < 0 {
+	if l.places[row] < 0 {
 		return nil, nil
 	}
-	v := make([]float32, l.width)
-	return v, binary.Read(io.NewSectionReader(l.vectors, l.places[word], 4*int64(l.width)), binary.LittleEndian, v)
-}
-
-// check refuses vectors of another embedding, which would give sound-looking nonsense: a word's
-// code must leave the error that the model recorded.
-func (l *Live) check(m *model.Model) error {
-	const samples, slack = 100, 0.02
-	var tried, wrong int
-	for row := 0; row < len(m.Words) && tried < samples; row++ {
-		v, err := l.vector(row)
-		if err != nil {
-			return err
-		}
-		columns, weights := m.Codes.Row(row)
-		if v == nil || len(columns) == 0 {
-			continue
-		}
-		for i := range v {
-			v[i] -= m.Mean[i]
-		}
-		simd.Normalize(v)
-		for k, column := range columns {
-			for i, x := range m.Atoms.Row(int(column)) {
-				v[i] -= weights[k] / m.Scale[row] * x
-			}
-		}
-		if tried++; !(math.Abs(simd.Dot(v, v)-float64(m.Error[row])) <= slack) {
-			wrong++
-		}
-	}
-	switch {
-	case tried == 0:
-		return errors.New("the vectors have none of the model's words")
-	case 2*wrong > tried:
-		return fmt.Errorf("the model was not made from these vectors: %d of %d words tried do not fit their equations", wrong, tried)
-	}
-	return nil
+	return l.spill.Row(l.places[row])
 }
 
 func (l *Live) compare(a, b int) (*explain.Comparison, error) { return nil, nil }

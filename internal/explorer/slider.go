@@ -28,8 +28,7 @@ type pathStep struct {
 	search.Answer
 }
 
-// hasSlider is false for an explained model, which has a budget of terms and no α.
-func (x *explorer) hasSlider() bool { return x.Live != nil && !x.IsExplained() }
+func (x *explorer) hasSlider() bool { return x.Live != nil && x.Live.encoder != nil }
 
 // alphas returns the slider's ends, and its place at first.
 func (x *explorer) alphas() (least, own, most float64) {
