@@ -13,9 +13,13 @@ import (
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
 
+	"github.com/wordeq/wordeq"
+	"github.com/wordeq/wordeq/internal/sample"
+	"github.com/wordeq/wordeq/internal/simd"
 	"github.com/wordeq/wordeq/matrix"
 	"github.com/wordeq/wordeq/model"
 	"github.com/wordeq/wordeq/search"
+	"github.com/wordeq/wordeq/vectors"
 )
 
 // randomModel also returns its codes and rebuilt vectors, in float64. Its last word is empty.
@@ -203,6 +207,40 @@ func TestTermsFallIntoSenses(t *testing.T) {
 		if n := s.Neighbour(s.At(1), row, 1); [2]bool{n.Uses, n.UsedBy} != want {
 			t.Errorf("beside loan: %+v", n)
 		}
+	}
+}
+
+func TestASumIsSolvedAgainInAReadableModel(t *testing.T) {
+	words, err := sample.Load(4000)
+	if err != nil {
+		t.Fatal(err)
+	}
+	m, _, err := wordeq.Encode(t.Context(), vectors.InMemory(words), wordeq.Options{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	s := search.New(m)
+	for text, want := range map[string]string{"years - year + month": "months", "playing - play + run": "running", "Russian - Russia + China": "Chinese"} {
+		q, operands := find(t, s, text), strings.Fields(text)
+		if slices.ContainsFunc(q.Terms, func(t model.Term) bool { return slices.Contains(operands, t.Label) }) {
+			t.Errorf("%v has a word of its own", q)
+		}
+		if near := s.Nearest(q, 1); string(near[0].Word) != want {
+			t.Errorf("%v is near %v, want %s", q, near, want)
+		}
+		// Least squares leaves a residual at right angles to every term.
+		columns, weights := q.Code()
+		sum, rebuilt := s.Vector(q), make([]float32, m.Atoms.Cols)
+		m.Rebuild(rebuilt, columns, weights)
+		for _, column := range columns {
+			atom := m.Atoms.Row(int(column))
+			if slope := simd.Dot(atom, sum) - simd.Dot(sum, rebuilt)*simd.Dot(atom, rebuilt); !(math.Abs(slope) < 1e-3) {
+				t.Errorf("%v has the slope %g along %s", q, slope, m.Labels[column])
+			}
+		}
+	}
+	if q := find(t, s, "year - year"); len(q.Terms) > 0 || len(s.Nearest(q, 1)) > 0 {
+		t.Errorf("got %v", q)
 	}
 }
 

@@ -10,7 +10,6 @@ import (
 
 	"github.com/wordeq/wordeq/internal/explorer"
 	"github.com/wordeq/wordeq/model"
-	"github.com/wordeq/wordeq/vectors"
 )
 
 func serveCommand() *cli.Command {
@@ -26,8 +25,8 @@ func serveCommand() *cli.Command {
 		Flags: append([]cli.Flag{
 			&cli.StringFlag{Name: "addr", Value: "127.0.0.1:8080", Usage: "listen on `HOST:PORT`; port 0 takes a free one"},
 			&cli.StringSliceFlag{Name: "host", Usage: "answer to this `NAME` too, besides localhost and IP addresses"},
-			&cli.StringFlag{Name: "vectors", Usage: "add an α slider, with the vectors in `FILE` that the model was made from"},
-		}, inputFlags()...),
+			&cli.StringFlag{Name: "vectors", Usage: "add an α slider and raw cosines, with the vectors in `FILE` that the model was made from"},
+		}, rawFlags()...),
 		Action: withConsole(serve),
 	}
 }
@@ -36,7 +35,7 @@ func serve(c *cli.Context, ui *console) error {
 	if c.NArg() != 1 {
 		return usagef(c, "serve takes one model, not %d", c.NArg())
 	}
-	for _, flag := range inputFlags() {
+	for _, flag := range rawFlags() {
 		if name := flag.Names()[0]; c.IsSet(name) && !c.IsSet("vectors") {
 			return usagef(c, "--%s has no effect without --vectors", name)
 		}
@@ -86,10 +85,10 @@ func serve(c *cli.Context, ui *console) error {
 }
 
 func openLive(c *cli.Context, ui *console, m *model.Model) (*explorer.Live, error) {
-	source, err := vectors.Open(c.Context, c.String("vectors"), inputOptions(c, ui.notice))
+	source, done, err := openRaw(c, c.String("vectors"), ui.notice)
 	if err != nil {
 		return nil, err
 	}
-	defer func() { _ = source.Close() }()
+	defer done()
 	return explorer.NewLive(c.Context, m, source, func(share float64) { ui.progress("read", share) })
 }

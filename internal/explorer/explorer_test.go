@@ -33,14 +33,20 @@ func must[T any](value T, err error) T {
 	return value
 }
 
-var fixture = sync.OnceValues(func() (*model.Model, vectors.Chunk) {
+// The browser and most tests use a model of the paper's method, which has every kind of term.
+var (
+	fixture         = sync.OnceValues(func() (*model.Model, vectors.Chunk) { return encode(wordeq.Options{Paper: true, Size: 150}) })
+	readableFixture = sync.OnceValues(func() (*model.Model, vectors.Chunk) { return encode(wordeq.Options{}) })
+)
+
+func encode(o wordeq.Options) (*model.Model, vectors.Chunk) {
 	words := must(sample.Load(1500))
 	for i, word := range words.Words {
 		if slices.Contains(awkward, word) {
 			words.Words[i] += "!"
 		}
 	}
-	m, _, err := wordeq.Encode(context.Background(), vectors.InMemory(words), wordeq.Options{Paper: true, Size: 150})
+	m, _, err := wordeq.Encode(context.Background(), vectors.InMemory(words), o)
 	m = must(m, err)
 	for i, word := range awkward {
 		column := len(m.Labels) - 1 - i
@@ -48,7 +54,7 @@ var fixture = sync.OnceValues(func() (*model.Model, vectors.Chunk) {
 		m.Labels[column], m.Words[row], words.Words[row] = word, word, word
 	}
 	return m, words
-})
+}
 
 func newLive(t testing.TB, m *model.Model, source vectors.Source) (*explorer.Live, error) {
 	live, err := explorer.NewLive(t.Context(), m, source, func(float64) {})
@@ -163,21 +169,23 @@ func TestOnlyKnownHostsAreAnswered(t *testing.T) {
 }
 
 func TestTheSliderAgreesWithEncode(t *testing.T) {
-	m, words := fixture()
-	fine := wordeq.Options{Basis: m, Only: []string{"Monday", awkward[0]}}
-	fine.Alpha = 0.17
-	want, _, err := wordeq.Encode(t.Context(), vectors.InMemory(words), fine)
-	site := startLive(t)
-	for row, word := range must(want, err).Words {
-		e, got := want.EquationAt(row), getJSON(site+"/word.json?alpha=0.17&q="+url.QueryEscape(word))
-		if got.Alpha != 0.17 || !(math.Abs(got.Explained-e.Explained) < 1e-3) || len(got.Path.Steps) != 20 || len(got.Path.Steps[0].Terms) >= len(got.Terms) {
-			t.Errorf("got %v, want %v", got, e)
-		}
-		for _, term := range e.Terms[:10] {
-			if !slices.ContainsFunc(got.Terms, func(g model.Term) bool {
-				return g.Label == term.Label && math.Abs(float64(g.Weight-term.Weight)) < 0.01
-			}) {
-				t.Errorf("%v lacks %v", got.Terms, term)
+	for _, load := range []func() (*model.Model, vectors.Chunk){fixture, readableFixture} {
+		m, words := load()
+		fine := wordeq.Options{Basis: m, Only: []string{"Monday", awkward[0]}}
+		fine.Alpha = 0.17
+		want, _, err := wordeq.Encode(t.Context(), vectors.InMemory(words), fine)
+		site := start(t, m, must(newLive(t, m, vectors.InMemory(words))))
+		for row, word := range must(want, err).Words {
+			e, got := want.EquationAt(row), getJSON(site+"/word.json?alpha=0.17&q="+url.QueryEscape(word))
+			if got.Alpha != 0.17 || !(math.Abs(got.Explained-e.Explained) < 1e-3) || len(got.Path.Steps) != 20 || len(got.Path.Steps[0].Terms) >= len(got.Terms) {
+				t.Errorf("got %v, want %v", got, e)
+			}
+			for _, term := range e.Terms[:min(len(e.Terms), 10)] {
+				if !slices.ContainsFunc(got.Terms, func(g model.Term) bool {
+					return g.Label == term.Label && math.Abs(float64(g.Weight-term.Weight)) < 0.01
+				}) {
+					t.Errorf("%v lacks %v", got.Terms, term)
+				}
 			}
 		}
 	}

@@ -21,10 +21,10 @@ type indexView struct {
 	Meta       model.Meta    `json:"meta"`
 	Examples   []numberedRow `json:"examples"`
 
-	WithTerms int              `json:"-"` // words
-	Sums      []string         `json:"-"`
-	Axes      []search.Summary `json:"-"`
-	MostUsed  []search.Summary `json:"-"`
+	OverChance int              `json:"-"` // rows of an explained model
+	Sums       []string         `json:"-"`
+	Axes       []search.Summary `json:"-"`
+	MostUsed   []search.Summary `json:"-"`
 }
 
 const examples = 8 // on the front page
@@ -43,8 +43,8 @@ func (x *explorer) newFront() indexView {
 		v.MeanTerms += float64(column.Words) / float64(len(x.Words))
 	}
 	for row := range x.Words {
-		if columns, _ := x.Codes.Row(row); len(columns) > 0 {
-			v.WithTerms++
+		if columns, _ := x.Codes.Row(row); x.IsExplained() && len(columns) > 0 && 1-float64(x.Error[row]) > x.ChanceAt(len(columns)) {
+			v.OverChance++
 		}
 	}
 	if x.Meta.Axes == 0 {

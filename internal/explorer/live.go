@@ -111,4 +111,17 @@ func (l *Live) vector(row int) ([]float32, error) {
 	return l.spill.Row(l.places[row])
 }
 
-func (l *Live) compare(a, b int) (*explain.Comparison, error) { return nil, nil }
+// compare splits the cosine of two rows' raw vectors. It returns nil if either has none.
+func (l *Live) compare(a, b int) (*explain.Comparison, error) {
+	var sides [2]explain.Side
+	for i, row := range []int{a, b} {
+		raw, err := l.vector(row)
+		if raw == nil || err != nil {
+			return nil, err
+		}
+		if sides[i], err = explain.NewSide(l.model, row, raw); err != nil {
+			return nil, err
+		}
+	}
+	return new(explain.Split(l.model, sides[0], sides[1])), nil
+}

@@ -11,8 +11,10 @@ import (
 	"testing"
 
 	"github.com/wordeq/wordeq/basis"
+	"github.com/wordeq/wordeq/internal/simd"
 	"github.com/wordeq/wordeq/matrix"
 	"github.com/wordeq/wordeq/model"
+	"github.com/wordeq/wordeq/vectors"
 )
 
 var tags = regexp.MustCompile(`<[^>]*>`)
@@ -84,6 +86,24 @@ func (c comparison) addsUp() bool {
 	return len(c.Terms) > 0 && math.Abs(sum-c.Cosine) < 1e-5
 }
 
+func TestCompareSplitsTheCosineThatANeighbourHas(t *testing.T) {
+	m, words := readableFixture()
+	site := start(t, m, must(newLive(t, m, vectors.InMemory(words))))
+	for _, first := range []string{"years", "years&alpha=0.8", "years+-+year+%2B+month"} {
+		nearest := getJSON(site + "/word.json?q=" + first).Nearest[0]
+		c := decode[comparison](site + "/compare.json?b=" + nearest.Word + "&a=" + first)
+		if !c.addsUp() || !(math.Abs(c.Cosine-nearest.Cosine) < 1e-5) || (c.Raw != nil) != (first == "years") {
+			t.Errorf("%s and %v gave %+v", first, nearest, c)
+		}
+	}
+	a, b := words.Vectors.Row(m.Index("years")), words.Vectors.Row(m.Index("days"))
+	cosine := simd.Dot(a, b) / simd.Norm(a) / simd.Norm(b)
+	if raw := decode[comparison](site + "/compare.json?a=years&b=days").Raw; !raw.addsUp() || !(math.Abs(raw.Cosine-cosine) < 1e-5) {
+		t.Errorf("got %+v, want %g", raw, cosine)
+	}
+	says(t, site+"/compare?a=years&b=days", fmt.Sprintf("raw vectors %.2f", cosine), "Adds to cosine Adds to raw")
+}
+
 // forestModel has eight trees of one node.
 func forestModel() *model.Model {
 	m := &model.Model{Meta: model.Meta{Parents: slices.Repeat([]int32{-1}, 8)}, Words: []string{"oak", "elm"}}
@@ -108,13 +128,13 @@ func TestAForestSaysHowManyTreesItShows(t *testing.T) {
 func TestAnExplainedModelHasPagesOfItsOwn(t *testing.T) {
 	const sentence = "The bank - by the river - raised its rates, and so on at some length."
 	m := bankModel()
-	m.Meta = model.Meta{Chance: 0.17, Terms: 8, Training: model.Training{Method: model.MethodExplain}}
+	m.Meta = model.Meta{Chance: 0.17, Gains: []float64{0.03, 0.14}, Terms: 8, Training: model.Training{Method: model.MethodExplain}}
 	m.Words, m.Error = []string{"Cash only.", sentence, "2"}, []float32{0.6, 0.3, 1}
 	site := start(t, m, nil)
 	says(t, site+"/", "3 rows", "2 rows are explained better than chance", sentence, "Cash only.", "Row 2 = 0 no better than chance")
-	says(t, site+"/word?q=1", sentence, "Row 1", "explain 70%", "8 terms explain under 17%")
+	says(t, site+"/word?q=1", sentence, "Row 1", "explain 70%", "under 3% of a random direction")
 	says(t, site+"/word?q=2", "Row 2", "no better than chance", "No term explains it")
-	says(t, site+"/rows?filter=RIVER", "Page 1 of 1 Next "+sentence+" = 1 cash explains 70% test.npz")
+	says(t, site+"/rows?filter=RIVER", "Page 1 of 1 Next "+sentence+" = 1 cash explains 70%, chance 3% test.npz")
 	says(t, site+"/rows?order=number", "Cash only.", sentence)
 	says(t, site+"/dim?q=cash", "Used by 2 of 3 rows", sentence)
 	says(t, site+"/compare?a=0&b=1", "In both Cash only. "+sentence)

@@ -48,6 +48,7 @@ func (x *explorer) parsePages() *template.Template {
 		"numbered": x.isNumbered,
 		"trees":    func() int { return len(x.trees) },
 		"most":     func() int { return maxCount },
+		"chance":   func(terms []model.Term) float32 { return float32(x.ChanceAt(len(terms))) },
 		"column":   x.Column,
 		"label":    func(column int) string { return x.Labels[column] },
 		"name":     x.name,
