@@ -1,6 +1,7 @@
 package explorer_test
 
 import (
+	"fmt"
 	"math/rand/v2"
 	"net/url"
 	"os"
@@ -38,6 +39,7 @@ func BenchmarkPages(b *testing.B) {
 		{"dim", 200, func() string { return site + "/dim?q=" + pick(m.Labels) }},
 		{"axis", 200, func() string { return site + "/dim?q=" + pick(m.Labels[:max(m.Meta.Axes, 1)]) }},
 		{"dims", 200, func() string { return site + "/dims" }},
+		{"filter", 200, func() string { return site + "/dims?order=name&filter=" + pick(m.Labels) }},
 		{"compare", 200, func() string { return site + "/compare?a=" + pick(m.Words) + "&b=" + pick(m.Words) }},
 		{"complete", 200, func() string { return site + "/complete.json?q=" + pick(m.Words) }},
 	}
@@ -46,7 +48,11 @@ func BenchmarkPages(b *testing.B) {
 		live := must(newLive(b, m, source))
 		must(0, source.Close())
 		liveSite := start(b, m, live)
-		kinds = append(kinds, kind{"slider", 200, func() string { return liveSite + "/word?alpha=0.2&q=" + pick(m.Words) }})
+		word := pick(m.Words)
+		kinds = append(kinds,
+			kind{"slider", 200, func() string { return liveSite + "/word?alpha=0.2&q=" + pick(m.Words) }},
+			kind{"slider-moved", 200, func() string { return fmt.Sprintf("%s/word?q=%s&alpha=%.2f", liveSite, word, 0.05+0.95*random.Float64()) }},
+			kind{"compare-raw", 200, func() string { return liveSite + "/compare?a=" + pick(m.Words) + "&b=" + pick(m.Words) }})
 	}
 	run := func(b *testing.B, clients int, kinds ...kind) {
 		addresses, times := make([]string, b.N), make([]time.Duration, b.N)
