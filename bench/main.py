@@ -27,6 +27,10 @@ import solving
 
 PARTS = {
     "solve": solving.headline,
+    "readable": solving.readable,
+    "terms": solving.budgets,
+    "gpt2": solving.gpt2,
+    "generated": solving.generated,
     "corners": solving.corners,
     "encode": jobs.encode,
     "large": jobs.large,
@@ -43,7 +47,8 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("wordeq", type=Path, help="the program")
     parser.add_argument("vectors", type=Path, help="a text file of 30,000 or more English vectors")
-    parser.add_argument("--parts", nargs="+", choices=PARTS, default=list(PARTS))
+    usual = [part for part in PARTS if part != "generated"]  # which needs 8 GB
+    parser.add_argument("--parts", nargs="+", choices=PARTS, default=usual)
     parser.add_argument("--data", type=Path, help="the folder of evaluation sets and the corpus")
     parser.add_argument("--large", type=Path, help="a text file of half a million vectors or more")
     parser.add_argument("--matrices", type=Path, nargs="*", default=[], help="more .npy embeddings")

@@ -38,7 +38,9 @@ class Problem:
 
     def objectives(self, codes: Any) -> NDArray[np.float64]:
         codes = scipy.sparse.csr_array(codes).astype(np.float64)
-        residuals = self.signals[: codes.shape[0]] - codes @ self.atoms.astype(np.float64)
+        used = np.unique(codes.indices)  # all the atoms might not fit in memory as float64
+        rebuilt = codes[:, used] @ self.atoms[used].astype(np.float64)
+        residuals = self.signals[: codes.shape[0]] - rebuilt
         return np.asarray((residuals**2).sum(1) + self.alpha * abs(codes).sum(1))
 
 
@@ -98,6 +100,14 @@ def read_vectors(path: Path, rows: int, width: int) -> Matrix:
         fields = (line.split() for line in file)
         numbers = (row[-width:] for row in fields if len(row) > width)
         return np.array(list(islice(numbers, rows)), dtype=np.float32)
+
+
+def read_tensor(path: Path, name: str) -> Matrix:
+    """Read a float32 tensor of a .safetensors file."""
+    with path.open("rb") as file:
+        entry = json.loads(file.read(int.from_bytes(file.read(8), "little")))[name]
+        count, start = int(np.prod(entry["shape"])), entry["data_offsets"][0]
+        return np.fromfile(file, np.float32, count, offset=start).reshape(entry["shape"])
 
 
 def atoms_and_remainders(vectors: Path, model: Path, rows: int) -> tuple[Matrix, Matrix]:
