@@ -15,8 +15,8 @@ import (
 	"github.com/wordeq/wordeq/matrix"
 )
 
-// Enough that the last, half-empty products of a batch cost little.
-const batchRows = 64 * simd.TileRows
+// Enough that the last, half-empty products of a batch cost little, and few enough to share out evenly.
+const batchRows = 32 * simd.TileRows
 
 // Backend implements [lasso.Backend] on as many cores as GOMAXPROCS allows.
 type Backend struct{}

@@ -20,8 +20,10 @@ const (
 	looseGoal = 0.03
 	// Otherwise it aims under the target, since the block's own gap is not quite the true one.
 	tightGoal = 0.75
-	// A coarse product saves nothing once its doubt is this share of the threshold.
-	coarseShare = 0.3
+	// A coarse product leaves more atoms to check, the wider its doubt and the more members a code
+	// has. It pays while the doubt, as a share of the threshold, is under the first of these, and
+	// under the second for each atom a member.
+	coarseShare, coarseSharePerAtom = 0.3, 0.002
 )
 
 // workingSetForm solves each signal in rounds. A round screens the atoms, takes the exact
@@ -102,7 +104,8 @@ func (f *workingSetForm) updateResidual(s *workingSetSlot) {
 func (f *workingSetForm) Correlate(slots []*workingSetSlot) {
 	for _, s := range slots {
 		copy(s.anchor, s.residual)
-		f.product.add(s.Probe, s.residual, math.Sqrt(s.reached.squaredError), coarseShare*s.Alpha/2/f.common)
+		share := min(coarseShare, coarseSharePerAtom*float64(f.atoms.Count)/float64(len(s.members)))
+		f.product.add(s.Probe, s.residual, math.Sqrt(s.reached.squaredError), share*s.Alpha/2/f.common)
 	}
 	f.product.run(slots[0].Penalty)
 }
