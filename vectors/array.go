@@ -8,6 +8,7 @@ import (
 	"io"
 	"strconv"
 
+	"github.com/wordeq/wordeq/internal/hugepage"
 	"github.com/wordeq/wordeq/internal/npy"
 	"github.com/wordeq/wordeq/internal/parallel"
 	"github.com/wordeq/wordeq/internal/pool"
@@ -104,6 +105,7 @@ func (a *Array) Read(n int) (m matrix.Dense, err error) {
 		m, err = a.readInOrder(first, n)
 	} else {
 		m = matrix.NewDense(n, a.info.Width)
+		hugepage.Prefer(m.Data)
 		step := ChunkRows(m.Cols)
 		errs := make([]error, n/step+1)
 		parallel.Chunks(n, step, func(from, to int) { errs[from/step] = a.readAt(m.Slice(from, to), first+from) })

@@ -4,6 +4,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/wordeq/wordeq/internal/hugepage"
 	"github.com/wordeq/wordeq/internal/parallel"
 )
 
@@ -41,8 +42,9 @@ func NewCoarseTable(rows Rows[float32], divisor func(row int) float64) Table {
 	}
 	t := &byteTable{steps: 2 + RoundUp(rows.Width, 4)/4, stretch: One / (math.MaxInt8 * math.Sqrt(float64(rows.Width)))}
 	t.panels = make([]uint32, RoundUp(rows.Count, panelRows)*t.steps)
+	hugepage.Prefer(t.panels)
 	moved := make([]float64, rows.Count)
-	parallel.Chunks(rows.Count, 4*panelRows, func(from, to int) {
+	parallel.Chunks(rows.Count, 16*panelRows, func(from, to int) {
 		bytes := NewRows[uint32](panelRows, 2+Pad(rows.Width)/4)
 		for first := from; first < to; first += panelRows {
 			clear(bytes.Data)
@@ -66,10 +68,16 @@ func packedLane(j int) int { return j/32*32 + j/4%2*Lanes + j%32/8*4 + j%4 }
 
 // transpose fills a panel from its rows.
 func transpose(panel []uint32, rows Rows[uint32]) {
-	for lane := 0; lane < panelRows; lane += 4 {
-		a, b, c, d := rows.Row(lane), rows.Row(lane+1), rows.Row(lane+2), rows.Row(lane+3)
-		for k := range len(panel) / panelRows {
-			*(*[4]uint32)(panel[k*panelRows+lane:]) = [4]uint32{a[k], b[k], c[k], d[k]}
+	const run = 64 // steps that stay in the L1 cache while every row adds to them
+	steps := len(panel) / panelRows
+	for first := 0; first < steps; first += run {
+		end := min(first+run, steps)
+		for lane := 0; lane < panelRows; lane += 4 {
+			a, b, c, d := rows.Row(lane)[:end], rows.Row(lane + 1)[:end], rows.Row(lane + 2)[:end], rows.Row(lane + 3)[:end]
+			for k := first; k < end; k++ {
+				to := (*[4]uint32)(panel[k*panelRows+lane:])
+				to[0], to[1], to[2], to[3] = a[k], b[k], c[k], d[k]
+			}
 		}
 	}
 }

@@ -1,5 +1,0 @@
-//go:build !linux
-
-package basis
-
-func preferHugePages([]int16) {}

@@ -1,0 +1,14 @@
+// Package hugepage spares large slices most of their page faults and TLB misses.
+package hugepage
+
+import "unsafe"
+
+const pageBytes = 2 << 20
+
+// Prefer asks for huge pages under a fresh slice that will be filled whole. It is only advice.
+func Prefer[T any](data []T) {
+	var value T
+	if size := len(data) * int(unsafe.Sizeof(value)); size >= pageBytes {
+		advise(unsafe.Slice((*byte)(unsafe.Pointer(unsafe.SliceData(data))), size))
+	}
+}
