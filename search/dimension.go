@@ -9,8 +9,8 @@ import (
 	"github.com/wordeq/wordeq/model"
 )
 
-// Dimension describes a column by the words that use it. On an axis its weights are those before
-// rescaling, which would favour the words that are explained worst.
+// Dimension describes a column by the words that use it. On a form or an axis, and in an explained
+// model, its weights are those before rescaling, which would favour the words that are explained worst.
 type Dimension struct {
 	Label     model.Text `json:"label"`
 	Column    int        `json:"column"`
@@ -107,7 +107,7 @@ func (s *Space) trueWeight(row, column int, stored float32) float32 {
 	return stored / cmp.Or(s.Scale[row], 1)
 }
 
-func (s *Space) isUnscaled(column int) bool { return column < s.Meta.Axes }
+func (s *Space) isUnscaled(column int) bool { return column < s.Meta.Axes || s.IsExplained() }
 
 func (s *Space) describe(column int, values []float32, n int) Dimension {
 	d := Dimension{
@@ -197,7 +197,8 @@ func (s *Space) histogram(values []float32) []Bin {
 			continue
 		}
 		b := &bins[bin(v)-first]
-		if b.Words++; b.Words <= examples {
+		b.Words++
+		if b.Words <= examples {
 			b.Examples = append(b.Examples, model.Text(s.Words[row]))
 		}
 	}

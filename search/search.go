@@ -126,7 +126,8 @@ func highest(values []float32, sign float32, n int) (rows []int) {
 	}
 	for row, value := range values {
 		if sign*value > floor {
-			if rows = append(rows, row); len(rows)/2 > n {
+			rows = append(rows, row)
+			if len(rows)/2 > n {
 				cut()
 			}
 		}

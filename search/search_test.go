@@ -179,7 +179,10 @@ func TestAnExplainedRowGoesByItsNumberToo(t *testing.T) {
 	if _, err := s.Find("2"); err == nil {
 		t.Error("a word was found by its number")
 	}
-	s.Meta.Method = model.MethodExplain
+	s.Meta.Method, s.Scale = model.MethodExplain, []float32{1, 1, 4}
+	if d, err := s.Dimension("It rained.", 1); err != nil || d.Highest[0].Weight != 0.25 {
+		t.Errorf("the weight before rescaling: %v and %v", d.Highest, err)
+	}
 	for text, want := range map[string]int{"2": 2, "#2": 2, "0": 1, "#0": 0, "A storm - at last.": 0, "3": -1, "-1": -1} {
 		if got := s.Index(text); got != want {
 			t.Errorf("%q is row %d, want %d", text, got, want)

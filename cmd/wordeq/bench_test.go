@@ -12,7 +12,7 @@ func BenchmarkLookUp(b *testing.B) {
 	if path == "" {
 		b.Skip("WORDEQ_MODEL names no model")
 	}
-	for _, job := range [][2]string{{"show", "hurricane"}, {"show", "king - man + woman"}, {"similar", "hurricane"}, {"dim", "C0"}} {
+	for _, job := range [][2]string{{"show", "hurricane"}, {"show", "king - man + woman"}, {"similar", "hurricane"}, {"dim", "CAPITALIZATION"}} {
 		b.Run(job[0]+" "+job[1], func(b *testing.B) {
 			for b.Loop() {
 				if output, err := exec.Command("wordeq", job[0], path, job[1]).CombinedOutput(); err != nil {

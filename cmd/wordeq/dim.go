@@ -3,6 +3,7 @@ package main
 import (
 	"cmp"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/urfave/cli/v2"
@@ -49,16 +50,23 @@ func dim(c *cli.Context, ui *console) error {
 		find = func(label string) (search.Dimension, error) { return space.Rank(label, rows, n) }
 	}
 	dimensions, unknown := findAll(c.Args().Tail(), ui, find)
+	noun := "words"
+	if m.IsExplained() {
+		noun = "rows"
+	}
 	var lines []string
 	for _, d := range dimensions {
-		lines = append(lines, fmt.Sprintf("%s: positive in %d and negative in %d of %d words", d.Label, d.Positive, d.Negative, among))
-		if !rankAll {
+		lines = append(lines, fmt.Sprintf("%s: positive in %d and negative in %d of %d %s", d.Label, d.Positive, d.Negative, among, noun))
+		switch {
+		case rankAll:
+			lines = append(lines, ranked(d.Ranking)...)
+		case m.IsExplained(): // whose names may be sentences
+			ends := slices.Concat(d.Highest, d.Lowest)
+			slices.Reverse(ends[len(d.Highest):])
+			lines = append(lines, ranked(ends)...)
+		default:
 			lines = append(lines, listed("highest", d.Highest, weighted)...)
 			lines = append(lines, listed("lowest", d.Lowest, weighted)...)
-			continue
-		}
-		for _, use := range d.Ranking {
-			lines = append(lines, fmt.Sprintf("  %6.3f  %s", use.Weight, use.Word))
 		}
 	}
 	return cmp.Or(ui.result(dimensions, lines...), unknown)
@@ -97,6 +105,13 @@ func listedRows(c *cli.Context, ui *console, m *model.Model) (rows []int, err er
 		ui.notice(fmt.Sprintf("the model lacks %d of the listed words: %s", len(absent), named))
 	}
 	return rows, nil
+}
+
+func ranked(uses []search.Use) (lines []string) {
+	for _, use := range uses {
+		lines = append(lines, fmt.Sprintf("  %6.3f  %s", use.Weight, use.Word))
+	}
+	return lines
 }
 
 func weighted(u search.Use) string { return fmt.Sprintf("%s %.2g", u.Word, u.Weight) }

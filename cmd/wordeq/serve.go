@@ -61,7 +61,10 @@ func serve(c *cli.Context, ui *console) error {
 	if err != nil {
 		return err
 	}
-	o := explorer.Options{Name: filepath.Base(c.Args().First()), Hosts: append(c.StringSlice("host"), host)}
+	o := explorer.Options{
+		Name: filepath.Base(c.Args().First()), Hosts: append(c.StringSlice("host"), host),
+		HostAdvice: "; wordeq serve --host adds one", LiveAdvice: " from wordeq serve --vectors",
+	}
 	if c.IsSet("vectors") {
 		if o.Live, err = openLive(c, ui, m); err != nil {
 			return err

@@ -51,7 +51,9 @@ func BenchmarkPages(b *testing.B) {
 		word := pick(m.Words)
 		kinds = append(kinds,
 			kind{"slider", 200, func() string { return liveSite + "/word?alpha=0.2&q=" + pick(m.Words) }},
-			kind{"slider-moved", 200, func() string { return fmt.Sprintf("%s/word?q=%s&alpha=%.2f", liveSite, word, 0.05+0.95*random.Float64()) }},
+			kind{"slider-moved", 200, func() string {
+				return fmt.Sprintf("%s/word?q=%s&alpha=%.2f", liveSite, word, 0.05+0.95*random.Float64())
+			}},
 			kind{"compare-raw", 200, func() string { return liveSite + "/compare?a=" + pick(m.Words) + "&b=" + pick(m.Words) }})
 	}
 	run := func(b *testing.B, clients int, kinds ...kind) {

@@ -42,6 +42,8 @@ type Options struct {
 	Name  string   // of the model, for the pages to show
 	Hosts []string // names that the server answers to, besides localhost and IP addresses
 	Live  *Live    // solves words again; may be nil
+
+	HostAdvice, LiveAdvice string // how to add a host or the vectors, as the end of an error
 }
 
 type explorer struct {
@@ -97,7 +99,7 @@ func (x *explorer) guard(next http.Handler) http.Handler {
 		w.Header().Set("X-Content-Type-Options", "nosniff")
 		switch host := (&url.URL{Host: r.Host}).Hostname(); {
 		case !x.answersTo(host):
-			http.Error(w, fmt.Sprintf("this server does not answer to the name %q; wordeq serve --host adds one", host), http.StatusForbidden)
+			http.Error(w, fmt.Sprintf("this server does not answer to the name %q%s", host, x.HostAdvice), http.StatusForbidden)
 		case len(r.URL.RawQuery) > maxQuery:
 			http.Error(w, fmt.Sprintf("the query is over %d bytes", maxQuery), http.StatusRequestURITooLong)
 		default:

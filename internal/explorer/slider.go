@@ -48,7 +48,7 @@ func (x *explorer) atAlpha(ctx context.Context, q search.Query, query url.Values
 		return q, 0, err
 	}
 	if vector == nil {
-		return q, 0, badRequest("alpha needs a single word, and its vector from wordeq serve --vectors")
+		return q, 0, badRequest("alpha needs a single word, and its vector%s", x.LiveAdvice)
 	}
 	equations, err := x.Live.encoder.Path(ctx, q.Word, vector, []float64{alpha})
 	if err != nil {
