@@ -73,7 +73,7 @@ var latexText = strings.NewReplacer(
 
 // latexLines gives equations as one align* environment of amsmath.
 func latexLines(m *model.Model, equations []model.Equation, most int) []string {
-	const termsPerLine = 4
+	const termsPerLine = 3
 	text := func(s string) string { return `\text{` + latexText.Replace(model.Printable(s)) + `}` }
 	var rows []string
 	for _, e := range equations {
@@ -88,7 +88,7 @@ func latexLines(m *model.Model, equations []model.Equation, most int) []string {
 			} else if i > 0 {
 				row += " +"
 			}
-			row += " " + t.Size() + `\,` + text(t.Label)
+			row += " " + t.Size() + ` \cdot ` + text(t.Label) // a mere space would join the weight to a label such as 1990
 		}
 		if len(terms) == 0 {
 			row += " 0"

@@ -40,8 +40,8 @@ func TestEquationsAsText(t *testing.T) {
 func TestWordsStayTextInLaTeX(t *testing.T) {
 	odd := model.Equation{Word: `\input{x}`, Terms: []model.Term{{Label: "50%_$&#^~", Weight: -2e-5}, {Label: "--<\n", Weight: 157}}}
 	const want = `\begin{align*}
-\text{running} &= 0.77\,\text{run} + 0.5\,\text{PARTICIPLE} + \dots \quad \text{(explains 81\%)} \\
-\text{\textbackslash{}input\{x\}} &= - 0.00002\,\text{50\%\_\$\&\#\textasciicircum{}\textasciitilde{}} + 157\,\text{-{}-{}\textless{}\textbackslash{}n}
+\text{running} &= 0.77 \cdot \text{run} + 0.5 \cdot \text{PARTICIPLE} + \dots \quad \text{(explains 81\%)} \\
+\text{\textbackslash{}input\{x\}} &= - 0.00002 \cdot \text{50\%\_\$\&\#\textasciicircum{}\textasciitilde{}} + 157 \cdot \text{-{}-{}\textless{}\textbackslash{}n}
 \end{align*}`
 	if got := strings.Join(latexLines(modelOf(""), []model.Equation{running, odd}, 2), "\n"); got != want {
 		t.Errorf("got\n%s", got)

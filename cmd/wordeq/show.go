@@ -81,13 +81,22 @@ func show(c *cli.Context, ui *console) error {
 			} else if q.IsSum() {
 				lines = append(lines, q.Word)
 			}
-			lines = append(lines, listed("nearest", answers[i].Nearest, withCosine)...)
+			lines = append(lines, nearestLines(m, answers[i].Nearest)...)
 		}
 	}
 	return cmp.Or(ui.result(answers, lines...), unknown)
 }
 
-func withCosine(n search.Neighbour) string { return fmt.Sprintf("%s %.2f", n.Word, n.Cosine) }
+func nearestLines(m *model.Model, nearest []search.Neighbour) []string {
+	uses := make([]search.Use, len(nearest))
+	for i, n := range nearest {
+		uses[i] = search.Use{Word: n.Word, Weight: n.Cosine}
+	}
+	if m.IsExplained() && len(uses) > 0 { // whose names may be sentences
+		return append([]string{"  nearest:"}, ranked(uses)...)
+	}
+	return listed("nearest", uses, func(u search.Use) string { return fmt.Sprintf("%s %.2f", u.Word, u.Weight) })
+}
 
 // findAll returns what it finds. Of several unknown names, all but the last are notices.
 func findAll[T any](names []string, ui *console, find func(string) (T, error)) (found []T, unknown error) {
