@@ -125,6 +125,22 @@ func check(space *coding.Space, row int, raw []float32) error {
 	return nil
 }
 
+// Places returns the place of each row of a model in its raw vectors, or -1. It checks the first
+// rows, as [NewSide] does, and reads no further than it must.
+func Places(ctx context.Context, m *model.Model, raw vectors.Source) ([]int, error) {
+	rows, err := openRaw(m, raw)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.queue.Close()
+	places := slices.Repeat([]int{-1}, len(m.Words))
+	err = rows.visit(ctx, func(row int, _ []float32) bool {
+		places[row] = rows.read - 1
+		return rows.matched < len(places)
+	})
+	return places, err
+}
+
 // NewSide returns a row of a model with its raw vector, and its weights in that vector's units.
 // If the row was not made from the vector, the error is ErrOtherVectors.
 func NewSide(m *model.Model, row int, raw []float32) (Side, error) {

@@ -197,6 +197,9 @@ func TestARepeatedNameKeepsItsOwnRow(t *testing.T) {
 	rows := pick(english(), 100, 200, 300, 400)
 	rows.Words = []string{"a", "same", "b", "same"}
 	m := explained(t, rows, atomsOf(t, english()), explain.Options{})
+	if places := must(explain.Places(t.Context(), m, vectors.InMemory(pick(rows, 2, 1, 3)))); !slices.Equal(places, []int{-1, 1, 0, 2}) {
+		t.Errorf("got the places %v", places)
+	}
 	c, err := explain.Compare(t.Context(), m, vectors.InMemory(pick(rows, 2, 1, 3)), "same", "#3")
 	if err != nil || !near(c.Cosine, cosine(rows.Vectors.Row(1), rows.Vectors.Row(3)), 1e-9) {
 		t.Errorf("got %+v and %v", c, err)

@@ -63,13 +63,9 @@ func percentile(values []float64) float64 {
 
 // Prune replaces the codes and errors of a result. While a code has k terms, the one that it
 // would miss least is dropped and the others are fitted again, unless that term gains more than
-// gains[k−1] and all k explain more than the first k gains together. Without the second test,
+// gains[k−1] and all k explain more than total(k). Without the second test,
 // noise would have a chance at every step.
-func Prune(atoms, signals matrix.Dense, result *lasso.Result, gains []float64, penalty lasso.Penalty) {
-	sums := make([]float64, len(gains)+1)
-	for k, gain := range gains {
-		sums[k+1] = sums[k] + gain
-	}
+func Prune(atoms, signals matrix.Dense, result *lasso.Result, gains []float64, total func(k int) float64, penalty lasso.Penalty) {
 	kept := matrix.NewSparse(signals.Rows, result.Codes.Cols, len(result.Codes.Data))
 	f := fit{atoms: atoms, penalty: penalty}
 	for i := range signals.Rows {
@@ -77,7 +73,7 @@ func Prune(atoms, signals matrix.Dense, result *lasso.Result, gains []float64, p
 		f.begin(signals.Row(i), support)
 		for k := len(f.members); k > 0; k-- {
 			weakest, gain := f.weakest()
-			if k <= len(gains) && gain > gains[k-1] && f.explained() > sums[k] {
+			if k <= len(gains) && gain > gains[k-1] && f.explained() > total(k) {
 				break
 			}
 			f.drop(weakest)

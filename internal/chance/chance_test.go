@@ -79,6 +79,7 @@ func TestMeasureAgainstTheClosedForm(t *testing.T) {
 func TestPrune(t *testing.T) {
 	// The last atom repeats the first.
 	atoms := matrix.Dense{Rows: 4, Cols: 4, Data: []float32{1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, 1, 0, 0, 0}}
+	total := func(k int) float64 { return []float64{0.2, 0.3, 0.35, 0.36}[k-1] }
 	for _, c := range []struct {
 		name    string
 		y       []float32
@@ -92,7 +93,7 @@ func TestPrune(t *testing.T) {
 	} {
 		result := lasso.Result{Codes: matrix.Sparse{Cols: 4}, Errors: []float64{0}}
 		result.Codes.AppendRow(simd.Sequence(4), make([]float32, 4))
-		Prune(atoms, matrix.Dense{Rows: 1, Cols: 4, Data: c.y}, &result, []float64{0.2, 0.1, 0.05, 0.01}, c.penalty)
+		Prune(atoms, matrix.Dense{Rows: 1, Cols: 4, Data: c.y}, &result, []float64{0.2, 0.1, 0.05, 0.01}, total, c.penalty)
 		left := slices.Clone(c.y)
 		support, x := result.Codes.Row(0)
 		for k, j := range support {

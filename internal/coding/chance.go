@@ -47,6 +47,6 @@ func (e *Encoder) calibrate(ctx context.Context, p lasso.Params) error {
 // pruneByChance leaves out the terms of an explained model's rows that noise would get too.
 func (e *Encoder) pruneByChance(batch lasso.Batch, p lasso.Params, result *lasso.Result) {
 	if meta := &e.model.Meta; e.model.IsExplained() && !meta.AllTerms {
-		chance.Prune(e.atoms, batch.Signals, result, meta.Gains, p.Penalty)
+		chance.Prune(e.atoms, batch.Signals, result, meta.Gains, e.model.ChanceAt, p.Penalty)
 	}
 }
