@@ -11,20 +11,29 @@ STEPS_BETWEEN_CHECKS = 10
 MOST_STEPS = 10_000
 
 
-def solve(problem: Problem, device: str) -> Any:
-    """Go from host memory to host memory. Each row stops at wordeq's relative duality gap."""
+def solve(problem: Problem, device: str) -> tuple[Any, int]:
+    """Go from host memory to host memory. Each row stops at wordeq's relative duality gap.
+
+    Return the codes, and how many of them float32 did not take that far.
+    """
     atoms = torch.from_numpy(problem.atoms).to(device)
     step = 1 / float(torch.linalg.eigvalsh(atoms.T @ atoms)[-1])
     batches = torch.from_numpy(problem.signals).split(BATCH)
-    codes = (solve_batch(y.to(device), atoms, problem.alpha, step).to_sparse() for y in batches)
-    return scipy.sparse.vstack([to_scipy(x.cpu()) for x in codes])
+    parts, unconverged = [], 0
+    for y in batches:
+        codes, left = solve_batch(y.to(device), atoms, problem.alpha, step)
+        parts.append(to_scipy(codes.to_sparse().cpu()))
+        unconverged += left
+    return scipy.sparse.vstack(parts), unconverged
 
 
 def to_scipy(x: torch.Tensor) -> Any:
     return scipy.sparse.coo_array((x.values().numpy(), x.indices().numpy()), shape=tuple(x.shape))
 
 
-def solve_batch(y: torch.Tensor, atoms: torch.Tensor, alpha: float, step: float) -> torch.Tensor:
+def solve_batch(
+    y: torch.Tensor, atoms: torch.Tensor, alpha: float, step: float
+) -> tuple[torch.Tensor, int]:
     codes = y.new_zeros(len(y), len(atoms))
     rows, t = torch.arange(len(y), device=y.device), y.new_ones(len(y), 1)
     x = ahead = torch.zeros_like(codes)
@@ -40,8 +49,9 @@ def solve_batch(y: torch.Tensor, atoms: torch.Tensor, alpha: float, step: float)
         codes[rows[done]] = x[done]
         rows, y, x, ahead, t = (values[~done] for values in (rows, y, x, ahead, t))
         if len(rows) == 0:
-            return codes
-    raise RuntimeError(f"{len(rows)} codes did not converge")
+            break
+    codes[rows] = x
+    return codes, len(rows)
 
 
 def relative_gaps(

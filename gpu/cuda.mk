@@ -26,31 +26,43 @@ cuda: $(IMAGE)
 cuda-env: $(IMAGE)
 	@echo 'export $(CUDA_ENV)'
 
-# All tests of package gpu, and the scripts of the commands that solve.
-CUDA_TESTS := ./gpu/... ./cmd/... -skip 'Test(Serve|Python)|Scripts/(convert|demo|eval|formats|info|search)'
+# The only scripts of the command that reach a card.
+CUDA_SCRIPTS := ./cmd/wordeq -run 'TestScripts/^(backends|cuda)$$'
 
 test-cuda: $(IMAGE)
-	$(CUDA_ENV) go test -tags cuda $(CUDA_TESTS)
+	$(CUDA_ENV) go test -tags cuda ./gpu
+	$(CUDA_ENV) go test -tags cuda $(CUDA_SCRIPTS)
 
 # $(call emulated,KIND,SETTINGS) ARGS runs go test on a build of the test driver.
 emulated = $(CUDA_ENV) go test -tags cuda -count=1 -exec 'env EMULATED=1 LD_LIBRARY_PATH=$(DRIVER)/$(1) $(2)'
 ASAN     = LD_PRELOAD=$(shell $(CXX) -print-file-name=libasan.so) ASAN_OPTIONS=detect_leaks=0
 
 test-cuda-emulated: $(IMAGE) $(DRIVER)/plain/libcuda.so.1 $(DRIVER)/asan/libcuda.so.1
-	$(call emulated,plain) $(CUDA_TESTS)
-	$(call emulated,asan,$(ASAN) EMULATED_REVERSED=1) ./gpu/... -skip 'OutOfMemory|Suite/dense/(random|small|near|atoms|concurrent)'
+	$(call emulated,plain) ./gpu
+	$(call emulated,plain) $(CUDA_SCRIPTS)
+	$(call emulated,asan,$(ASAN) EMULATED_REVERSED=1) ./gpu -skip 'OutOfMemory|Checker|Suite/dense/(random|small|near|atoms|concurrent)'
 
 lint-cuda: $(IMAGE)
 	$(CUDA_ENV) golangci-lint run --build-tags cuda ./...
 
-gpu-bundle: $(IMAGE)
+# The two programs are compressed together, since they share their embedded data. The checker needs
+# the lemmas and a stemmer. GPT-2's table comes along if WORDEQ_MODELS has it, and 64 MiB hold it.
+GPT2 = $(if $(WORDEQ_MODELS),$(wildcard $(WORDEQ_MODELS)/gpt2))
+gpu-bundle: $(IMAGE) $(VENV)/installed
 	$(if $(WORDEQ_DATA),,$(error set WORDEQ_DATA to the folder with vectors/en-30k.vec.gz))
 	rm -rf $(BUNDLE)
 	$(CUDA_ENV) go build -trimpath -ldflags=-s -tags cuda -o $(BUNDLE)/ ./cmd/wordeq
 	$(CUDA_ENV) go test -c -trimpath -ldflags=-s -tags cuda -o $(BUNDLE)/ ./gpu
-	gzip -9 $(BUNDLE)/wordeq $(BUNDLE)/gpu.test
-	cp bench/problems.py bench/torch_fista.py $(VECTORS) $(WORDEQ_DATA)/../tools/check_model.py $(BUNDLE)
+	cd $(BUNDLE) && tar -cf programs.tar.xz -I 'xz --lzma2=preset=2,dict=64M' --remove-files wordeq gpu.test
+	cp bench/problems.py bench/gpu_tables.py bench/torch_*.py $(VECTORS) $(BUNDLE)
+	cp --parents scripts/check_model.py basis/lemmas.tsv.gz $(BUNDLE)
+	cp -r $(VENV)/lib/python*/site-packages/snowballstemmer $(BUNDLE)/scripts
+	rm -rf $(BUNDLE)/scripts/*/__pycache__
+	sed -n 's/^KERNEL(\([A-Za-z]*\),.*/\1/p' kernels/*.cu > $(BUNDLE)/kernels.txt
 	install bench/gpu_report.py $(BUNDLE)/run
+	$(if $(GPT2),go run ./cmd/wordeq convert $(GPT2) --escape -o build/gpt2.npy)
+	$(if $(GPT2),$(VENV)/bin/python -B bench/gpu_tables.py build/gpt2.npy $(BUNDLE)/gpt2.npz && rm build/gpt2.npy*)
+	test $$(du -sm $(BUNDLE) | cut -f1) -lt 64 || rm -v $(BUNDLE)/gpt2.npz
 	du -sh $(BUNDLE)
 
 rehearse-gpu-bundle: gpu-bundle $(DRIVER)/plain/libcuda.so.1
