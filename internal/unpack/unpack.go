@@ -39,7 +39,7 @@ func Open(ctx context.Context, path string) (*File, error) {
 	if plain := standin.Input(path); plain != nil {
 		f.Name = path
 		f.measure(ctx, plain, plain.Size()) // as a stream, for it comes fastest in order
-		return f, nil
+		return f, f.unwrap(ctx, path, "")
 	}
 	outer, member := inputpath.Split(path)
 	if path != Stdin {

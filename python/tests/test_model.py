@@ -207,6 +207,7 @@ def test_explain_recovers_a_mixture_and_not_noise():
         assert [label for label, _ in model[0].terms] == ["atom5", "atom9", "atom77"]
         assert model[0].explained > 0.99 > model[0].chance
         assert model[1].terms == []
+        assert model.best(1) == [model[0]]
 
 
 def test_explain_on_a_model_and_its_advice(small, few):
@@ -225,7 +226,10 @@ def test_compare_and_similar_go_by_the_raw_vectors(small, few, keyed):
     assert sum(dict(why.terms).values()) + why.remainder == pytest.approx(why.cosine)
     near = small.similar("day", 3, vectors=keyed)
     assert dict(near) == pytest.approx(dict(keyed.most_similar("day", topn=3)), abs=1e-5)
-    assert small.similar(keyed["day"], 1, vectors=vectors)[0].word == "day"
+    assert small.similar(keyed["day"], 1, vectors=vectors)[0].row == few[1].index("day")
+    assert small.compare(keyed["day"], "year", vectors).cosine == pytest.approx(why.cosine)
+    with pytest.raises(ValueError, match="not the vectors that the model was made from"):
+        small.compare("day", "year", vectors[::-1])
 
 
 def test_edit_changes_only_the_rows_that_use_a_label(small, few):
@@ -251,7 +255,7 @@ class Page(HTMLParser):
 
 
 def test_names_stay_text_in_a_notebook():
-    atoms = unit(np.random.default_rng(0).normal(size=(300, 50)))
+    atoms = unit(np.random.default_rng(0).normal(size=(300, 300)))
     names = [f"<img src=x onerror=alert({i})>&amp;" for i in range(300)]
     rows = np.array([atoms[0] - atoms[1] / 2, atoms[0] + atoms[2]])
     model = wordeq.explain(rows, atoms, names, words=names[:2], signed=True, terms=2)

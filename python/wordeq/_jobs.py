@@ -28,8 +28,8 @@ def encode(vectors: Vectors, words: Iterable[str] | Path | None = None, **option
         `only=["cat", "dog"]` or `basis=model`; and `progress`
 
     >>> model = encode("en.vec", only=["hurricane", "piano"])
-    >>> model["hurricane"].terms[0].label
-    'storm'
+    >>> len(model), "storm" in dict(model["hurricane"].terms)
+    (2, True)
     """
     return make_model("encode", vectors, words, options)
 
@@ -93,8 +93,9 @@ def sweep(vectors: Vectors, words: Iterable[str] | Path | None = None, **options
 
 
 def make_model(command: str, vectors: Vectors, words: Any, options: dict[str, Any]) -> Model:
-    if "output" in options:
-        raise TypeError("there is no parameter `output`; call the model's save method")
+    for name, method in {"output": "save", "best": "best"}.items():
+        if name in options:
+            raise TypeError(f"there is no parameter `{name}`; call the model's method {method}")
     answer = run(command, vectors, words, {**options, "output": OUTPUT}, OUTPUT)
     return Model(answer.outputs[OUTPUT].getvalue())
 

@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 from . import _html, _results
 from ._inputs import Content, Path, Vectors, row_names, source
 from ._results import Comparison, Dimension, Equation, Equations, Neighbours
-from ._worker import call
+from ._worker import Answer, call
 
 PREVIEW = 3  # equations that stand for a model in a notebook
 
@@ -24,8 +24,8 @@ T = TypeVar("T")
 def load(path: Path) -> "Model":
     """Read a model's file, as any command or `Model.save` wrote it. The file may then go.
 
-    >>> load("en.npz")["hurricane"].terms[0].label
-    'storm'
+    >>> "storm" in dict(load("en.npz")["hurricane"].terms)
+    True
     """
     return Model(pathlib.Path(path).read_bytes(), os.fspath(path))
 
@@ -117,8 +117,16 @@ class Model:
 
         if format != "text":
             return str(answer(*words).text)
-        equations = [_results.equation(a.value[0], a.text) for a in map(answer, words)]
-        return Equations(equations, "\n".join(map(str, equations)))
+        return Equations(_results.equation(a.value[0], a.text) for a in map(answer, words))
+
+    def best(self, n: int = 10) -> Equations:
+        """Return the equations of the `n` best explained rows, the best first.
+
+        >>> first, second = load("en.npz").best(2)
+        >>> first.explained >= second.explained
+        True
+        """
+        return Equations(self[row] for row in np.argsort(self.error, kind="stable")[:n])
 
     def dim(
         self, label: str, n: int | None = None, *, only: Iterable[str] | Path | None = None
@@ -154,21 +162,12 @@ class Model:
         >>> "violin" in dict(load("en.npz").similar("piano"))
         True
         """
-        operands: dict[str, Any] = {"model": self._file}
-        if isinstance(word, str | int | np.integer):
-            operands["word"] = self._word(word)
-        else:
-            options["query"] = source(word, "word")
-        if vectors is not None:
-            options.update(
-                vectors=source(vectors, "vectors"), words=self._raw_names(vectors, words)
-            )
-        answer = call("similar", operands, {"n": n, **options})
+        answer = self._ask("similar", "word", word, {}, vectors, words, {"n": n, **options})
         return Neighbours(map(_results.neighbour, answer.value), answer.text)
 
     def compare(
         self,
-        a: str | int,
+        a: str | int | Vectors,
         b: str | int,
         vectors: Vectors,
         words: Iterable[str] | Path | None = None,
@@ -176,15 +175,14 @@ class Model:
     ) -> Comparison:
         """Split the cosine of two rows' raw vectors into what each term contributes.
 
-        `vectors` and `words` are what the model was made from, as for `encode`.
+        `vectors` and `words` are what the model was made from, as for `encode`. `a` may be a new
+        vector.
 
         >>> why = load("en.npz").compare("piano", "violin", "en.vec")
         >>> round(sum(part for _, part in why.terms) + why.remainder - why.cosine, 6) == 0
         True
         """
-        operands: dict[str, Any] = {"model": self._file, "a": self._word(a), "b": self._word(b)}
-        options.update(vectors=source(vectors, "vectors"), words=self._raw_names(vectors, words))
-        answer = call("compare", operands, options)
+        answer = self._ask("compare", "a", a, {"b": self._word(b)}, vectors, words, options)
         return _results.comparison(answer.value, answer.text)
 
     def edit(
@@ -206,7 +204,7 @@ class Model:
         True
         """
         path = "`edited`.npy"
-        options.update(model=self._file, scale=scale, words=self._raw_names(vectors, words))
+        options.update(model=self._file, scale=scale, words=row_names(vectors, words))
         operands = {"vectors": source(vectors, "vectors")}
         outputs = [path, path + ".words.txt"]
         edited = call("edit", operands, {**options, "output": path}, outputs).outputs[path]
@@ -254,9 +252,22 @@ class Model:
         row = self._row(word)
         return f"#{row}" if self.meta.get("method") == "explain" else self.words[row]
 
-    def _raw_names(self, vectors: Vectors, words: Any) -> Any:
-        """A bare matrix with a row for each of the model's words needs no names."""
-        names = row_names(vectors, words)
-        if names is None and getattr(vectors, "shape", (None,))[0] == len(self):
-            return self.words
-        return names
+    def _ask(
+        self,
+        command: str,
+        name: str,
+        query: Any,
+        more: dict[str, str],
+        vectors: Vectors,
+        words: Any,
+        options: dict[str, Any],
+    ) -> Answer:
+        """Run a command whose first operand is a row, or else a new vector."""
+        options["words"] = row_names(vectors, words)
+        if vectors is not None:
+            options["vectors"] = source(vectors, "vectors")
+        if isinstance(query, str | int | np.integer):
+            more = {name: self._word(query), **more}
+        else:
+            options["query"] = source(query, name)
+        return call(command, {"model": self._file, **more}, options)

@@ -1,5 +1,6 @@
 """What a model answers. Each prints as its command does, and shows as bars in a notebook."""
 
+import re
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple, TypeVar
@@ -32,12 +33,13 @@ class Neighbour(_WordAndCosine):
     """A pair of a word and a cosine, as in gensim, that also knows why the word is near.
 
     `shared` has the word's terms that the query has too. If raw vectors were compared, `terms` and
-    `remainder` split the cosine as in a `Comparison`.
+    `remainder` split the cosine as in a `Comparison`, and `row` is the word's row of the model.
     """
 
     shared: list[Term]
     terms: list[Term]
     remainder: float | None
+    row: int | None
 
 
 class Printed:
@@ -64,9 +66,7 @@ class Equation(Printed):
     text: str = field(compare=False)
 
     def _repr_html_(self) -> str:
-        notes = [f"explains {self.explained:.0%}"] if self.explained and self.terms else []
-        if self.chance:
-            notes.append(f"chance {self.chance:.0%}" if self.terms else "no better than chance")
+        notes = re.findall(r"\((explains [^()]*|no better than chance)\)$", self.text, re.MULTILINE)
         if self.nearest:
             notes.append("nearest: " + ", ".join(word for word, _ in self.nearest))
         return _html.bars(self.word, ", ".join(notes), [(*term, "") for term in self.terms])
@@ -115,7 +115,10 @@ class PrintedList(Printed, list[Item]):
         self.text = text
 
 
-class Equations(PrintedList[Equation]):
+class Equations(list[Equation]):
+    def __repr__(self) -> str:
+        return "\n".join(map(repr, self))
+
     def _repr_html_(self) -> str:
         return "".join(equation._repr_html_() for equation in self)
 
@@ -144,6 +147,7 @@ def neighbour(value: dict[str, Any]) -> Neighbour:
     near.shared = terms(value.get("shared"))
     near.terms = terms(value.get("terms"), "contribution")
     near.remainder = value.get("remainder")
+    near.row = value.get("row")
     return near
 
 
