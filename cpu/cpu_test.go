@@ -4,9 +4,12 @@ import (
 	"fmt"
 	"math/rand/v2"
 	"reflect"
+	"runtime"
+	"slices"
 	"testing"
 
 	"github.com/wordeq/wordeq/cpu"
+	"github.com/wordeq/wordeq/internal/simd"
 	"github.com/wordeq/wordeq/internal/simd/simdtest"
 	"github.com/wordeq/wordeq/lasso"
 	"github.com/wordeq/wordeq/lasso/lassotest"
@@ -24,8 +27,8 @@ func randomProblem(signals, atoms, width int, params lasso.Params) lassotest.Pro
 }
 
 func TestACodeDoesNotDependOnItsBatch(t *testing.T) {
-	for _, form := range []lasso.Form{lasso.WorkingSet, lasso.Dense} {
-		p := randomProblem(300, 200, 40, lasso.Params{Alpha: 0.15, Form: form})
+	for _, params := range []lasso.Params{{Alpha: 0.15}, {Alpha: 0.15, Form: lasso.Dense}, {Alpha: 0.4, Refit: true, Floor: 0.1}, {Terms: 6}} {
+		p := randomProblem(300, 200, 40, params)
 		together, signals := p.Solve(t, cpu.Backend{}), p.Signals
 		var apart lasso.Result
 		for i := range signals.Rows {
@@ -33,14 +36,51 @@ func TestACodeDoesNotDependOnItsBatch(t *testing.T) {
 			apart.Append(p.Solve(t, cpu.Backend{}))
 		}
 		if !reflect.DeepEqual(together, apart) {
-			t.Errorf("%v: the codes differ", form)
+			t.Errorf("%+v: the codes differ", params)
+		}
+	}
+}
+
+// So many atoms bring in the coarse product's peaks, the runners-up, and the reuse of a product.
+func TestManyAtoms(t *testing.T) {
+	simdtest.EachLevel(t, func(t *testing.T) {
+		for _, penalty := range []lasso.Penalty{lasso.L1, lasso.NonNegative} {
+			p := randomProblem(30, 6000, 48, lasso.Params{Alpha: 0.35, Penalty: penalty})
+			p.Certify(t, p.SolveBare(t, cpu.Backend{}))
+			p.Terms = 8
+			p.CheckFit(t, p.SolveBare(t, cpu.Backend{}))
+		}
+	})
+}
+
+// In bytes, nearly every value of this atom rounds down by a half. Its estimate then falls well
+// under the threshold, though its pull is over.
+func TestRoundingHidesNoAtom(t *testing.T) {
+	atom := slices.Repeat([]float32{30.499}, 400)
+	atom[0] = 127
+	simd.Normalize(atom)
+	p := lassotest.Problem{Atoms: lassotest.Rows(atom), Params: lasso.Params{Alpha: 1.96}}
+	p.Signals = p.Atoms
+	p.Certify(t, p.SolveBare(t, cpu.Backend{}))
+}
+
+// One table may grow with the atoms, and it is at most half their size.
+func TestTheAtomsAreNotCopied(t *testing.T) {
+	for _, params := range []lasso.Params{{Alpha: 0.35, Refit: true}, {Terms: 4}} {
+		p := randomProblem(1, 4000, 500, params)
+		var before, after runtime.MemStats
+		runtime.ReadMemStats(&before)
+		p.Solve(t, cpu.Backend{})
+		runtime.ReadMemStats(&after)
+		if share := float64(after.TotalAlloc-before.TotalAlloc) / float64(4*len(p.Atoms.Data)); share > 0.75 {
+			t.Errorf("%+v: allocated %.2f times the size of the atoms", params, share)
 		}
 	}
 }
 
 func BenchmarkSolve(b *testing.B) {
-	for _, params := range []lasso.Params{{Alpha: 0.35}, {Alpha: 0.1}, {Alpha: 0.35, Form: lasso.Dense}} {
-		b.Run(fmt.Sprint(params.Form, "/", params.Alpha), func(b *testing.B) {
+	for _, params := range []lasso.Params{{Alpha: 0.35}, {Alpha: 0.1}, {Alpha: 0.35, Form: lasso.Dense}, {Terms: 7}} {
+		b.Run(fmt.Sprintf("%v/α=%g/terms=%d", params.Form, params.Alpha, params.Terms), func(b *testing.B) {
 			p := randomProblem(1024, 3000, 300, params)
 			coder, err := lasso.NewCoder(cpu.Backend{}, p.Atoms)
 			for err == nil && b.Loop() {

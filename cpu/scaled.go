@@ -31,4 +31,3 @@ func scale(d *dictionary) *scaledDictionary {
 	s.tables = newTables(d, func(j int) float64 { return max(s.common, d.lengths[j]) })
 	return s
 }
-

@@ -6,7 +6,7 @@ import (
 	"math"
 	"slices"
 
-	"github.com/wordeq/wordeq/dictionary"
+	"github.com/wordeq/wordeq/internal/dictionary"
 	"github.com/wordeq/wordeq/internal/linear"
 	"github.com/wordeq/wordeq/internal/simd"
 	"github.com/wordeq/wordeq/lasso"

@@ -9,7 +9,7 @@ import (
 
 	"gonum.org/v1/gonum/mat"
 
-	"github.com/wordeq/wordeq/dictionary"
+	"github.com/wordeq/wordeq/internal/dictionary"
 	"github.com/wordeq/wordeq/internal/linear"
 	"github.com/wordeq/wordeq/internal/simd"
 	"github.com/wordeq/wordeq/lasso"

@@ -8,7 +8,7 @@ import (
 
 	"gonum.org/v1/gonum/floats"
 
-	"github.com/wordeq/wordeq/dictionary"
+	"github.com/wordeq/wordeq/internal/dictionary"
 	"github.com/wordeq/wordeq/internal/linear"
 	"github.com/wordeq/wordeq/internal/parallel"
 	"github.com/wordeq/wordeq/internal/simd"

@@ -111,6 +111,52 @@ func TestBadProblemsAreRefused(t *testing.T) {
 	}
 }
 
+// canned is a backend that does nothing but return the same certified codes.
+type canned struct {
+	idle
+	result lasso.Result
+}
+
+func (c canned) Load(matrix.Dense) (lasso.Solver, error) { return c, nil }
+func (c canned) Appetite() lasso.Appetite {
+	return lasso.Appetite{Rows: len(c.result.Gaps), InFlight: 1}
+}
+func (c canned) Solve(context.Context, lasso.Task) (lasso.Result, error) { return c.result, nil }
+
+// cannedSolve returns a call that has only the Coder's own share of solving so many rows.
+func cannedSolve(tb testing.TB, rows int) func() {
+	rng := rand.New(rand.NewPCG(1, 1))
+	backend := canned{result: lasso.Result{Gaps: make([]float64, rows), Errors: make([]float64, rows)}}
+	for range rows {
+		backend.result.Codes.AppendRow([]int32{0, 1, 2, 3, 4, 5, 6}, []float32{0.5, 0.3, 0.2, 0.2, 0.1, 0.1, 0.1})
+	}
+	batch := lasso.Batch{Signals: lassotest.Random(rng, rows, 300), Barred: lassotest.RandomBars(rng, rows, 50, 3)}
+	coder, err := lasso.NewCoder(backend, lassotest.Random(rng, 50, 300))
+	if err != nil {
+		tb.Fatal(err)
+	}
+	return func() {
+		if _, err := coder.Solve(tb.Context(), batch, lasso.Params{Alpha: 0.35, Refit: true, Floor: 0.1}); err != nil {
+			tb.Fatal(err)
+		}
+	}
+}
+
+func TestTheCoderAllocatesNothingForARow(t *testing.T) {
+	if few, many := testing.AllocsPerRun(3, cannedSolve(t, 100)), testing.AllocsPerRun(3, cannedSolve(t, 2000)); many > few {
+		t.Errorf("%g allocations for 100 rows, and %g for 2,000", few, many)
+	}
+}
+
+func BenchmarkCoder(b *testing.B) {
+	const rows = 8192
+	solve := cannedSolve(b, rows)
+	for b.Loop() {
+		solve()
+	}
+	b.ReportMetric(float64(b.Elapsed().Nanoseconds())/float64(b.N*rows), "ns/row")
+}
+
 func ExampleCoder() {
 	atoms := matrix.Dense{Rows: 2, Cols: 2, Data: []float32{1, 0, 0, 1}}
 	coder, err := lasso.NewCoder(cpu.Backend{}, atoms)

@@ -1,5 +1,7 @@
 package lasso
 
+import "math"
+
 // Round is one round of the pursuit, which finds a code of a few terms with one product a round.
 // It takes atoms and signals at unit length, so their lengths play no part.
 //
@@ -9,6 +11,9 @@ package lasso
 //  4. Members leave one by one, each the one that adds the least error, until Terms are left.
 //     Under NonNegative, a member with a negative weight leaves first, however few are left.
 //  5. Their weights give the next residual.
+//
+// Near copies and negative weights can leave a code short of its budget. The last round is then
+// repeated for as long as the code grows.
 //
 // Step 4 undoes early choices that later ones made needless. Without it, the pursuit falls behind
 // forward selection on all atoms as the budget grows.
@@ -32,7 +37,8 @@ const (
 // than either of those.
 func Schedule(terms, atoms, width int) []Round {
 	terms = min(terms, atoms, width)
-	count := min(terms, max(3, (terms+3)/4), 4+(terms+7)/8)
+	// A round for every four terms, and fewer for large budgets, where leaving mends more.
+	count := min(terms, max(3, (terms+3)/4), int(math.Ceil(1.5*math.Sqrt(float64(terms)))))
 	if atoms > manyAtoms && terms > 1 {
 		count++
 	}

@@ -6,7 +6,7 @@ import (
 	"fmt"
 
 	"github.com/wordeq/wordeq/basis"
-	"github.com/wordeq/wordeq/dictionary"
+	"github.com/wordeq/wordeq/internal/dictionary"
 	"github.com/wordeq/wordeq/internal/stream"
 	"github.com/wordeq/wordeq/lasso"
 	"github.com/wordeq/wordeq/matrix"

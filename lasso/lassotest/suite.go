@@ -37,6 +37,7 @@ func Run(t *testing.T, backend lasso.Backend) {
 			{"closed forms", s.closedForms},
 			{"random problems", s.randomProblems},
 			{"atoms at the threshold", s.atomsAtTheThreshold},
+			{"a few long atoms", s.longAtoms},
 			{"warm starts", s.warmStarts},
 			{"many barred atoms", s.manyBarredAtoms},
 			{"refit", s.refit},
@@ -142,6 +143,18 @@ func (s suite) atomsAtTheThreshold(t *testing.T) {
 	p.Start = optimum.Codes
 	p.Start.Cols = p.Atoms.Rows
 	p.Certify(t, p.SolveBare(t, s.backend))
+}
+
+// Some of the long atoms enter by their length alone, and one is barred.
+func (s suite) longAtoms(t *testing.T) {
+	for seed, factor := range []float32{1.3, 4} {
+		p := s.random(uint64(seed), 20, 150, 60, 0.4)
+		p.Penalty, p.Barred = lasso.Penalty(seed%2), slices.Repeat([][]int32{{1}}, p.Signals.Rows)
+		for j := range 7 {
+			scale(p.Atoms.Row(j), factor)
+		}
+		p.Certify(t, p.SolveBare(t, s.backend))
+	}
 }
 
 func (s suite) warmStarts(t *testing.T) {

@@ -7,7 +7,7 @@ import (
 	"testing"
 
 	"github.com/wordeq/wordeq/cpu"
-	"github.com/wordeq/wordeq/dictionary"
+	"github.com/wordeq/wordeq/internal/dictionary"
 	"github.com/wordeq/wordeq/internal/simd"
 	"github.com/wordeq/wordeq/lasso"
 	"github.com/wordeq/wordeq/matrix"
