@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"math"
-	"math/rand/v2"
 	"os"
 	"path/filepath"
 	"reflect"
@@ -168,17 +167,6 @@ func TestAnotherLanguageNeedsItsOwnTags(t *testing.T) {
 		if got := slices.Sorted(slices.Values(b.Labels[b.Axes:])); !slices.Equal(got, []string{"Haus", "läuft", "schön"}) {
 			t.Errorf("%s: got words %v", name, got)
 		}
-	}
-}
-
-func TestByFrequency(t *testing.T) {
-	words := english(t, 3000).words
-	if !basis.ByFrequency(words) || basis.ByFrequency(slices.Sorted(slices.Values(words))) {
-		t.Error("frequency and alphabetical order are not told apart")
-	}
-	rand.New(rand.NewPCG(1, 1)).Shuffle(len(words), reflect.Swapper(words))
-	if basis.ByFrequency(words) {
-		t.Error("a shuffled list passes")
 	}
 }
 

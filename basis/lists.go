@@ -126,8 +126,8 @@ type entryOfList struct {
 	number float64
 }
 
-// countOrRank tells what the numbers of a list are by the order that they put its words in.
-// Counting numbers, 1 to n, are no true counts, so for those it may return "".
+// countOrRank tells what the numbers of a list are by the order that they put its words in, and by
+// whether they are counting numbers, 1 to n. It returns "" if they could be either.
 func countOrRank(entries []entryOfList, counting bool) string {
 	rising := func(a, b entryOfList) int { return cmp.Compare(a.number, b.number) }
 	falling := func(a, b entryOfList) int { return rising(b, a) }
@@ -139,11 +139,11 @@ func countOrRank(entries []entryOfList, counting bool) string {
 		return ByFrequency(words)
 	}
 	switch {
-	case ordersWords(falling):
+	case ordersWords(falling) || slices.IsSortedFunc(entries, falling) && !ordersWords(rising):
 		return "count"
-	case ordersWords(rising) || counting && slices.IsSortedFunc(entries, rising):
+	case counting && (slices.IsSortedFunc(entries, rising) || ordersWords(rising)):
 		return "rank"
-	case counting && !slices.IsSortedFunc(entries, falling):
+	case counting || ordersWords(rising):
 		return ""
 	}
 	return "count"

@@ -23,7 +23,7 @@ func listFile(t *testing.T, text string) string {
 func TestUnheadedRanksAreKnownByTheirWords(t *testing.T) {
 	words := english(t, 2000).words
 	for name, number := range map[string]func(i int) int{
-		"ranks": func(i int) int { return i + 1 }, "with gaps and ties": func(i int) int { return 5 + i/2*7 },
+		"ranks": func(i int) int { return i + 1 }, "gaps and ties": func(i int) int { return 5 + i/2*7 },
 		"counts": func(i int) int { return 100_000 / (i + 1) }, "made-up counts": func(i int) int { return len(words) - i },
 	} {
 		var lines []string
@@ -31,7 +31,14 @@ func TestUnheadedRanksAreKnownByTheirWords(t *testing.T) {
 			lines = append(lines, fmt.Sprint(word, "\t", number(i)))
 		}
 		slices.Sort(lines)
-		f, err := basis.ReadFrequencies(t.Context(), listFile(t, strings.Join(lines, "\n")))
+		path := listFile(t, strings.Join(lines, "\n"))
+		f, err := basis.ReadFrequencies(t.Context(), path)
+		if name == "gaps and ties" {
+			if err == nil || !strings.Contains(err.Error(), "or rank=2") {
+				t.Errorf("%s: got %v", name, err)
+			}
+			f, err = basis.ReadFrequencies(t.Context(), path, "rank=2")
+		}
 		if err != nil || len(f) != len(words) || f["the"] <= f[words[1999]] {
 			t.Errorf("%s: got %v for the, and %v", name, f["the"], err)
 		}

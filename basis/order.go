@@ -5,33 +5,90 @@ import (
 	"math"
 	"slices"
 	"strings"
+	"unicode"
 	"unicode/utf8"
 
+	"golang.org/x/text/unicode/norm"
 	"gonum.org/v1/gonum/stat"
+
+	"github.com/wordeq/wordeq/internal/simd"
+)
+
+const (
+	// OrderSample is how many of a list's first words ByFrequency looks at.
+	OrderSample = 30_000
+	// In lists by frequency, the log of a word's place correlates with the log of its English rank
+	// by 0.2 or more, and with its length by 0.1 or more. Far weaker trends are accidents.
+	leastRankTrend, leastLengthTrend = 0.15, 0.05
+	// By chance half of all pairs rise, and at most half have one length.
+	sortedShare = 0.8
 )
 
 // ByFrequency reports whether words seem to be listed most frequent first. In such a list
 // their English ranks rise along it, and in any language so do their lengths.
 func ByFrequency(words []string) bool {
-	rising := 0
-	for i := 1; i < len(words); i++ {
-		if words[i-1] < words[i] || strings.ToLower(words[i-1]) < strings.ToLower(words[i]) {
-			rising++
-		}
-	}
-	// Either comparison holds for half of the neighbours by chance, and both for all when sorted.
-	if share := float64(rising) / float64(len(words)); share > 0.9 || share < 0.1 {
+	// Special tokens, signs and single letters often come first, whatever the order of the rest.
+	words = slices.DeleteFunc(slices.Clone(words[:min(len(words), OrderSample)]), func(word string) bool { return !isWord(word) || len(word) < 2 })
+	if isAlphabetical(words) || isByLength(words) {
 		return false
 	}
-	table := english().lookup(words)
+	table, ranked := english().lookup(words), 0
 	places, lengths, ranks := make([]float64, len(words)), make([]float64, len(words)), make([]float64, len(words))
 	for i, word := range words {
-		places[i], lengths[i] = math.Log(float64(i+1)), float64(utf8.RuneCountInString(word))
-		ranks[i] = math.Log(float64(cmp.Or(int(table[word].rank), len(english().tags)+1)))
+		rank := int(table[word].rank)
+		places[i] = math.Log(float64(i + 1))
+		lengths[i] = float64(utf8.RuneCountInString(word))
+		ranks[i] = math.Log(float64(cmp.Or(rank, len(english().tags)+1)))
+		ranked += min(rank, 1)
 	}
-	// A shuffled list passes four standard errors once in 30,000 tries.
-	chance := 4 / math.Sqrt(float64(len(words)))
-	return stat.Correlation(places, ranks, nil) > chance || stat.Correlation(places, lengths, nil) > chance
+	rises := func(values []float64, from int, least float64) bool {
+		chance := 4 / math.Sqrt(float64(len(words)-from)) // a shuffled list passes that once in 30,000 tries
+		return stat.Correlation(places[from:], values[from:], nil) > max(chance, least)
+	}
+	if 2*ranked <= len(words) {
+		return rises(lengths, 0, leastLengthTrend)
+	}
+	// Stop words may stand before any order, so the trend must go on after them.
+	return rises(ranks, len(words)/10, leastRankTrend) || rises(lengths, len(words)/10, leastRankTrend)
+}
+
+// isAlphabetical knows the order of bytes or of a dictionary, forwards or backwards, whole or in
+// long blocks. Any locale's agrees with one of those for most pairs. Words with equal counts may be
+// sorted in a list by frequency too, so it compares words that lie far apart, and not the rarest.
+func isAlphabetical(words []string) bool {
+	const samples = 500
+	from, to, apart := len(words)/8, 3*len(words)/8, len(words)/50+1
+	for _, key := range []func(string) string{strings.Clone, bareLetters} {
+		var rising, falling float64
+		for i := from; i < to; i += len(words)/(4*samples) + 1 {
+			a, b := key(words[i]), key(words[i+apart])
+			rising += one(a < b)
+			falling += one(a > b)
+		}
+		if max(rising, falling) > sortedShare*(rising+falling) {
+			return true
+		}
+	}
+	return false
+}
+
+// bareLetters drops case, accents and punctuation, as a dictionary does at first.
+func bareLetters(word string) string {
+	return strings.Map(func(r rune) rune {
+		if !unicode.IsLetter(r) {
+			return -1
+		}
+		return unicode.ToLower(r)
+	}, norm.NFD.String(word))
+}
+
+func isByLength(words []string) bool {
+	var sameBytes, sameRunes float64
+	for i := 1; i < len(words); i++ {
+		sameBytes += one(len(words[i]) == len(words[i-1]))
+		sameRunes += one(utf8.RuneCountInString(words[i]) == utf8.RuneCountInString(words[i-1]))
+	}
+	return max(sameBytes, sameRunes) > sortedShare*float64(len(words))
 }
 
 // Frequencies says how frequent words are, in any unit. It lacks the rarest.
@@ -49,6 +106,29 @@ func (f Frequencies) Sort(order []int32, words []string) (known int) {
 	}
 	slices.SortStableFunc(order, func(i, j int32) int { return cmp.Compare(counts[j], counts[i]) })
 	return known
+}
+
+// Rank returns the positions of words from the most frequent down, or nil if that is their order
+// already. English goes by the built-in ranks. Words with none follow, those with fewer capitals
+// and then the shorter first, so the result does not depend on the order that they came in.
+func Rank(words []string) []int32 {
+	if ByFrequency(words) {
+		return nil
+	}
+	order, capitals := simd.Sequence(len(words)), make([]int, len(words))
+	for i, word := range words {
+		for _, r := range word {
+			capitals[i] += int(one(unicode.IsUpper(r)))
+		}
+	}
+	slices.SortStableFunc(order, func(i, j int32) int {
+		if c := cmp.Or(capitals[i]-capitals[j], len(words[i])-len(words[j])); c != 0 {
+			return c
+		}
+		return strings.Compare(words[i], words[j])
+	})
+	EnglishFrequencies(words).Sort(order, words)
+	return order
 }
 
 // EnglishFrequencies returns those of the built-in table, or nil if the words, which may be in any

@@ -71,7 +71,7 @@ func (s *Space) features(b matrix.Sparse) features {
 	parallel.Chunks(b.Rows(), chunkTexts, func(from, to int) {
 		for i := from; i < to; i++ {
 			words, weights := b.Row(i)
-			combine(pooled.Row(i), vectors, words, weights)
+			simd.Combine(pooled.Row(i), vectors.Data, words, weights)
 		}
 	})
 	return features{texts: denseRows(pooled)}

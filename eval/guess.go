@@ -44,25 +44,25 @@ type Guesses struct {
 // clues are the five heaviest word terms that lack the word's stem. The judge adds up its own
 // centred unit vectors for them, and ranks the other stems by their nearest spelling.
 func Guess(ctx context.Context, m *model.Model, judge *Space) (Guesses, error) {
-	rows := Sparse(m).frequent(guessWords)
-	words, score := make([]string, len(rows)), Guesses{}
-	for i, row := range rows {
-		columns, _ := m.Codes.Row(int(row))
-		words[i] = m.Words[row]
-		score.Terms += float64(len(columns)) / float64(len(rows))
+	codes, score := Sparse(m).Restrict(guessWords), Guesses{}
+	for i := range codes.words {
+		columns, _ := codes.row(i)
+		score.Terms += float64(len(columns))
 		if len(m.Error) > 0 { // a forest has none
-			score.Error += float64(m.Error[row]) / float64(len(rows))
+			score.Error += float64(m.Error[codes.rows[i]])
 		}
 	}
-	g := newGuesser(judge, words, m.Labels, m.Meta.Axes)
-	asked := g.asked(words)
+	score.Terms /= float64(len(codes.words))
+	score.Error /= float64(len(codes.words))
+	g := newGuesser(judge, codes.words, m.Labels, m.Meta.Axes)
+	asked := g.asked(codes.words)
 	if len(asked) == 0 {
 		return score, errors.New("there is no word to guess: past the model's first 500, the judge must know one of three letters or more")
 	}
 	outcomes := make([]outcome, len(asked))
 	parallel.Chunks(len(asked), 8*simd.TileRows, func(from, to int) {
 		if ctx.Err() == nil {
-			g.play(outcomes[from:to], asked[from:to], func(word int) ([]int32, []float32) { return m.Codes.Row(int(rows[word])) })
+			g.play(outcomes[from:to], asked[from:to], codes.row)
 		}
 	})
 	var first, topTen, related, terms int
@@ -77,7 +77,7 @@ func Guess(ctx context.Context, m *model.Model, judge *Space) (Guesses, error) {
 	}
 	score.Asked = len(asked)
 	score.First, score.TopTen, score.Related = *share(first, len(asked)), *share(topTen, len(asked)), *share(related, terms)
-	score.FormPrecision, score.FormRecall = scoreForms(m, rows, words)
+	score.FormPrecision, score.FormRecall = scoreForms(codes)
 	return score, ctx.Err()
 }
 
@@ -230,24 +230,24 @@ func (g *guesser) rank(stem string, clues []clue, scores []float32) int {
 
 // scoreForms returns the share of the words marked with a form that have its ending, and the
 // share of the regular forms, such as cats beside cat, that are marked.
-func scoreForms(m *model.Model, rows []int32, words []string) (precision, recall *float64) {
-	codes, vocabulary := Sparse(m), make(map[string]bool, len(words))
-	for _, word := range words {
+func scoreForms(codes *Space) (precision, recall *float64) {
+	vocabulary := make(map[string]bool, len(codes.words))
+	for _, word := range codes.words {
 		vocabulary[word] = true
 	}
 	var marked, markedRightly, regular, regularMarked int
 	for label, ending := range map[string]string{"PLURAL-NOUN": "s", "PARTICIPLE": "ing"} {
-		column := slices.Index(m.Labels, label)
+		column := slices.Index(codes.labels, label)
 		if column < 0 {
 			return nil, nil
 		}
-		for i, word := range words {
+		for i, word := range codes.words {
 			if !isLetters(word) {
 				continue
 			}
 			base, hasEnding := strings.CutSuffix(word, ending)
 			isRegular := hasEnding && vocabulary[base] && word == strings.ToLower(word)
-			isMarked := codes.at(int(rows[i]), int32(column)) > 0
+			isMarked := codes.at(i, int32(column)) > 0
 			marked += one(isMarked)
 			markedRightly += one(isMarked && hasEnding)
 			regular += one(isRegular)

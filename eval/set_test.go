@@ -110,7 +110,7 @@ func TestAnInterruptedScoreIsAnError(t *testing.T) {
 
 func TestCentreAndRebuilt(t *testing.T) {
 	vectors := matrix.Dense{Rows: 4, Cols: 2, Data: []float32{1, 1, 0, 0, 3, 1, 2, 5}}
-	if Centre(vectors, 3); !slices.Equal(vectors.Data, []float32{-1, 0, 0, 0, 1, 0, 0, 1}) {
+	if _, err := Centred(strings.Fields("o p q r"), vectors, 3, nil); err != nil || !slices.Equal(vectors.Data, []float32{-1, 0, 0, 0, 1, 0, 0, 1}) {
 		t.Errorf("centred to %v", vectors.Data)
 	}
 	m := &model.Model{Words: []string{"a"}, Atoms: matrix.Dense{Rows: 2, Cols: 2, Data: []float32{1, 2, 3, 4}}}

@@ -1,76 +1,135 @@
 // Package eval measures what word vectors are good for: analogies, similarity, classifying
-// texts, and word intrusion. Words are matched whatever their letter case, as gensim does it.
+// texts, word intrusion and guessing. Words are matched whatever their letter case, as gensim does it.
 package eval
 
 import (
-	"errors"
+	"fmt"
 	"slices"
 	"strconv"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"unicode/utf8"
 
+	"golang.org/x/text/cases"
 	"golang.org/x/text/encoding/charmap"
+	"golang.org/x/text/unicode/norm"
 
+	"github.com/wordeq/wordeq/basis"
 	"github.com/wordeq/wordeq/internal/simd"
 	"github.com/wordeq/wordeq/matrix"
 	"github.com/wordeq/wordeq/model"
 )
 
-// Space is words with a vector each, the most frequent first. It shares the memory of what it
-// is made from, never changes it, and is safe for concurrent use.
+// A list shorter than this cannot show its order, and keeps it.
+const fewestToReorder = 1000
+
+// Space is words with a vector each, the most frequent first: words that come in another order are
+// put in that of [basis.Rank]. It shares the memory of what it is made from, and is safe for concurrent use.
 type Space struct {
 	words  []string
 	labels []string // one a column
 	axes   int
-	// row returns the nonzeros of a word, by rising column. A dense row has them all.
-	row func(i int) (columns []int32, values []float32)
-	// first finds the first word of each folded spelling.
-	first func() map[string]int32
+	rows   []int32 // each word's row in the source
+	source func(row int) (columns []int32, values []float32)
+	// first finds the most frequent word of each folded spelling.
+	first     func() map[string]int32
+	reordered bool
 }
 
-func newSpace(words, labels []string, axes int, row func(int) ([]int32, []float32)) *Space {
-	return &Space{words, labels, axes, row, sync.OnceValue(func() map[string]int32 {
-		first := make(map[string]int32, len(words))
-		for i, word := range slices.Backward(words) {
-			first[fold(word)] = int32(i)
+func newSpace(words, labels []string, axes int, source func(int) ([]int32, []float32)) *Space {
+	s := &Space{words: words, labels: labels, axes: axes, rows: simd.Sequence(len(words)), source: source}
+	if len(words) < fewestToReorder {
+		return s.Restrict(len(words))
+	}
+	if order := basis.Rank(words); order != nil {
+		s.words, s.rows, s.reordered = make([]string, len(words)), order, true
+		for i, row := range order {
+			s.words[i] = words[row]
+		}
+	}
+	return s.Restrict(len(words))
+}
+
+// Restrict returns the space of the n most frequent words, or of all if there are fewer.
+func (s *Space) Restrict(n int) *Space {
+	r := *s
+	r.words = s.words[:min(n, len(s.words))]
+	r.first = sync.OnceValue(func() map[string]int32 {
+		order := simd.Sequence(len(r.words))
+		if len(r.rows) < fewestToReorder {
+			if ranked := basis.Rank(r.words); ranked != nil {
+				order = ranked
+			}
+		}
+		first := make(map[string]int32, len(order))
+		for _, i := range slices.Backward(order) {
+			first[fold(r.words[i])] = i
 		}
 		return first
-	})}
+	})
+	return &r
 }
+
+// Reordered reports whether the words did not come in order of frequency.
+func (s *Space) Reordered() bool { return s.reordered }
+
+// row returns the nonzeros of a word, by rising column. A dense row has them all.
+func (s *Space) row(i int) (columns []int32, values []float32) { return s.source(int(s.rows[i])) }
 
 // Dense returns the space of vectors with a row for each word. Its columns are named #0, #1 and so on.
 func Dense(words []string, vectors matrix.Dense) *Space {
-	all, labels := simd.Sequence(vectors.Cols), make([]string, vectors.Cols)
+	all := simd.Sequence(vectors.Cols)
+	return newSpace(words, numbered(vectors.Cols), 0, func(row int) ([]int32, []float32) { return all, vectors.Row(row) })
+}
+
+func numbered(columns int) []string {
+	labels := make([]string, columns)
 	for j := range labels {
 		labels[j] = "#" + strconv.Itoa(j)
 	}
-	return newSpace(words, labels, 0, func(i int) ([]int32, []float32) { return all, vectors.Row(i) })
+	return labels
 }
 
 // Sparse returns the space of a model's codes.
 func Sparse(m *model.Model) *Space { return newSpace(m.Words, m.Labels, m.Meta.Axes, m.Codes.Row) }
 
-// Rebuilt returns the space of the vectors that a model's codes rebuild.
+// Rebuilt returns the space of the vectors that a model's codes rebuild, each on first use.
 func Rebuilt(m *model.Model) (*Space, error) {
 	if m.IsForest() {
-		return nil, errors.New("a forest has no atoms, so it has no rebuilt space")
+		return nil, fmt.Errorf("%w, so it has no rebuilt space", model.ErrNoAtoms)
 	}
-	atoms := simd.PadRows(m.Atoms.Data, m.Atoms.Cols)
-	vectors, sum := matrix.NewDense(len(m.Words), atoms.Width), make([]float32, atoms.Stride)
-	for i := range m.Words {
-		columns, weights := m.Codes.Row(i)
-		combine(sum, atoms, columns, weights)
-		copy(vectors.Row(i), sum)
-	}
-	return Dense(m.Words, vectors), nil
+	all, vectors := simd.Sequence(m.Atoms.Cols), make([]atomic.Pointer[[]float32], len(m.Words))
+	return newSpace(m.Words, numbered(len(all)), 0, func(row int) ([]int32, []float32) {
+		if vectors[row].Load() == nil {
+			vector := make([]float32, len(all))
+			columns, weights := m.Codes.Row(row)
+			m.Rebuild(vector, columns, weights)
+			vectors[row].Store(&vector)
+		}
+		return all, *vectors[row].Load()
+	}), nil
 }
 
-// combine sets a padded vector to Σ weights[i]·(row index[i]).
-func combine(dst []float32, rows simd.Rows[float32], index []int32, weights []float32) {
-	clear(dst)
-	simd.Subtract(dst, dst, rows, index, weights)
-	negate(dst)
+// Centred is Dense for raw vectors, which it prepares in place as the encoder does: it subtracts
+// the mean of the top most frequent, and scales each to unit length. A zero vector stays zero.
+// notice is told of any outliers, which are no part of the mean.
+func Centred(words []string, vectors matrix.Dense, top int, notice func(string)) (*Space, error) {
+	s := Dense(words, vectors)
+	raw := make([][]float32, min(top, len(words)))
+	for i := range raw {
+		_, raw[i] = s.row(i)
+	}
+	b, _, err := basis.Bare(s.words[:len(raw)], raw, notice)
+	if err != nil {
+		return nil, err
+	}
+	for row := range vectors.Rows {
+		if v := vectors.Row(row); simd.Norm(v) > 0 {
+			simd.Centre(v, v, b.Mean)
+		}
+	}
+	return s, nil
 }
 
 func negate(v []float32) {
@@ -78,36 +137,6 @@ func negate(v []float32) {
 		v[k] = -v[k]
 	}
 }
-
-// Centre prepares raw vectors in place as the encoder does: it subtracts the mean of the first
-// top, and scales each to unit length. A zero vector stays zero, and is no part of the mean.
-func Centre(vectors matrix.Dense, top int) {
-	sum, count := make([]float64, vectors.Cols), 0.0
-	for i := range min(top, vectors.Rows) {
-		if simd.Norm(vectors.Row(i)) > 0 {
-			count++
-			for k, x := range vectors.Row(i) {
-				sum[k] += float64(x)
-			}
-		}
-	}
-	for i := range vectors.Rows {
-		if v := vectors.Row(i); simd.Norm(v) > 0 {
-			for k := range v {
-				v[k] -= float32(sum[k] / max(count, 1))
-			}
-			simd.Normalize(v)
-		}
-	}
-}
-
-// Restrict returns the space of the first n words, or of all if there are fewer.
-func (s *Space) Restrict(n int) *Space {
-	return newSpace(s.words[:min(n, len(s.words))], s.labels, s.axes, s.row)
-}
-
-// frequent returns the rows of the n most frequent words.
-func (s *Space) frequent(n int) []int32 { return simd.Sequence(min(n, len(s.words))) }
 
 // expand writes a row into a vector of zeros.
 func (s *Space) expand(vector []float32, row int) {
@@ -174,7 +203,15 @@ func inverseLength(v []float32) float64 {
 	return 0
 }
 
-func fold(word string) string { return strings.ToUpper(asUTF8(word)) }
+// fold gives all spellings of a word one form, in capitals: STRASSE for Straße, and one É for both ways to encode it.
+func fold(word string) string {
+	for i := range len(word) {
+		if word[i] >= utf8.RuneSelf {
+			return norm.NFC.String(strings.ToUpper(cases.Fold().String(norm.NFD.String(asUTF8(word)))))
+		}
+	}
+	return strings.ToUpper(word)
+}
 
 // asUTF8 reads other bytes as Windows-1252, which holds the Latin-1 of TREC and of older word lists.
 func asUTF8(text string) string {

@@ -22,8 +22,8 @@ func (s *Space) tokens(dst []int32, text string) (rows []int32, unknown int) {
 		}
 		return ok
 	}
-	for rest := range strings.FieldsSeq(tidy.Replace(fold(text))) {
-		if take(rest) {
+	for rest := range strings.FieldsSeq(tidy.Replace(strings.ToUpper(asUTF8(text)))) {
+		if rest = fold(rest); take(rest) {
 			continue
 		}
 		for rest != "" {

@@ -84,9 +84,9 @@ func Count(ctx context.Context, path string, how model.Counting, o Observer) (*C
 		return nil, fmt.Errorf("%s: %w", file.Name, err)
 	}
 	counts := &Counts{Counting: how, Tokens: c.tokens}
-	var fates []fate
-	counts.Words, fates = c.vocabulary()
-	counts.Pairs, err = c.countPairs(ctx, fates, len(counts.Words))
+	var mappings []mapping
+	counts.Words, mappings = c.vocabulary()
+	counts.Pairs, err = c.countPairs(ctx, mappings, len(counts.Words))
 	runtime.GC() // else garbage could grow to twice the counts before the collector next ran
 	return counts, err
 }
@@ -144,14 +144,14 @@ func (c *corpus) add(piece *tokenised) error {
 // In a small corpus every word is over the subsampling share, but one seen only so often has no tokens to spare.
 const leastThinned = 100
 
-// fate is what becomes of a word's tokens.
-type fate struct {
+// mapping says which row a word's tokens count for, and how many of them are kept.
+type mapping struct {
 	row  int32
 	keep uint32 // the chance of each to stay, out of 2³² − 1
 }
 
-// vocabulary returns the words that get a row, the most frequent first, and each word's fate.
-func (c *corpus) vocabulary() (words []string, fates []fate) {
+// vocabulary returns the words that get a row, the most frequent first, and each word's mapping.
+func (c *corpus) vocabulary() (words []string, mappings []mapping) {
 	rare := c.id([]byte(Rare))
 	c.seen = append(c.seen, 0)[:len(c.words)]
 	var kept []int32
@@ -165,7 +165,7 @@ func (c *corpus) vocabulary() (words []string, fates []fate) {
 	}
 	slices.SortFunc(kept, frequentFirst)
 	if len(kept) > c.MaxWords {
-		c.Notice(fmt.Sprintf("--max-words keeps the %d most frequent of %d words", c.MaxWords, len(kept)))
+		c.Notice(fmt.Sprintf("of %d words the %d most frequent are kept, and the rest become %s", len(kept), c.MaxWords, Rare))
 		kept = kept[:c.MaxWords]
 	}
 	c.seen[rare] = c.tokens
@@ -176,15 +176,15 @@ func (c *corpus) vocabulary() (words []string, fates []fate) {
 		kept = append(kept, rare)
 		slices.SortFunc(kept, frequentFirst)
 	}
-	fateOf := func(id int32, row int) fate {
+	mappingOf := func(id int32, row int) mapping {
 		chance := math.Sqrt(max(cmp.Or(c.Subsample, 1)*float64(c.tokens), leastThinned) / float64(max(c.seen[id], 1)))
-		return fate{int32(row), uint32(min(chance, 1) * math.MaxUint32)}
+		return mapping{int32(row), uint32(min(chance, 1) * math.MaxUint32)}
 	}
-	fates = slices.Repeat([]fate{fateOf(rare, slices.Index(kept, rare))}, len(c.words))
+	mappings = slices.Repeat([]mapping{mappingOf(rare, slices.Index(kept, rare))}, len(c.words))
 	for row, id := range kept {
-		words, fates[id] = append(words, c.words[id]), fateOf(id, row)
+		words, mappings[id] = append(words, c.words[id]), mappingOf(id, row)
 	}
-	return words, fates
+	return words, mappings
 }
 
 // replay gives emit the tokens in order, a run at a time, with the share of them that has passed.

@@ -47,11 +47,12 @@ func mustCount(t testing.TB, text string, how model.Counting) *Counts {
 
 func TestTokens(t *testing.T) {
 	for text, want := range map[string]string{
-		"The cat's (big) hat-stand.":    "the cat s big hat stand",
-		"1,000.5 in 1984, 3rd B52 7.":   "#number# in #number# 3rd b52 #number#",
-		"ÉTÉ\u00a0Москва हिन्दी—x":      "été москва हिन्दी x",
-		"\x93caf\xe9\x94 \xc9t\xe9\xff": "café étéÿ",
-		strings.Repeat("a", 101) + " b": "#rare# b",
+		"The cat's (big) hat-stand.":                         "the cat s big hat stand",
+		"1,000.5 in 1984, 3rd B52 7.":                        "#number# in #number# 3rd b52 #number#",
+		"ÉTÉ\u00a0Москва हिन्दी—x":                           "été москва हिन्दी x",
+		"\x93caf\xe9\x94 \xc9t\xe9\xff":                      "café étéÿ",
+		"cafe\u0301 CAFE\u0301 caf\u00e9 \u1112\u1161\u11ab": "caf\u00e9 caf\u00e9 caf\u00e9 \ud55c",
+		strings.Repeat("a", 101) + " b":                      "#rare# b",
 	} {
 		piece, err := tokenise([]byte(text), false)
 		must(t, err)

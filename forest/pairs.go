@@ -28,7 +28,7 @@ type pairCounter struct {
 	tallies sync.Pool
 }
 
-func (c *corpus) countPairs(ctx context.Context, fates []fate, words int) (matrix.Sparse, error) {
+func (c *corpus) countPairs(ctx context.Context, mappings []mapping, words int) (matrix.Sparse, error) {
 	p := &pairCounter{words: words, bands: make([]matrix.Sparse, (words+bandRows-1)/bandRows)}
 	p.tallies.New = func() any { return &tally{make([]float64, words), make([]uint64, (words+63)/64)} }
 	for nearness := c.Window; nearness > 0; nearness-- {
@@ -47,7 +47,7 @@ func (c *corpus) countPairs(ctx context.Context, fates []fate, words int) (matri
 		for _, token := range tokens {
 			if token == lineEnd {
 				block = append(block, lineEnd)
-			} else if f := fates[token]; uint32(rng.Uint64()) <= f.keep {
+			} else if f := mappings[token]; uint32(rng.Uint64()) <= f.keep {
 				block = append(block, f.row)
 			}
 			if len(block) >= 2*c.Window+min(max(leastBlock, p.pairs/2), mostBlock) {

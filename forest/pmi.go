@@ -9,8 +9,8 @@ import (
 	"github.com/wordeq/wordeq/matrix"
 )
 
-// DefaultSmoothing keeps rare contexts from having the highest PMI with everything. The paper's is 1.
-const DefaultSmoothing = 0.75
+// defaultSmoothing keeps rare contexts from having the highest PMI with everything. The paper's is 1.
+const defaultSmoothing = 0.75
 
 // PMI returns max(ln P(c|w)/P(c), 0) for each word w, a row, and context c, a column.
 // P(c) is in proportion to the context's count raised to the power smoothing.

@@ -9,8 +9,8 @@ import (
 // MaxNodes is the most that a forest may have. A round's cost grows with their square.
 const MaxNodes = 4096
 
-// DefaultBranching is the paper's tree of 13 nodes: a root, 4 children, and 2 leaves under each.
-var DefaultBranching = []int{4, 2}
+// defaultBranching is the paper's tree of 13 nodes: a root, 4 children, and 2 leaves under each.
+var defaultBranching = []int{4, 2}
 
 // Shape returns so many equal trees, numbered depth first. A node at depth d has branching[d] children.
 func Shape(trees int, branching []int) (lasso.Forest, error) {

@@ -9,6 +9,7 @@ import (
 	"unicode/utf8"
 
 	"golang.org/x/text/encoding/charmap"
+	"golang.org/x/text/unicode/norm"
 )
 
 const (
@@ -67,6 +68,7 @@ type tokenised struct {
 
 // tokenise splits text into runs of letters and digits. A number may hold points and commas.
 func tokenise(text []byte, cased bool) (*tokenised, error) {
+	text = norm.NFC.Bytes(text) // é is one letter, however it was typed
 	t := &tokenised{lexicon: lexicon{ids: make(map[string]int32, len(text)/100)}, tokens: make([]int32, 0, len(text)/5)}
 	var word []byte
 	hasLetter, controls := false, 0

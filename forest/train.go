@@ -40,8 +40,8 @@ type Settings struct {
 
 // DefaultSettings returns those of a method, for 4 trees of 13 nodes.
 func DefaultSettings(method string) Settings {
-	f, _ := Shape(4, DefaultBranching)
-	return Settings{model.Training{Method: method, Rounds: DefaultRounds[method], Seed: 1}, f, 0.1, DefaultSmoothing, 0.75}
+	f, _ := Shape(4, defaultBranching)
+	return Settings{model.Training{Method: method, Rounds: DefaultRounds[method], Seed: 1}, f, 0.1, defaultSmoothing, 0.75}
 }
 
 // Check returns an error if no forest can have these settings.
@@ -88,6 +88,12 @@ type trainer interface {
 	advance(ctx context.Context, s *state, round int) (objective float64, err error)
 }
 
+// The errors of Train that other settings can mend.
+var (
+	ErrTooSmall   = errors.New("the corpus is too small")
+	ErrEmptyCodes = errors.New("every code is empty")
+)
+
 // Train minimises ‖X − AD‖² + α Σ Ω(a) for the PMI matrix X. The model holds the codes A, a row a
 // word, and comes with each round's objective. The same settings give the same model on any number of cores.
 func Train(ctx context.Context, counts *Counts, settings Settings, o Options) (*model.Model, []float64, error) {
@@ -98,8 +104,8 @@ func Train(ctx context.Context, counts *Counts, settings Settings, o Options) (*
 		return nil, nil, errors.New("the batch method needs a Backend, such as cpu.Backend{}")
 	}
 	if len(counts.Words) <= len(settings.Forest) {
-		return nil, nil, fmt.Errorf("the corpus is too small: %d dimensions need more words than that, and its %d tokens give %d at --min-count %d",
-			len(settings.Forest), counts.Tokens, len(counts.Words), counts.MinCount)
+		return nil, nil, fmt.Errorf("%w: %d dimensions need more words than that, and its %d tokens give %d at a least count of %d",
+			ErrTooSmall, len(settings.Forest), counts.Tokens, len(counts.Words), counts.MinCount)
 	}
 	o.Observer = o.complete()
 	o.Progress("train", 0)
@@ -117,7 +123,7 @@ func Train(ctx context.Context, counts *Counts, settings Settings, o Options) (*
 		return nil, nil, err
 	}
 	if m.Codes = settings.finish(s.codes); len(m.Codes.Data) == 0 {
-		return nil, nil, fmt.Errorf("at α = %g every code is empty; try a smaller --alpha", settings.Alpha)
+		return nil, nil, fmt.Errorf("at α = %g %w", settings.Alpha, ErrEmptyCodes)
 	}
 	return m, s.Objectives, nil
 }

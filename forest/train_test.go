@@ -52,7 +52,7 @@ func mustTrain(t testing.TB, counts *Counts, s Settings, o Options) (*model.Mode
 }
 
 func TestThePapersTree(t *testing.T) {
-	f, err := Shape(2, DefaultBranching)
+	f, err := Shape(2, defaultBranching)
 	if must(t, err); !slices.Equal(f[:16], lasso.Forest{-1, 0, 1, 1, 0, 4, 4, 0, 7, 7, 0, 10, 10, -1, 13, 14}) || len(f) != 26 || labels(f)[19] != "tree2.2.2" {
 		t.Errorf("got %v, named %v", f, labels(f))
 	}
@@ -98,7 +98,7 @@ func TestTopicsAreFoundAndNoNodeHasAZeroParent(t *testing.T) {
 // With next to no penalty, the least objective is the sum of the other squared singular values.
 func TestTheObjectiveNearsEckartAndYoungs(t *testing.T) {
 	counts := topics(t)
-	x := linear.Expand(PMI(counts.Pairs, DefaultSmoothing))
+	x := linear.Expand(PMI(counts.Pairs, defaultSmoothing))
 	wide := mat.NewDense(x.Rows, x.Cols, nil)
 	wide.Apply(func(i, j int, _ float64) float64 { return float64(x.Row(i)[j]) }, wide)
 	var svd mat.SVD

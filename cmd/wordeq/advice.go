@@ -3,6 +3,8 @@ package main
 import (
 	"errors"
 	"slices"
+
+	"github.com/wordeq/wordeq/forest"
 )
 
 // A remedy returns what to do about an error, or "" if it is not of the remedy's kind.
@@ -11,6 +13,8 @@ type remedy func(err error) string
 // The library's errors name no flag, so their advice is here.
 var remedies = []remedy{
 	onType(ambiguityAdvice),
+	onError(forest.ErrTooSmall, "lower --min-count, or --trees and --branching"),
+	onError(forest.ErrEmptyCodes, "try a smaller --alpha"),
 }
 
 // onError is the remedy for a sentinel.

@@ -2,9 +2,11 @@ package main
 
 import (
 	"encoding/json"
+	"errors"
 	"fmt"
 	"os"
 	"sync"
+	"syscall"
 	"time"
 
 	"github.com/schollz/progressbar/v3"
@@ -92,14 +94,22 @@ func (ui *console) result(value any, lines ...string) error {
 		encoder := json.NewEncoder(os.Stdout)
 		encoder.SetIndent("", "  ")
 		encoder.SetEscapeHTML(false)
-		return encoder.Encode(value)
+		return unlessUnread(encoder.Encode(value))
 	}
 	for _, line := range lines {
 		if _, err := fmt.Println(model.Printable(line)); err != nil {
-			return err
+			return unlessUnread(err)
 		}
 	}
 	return nil
+}
+
+// unlessUnread drops the error of writing to a reader that has had enough, as head does.
+func unlessUnread(err error) error {
+	if errors.Is(err, syscall.EPIPE) {
+		return nil
+	}
+	return err
 }
 
 // save runs the last stage of a job, and completes its times.

@@ -12,6 +12,7 @@ import (
 	"github.com/urfave/cli/v2"
 
 	"github.com/wordeq/wordeq"
+	"github.com/wordeq/wordeq/basis"
 	"github.com/wordeq/wordeq/eval"
 	"github.com/wordeq/wordeq/matrix"
 	"github.com/wordeq/wordeq/model"
@@ -54,11 +55,11 @@ func spaceFlags() []cli.Flag {
 	return slices.Concat([]cli.Flag{
 		choiceFlag("space", model.Spaces),
 		switchFlag("centre", "centre vectors and scale them to unit length, as encode does"),
-		&cli.IntFlag{Name: "restrict", Usage: "use only the first `N` words, so that spaces compare on one vocabulary", DefaultText: "all", Action: upTo("restrict", many)},
+		&cli.IntFlag{Name: "restrict", Usage: "use only the `N` most frequent words, so that spaces compare on one vocabulary", DefaultText: "all", Action: upTo("restrict", many)},
 	}, inputFlags(), []cli.Flag{threadsFlag()})
 }
 
-func rebuilt(c *cli.Context) bool { return c.String("space") == model.Spaces[wordeq.Rebuilt] }
+func rebuilt(c *cli.Context) bool { return c.String("space") == model.Rebuilt.String() }
 
 func modelSpace(c *cli.Context, m *model.Model) (*eval.Space, error) {
 	if rebuilt(c) {
@@ -69,48 +70,56 @@ func modelSpace(c *cli.Context, m *model.Model) (*eval.Space, error) {
 
 // openSpace opens a model or, with a nil model, vectors.
 func openSpace(c *cli.Context, ui *console, path string) (space *eval.Space, m *model.Model, err error) {
-	size := min(cmp.Or(c.Int("restrict"), many), cmp.Or(c.Int("limit"), many))
 	reader, err := vectors.Open(c.Context, path, inputOptions(c, ui.notice))
-	if errors.Is(err, vectors.ErrSparse) {
+	switch {
+	case errors.Is(err, vectors.ErrSparse):
 		if c.Bool("centre") || c.IsSet("words") || c.IsSet("tensor") {
 			return nil, nil, usagef(c, "--centre, --words and --tensor are for vectors, and %s is a model", path)
 		}
-		if m, err = loadWords(path); err != nil {
-			return nil, nil, err
+		if m, err = loadWords(path); err == nil {
+			first := *m
+			first.Words = m.Words[:min(cmp.Or(c.Int("limit"), many), len(m.Words))]
+			space, err = modelSpace(c, &first)
 		}
-		m.Words = m.Words[:min(size, len(m.Words))]
-		space, err = modelSpace(c, m)
-		return space, m, err
-	} else if err != nil {
+	case err == nil:
+		defer func() { _ = reader.Close() }()
+		if c.IsSet("space") {
+			return nil, nil, usagef(c, "--space is for a model, and %s holds vectors", path)
+		}
+		space, err = readSpace(c, ui, reader)
+	}
+	if err != nil {
 		return nil, nil, err
 	}
-	defer func() { _ = reader.Close() }()
-	if c.IsSet("space") {
-		return nil, nil, usagef(c, "--space is for a model, and %s holds vectors", path)
+	if space.Reordered() {
+		ui.notice(path + ": the words do not seem to be in order of frequency, so they go by their frequency in English, and then by length")
 	}
-	if !c.Bool("centre") {
-		words, rows, err := readFirst(c, ui, reader, size)
-		return eval.Dense(words, rows).Restrict(size), nil, err
-	}
-	words, rows, err := readFirst(c, ui, reader, max(size, wordeq.DefaultTop))
-	eval.Centre(rows, wordeq.DefaultTop)
-	return eval.Dense(words, rows).Restrict(size), nil, err
+	return space.Restrict(cmp.Or(c.Int("restrict"), many)), m, nil
 }
 
-// readFirst reads at least n words, or all if there are fewer.
-func readFirst(c *cli.Context, ui *console, source vectors.Source, n int) (words []string, rows matrix.Dense, err error) {
+// readSpace stops early if the first words are the most frequent, and --restrict wants no more.
+func readSpace(c *cli.Context, ui *console, source vectors.Source) (*eval.Space, error) {
+	var words []string
 	var parts [][]float32
-	for len(words) < n {
+	wanted := max(cmp.Or(c.Int("restrict"), many), basis.OrderSample, wordeq.DefaultTop)
+	for len(words) < wanted {
 		chunk, err := source.Next(c.Context)
 		if errors.Is(err, io.EOF) {
 			break
 		} else if err != nil {
-			return nil, rows, err
+			return nil, err
 		}
 		words, parts = append(words, chunk.Words...), append(parts, chunk.Vectors.Data)
-		ui.progress("read", max(chunk.Share, float64(len(words))/float64(n)))
+		if len(words) >= wanted && !basis.ByFrequency(words) {
+			wanted = many
+		}
+		ui.progress("read", max(chunk.Share, float64(len(words))/float64(wanted)))
 	}
-	return words, matrix.Dense{Rows: len(words), Cols: source.Width(), Data: slices.Concat(parts...)}, nil
+	rows := matrix.Dense{Rows: len(words), Cols: source.Width(), Data: slices.Concat(parts...)}
+	if c.Bool("centre") {
+		return eval.Centred(words, rows, wordeq.DefaultTop, ui.notice)
+	}
+	return eval.Dense(words, rows), nil
 }
 
 func openSets(c *cli.Context, ui *console, paths []string) (sets []*eval.Set, err error) {

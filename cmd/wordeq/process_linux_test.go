@@ -14,6 +14,7 @@ import (
 	"testing"
 
 	"github.com/wordeq/wordeq/internal/npy"
+	"github.com/wordeq/wordeq/model"
 )
 
 func must(t *testing.T, errs ...error) {
@@ -153,5 +154,23 @@ func TestInputPastALimitIsRefusedInLittleMemory(t *testing.T) {
 			cmd.Stdin = io.MultiReader(cmd.Stdin, unending(c.forever))
 		}
 		w.expect(cmd.Run(), 1, c.message)
+	}
+}
+
+func TestAClosedPipeLosesNoWork(t *testing.T) {
+	for _, job := range []struct{ input, args string }{
+		{string(manyRows()), "learn - --size 5 --rounds 2 --alpha 0.1 --backend cpu --limit 500"},
+		{string(manyRows()), jobs[1]},
+		{strings.Repeat("the cat sat on a mat\na dog ran to the cat\n", 20), "forest - --trees 1 --branching 2 --backend cpu"},
+	} {
+		r, closed, err := os.Pipe()
+		must(t, err, r.Close())
+		w := newWorkplace(t)
+		cmd := w.command("-c 0", job.args)
+		cmd.Stdin, cmd.Stdout, cmd.Stderr = strings.NewReader(job.input), closed, closed
+		must(t, cmd.Run(), closed.Close())
+		if m, err := model.Load(filepath.Join(w.folder, "out.vec")); err != nil || len(m.Words) == 0 {
+			t.Errorf("%s: %v", job.args, err)
+		}
 	}
 }

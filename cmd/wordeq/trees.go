@@ -45,5 +45,5 @@ func drawTrees(c *cli.Context, ui *console, space *search.Space, equations []mod
 	if drawing.Hidden() > 0 && !c.IsSet("trees") {
 		ui.notice(fmt.Sprintf("%d lighter trees are left out; --trees N draws more", drawing.Hidden()))
 	}
-	return err
+	return unlessUnread(err)
 }
