@@ -1,0 +1,87 @@
+package eval
+
+import (
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/chromedp/cdproto/browser"
+	"github.com/chromedp/chromedp"
+	"github.com/chromedp/chromedp/kb"
+
+	"github.com/wordeq/wordeq/internal/browsertest"
+)
+
+func TestTheFormInABrowser(t *testing.T) {
+	var questions []Question
+	for i := range 12 {
+		q := asked[i%2]
+		q.Number = i + 1
+		questions = append(questions, q)
+	}
+	folder := t.TempDir()
+	for name, list := range map[string][]Question{"form.html": questions, "other.html": questions[:2]} {
+		var page strings.Builder
+		check(t, WriteForm(&page, list))
+		check(t, os.WriteFile(filepath.Join(folder, name), []byte(page.String()), 0o600))
+	}
+	b := browsertest.Start(t)
+	b.Site = "file://" + filepath.ToSlash(folder)
+	_, err := chromedp.Call(b.Ctx, browser.SetDownloadBehavior, browser.SetDownloadBehaviorParams{Behavior: "allow", DownloadPath: folder})
+	check(t, err)
+	click := func(selector string) { b.Do(chromedp.Click(chromedp.CSS(selector))) }
+	reply := func(yes string) {
+		b.Expect(`window.prompts = []; window.confirm = text => { prompts.push(text); return `+yes+` }; true`, true)
+	}
+	const state = `[$("#count").textContent, ...$$(":checked").map(e => e.name + e.value)]`
+
+	b.Do(chromedp.EmulateViewport(360, 500))
+	b.Open("/form.html")
+	b.Expect(`$("p").textContent.includes("the odd one out")`, true)
+	for range questions {
+		b.Do(chromedp.KeyEvent(kb.Tab))
+		b.Expect(`const box = document.activeElement.closest("fieldset").getBoundingClientRect();
+			box.top >= 0 && box.bottom <= $("footer").getBoundingClientRect().top`, true)
+	}
+
+	b.Do(chromedp.EmulateViewport(900, 700))
+	b.Open("/form.html")
+	click(`[name="1"][value=true]`)
+	b.Do(chromedp.KeyEvent(kb.Tab + " "))
+	b.Follow(chromedp.Evaluate[chromedp.Void]("location.reload()"))
+	b.Expect(state, []string{"2", "1true", "2café"})
+	b.Open("/other.html")
+	b.Expect(state, []string{"0"})
+	b.Open("/form.html")
+	b.Expect(state, []string{"2", "1true", "2café"})
+
+	reply("false")
+	b.Do(chromedp.Focus(chromedp.CSS(":checked")), chromedp.KeyEvent(kb.Enter))
+	b.Expect(`[prompts, document.activeElement.name, $("#status").textContent.startsWith("Saved")]`,
+		[]any{[]string{"Questions with no answer: 10 of 12. Save anyway?"}, 3, false})
+	click("[type=reset]")
+	b.Expect(state, []string{"2", "1true", "2café"})
+
+	reply("true")
+	click("button")
+	b.Expect(`$("#status").textContent.startsWith("Saved as answers.csv")`, true)
+	var answers []Answer
+	for deadline := time.Now().Add(20 * time.Second); len(answers) == 0 && time.Now().Before(deadline); time.Sleep(10 * time.Millisecond) {
+		answers, err = ReadAnswers(t.Context(), filepath.Join(folder, "answers.csv"), questions)
+	}
+	if !slices.Equal(answers, []Answer{{0, "true"}, {1, "café"}}) {
+		t.Errorf("saved %v, %v", answers, err)
+	}
+
+	click("[type=reset]")
+	b.Open("/form.html")
+	b.Expect(state, []string{"0"})
+
+	b.Open("/other.html")
+	reply("false")
+	b.Do(chromedp.KeyEvent(kb.Tab + " " + kb.Tab + " " + kb.Enter))
+	b.Expect(`[prompts.length, $("#status").textContent.startsWith("Saved")]`, []any{0, true})
+}
