@@ -61,7 +61,7 @@ func ReadFrequencies(ctx context.Context, path string, choices ...string) (Frequ
 		}
 		list, err := textfile.ParseList(text, choices...)
 		f = Frequencies{}
-		for i, word := range slices.Backward(list.Words(func(string) bool { return false })) {
+		for i, word := range slices.Backward(list.Words(nil)) {
 			f[word] = -float64(i)
 		}
 		return f, err

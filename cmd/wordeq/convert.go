@@ -47,6 +47,11 @@ func convert(c *cli.Context, ui *console) error {
 		return err
 	}
 	defer done()
+	source, free, err := applyLists(c, ui, source, &o)
+	if err != nil {
+		return err
+	}
+	defer free()
 	if o.Only != nil {
 		source = wordeq.Only(source, o.Only, ui.notice)
 	}

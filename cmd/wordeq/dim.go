@@ -83,7 +83,7 @@ func listedRows(c *cli.Context, ui *console, m *model.Model) (rows []int, err er
 	for i, row := range m.Indexes(list.Lines) {
 		isWord[list.Lines[i]] = row >= 0
 	}
-	words := list.Words(func(line string) bool { return isWord[line] })
+	words := list.Words(isWord)
 	var absent []string
 	taken := map[int]bool{}
 	for i, row := range m.Indexes(words) {

@@ -51,6 +51,11 @@ func withVectors(job func(c *cli.Context, ui *console, source vectors.Source, o 
 			return err
 		}
 		defer func() { _ = source.Close() }()
-		return job(c, ui, source, o, path)
+		rows, done, err := applyLists(c, ui, source, &o)
+		if err != nil {
+			return err
+		}
+		defer done()
+		return job(c, ui, rows, o, path)
 	})
 }

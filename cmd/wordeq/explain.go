@@ -72,13 +72,18 @@ func explainRows(c *cli.Context, ui *console) error {
 		return err
 	}
 	defer done()
+	source, free, err := applyLists(c, ui, rows, &job)
+	if err != nil {
+		return err
+	}
+	defer free()
 	atoms, err := readAtoms(c, ui)
 	if err != nil {
 		return err
 	}
 	out := newExplanations(c, ui)
 	defer out.close()
-	report, err := explain.Each(c.Context, rows, atoms, explain.Options{
+	report, err := explain.Each(c.Context, source, atoms, explain.Options{
 		Terms: c.Int("terms"), Signed: c.Bool("signed"), AllTerms: c.Bool("all-terms"),
 		Centre: c.Bool("centre"), KeepOffset: c.IsSet("centre"),
 		Only: job.Only, Backend: job.Backend, Notice: ui.notice, Progress: ui.progress,

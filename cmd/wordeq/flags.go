@@ -160,12 +160,6 @@ func jobOptions(c *cli.Context, ui *console) (o wordeq.Options, err error) {
 	if err == nil && c.IsSet("frequencies") {
 		o.Frequencies, err = basis.ReadFrequencies(c.Context, c.String("frequencies"), columnChoices(c)...)
 	}
-	if err == nil {
-		o.Only, err = listedWords(c, "only")
-	}
-	if err == nil {
-		o.BasisWords, err = listedWords(c, "basis-words")
-	}
 	if err == nil && c.IsSet("axes") {
 		o.Axes, err = basis.ReadAxes(c.Context, c.String("axes"))
 	}

@@ -7,7 +7,10 @@ import (
 
 	"github.com/urfave/cli/v2"
 
+	"github.com/wordeq/wordeq"
+	"github.com/wordeq/wordeq/internal/stream"
 	"github.com/wordeq/wordeq/internal/textfile"
+	"github.com/wordeq/wordeq/vectors"
 )
 
 // The roles that columns have in any list or set.
@@ -47,7 +50,33 @@ func readList(c *cli.Context, flag string) (textfile.List, error) {
 	})
 }
 
-func listedWords(c *cli.Context, flag string) ([]string, error) {
-	list, err := readList(c, flag)
-	return list.Words(func(string) bool { return false }), err
+// applyLists gives options the words of --only and --basis-words, and returns the source to go on with.
+// If a line such as "apollo 11" could be one word or two columns, the source waits on disk until all its words are known.
+func applyLists(c *cli.Context, ui *console, source vectors.Source, options ...*wordeq.Options) (_ vectors.Source, done func(), err error) {
+	only, err := readList(c, "only")
+	if err != nil {
+		return nil, nil, err
+	}
+	atoms, err := readList(c, "basis-words")
+	if err != nil {
+		return nil, nil, err
+	}
+	done = func() {}
+	vocabulary := map[string]bool{}
+	if len(only.Instead)+len(atoms.Instead) > 0 {
+		queue := stream.New(source)
+		spill, err := queue.Spill(c.Context, func(share float64) { ui.progress("read", share) })
+		if err != nil {
+			queue.Close()
+			return nil, nil, err
+		}
+		for _, word := range spill.Words {
+			vocabulary[word] = true
+		}
+		source, done = queue, queue.Close
+	}
+	for _, o := range options {
+		o.Only, o.BasisWords = only.Words(vocabulary), atoms.Words(vocabulary)
+	}
+	return source, done, nil
 }

@@ -61,11 +61,20 @@ func sweep(c *cli.Context, ui *console) error {
 	if err := checkSweepOutputs(c, plan); err != nil {
 		return err
 	}
-	source, err := openVectors(c, ui.notice)
+	reader, err := openVectors(c, ui.notice)
 	if err != nil {
 		return err
 	}
-	defer func() { _ = source.Close() }()
+	defer func() { _ = reader.Close() }()
+	var options []*wordeq.Options
+	for i := range plan.Methods {
+		options = append(options, &plan.Methods[i].Options)
+	}
+	source, done, err := applyLists(c, ui, reader, options...)
+	if err != nil {
+		return err
+	}
+	defer done()
 
 	var rows sweepTable
 	plan.Each = func(p wordeq.Point, m *model.Model) error {
@@ -99,7 +108,7 @@ func sweepPlan(c *cli.Context, ui *console) (wordeq.Plan, error) {
 		return plan, err
 	}
 	if !c.IsSet("methods") {
-		plan.Methods = []wordeq.Method{{Name: methodName(o), Options: o}}
+		plan.Methods = []wordeq.Method{{Name: methodName(c, o), Options: o}}
 	}
 	for _, name := range splitList(strings.ToLower(c.String("methods"))) {
 		m := wordeq.Method{Name: name, Options: o}
@@ -126,12 +135,12 @@ func sweepPlan(c *cli.Context, ui *console) (wordeq.Plan, error) {
 	return plan, nil
 }
 
-func methodName(o wordeq.Options) string {
+func methodName(c *cli.Context, o wordeq.Options) string {
 	name := model.MethodReadable
 	if o.Paper {
 		name = basis.Selections[o.Select]
 	}
-	if o.Basis != nil || o.BasisWords != nil {
+	if o.Basis != nil || c.IsSet("basis-words") {
 		name = "given"
 	}
 	if o.Refit {

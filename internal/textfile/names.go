@@ -198,13 +198,16 @@ func readList(t *Table) (l List, err error) {
 			l.Instead[r.Text] = ""
 		}
 	}
+	if t.Separator == '\t' || t.Separator != ' ' && t.Header.Width() > 0 { // no vocabulary has such a line
+		return List{Lines: l.Words(nil)}, nil
+	}
 	return l, nil
 }
 
-// Words returns the list as a vocabulary reads it. has reports whether that has a word.
-func (l List) Words(has func(word string) bool) (words []string) {
+// Words returns the list as a vocabulary reads it.
+func (l List) Words(vocabulary map[string]bool) (words []string) {
 	for _, line := range l.Lines {
-		if word, cut := l.Instead[line]; !cut || has(line) {
+		if word, cut := l.Instead[line]; !cut || vocabulary[line] {
 			words = append(words, line)
 		} else if word != "" {
 			words = append(words, word)

@@ -144,7 +144,7 @@ func TestAVocabularyReadsBackFromAnyLayout(t *testing.T) {
 }
 
 func TestAWholeLineThatIsAWordIsThatWord(t *testing.T) {
-	vocabulary := []string{"1", "1,000", "apollo", "apollo 11", "cat", "new york", "a, b", "\u00a0"}
+	vocabulary := map[string]bool{"1": true, "1,000": true, "apollo": true, "apollo 11": true, "cat": true, "new york": true, "a, b": true}
 	const usual = "cat|new york|a, b|\u00a0"
 	for text, want := range map[string]string{
 		"1,000\n":                          "1,000",
@@ -164,7 +164,7 @@ func TestAWholeLineThatIsAWordIsThatWord(t *testing.T) {
 		"cat\tpet\nnew york\tplace\na, b\tpet\n\u00a0\tplace\n": usual,
 	} {
 		list, err := textfile.ParseList(text)
-		if got := strings.Join(list.Words(func(word string) bool { return slices.Contains(vocabulary, word) }), "|"); err != nil || got != want {
+		if got := strings.Join(list.Words(vocabulary), "|"); err != nil || got != want {
 			t.Errorf("%q: got %q, %v", text, got, err)
 		}
 	}
