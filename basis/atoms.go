@@ -1,7 +1,7 @@
 package basis
 
 import (
-	"regexp"
+	"maps"
 	"slices"
 	"strings"
 	"unicode"
@@ -13,38 +13,74 @@ import (
 const (
 	// Two spellings whose cosine is under this have meanings of their own, as Apple and apple do.
 	homographCosine = 0.6
-	// Of two that mean the same, the one in small letters is the atom unless it is this many times as far down the list.
-	rarerSmall = 3
-	// Past this rank in English, a word of two small letters is a scrap, such as lt or ng.
+	// Of two that mean the same, the one in small letters is the atom if it is among so many
+	// common rows, as county is, or less than so many times as far down the list as the other.
+	commonRows, rarerSmall = 10_000, 3
+	// Past this rank in English, a single letter or a word of two small ones is a scrap, such as lt or ng.
 	rarestShortWord = 1000
 )
 
-var (
-	contentTags = []string{"NOUN", "VERB", "ADJ", "ADV", "PROPN", "NUM"}
-	// Contractions such as THEY'RE, and damaged text, would enter equations for their looks alone.
-	englishSpelling = regexp.MustCompile(`^(I|a|\d|[\pL\d][\pL\pM\d&,._+-]+)$`)
-)
+var contentTags = []string{"NOUN", "VERB", "ADJ", "ADV", "PROPN", "NUM"}
 
-// atomFilter returns a test of whether a word would make a readable dimension.
+// atomFilter returns a test of whether a word would make a readable dimension. It is the
+// strictest that suits the vocabulary, since names may be letters, ids or anything else.
 func (o Options) atomFilter(words []string, lexicon string) func(word string) bool {
-	switch {
-	case o.Lexicon != nil && !o.NoGrammar:
+	if o.Lexicon != nil && !o.NoGrammar {
 		tags := o.Lexicon.lookup(words)
 		return func(word string) bool { return slices.Contains(contentTags, tags[word].pos) }
-	case lexicon == englishLexicon:
-		return isEnglishAtom
-	case slices.ContainsFunc(words, isWordOrNumber):
-		return isWordOrNumber
 	}
-	return func(word string) bool { return word != "" }
+	wordLike := count(words, isWordOrNumber)
+	switch {
+	case wordLike <= len(words)/10:
+		return func(word string) bool { return word != "" }
+	case lexicon != englishLexicon || 4*count(words, isEnglishAtom) < 3*wordLike:
+		return isWordOrNumber
+	case count(words, isFragment) > len(words)/100:
+		isStump := stumpFinder()
+		return func(word string) bool { return isEnglishAtom(word) && !isStump(word) }
+	}
+	return isEnglishAtom
 }
 
-func isEnglishAtom(word string) bool {
-	if len(word) == 2 && isWord(word) && word == strings.ToLower(word) {
-		rank := english().tags[word].rank
-		return rank > 0 && rank <= rarestShortWord
+func count(words []string, test func(word string) bool) (n int) {
+	for _, word := range words {
+		if test(word) {
+			n++
+		}
 	}
-	return englishSpelling.MatchString(word)
+	return n
+}
+
+// isEnglishAtom refuses stray letters, contractions such as THEY'RE and damaged text, which would
+// enter equations for their looks alone.
+func isEnglishAtom(word string) bool {
+	if !isWordOrNumber(word) || strings.ContainsFunc(word, isOddInAWord) {
+		return false
+	}
+	if length := utf8.RuneCountInString(word); isWord(word) && length <= 2 {
+		rank := english().tags[word].rank
+		isScrap := length == 1 || word == strings.ToLower(word)
+		return !isScrap || rank > 0 && rank <= rarestShortWord
+	}
+	return true
+}
+
+func isOddInAWord(r rune) bool {
+	return !unicode.IsLetter(r) && !unicode.IsDigit(r) && !unicode.IsMark(r) && !strings.ContainsRune("&,._+- ", r)
+}
+
+// isFragment knows the tokens, such as ##ing, that show a vocabulary to be a tokenizer's.
+func isFragment(token string) bool { return strings.HasPrefix(token, "##") }
+
+// stumpFinder returns a test for tokens that are no English word but the start of one, such as sacrific.
+func stumpFinder() func(token string) bool {
+	known := english().folded()
+	sorted := slices.Sorted(maps.Keys(known))
+	return func(token string) bool {
+		token = strings.ToLower(token)
+		next, found := slices.BinarySearch(sorted, token)
+		return !found && isWord(token) && next < len(sorted) && strings.HasPrefix(sorted[next], token)
+	}
 }
 
 func isWordOrNumber(token string) bool {
@@ -92,7 +128,7 @@ func (v vocabulary) appendSpellings(rows []int32, first int32, family []int32) [
 	switch {
 	case simd.Dot(v.vectors.Row(int(first)), v.vectors.Row(int(family[k]))) < homographCosine:
 		return append(rows, first, family[k])
-	case family[k] < rarerSmall*first:
+	case family[k] < max(rarerSmall*first, commonRows):
 		return append(rows, family[k])
 	}
 	return append(rows, first)

@@ -24,7 +24,7 @@ type vocabulary struct {
 	rows  [][]float32
 }
 
-func english(t *testing.T, n int) (v vocabulary) {
+func english(t testing.TB, n int) (v vocabulary) {
 	t.Helper()
 	chunk, err := sample.Load(n)
 	if err != nil {

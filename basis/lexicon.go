@@ -130,11 +130,5 @@ func isCapitalised(word string) bool {
 
 // isCased reports whether a vocabulary has more capitals than a few tokens such as UNK.
 func isCased(words []string) bool {
-	capitals := 0
-	for _, word := range words {
-		if isCapitalised(word) {
-			capitals++
-		}
-	}
-	return capitals > len(words)/100
+	return count(words, isCapitalised) > len(words)/100
 }

@@ -7,8 +7,26 @@ import (
 	"github.com/wordeq/wordeq/internal/simd"
 )
 
-// FormLength is the length of a form atom in the lasso, where word atoms have length 1. It lets forms enter sooner.
-const FormLength = 1.3
+// A longer atom enters the lasso sooner. Forms are wanted wherever they fit. Names stray into the equations
+// of common words, and an inflection whose lemma is too rare to have an atom would stand in for its form.
+const (
+	formLength  = 1.3
+	strayLength = 0.9
+)
+
+// Lengths returns the length of each atom in the readable method's lasso: those of the forms, then those
+// of the words. Stored atoms and weights are for unit lengths.
+func Lengths(forms int, wordLabels []string, lexicon string) []float32 {
+	lemmas, lengths := lemmasOf(lexicon), slices.Repeat([]float32{formLength}, forms)
+	for _, label := range wordLabels {
+		if lemmas != nil && (isCapitalised(label) || lemmas.head(label) != label) {
+			lengths = append(lengths, strayLength)
+		} else {
+			lengths = append(lengths, 1)
+		}
+	}
+	return lengths
+}
 
 // Floor returns the least weight that a term of the readable method keeps after the refit: 0.1 at α = 0.35.
 func Floor(alpha float64) float64 { return alpha / 3.5 }
@@ -51,7 +69,7 @@ func (b *Basis) buildReadable(v vocabulary, o Options) error {
 
 // chooseLexicon returns the name of the lexicon that suits the words.
 func (o Options) chooseLexicon(words []string) string {
-	if o.NoGrammar {
+	if o.NoGrammar || o.Lexicon == nil && !slices.ContainsFunc(words, isWord) {
 		return noLexicon
 	}
 	foreign := english().checkCoverage(words)

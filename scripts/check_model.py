@@ -25,7 +25,7 @@ Columns = NDArray[np.intp]
 Check = tuple[str, Floats, float]  # a claim, what speaks against it, and the most that may
 
 LEMMAS = Path(__file__).resolve().parent.parent / "basis/lemmas.tsv.gz"
-FORM_LENGTH = 1.3
+FORM_LENGTH, STRAY_LENGTH = 1.3, 0.9
 CLEARED = 1e-3  # a lasso's smaller coefficients are not stored
 CLEARED_OBJECTIVE = 3e-5  # what that may cost
 BLOCK = 1024  # words to a product
@@ -56,11 +56,20 @@ def fold(word: str) -> str:
     return "".join(c.lower()[0] for c in word.strip(marks) or word)
 
 
+def read_lemmas() -> list[list[str]]:
+    """An inflection, its lemma, its form, and a fourth field if it is a lemma too."""
+    return [line.split("\t") for line in gzip.decompress(LEMMAS.read_bytes()).decode().splitlines()]
+
+
+def word_lengths(labels: list[str]) -> list[float]:
+    inflections = {fields[0] for fields in read_lemmas() if len(fields) == 3}
+    return [STRAY_LENGTH if word[:1].isupper() or word in inflections else 1 for word in labels]
+
+
 def readable_bars(words: list[str], labels: dict[str, int], lexicon: str) -> Iterator[set[int]]:
     """For each word, the columns that share its stem or its lemma's, less its lemma's own."""
     stemmer = snowballstemmer.stemmer("english")
-    lines = gzip.decompress(LEMMAS.read_bytes()).decode().splitlines()
-    lemma_of = dict(line.split("\t")[:2] for line in lines) if lexicon == "english" else {}
+    lemma_of = {fields[0]: fields[1] for fields in read_lemmas()} if lexicon == "english" else {}
 
     def lineage(word: str) -> list[str]:
         line = [fold(word)]
@@ -113,6 +122,8 @@ class Problem:
         self.projections = solution[:, forms:first_word].toarray()
         in_lasso = np.r_[:forms, first_word : len(labels)]
         self.lengths = np.where(in_lasso < forms, FORM_LENGTH, 1)
+        if self.readable and meta["lexicon"] == "english":
+            self.lengths[forms:] = word_lengths(labels[first_word:])
         self.atoms = self.columns[in_lasso] * self.lengths[:, None]
         self.x = (solution[:, in_lasso] @ scipy.sparse.diags_array(1 / self.lengths)).tocsr()
         self.residuals = self.y - self.x @ self.atoms
@@ -182,7 +193,7 @@ def check_layout(p: Problem) -> Iterator[Check]:
     yield "atoms have unit length", np.linalg.norm(p.columns, axis=1) - 1, 1e-5
     yield "axes are orthonormal", p.axes @ p.axes.T - np.eye(len(p.axes)), 1e-4
     yield "atoms are orthogonal to the axes", p.atoms @ p.axes.T, 1e-4
-    yield "each atom is its word, less the axes", p.atoms[atoms] - unit(p.y[rows]), 1e-3
+    yield "each atom is its word, less the axes", p.columns_of(atoms) - unit(p.y[rows]), 1e-3
     yield "axis terms are projections", p.projections - p.v @ p.axes.T, 1.1 * CLEARED
     yield "no word uses a barred atom", np.array(barred, dtype=float), 0
     yield "codes rebuild to unit length", (lengths - 1)[lengths != 0], 1e-3

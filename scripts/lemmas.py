@@ -18,6 +18,7 @@ FORMS = {
     "VBN": "PAST-TENSE",
     "VBG": "PARTICIPLE",
     "VBZ": "THIRD-PERSON",
+    "VBP": "",
     "JJR": "COMPARATIVE",
     "RBR": "COMPARATIVE",
     "JJS": "SUPERLATIVE",
@@ -34,11 +35,13 @@ SPELLINGS = [
     (r"(?<=.[tb])re$", "er"),
     (r"(?<=...)ence$", "ense"),
     (r"(?<=...)ogue$", "og"),
-    (r"(?<=...)ll(?=er$|or$|ment$|ous$|ful$|$)", "l"),
+    (r"(?<=...)ll(?=er$|or$|ment$|ous$|ful$)", "l"),
+    (r"(?<=..(?:fi|ro|ti))ll$", "l"),
     (r"(?<=..)mme$", "m"),
     (r"(?<=dg)e(?=ment$)", ""),
     (r"[ao]e(?=...)", "e"),
     (r"^grey", "gray"),
+    (r"eable$", "able"),
     (r"(?<=ward)s$", ""),
     (r"(?<=\D)[-.'\u2019\u0300-\u036f]", ""),
 ]
@@ -50,6 +53,11 @@ HOMOGRAPH, PROPOSED_FORM, PROPOSED_SPELLING = 0.3, 0.55, 0.7
 ALSO_LEMMA = {"NOUN": 0.75, "ADJ": 0.55}
 # How far the step from lemma to word must go along its form's direction. `Williams` falls short.
 LEAST_STEP = 0.15
+
+
+def fold(word: str) -> str:
+    marks = "".join(c for c in word if unicodedata.category(c).startswith("P"))
+    return (word.strip(marks) or word).lower()
 
 
 class Finder:
@@ -66,7 +74,10 @@ class Finder:
         return np.asarray(self.vectors[self.row[word]] - self.vectors[self.row[lemma]])
 
     def add(self, word: str, lemma: str, form: str) -> None:
-        word, lemma = word.lower(), lemma.lower()
+        # The table has no case, so `US` must not make `us` a spelling of `U.S.`
+        if fold(word) in self.row and self.row[fold(word)] < self.row[word]:
+            return
+        word, lemma = fold(word), fold(lemma)
         ancestor = lemma
         while ancestor != word and ancestor in self.found:
             ancestor = self.found[ancestor][0]
@@ -107,6 +118,12 @@ class Finder:
                 ):
                     self.add(word, lemma, "")
 
+    def propose_dropped_g(self, word: str) -> None:
+        full = fold(word) + "g"
+        is_participle = full in self.row and self.found.get(full, ("", ""))[1] == "PARTICIPLE"
+        if is_participle and fold(word) + "s" not in self.row:  # as `statins` is
+            self.add(word, full, "")
+
     def is_also_lemma(self, word: str) -> bool:
         lemma = self.found[word][0]
         if word not in self.row or lemma not in self.row or self.row[word] > 1.5 * self.row[lemma]:
@@ -120,12 +137,12 @@ class Finder:
         for other in self.rewrite(word, SPELLINGS):
             if self.cosine(word, other) >= PROPOSED_SPELLING:
                 commoner, rarer = sorted((word, other), key=self.row.__getitem__)
-                if commoner.lower() not in self.found:
+                if fold(commoner) not in self.found:
                     self.add(rarer, commoner, "")
 
 
 def find(words: list[str], vectors: NDArray[np.float32]) -> list[tuple[str, str, str, bool]]:
-    """List words with their lemmas, both in lower case.
+    """List words with their lemmas, both folded as package basis folds them.
 
     With each goes its form, if the dictionary gives just one, and whether it is a lemma too.
     """
@@ -135,6 +152,8 @@ def find(words: list[str], vectors: NDArray[np.float32]) -> list[tuple[str, str,
     unknown = [word for word in words if not lemminflect.getAllLemmas(word.lower())]
     for form in ENDINGS:
         finder.propose_forms(unknown, form)
+    for word in unknown:
+        finder.propose_dropped_g(word)
     for word in words:
         finder.propose_spellings(word)
     return [

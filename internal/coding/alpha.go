@@ -24,6 +24,7 @@ func FittingAlpha(b *model.Model, alpha float64, top *Top) float64 {
 	words, raw := top.Words, top.Vectors
 	space, atoms := NewSpace(b), b.Atoms.Slice(b.Meta.Axes, b.Atoms.Rows)
 	bars := basis.NewBars(b.Labels[b.Meta.Axes:], b.Meta.Lexicon)
+	lengths := basis.Lengths(0, b.Labels[b.Meta.Axes:], b.Meta.Lexicon)
 	// The α that would empty each code. A search stops at the first atom that shows it to be over α.
 	emptying := make([]float64, min(alphaSample, len(words)))
 	parallel.Chunks(len(emptying), 8, func(from, to int) {
@@ -35,7 +36,7 @@ func FittingAlpha(b *model.Model, alpha float64, top *Top) float64 {
 			}
 			for j := 0; j < atoms.Rows && emptying[k] <= alpha; j++ {
 				if !slices.Contains(barred, int32(j)) {
-					emptying[k] = max(emptying[k], 2*simd.Dot(v.Signal, atoms.Row(j)))
+					emptying[k] = max(emptying[k], 2*float64(lengths[j])*simd.Dot(v.Signal, atoms.Row(j)))
 				}
 			}
 		}
@@ -45,8 +46,7 @@ func FittingAlpha(b *model.Model, alpha float64, top *Top) float64 {
 	if float64(empty) <= mostEmpty*float64(len(emptying)) {
 		return 0
 	}
-	// Well under what empties the hardest words, so that they get more than one term.
-	const margin = 0.7
+	// No lower than it must be: the words that need it are mostly fragments, and all others gain terms that are noise.
 	hardest := emptying[int(mostEmpty/2*float64(len(emptying)))]
-	return max(math.Round(100*margin*hardest)/100, leastFittingAlpha)
+	return max(math.Floor(100*hardest)/100, leastFittingAlpha)
 }

@@ -24,14 +24,15 @@ const leastCosine = 0.999
 
 // Encoder is a model's basis on a backend. It is safe for concurrent use.
 //
-// The lasso's atoms are the model's forms, lengthened, and then its words. The axes between them
-// are projections, which need no solver.
+// The lasso's atoms are the model's forms and then its words, at the method's lengths. The axes
+// between them are projections, which need no solver.
 type Encoder struct {
 	*Space
 	Backend string
 
 	coder    *lasso.Coder
 	atoms    matrix.Dense
+	lengths  []float32 // of the atoms, which the model has at unit length
 	forms    int
 	numbered bool                    // the words are row numbers, so that only its vector makes a row an atom
 	atomOf   func() map[string]int32 // among the words, from 0
@@ -48,7 +49,8 @@ func NewEncoder(ctx context.Context, m *model.Model, backend lasso.Backend, p la
 		return nil, err
 	}
 	labels := m.Labels[m.Meta.Axes:]
-	e := &Encoder{Space: NewSpace(m), numbered: m.Meta.Numbered, atoms: lassoAtoms(m), forms: m.Meta.Forms}
+	e := &Encoder{Space: NewSpace(m), numbered: m.Meta.Numbered, forms: m.Meta.Forms}
+	e.atoms, e.lengths = lassoAtoms(m)
 	e.bars = sync.OnceValue(func() *basis.Bars { return basis.NewBars(labels, m.Meta.Lexicon) })
 	e.atomOf = sync.OnceValue(func() map[string]int32 {
 		atomOf := map[string]int32{}
@@ -90,16 +92,21 @@ func (e *Encoder) Admit(q *stream.Queue, only []string, trusted bool, notice fun
 	return stream.New(filter), filter, nil
 }
 
-func lassoAtoms(m *model.Model) matrix.Dense {
+// lassoAtoms returns the atoms as the lasso sees them, with their lengths.
+func lassoAtoms(m *model.Model) (atoms matrix.Dense, lengths []float32) {
 	forms, words := m.Atoms.Slice(0, m.Meta.Forms), m.Atoms.Slice(m.Meta.Axes, m.Atoms.Rows)
-	if forms.Rows == 0 {
-		return words
+	if !m.IsReadable() && forms.Rows == 0 {
+		return words, slices.Repeat([]float32{1}, words.Rows)
 	}
-	atoms := matrix.Dense{Rows: forms.Rows + words.Rows, Cols: words.Cols, Data: slices.Concat(forms.Data, words.Data)}
-	for k := range forms.Data {
-		atoms.Data[k] *= basis.FormLength
+	atoms = matrix.Dense{Rows: forms.Rows + words.Rows, Cols: words.Cols, Data: slices.Concat(forms.Data, words.Data)}
+	lengths = basis.Lengths(forms.Rows, m.Labels[m.Meta.Axes:], m.Meta.Lexicon)
+	for j, length := range lengths {
+		atom := atoms.Row(j)
+		for k := range atom {
+			atom[k] *= length
+		}
 	}
-	return atoms
+	return atoms, lengths
 }
 
 // Close frees the backend's copy of the basis.
@@ -144,5 +151,5 @@ func (e *Encoder) appendWordAtoms(atoms, amongWords []int32) []int32 {
 }
 
 func (e *Encoder) cosine(signal []float32, wordAtom int32) float64 {
-	return simd.Dot(signal, e.atoms.Row(e.forms+int(wordAtom))) / cmp.Or(simd.Norm(signal), 1)
+	return simd.Dot(signal, e.model.Atoms.Row(e.model.Meta.Axes+int(wordAtom))) / cmp.Or(simd.Norm(signal), 1)
 }

@@ -4,7 +4,6 @@ import (
 	"context"
 	"math"
 
-	"github.com/wordeq/wordeq/basis"
 	"github.com/wordeq/wordeq/internal/simd"
 	"github.com/wordeq/wordeq/internal/stream"
 	"github.com/wordeq/wordeq/lasso"
@@ -134,7 +133,7 @@ func (e *Encoder) appendCode(codes *matrix.Sparse, atoms []int32, weights, axisT
 	}
 	k := 0
 	for ; k < len(atoms) && int(atoms[k]) < e.forms; k++ {
-		codes.Add(atoms[k], weights[k]*basis.FormLength*scale)
+		codes.Add(atoms[k], weights[k]*e.lengths[atoms[k]]*scale)
 	}
 	for axis, weight := range axisTerms {
 		if !isSmall(weight) {
@@ -142,7 +141,7 @@ func (e *Encoder) appendCode(codes *matrix.Sparse, atoms []int32, weights, axisT
 		}
 	}
 	for ; k < len(atoms); k++ {
-		codes.Add(atoms[k]+int32(len(axisTerms)), weights[k]*scale)
+		codes.Add(atoms[k]+int32(len(axisTerms)), weights[k]*e.lengths[atoms[k]]*scale)
 	}
 	codes.EndRow()
 	return scale
