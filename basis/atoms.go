@@ -1,7 +1,6 @@
 package basis
 
 import (
-	"maps"
 	"slices"
 	"strings"
 	"unicode"
@@ -18,9 +17,14 @@ const (
 	commonRows, rarerSmall = 10_000, 3
 	// Past this rank in English, a single letter or a word of two small ones is a scrap, such as lt or ng.
 	rarestShortWord = 1000
+	// Past this one, a word that the dictionary lacks is often cut short, as Acad is.
+	rarestUnlistedWord = 30_000
 )
 
-var contentTags = []string{"NOUN", "VERB", "ADJ", "ADV", "PROPN", "NUM"}
+var (
+	contentTags  = strings.Fields("NOUN VERB ADJ ADV PROPN NUM")
+	negatedVerbs = strings.Fields("aren couldn didn doesn hadn hasn isn shouldn wasn weren wouldn")
+)
 
 // atomFilter returns a test of whether a word would make a readable dimension. It is the
 // strictest that suits the vocabulary, since names may be letters, ids or anything else.
@@ -72,14 +76,20 @@ func isOddInAWord(r rune) bool {
 // isFragment knows the tokens, such as ##ing, that show a vocabulary to be a tokenizer's.
 func isFragment(token string) bool { return strings.HasPrefix(token, "##") }
 
-// stumpFinder returns a test for tokens that are no English word but the start of one, such as sacrific.
+// stumpFinder returns a test for tokens that are no English word but the start of one, such as sacrific and didn.
 func stumpFinder() func(token string) bool {
-	known := english().folded()
-	sorted := slices.Sorted(maps.Keys(known))
+	var sorted []string
+	for word, t := range english().folded() {
+		if t.listed || t.rank <= rarestUnlistedWord {
+			sorted = append(sorted, word)
+		}
+	}
+	slices.Sort(sorted)
 	return func(token string) bool {
 		token = strings.ToLower(token)
 		next, found := slices.BinarySearch(sorted, token)
-		return !found && isWord(token) && next < len(sorted) && strings.HasPrefix(sorted[next], token)
+		startsOne := !found && next < len(sorted) && strings.HasPrefix(sorted[next], token)
+		return startsOne && isWord(token) || slices.Contains(negatedVerbs, token)
 	}
 }
 

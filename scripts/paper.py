@@ -54,7 +54,8 @@ def make_spaces(wordeq: Program, vectors: Path, out: Path) -> list[Space]:
 
     def sparse(name: str, command: str, alpha: float) -> Space:
         model = out / f"{command}-{alpha}.npz"
-        wordeq(command, dense, "-o", model, "--alpha", alpha)
+        method = ("--method", "paper") if command == "encode" else ()
+        wordeq(command, dense, "-o", model, "--alpha", alpha, *method)
         info = wordeq("info", model)
         return Space(name, info["nonzeros"] / info["words"], (model,))
 

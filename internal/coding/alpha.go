@@ -46,7 +46,8 @@ func FittingAlpha(b *model.Model, alpha float64, top *Top) float64 {
 	if float64(empty) <= mostEmpty*float64(len(emptying)) {
 		return 0
 	}
-	// No lower than it must be: the words that need it are mostly fragments, and all others gain terms that are noise.
+	// Little lower than it must be: the words that need it are mostly fragments, and all others gain noise.
+	const margin = 0.95
 	hardest := emptying[int(mostEmpty/2*float64(len(emptying)))]
-	return max(math.Floor(100*hardest)/100, leastFittingAlpha)
+	return max(math.Floor(100*margin*hardest)/100, leastFittingAlpha)
 }
