@@ -89,9 +89,7 @@ func (s *selection) readmit(weights []float32) {
 		s.c[i], s.diagonal[i] = cosine*s.length, 1
 	}
 	for _, i := range s.all[:len(weights)] {
-		if s.diagonal[i] > leastNewShare/100 { // in another order than they entered, members may add less
-			s.sweep(i)
-		}
+		s.enter(i)
 	}
 	// So far the members fit the residual, which their old weights left.
 	for _, i := range s.members {
@@ -110,8 +108,7 @@ func (s *selection) choose(weights []float32, round lasso.Round) (gained bool) {
 			break
 		}
 		simd.FixedCosines(s.gram.Row(int(best)), s.units.Row(int(best)), s.units, s.all[:len(s.c)])
-		s.sweep(best)
-		gained = true
+		gained = s.enter(best) || gained
 	}
 	for len(s.members) > 0 {
 		worst, worth := s.worstMember()
@@ -121,6 +118,17 @@ func (s *selection) choose(weights []float32, round lasso.Round) (gained bool) {
 		s.sweep(worst)
 	}
 	return gained
+}
+
+// enter takes in a candidate whose row is known, unless the members span it.
+func (s *selection) enter(p int32) bool {
+	// Rounding changed its length a little, which near copies would magnify.
+	s.diagonal[p] += s.gram.Row(int(p))[p] - 1
+	if !(s.diagonal[p] > leastNewShare/100) { // in another order than they first entered, members may add less
+		return false
+	}
+	s.sweep(p)
+	return true
 }
 
 // sweep takes candidate p in, or out again.

@@ -15,8 +15,12 @@ import (
 // others. It lies above float64's rounding and below what float32 can tell apart.
 const Dependent = 1e-13
 
-// A smaller weight would lose its digits in float32.
-const leastFloat32 = 0x1p-126
+const (
+	// A smaller weight would lose its digits in float32.
+	leastFloat32 = 0x1p-126
+	// Terms that cancel, and are so many times as long as the signal, lose their sum's digits.
+	mostCancelling = 1e3
+)
 
 // Fit refits code after code, by the normal equations. k terms of width d cost O(k²d + k³),
 // and allocate nothing once it has seen as many.
@@ -48,7 +52,13 @@ func (f *Fit) Refit(signal []float32, atoms []int32, values []float32) (kept int
 	}
 	slices.SortStableFunc(f.terms, func(s, t term) int { return cmp.Compare(t.value, s.value) })
 	f.factorise(signal, atoms)
-	for k := f.solve(); k >= 0; k = f.solve() {
+	squared := simd.Dot(signal, signal)
+	for {
+		f.solve()
+		k := f.unfit(math.Sqrt(squared))
+		if k < 0 {
+			break
+		}
 		f.terms = slices.Delete(f.terms, k, k+1)
 		f.dots = slices.Delete(f.dots, k, k+1)
 		f.factor = f.factor.Without(k)
@@ -57,7 +67,7 @@ func (f *Fit) Refit(signal []float32, atoms []int32, values []float32) (kept int
 	for k, t := range f.terms {
 		atoms[k], values[k] = t.atom, float32(t.value)
 	}
-	return len(f.terms), max(simd.Dot(signal, signal)-floats.Dot(f.dots, f.x), 0)
+	return len(f.terms), max(squared-floats.Dot(f.dots, f.x), 0)
 }
 
 // factorise keeps the terms that those before them do not span, and lists their atoms in kept.
@@ -82,22 +92,36 @@ func (f *Fit) factorise(signal []float32, kept []int32) {
 	simd.WideDots(f.dots, f.wide, f.Atoms, kept[:n])
 }
 
-// solve sets the weights. It returns the lightest term if that is under the floor, or one
-// that float32 cannot hold, or else -1.
-func (f *Fit) solve() (lightest int) {
+func (f *Fit) solve() {
 	f.x = append(f.x[:0], f.dots...)
 	f.factor.Solve(f.x)
-	lightest, least := -1, f.Floor
 	for k, x := range f.x {
 		f.terms[k].value = x
-		if !f.NonNegative {
-			x = math.Abs(x)
+	}
+}
+
+// unfit returns a term that must go, or -1: the lightest if it is under the floor, or else one that
+// float32 cannot hold.
+func (f *Fit) unfit(signalLength float64) int {
+	lightest, heaviest, faint := -1, -1, -1
+	least, most := f.Floor, mostCancelling*signalLength
+	for k, t := range f.terms {
+		weight := math.Abs(t.value) * f.Lengths[t.atom]
+		if weight > most {
+			heaviest, most = k, weight
 		}
-		if weight := x * f.Lengths[f.terms[k].atom]; weight < least {
+		if f.NonNegative && t.value < 0 {
+			weight = -weight
+		}
+		if weight < least {
 			lightest, least = k, weight
-		} else if lightest < 0 && math.Abs(x) < leastFloat32 {
-			lightest = k
+		}
+		if math.Abs(t.value) < leastFloat32 {
+			faint = k
 		}
 	}
-	return lightest
+	if lightest >= 0 {
+		return lightest
+	}
+	return max(heaviest, faint)
 }

@@ -94,11 +94,16 @@ func (t *byteTable) narrowRow(steps []uint32, row []float32, divisor float64) (m
 
 // narrow rounds v to signed bytes, each a count of units, and bounds how far that moved it.
 func narrow(dst []uint32, v []float32) (unit float64, sum int32, moved float64) {
-	scale := math.MaxInt8 / active.largest(v)
-	if !(scale <= math.MaxFloat32) {
+	largest := active.largest(v)
+	if !(largest > 0) {
 		clear(dst)
-		return 0, 0, Norm(v)
+		return 0, 0, 0
 	}
+	if largest < 1/magnification {
+		unit, sum, moved = narrow(dst, magnify(v))
+		return unit / magnification, sum, moved / magnification
+	}
+	scale := math.MaxInt8 / largest
 	sum, lost := active.narrow(dst[:Pad(len(v))/4], v, scale)
 	unit = 1 / float64(scale)
 	// Allow for float32's rounding in the sum of what was lost, and in scaling each value.

@@ -18,11 +18,25 @@ const (
 
 // Quantize writes v/length in fixed point. dst is padded, and v is no longer than length.
 func Quantize(dst []int16, v []float32, length float64) {
-	scale := float32(fixedLength / length)
-	if !(scale <= math.MaxFloat32) {
-		scale = 0
+	switch {
+	case length >= 1/magnification:
+		active.quantize(dst[:Pad(len(v))], v, float32(fixedLength/length))
+	case length > 0:
+		Quantize(dst, magnify(v), length*magnification)
+	default:
+		clear(dst[:len(v)])
 	}
-	active.quantize(dst[:Pad(len(v))], v, scale)
+}
+
+// A vector shorter than one over this is magnified, exactly, so that its scale cannot overflow.
+const magnification = 0x1p100
+
+func magnify(v []float32) []float32 {
+	large := make([]float32, len(v))
+	for i, x := range v {
+		large[i] = x * magnification
+	}
+	return large
 }
 
 // QuantizeRows is Quantize for each row, on all cores.

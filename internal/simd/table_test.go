@@ -41,7 +41,7 @@ func TestEstimatesAreWithinTheirDoubt(t *testing.T) {
 			draw := func(count int) simd.Rows[float32] {
 				rows := simd.View(make([]float32, count*width), width)
 				for i := range count {
-					length := math.Pow(10, 40*rng.Float64()-20)
+					length := math.Pow(10, 60*rng.Float64()-37)
 					for k := range width { // higher powers give outliers
 						rows.Row(i)[k] = float32(length * math.Pow(rng.NormFloat64(), float64(1+trial%5)))
 					}

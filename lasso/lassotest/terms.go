@@ -18,6 +18,7 @@ func (s suite) terms(t *testing.T) {
 	t.Run("forward selection", s.asGoodAsForwardSelection)
 	t.Run("planted codes", s.plantedCodes)
 	t.Run("lengths", s.lengthsPlayNoPart)
+	t.Run("low rank", s.dependentAtomsStayOut)
 	t.Run("copies", s.copiesDoNotCrowdOutTerms)
 }
 
@@ -107,7 +108,7 @@ func (s suite) plantedCodes(t *testing.T) {
 }
 
 func (s suite) lengthsPlayNoPart(t *testing.T) {
-	for seed, decades := range []struct{ atoms, signals float64 }{{3, 0}, {0, 30}, {30, 0}, {15, 20}} {
+	for seed, decades := range []struct{ atoms, signals float64 }{{3, 0}, {0, 30}, {36, 0}, {15, 20}} {
 		p := s.budget(uint64(seed), 8, 200, 50, 5)
 		p.Penalty = lasso.Penalty(seed % 2)
 		want, rng := p.Solve(t, s.backend), rand.New(rand.NewPCG(uint64(seed), 5))
@@ -129,6 +130,22 @@ func (s suite) lengthsPlayNoPart(t *testing.T) {
 				t.Errorf("decades %v, row %d: got error %g, want %g", decades, i, e, want.Errors[i])
 			}
 		}
+	}
+}
+
+// The atoms span fewer dimensions than the budget, but for rounding.
+func (s suite) dependentAtomsStayOut(t *testing.T) {
+	for seed := range uint64(12) {
+		p, rank := s.budget(seed, 4, 100, 30, 12), 2+int(seed%6)
+		rng := rand.New(rand.NewPCG(seed, 6))
+		for j := rank; j < p.Atoms.Rows; j++ {
+			atom := make([]float64, p.Atoms.Cols)
+			for k := range rank {
+				floats.AddScaled(atom, rng.NormFloat64(), wide(p.Atoms.Row(k)))
+			}
+			copy(p.Atoms.Row(j), narrow(atom))
+		}
+		t.Run(fmt.Sprint("seed ", seed), func(t *testing.T) { p.CheckFit(t, p.Solve(t, s.backend)) })
 	}
 }
 
