@@ -12,7 +12,15 @@ from typing import Any
 import numpy as np
 import spams
 from gpu_tables import generate
-from problems import TOLERANCE, Matrix, Problem, atoms_and_remainders, read_tensor, solve_with_wordeq, unit
+from problems import (
+    TOLERANCE,
+    Matrix,
+    Problem,
+    atoms_and_remainders,
+    read_tensor,
+    solve_with_wordeq,
+    unit,
+)
 from sklearn.decomposition import sparse_encode
 from table import WORDS, Bench, row, timed
 
@@ -23,7 +31,9 @@ def with_spams(p: Problem, threads: int) -> tuple[float, Any]:
     signals, atoms = np.asfortranarray(p.signals.T), np.asfortranarray(p.atoms.T)
     call = partial(spams.lasso, lambda1=p.alpha / 2, mode=2, pos=p.nonnegative)
     if p.terms:
-        call = partial(spams.omp, L=p.terms, eps=0.0, lambda1=0.0)  # left out, they can give no terms
+        call = partial(
+            spams.omp, L=p.terms, eps=0.0, lambda1=0.0
+        )  # left out, they can give no terms
     seconds, codes = timed(lambda: call(signals, D=atoms, numThreads=threads))
     return seconds, codes.T
 
@@ -63,7 +73,9 @@ def alone(bench: Bench, p: Problem) -> str:
     """For a job that no peer on a CPU can do."""
     runs = (solve_with_wordeq(bench.program, p, bench.folder, "--backend=cpu") for _ in range(2))
     run, codes = min(runs, key=lambda result: result[0].seconds)
-    notes = f"{len(p.signals) / run.seconds:,.0f} words/s; mean error {p.objectives(codes).mean():.4g}"
+    notes = (
+        f"{len(p.signals) / run.seconds:,.0f} words/s; mean error {p.objectives(codes).mean():.4g}"
+    )
     return row(f"solve: {p}", run, notes=notes)
 
 

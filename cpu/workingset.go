@@ -53,7 +53,7 @@ type workingSetSlot struct {
 func newWorkingSetForm(d *scaledDictionary) *workingSetForm {
 	return &workingSetForm{
 		scaledDictionary: d,
-		product:    product{tables: d.tables},
+		product:          product{tables: d.tables},
 		// An optimal code needs no more atoms than the width. The second limit is 16 MB a slot.
 		// A code that outgrows either is left to the float64 finish.
 		maxMembers: min(2*d.atoms.Width+2*minGrowth, 2048),
