@@ -51,34 +51,42 @@ func (p parameters) arguments(job *worker.Job) (args []string, err error) {
 
 // flagValues returns a value for each time that the flag is to be given.
 func flagValues(flag cli.Flag, job *worker.Job, raw json.RawMessage) ([]string, error) {
-	usage := flag.(cli.DocGenerationFlag).GetUsage()
 	if raw[0] != '[' && raw[0] != '{' {
 		return []string{plainText(raw)}, checkType(flag, string(raw))
 	}
-	if strings.Contains(usage, "`FILE`") { // a list of words, say, which is read as a JSON file
-		path := "`" + parameterName(flag) + "`"
-		job.AddInput(path, raw)
-		return []string{path}, nil
-	}
-	var values []string
-	var list []json.RawMessage
-	var pairs map[string]json.RawMessage
-	if json.Unmarshal(raw, &list) != nil && json.Unmarshal(raw, &pairs) == nil {
-		for _, key := range slices.Sorted(maps.Keys(pairs)) {
-			values = append(values, key+"="+plainText(pairs[key]))
-		}
-	}
-	for _, item := range list {
-		values = append(values, plainText(item))
-	}
+	values, usage := itemsOf(raw), flag.(cli.DocGenerationFlag).GetUsage()
 	switch flag.(type) {
 	case cli.DocGenerationSliceFlag, *cli.GenericFlag:
 		return values, nil
 	}
-	if !strings.Contains(usage, "`LIST`") {
+	switch {
+	case len(values) == 0:
+		return nil, errors.New("must hold something")
+	case strings.Contains(usage, "`LIST`"):
+		return []string{strings.Join(values, ",")}, nil
+	case !strings.Contains(usage, "`FILE`"):
 		return nil, errors.New("takes one value")
+	case raw[0] == '[': // words, even if they came as numbers
+		raw, _ = json.Marshal(values)
 	}
-	return []string{strings.Join(values, ",")}, nil
+	path := "`" + parameterName(flag) + "`"
+	job.AddInput(path, raw)
+	return []string{path}, nil
+}
+
+// itemsOf returns the items of a list, or an object's as KEY=VALUE.
+func itemsOf(raw json.RawMessage) (items []string) {
+	var list []json.RawMessage
+	var pairs map[string]json.RawMessage
+	if json.Unmarshal(raw, &list) != nil && json.Unmarshal(raw, &pairs) == nil {
+		for _, key := range slices.Sorted(maps.Keys(pairs)) {
+			items = append(items, key+"="+plainText(pairs[key]))
+		}
+	}
+	for _, item := range list {
+		items = append(items, plainText(item))
+	}
+	return items
 }
 
 // plainText takes the quotes off a JSON string, and leaves anything else as it is.

@@ -90,6 +90,7 @@ def test_rows_without_names_go_by_number(few):
     with pytest.warns(wordeq.Notice, match="`words` names them"):
         model = wordeq.encode(pd.DataFrame(few[0]))
     assert model["7"] == model[7] == model[7 - len(model)]
+    assert wordeq.encode(few[0], basis=model, only=range(7, 9)).words == ["7", "8"]
     with pytest.raises(IndexError):
         model[len(model)]
 
@@ -100,6 +101,7 @@ def test_rows_without_names_go_by_number(few):
         ({"words": ["a", "b"]}, ValueError, "1000 rows, but `words` has 2 names"),
         ({"words": {"a", "b"}}, TypeError, "`words` must have an order"),
         ({"words": pd.Series(["a", None])}, ValueError, "`words`: the name of row 1 is missing"),
+        ({"only": []}, TypeError, "`only` must hold something"),
         ({"size": 0}, ValueError, "`size` must be from 1"),
         ({"no_grammar": True, "pos": {"a": "X"}}, ValueError, "`pos` .* `no_grammar=True`"),
         ({"basis": "absent.npz"}, FileNotFoundError, "absent.npz"),
@@ -149,6 +151,8 @@ def test_a_dimension_is_its_column_of_the_codes(model):
     assert [w for w, _ in dimension.highest] == [model.words[i] for i in np.argsort(-column)[:3]]
     with pytest.raises(KeyError, match="not a dimension"):
         model.dim("no such label")
+    with pytest.raises(TypeError, match="`label` must be a str, not list"):
+        model.dim(["storm"])
 
 
 def test_results_print_as_the_commands_do(model, folder):

@@ -269,6 +269,9 @@ def call(
         inputs[path] = value
         return path
 
+    for name, value in operands.items():
+        if not isinstance(value, str | Input):
+            raise TypeError(f"`{name}` must be a str, not {type(value).__name__}")
     request = {
         "command": command,
         "operands": [place(name, value) for name, value in operands.items()],
