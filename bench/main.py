@@ -21,6 +21,7 @@ for library in threadpool_info():
         os.environ["OPENBLAS_CORETYPE"] = library["architecture"]
 
 import evals
+import explaining
 import jobs
 import package
 import solving
@@ -38,6 +39,7 @@ PARTS = {
     "sweep": jobs.sweep,
     "eval": evals.evaluations,
     "forest": jobs.forest,
+    "explain": explaining.neurons,
     "look": jobs.look,
     "python": package.compare,
 }
