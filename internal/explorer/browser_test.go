@@ -14,6 +14,7 @@ import (
 	"github.com/wordeq/wordeq/internal/browsertest"
 	"github.com/wordeq/wordeq/matrix"
 	"github.com/wordeq/wordeq/model"
+	"github.com/wordeq/wordeq/vectors"
 )
 
 type tab = browsertest.Tab
@@ -25,7 +26,7 @@ func TestInABrowser(t *testing.T) {
 	browser := browsertest.Start(t)
 	for name, test := range map[string]func(tab){
 		"keyboard": byKeyboard, "links": byLinks, "slow completions": withSlowCompletions, "awkward words": withAwkwardWords,
-		"slider": bySlider, "slider and back": bySliderAndBack, "list": inTheList, "trees": withTrees,
+		"slider": bySlider, "slider and back": bySliderAndBack, "slider in place": withAGrowingEquation, "list": inTheList, "trees": withTrees,
 		"screens": onEveryScreen, "phone": onAPhone,
 	} {
 		t.Run(name, func(t *testing.T) { test(tab{T: t, Ctx: browser.Ctx, Site: site}) })
@@ -116,6 +117,16 @@ func bySliderAndBack(b tab) {
 	b.Expect(state, []any{nil, 0.35, "α = 0.35"})
 	b.Do(chromedp.Evaluate[chromedp.Void]("history.forward()"))
 	b.Expect(state, []any{1, 1, "α = 1"})
+}
+
+func withAGrowingEquation(b tab) {
+	const place = `String($("#alpha").getBoundingClientRect().top + scrollY)`
+	m, words := readableFixture()
+	b.Site = start(b.T, m, must(newLive(b.T, m, vectors.InMemory(words))))
+	b.Open("/word?q=China")
+	b.Expect(`window.place = `+place+`; true`, true)
+	b.Do(chromedp.Focus(chromedp.CSS("#alpha")), chromedp.KeyEvent(kb.Home))
+	b.Expect(`[$("#shown").value, $$("#equation .term").length > 20, window.place === `+place+`]`, []any{"α = 0.05", true, true})
 }
 
 func inTheList(b tab) {

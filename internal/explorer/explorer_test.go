@@ -198,9 +198,9 @@ func TestOtherVectorsAreRefused(t *testing.T) {
 		slices.Reverse(mirrored.Row(i))
 	}
 	for want, chunk := range map[string]vectors.Chunk{
-		"not made from these vectors": {Words: words.Words, Vectors: mirrored},
-		"none of the model's words":   {Words: []string{"Haus"}, Vectors: words.Vectors.Slice(0, 1)},
-		"have 2 numbers":              {Words: []string{"the"}, Vectors: matrix.NewDense(1, 2)},
+		"not the vectors that the model was made from": {Words: words.Words, Vectors: mirrored},
+		"none of its words":                            {Words: []string{"Haus"}, Vectors: words.Vectors.Slice(0, 1)},
+		"have 2 numbers":                               {Words: []string{"the"}, Vectors: matrix.NewDense(1, 2)},
 	} {
 		if _, err := newLive(t, m, vectors.InMemory(chunk)); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("got %v, want %s", err, want)

@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"slices"
 
 	"github.com/wordeq/wordeq"
 	"github.com/wordeq/wordeq/cpu"
@@ -33,7 +32,10 @@ func NewLive(ctx context.Context, m *model.Model, source vectors.Source, progres
 	if err := coding.NewSpace(m).CheckWidth(source.Width()); err != nil {
 		return nil, err
 	}
-	l := &Live{model: m, queue: stream.New(stream.NewFilter(stream.New(source), m.Words, nil, nil))}
+	l := &Live{model: m, queue: stream.New(source)}
+	if !m.IsExplained() && !m.Meta.Numbered && !l.queue.Facts().Numbered { // the names can be trusted, so spare the disk the other words
+		l.queue = stream.New(stream.NewFilter(l.queue, m.Words, nil, nil))
+	}
 	if err := l.load(ctx, progress); err != nil {
 		l.queue.Close()
 		return nil, err
@@ -44,12 +46,12 @@ func NewLive(ctx context.Context, m *model.Model, source vectors.Source, progres
 func (l *Live) load(ctx context.Context, progress func(share float64)) (err error) {
 	l.spill, err = l.queue.Spill(ctx, progress)
 	if errors.Is(err, stream.ErrNoneListed) {
-		return errors.New("the vectors have none of the model's words")
+		return fmt.Errorf("%w: they have none of its words", explain.ErrOtherVectors)
 	} else if err != nil {
 		return err
 	}
-	l.places = places(l.model.Words, l.spill.Words)
-	if err := l.check(); err != nil || l.model.IsExplained() {
+	l.places, err = explain.Places(ctx, l.model, l.queue)
+	if err != nil || l.model.IsExplained() {
 		return err
 	}
 	o := wordeq.SolvedAs(l.model)
@@ -57,41 +59,6 @@ func (l *Live) load(ctx context.Context, progress func(share float64)) (err erro
 	o.Backend = cpu.Backend{}
 	l.encoder, err = wordeq.NewEncoder(l.model, o)
 	return err
-}
-
-// places finds each word in a list, or gives -1. The second of a name goes to the second there.
-func places(words, list []string) []int {
-	found := make(map[string][]int, len(list))
-	for i, word := range list {
-		found[word] = append(found[word], i)
-	}
-	places := slices.Repeat([]int{-1}, len(words))
-	for i, word := range words {
-		if left := found[word]; len(left) > 0 {
-			places[i], found[word] = left[0], left[1:]
-		}
-	}
-	return places
-}
-
-// check refuses vectors of another embedding, which would give sound-looking nonsense.
-func (l *Live) check() error {
-	const samples = 100
-	space := coding.NewSpace(l.model)
-	for row, tried := 0, 0; row < len(l.places) && tried < samples; row++ {
-		if columns, _ := l.model.Codes.Row(row); len(columns) == 0 || l.places[row] < 0 {
-			continue
-		}
-		raw, err := l.vector(row)
-		if err != nil {
-			return err
-		}
-		if err := space.CheckRow(row, raw); err != nil {
-			return fmt.Errorf("the model was not made from these vectors: %w", err)
-		}
-		tried++
-	}
-	return nil
 }
 
 // Close frees the file and the solver.

@@ -11,6 +11,7 @@ import (
 	"testing"
 
 	"github.com/wordeq/wordeq/basis"
+	"github.com/wordeq/wordeq/explain"
 	"github.com/wordeq/wordeq/internal/simd"
 	"github.com/wordeq/wordeq/matrix"
 	"github.com/wordeq/wordeq/model"
@@ -138,6 +139,23 @@ func TestAnExplainedModelHasPagesOfItsOwn(t *testing.T) {
 	says(t, site+"/rows?order=number", "Cash only.", sentence)
 	says(t, site+"/dim?q=cash", "Used by 2 of 3 rows", sentence)
 	says(t, site+"/compare?a=0&b=1", "In both Cash only. "+sentence)
+}
+
+func TestExplainedRowsFindTheirRawVectorsByPlace(t *testing.T) {
+	_, words := fixture()
+	rows := vectors.Chunk{Words: []string{"twin", "twin", "other"}, Vectors: words.Vectors.Slice(1000, 1003)}
+	atoms := must(explain.ReadAtoms(t.Context(), vectors.InMemory(vectors.Chunk{Words: words.Words[:300], Vectors: words.Vectors.Slice(0, 300)})))
+	m, _, err := explain.Vectors(t.Context(), vectors.InMemory(rows), atoms, explain.Options{AllTerms: true})
+	site := start(t, must(m, err), must(newLive(t, m, vectors.InMemory(rows))))
+	a, b := rows.Vectors.Row(1), rows.Vectors.Row(2)
+	cosine := simd.Dot(a, b) / simd.Norm(a) / simd.Norm(b)
+	if raw := decode[comparison](site + "/compare.json?a=%231&b=other").Raw; !raw.addsUp() || !(math.Abs(raw.Cosine-cosine) < 1e-5) {
+		t.Errorf("got %+v, want %g", raw, cosine)
+	}
+	if sum := getJSON(site + "/word.json?q=1+-+2"); len(sum.Terms) == 0 || len(sum.Terms) > m.Meta.Terms {
+		t.Errorf("a sum has %v", sum.Terms)
+	}
+	says(t, site+"/word?q=1&alpha=0.2", "an explained model has no α")
 }
 
 func TestLongListsCanBeSortedAndLengthened(t *testing.T) {

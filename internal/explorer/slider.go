@@ -38,6 +38,9 @@ func (x *explorer) alphas() (least, own, most float64) {
 
 // atAlpha solves a word again, at the α that the query asks for.
 func (x *explorer) atAlpha(ctx context.Context, q search.Query, query url.Values) (search.Query, float64, error) {
+	if x.IsExplained() {
+		return q, 0, badRequest("an explained model has no α")
+	}
 	var vector []float32
 	least, own, most := x.alphas()
 	alpha, err := number(query, "alpha", own, least, most)
