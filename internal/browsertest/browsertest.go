@@ -17,6 +17,8 @@ import (
 	"github.com/chromedp/chromedp"
 )
 
+const patience = 30 * time.Second // for a step, on a busy machine
+
 // Step is something that a user does, such as chromedp.Click.
 type Step = chromedp.Action[chromedp.Void]
 
@@ -63,9 +65,10 @@ func Start(t *testing.T) Tab {
 			t.Error(fault)
 		}
 	})
-	b := Tab{T: t, Ctx: ctx}
-	b.Do()
-	return b
+	if err := chromedp.Do(ctx); err != nil { // the browser lives as long as the context of its first call
+		t.Fatal(err)
+	}
+	return Tab{T: t, Ctx: ctx}
 }
 
 func findChromium(t *testing.T) string {
@@ -84,7 +87,9 @@ func findChromium(t *testing.T) string {
 // Do takes steps that stay on the page.
 func (b Tab) Do(steps ...Step) {
 	b.Helper()
-	if err := chromedp.Do(b.Ctx, steps...); err != nil {
+	ctx, cancel := context.WithTimeout(b.Ctx, patience)
+	defer cancel()
+	if err := chromedp.Do(ctx, steps...); err != nil {
 		b.Fatal(err)
 	}
 }
@@ -98,7 +103,9 @@ func (b Tab) Open(page string) {
 // Follow takes a step that loads a page, and waits for that.
 func (b Tab) Follow(step Step) {
 	b.Helper()
-	if _, err := chromedp.RunResponse(b.Ctx, step); err != nil {
+	ctx, cancel := context.WithTimeout(b.Ctx, patience)
+	defer cancel()
+	if _, err := chromedp.RunResponse(ctx, step); err != nil {
 		b.Fatal(err)
 	}
 }
@@ -114,7 +121,7 @@ func (b Tab) Click(selector string) {
 func (b Tab) Expect(script string, want any) {
 	b.Helper()
 	script = "{const $ = s => document.querySelector(s), $$ = s => [...document.querySelectorAll(s)]; " + script + "}"
-	for deadline := time.Now().Add(20 * time.Second); ; time.Sleep(10 * time.Millisecond) {
+	for deadline := time.Now().Add(patience); ; time.Sleep(10 * time.Millisecond) {
 		got, err := chromedp.Run(b.Ctx, chromedp.Evaluate[any](script))
 		if err == nil && fmt.Sprint(got) == fmt.Sprint(want) {
 			return

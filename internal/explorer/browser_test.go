@@ -76,15 +76,16 @@ func byLinks(b tab) {
 	b.Expect(`$$("section:first-of-type thead a").map(e => e.textContent)`, []string{"Monday", "Friday"})
 }
 
-// withSlowCompletions types on while the server does not answer.
+// withSlowCompletions types on, and chooses, before the server has answered.
 func withSlowCompletions(b tab) {
-	const offered = `$$("#q-list li").map(e => e.textContent)`
+	const offered = `$$("#q-list li").map(e => e.textContent + (e.ariaSelected === "true" ? "*" : ""))`
 	b.Open("/")
+	b.Expect(`window.fetch = () => new Promise(resolve => window.answer = texts => resolve({json: () => texts})); true`, true)
 	b.Do(chromedp.SendKeys(chromedp.CSS("#q"), "F"))
-	b.Expect(offered+`.length`, 8)
-	b.Expect(`window.fetch = () => new Promise(() => {}); true`, true)
-	b.Do(chromedp.KeyEvent("ra"))
-	b.Expect(offered+`.filter(text => !/^fra/i.test(text))`, []string{})
+	b.Expect(`answer(["For", "Friday", "France"]); `+offered, []string{"For", "Friday", "France"})
+	b.Do(chromedp.KeyEvent("ra" + kb.ArrowDown))
+	b.Expect(offered, []string{"France*"})
+	b.Expect(`answer(["Frank", "France"]); `+offered, []string{"Frank", "France*"})
 }
 
 func bySlider(b tab) {

@@ -12,13 +12,19 @@ function complete(input) {
     input.setAttribute("aria-activedescendant", list.children[index]?.id ?? "");
   }
 
+  const offered = () => [...list.children].map((option) => option.textContent);
+
+  // An answer that comes late must not undo a choice, or take an option from under a click.
   function offer(texts) {
     request?.abort();
-    list.replaceChildren(...texts.map((textContent, i) =>
-      Object.assign(document.createElement("li"), { id: `${list.id}-${i}`, role: "option", textContent })));
+    const choice = offered()[chosen];
+    if (JSON.stringify(texts) !== JSON.stringify(offered())) {
+      list.replaceChildren(...texts.map((textContent, i) =>
+        Object.assign(document.createElement("li"), { id: `${list.id}-${i}`, role: "option", textContent })));
+    }
     list.hidden = texts.length === 0;
     input.ariaExpanded = !list.hidden;
-    choose(-1);
+    choose(texts.indexOf(choice));
   }
 
   function accept(option) {
@@ -29,7 +35,8 @@ function complete(input) {
   input.addEventListener("input", () => {
     // Until the answer comes, only what still fits may be chosen.
     const typed = input.value.toLowerCase();
-    offer([...list.children].map((option) => option.textContent).filter((text) => text.toLowerCase().startsWith(typed)));
+    choose(-1);
+    offer(offered().filter((text) => text.toLowerCase().startsWith(typed)));
     request = new AbortController();
     fetch("/complete.json?" + new URLSearchParams({ q: input.value }), { signal: request.signal })
       .then((response) => response.json())
