@@ -29,10 +29,11 @@ const (
 type selection struct {
 	penalty    lasso.Penalty
 	units      simd.Rows[int16] // the candidates at unit length, and then the residual
+	count      int              // of the candidates
 	length     float32          // of the residual
 	negligible float32          // a change in the error
 
-	c, diagonal []float32
+	c, diagonal []float32 // padded with zeros
 	members     []int32
 	gram        simd.Rows[float32] // a row for each unit, but only those of the members are known
 	sweeps      simd.Rows[float32] // each v
@@ -57,9 +58,12 @@ func (s *selection) begin(d *dictionary, candidates []int32, residual []float32,
 
 	s.penalty, s.length = penalty, float32(length)
 	s.negligible = float32(max(leastGainShare*length*length, leastGain))
-	s.c, s.diagonal, s.scratch = resize(s.c, n), resize(s.diagonal, n), resize(s.scratch, 4*n)
-	s.inverses, s.members = s.inverses[:0], s.members[:0]
+	s.count, s.inverses, s.members = n, s.inverses[:0], s.members[:0]
 	reshape(&s.gram, n+1, n)
+	padded := s.gram.Stride
+	s.c, s.diagonal, s.scratch = resize(s.c, padded), resize(s.diagonal, padded), resize(s.scratch, 4*padded)
+	clear(s.c[n:])
+	clear(s.diagonal[n:])
 }
 
 func reshape(m *simd.Rows[float32], count, width int) {
@@ -70,7 +74,7 @@ func reshape(m *simd.Rows[float32], count, width int) {
 // readmit takes in the first candidates, which the last round kept with these weights.
 func (s *selection) readmit(weights []float32) {
 	// Their rows and the residual's are all needed, and come faster four at a time.
-	n := len(s.c)
+	n := s.count
 	for first := 0; first <= len(weights); first += 4 {
 		for k := range s.four {
 			if s.four[k] = int32(first + k); first+k >= len(weights) {
@@ -100,14 +104,14 @@ func (s *selection) readmit(weights []float32) {
 // choose runs a round, and reports whether any candidate entered. The first candidates are the
 // members of the last round, with these weights.
 func (s *selection) choose(weights []float32, round lasso.Round) (gained bool) {
-	reshape(&s.sweeps, 2*round.Reach, len(s.c))
+	reshape(&s.sweeps, 2*round.Reach, s.count)
 	s.readmit(weights)
 	for len(s.members) < min(round.Reach, s.units.Width) {
 		best := s.bestOutsider()
 		if best == lasso.None {
 			break
 		}
-		simd.FixedCosines(s.gram.Row(int(best)), s.units.Row(int(best)), s.units, s.all[:len(s.c)])
+		simd.FixedCosines(s.gram.Row(int(best)), s.units.Row(int(best)), s.units, s.all[:s.count])
 		gained = s.enter(best) || gained
 	}
 	for len(s.members) > 0 {
@@ -134,12 +138,14 @@ func (s *selection) enter(p int32) bool {
 // sweep takes candidate p in, or out again.
 func (s *selection) sweep(p int32) {
 	k, pivot := len(s.inverses), s.diagonal[p]
-	v := s.sweeps.Row(k)[:len(s.c)]
+	v := s.sweeps.Row(k)
 	shares := s.scratch[:k]
 	for i, inverse := range s.inverses {
 		shares[i] = s.sweeps.Data[i*s.sweeps.Stride+int(p)] * inverse
 	}
-	simd.Subtract(v, s.gram.Row(int(p)), s.sweeps, s.all[:k], shares)
+	row := s.gram.Row(int(p))
+	clear(row[s.count:])
+	simd.Subtract(v, row, s.sweeps, s.all[:k], shares)
 
 	// With this in its own place, the same update also scales the pivot's row by ±1/pivot.
 	if at := slices.Index(s.members, p); at >= 0 {
@@ -148,23 +154,18 @@ func (s *selection) sweep(p int32) {
 		v[p], s.members = pivot-1, append(s.members, p)
 	}
 	inverse := 1 / pivot
-	step, c, diagonal := s.c[p]*inverse, s.c[:len(v)], s.diagonal[:len(v)]
-	for i, x := range v {
-		c[i] -= x * step
-		diagonal[i] -= x * x * inverse
-	}
+	simd.Eliminate(s.c, s.diagonal, v, s.c[p]*inverse, inverse)
 	s.diagonal[p], s.inverses = -inverse, append(s.inverses, inverse)
 }
 
 // bestOutsider returns the candidate that would remove the most error, or None if none would.
 func (s *selection) bestOutsider() int32 {
-	best, most := int32(lasso.None), s.negligible
-	for i, left := range s.diagonal {
-		if c := s.c[i]; c*c > most*left && left > leastNewShare && (c > 0 || s.penalty != lasso.NonNegative) {
-			best, most = int32(i), c*c/left
-		}
+	gains := s.scratch[:len(s.c)]
+	most := simd.Gains(gains, s.c, s.diagonal, leastNewShare, s.penalty == lasso.NonNegative)
+	if !(most > s.negligible) {
+		return lasso.None
 	}
-	return best
+	return int32(slices.Index(gains, most))
 }
 
 // worstMember returns the member that removes the least error. A forbidden sign makes that negative.

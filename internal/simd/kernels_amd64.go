@@ -89,6 +89,16 @@ func squaredDistanceAVX2(a []float32, b []float32) (sum float32)
 //go:noescape
 func scaleDifferenceAVX2(dst []float32, a []float32, b []float32, scale float32)
 
+// eliminateAVX2 equals eliminateGo.
+//
+//go:noescape
+func eliminateAVX2(c []float32, diagonal []float32, v []float32, step float32, inverse float32)
+
+// gainsAVX2 equals gainsGo.
+//
+//go:noescape
+func gainsAVX2(dst []float32, c []float32, diagonal []float32, least float32, flip float32) (most float32)
+
 // productAVX512 equals productGo.
 //
 //go:noescape
@@ -173,6 +183,16 @@ func squaredDistanceAVX512(a []float32, b []float32) (sum float32)
 //
 //go:noescape
 func scaleDifferenceAVX512(dst []float32, a []float32, b []float32, scale float32)
+
+// eliminateAVX512 equals eliminateGo.
+//
+//go:noescape
+func eliminateAVX512(c []float32, diagonal []float32, v []float32, step float32, inverse float32)
+
+// gainsAVX512 equals gainsGo.
+//
+//go:noescape
+func gainsAVX512(dst []float32, c []float32, diagonal []float32, least float32, flip float32) (most float32)
 
 // largestAVX512 equals largestGo.
 //

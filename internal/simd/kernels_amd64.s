@@ -2372,6 +2372,75 @@ whole136:
 	VZEROUPPER
 	RET
 
+// func eliminateAVX2(c []float32, diagonal []float32, v []float32, step float32, inverse float32)
+// Requires: AVX, FMA3
+TEXT ·eliminateAVX2(SB), NOSPLIT, $0-80
+	VBROADCASTSS step+72(FP), Y0
+	VBROADCASTSS inverse+76(FP), Y1
+	MOVQ         c_base+0(FP), AX
+	MOVQ         diagonal_base+24(FP), CX
+	MOVQ         v_base+48(FP), DX
+	MOVQ         v_len+56(FP), BX
+	XORQ         SI, SI
+	LEAQ         -8(BX), BX
+	CMPQ         SI, BX
+	JG           done138
+
+loop137:
+	VMOVUPS      (DX)(SI*4), Y2
+	VMULPS       Y2, Y2, Y3
+	VFNMADD213PS (AX)(SI*4), Y0, Y2
+	VFNMADD213PS (CX)(SI*4), Y1, Y3
+	VMOVUPS      Y2, (AX)(SI*4)
+	VMOVUPS      Y3, (CX)(SI*4)
+	ADDQ         $0x00000008, SI
+	CMPQ         SI, BX
+	JLE          loop137
+
+done138:
+	VZEROUPPER
+	RET
+
+// func gainsAVX2(dst []float32, c []float32, diagonal []float32, least float32, flip float32) (most float32)
+// Requires: AVX, AVX2
+TEXT ·gainsAVX2(SB), NOSPLIT, $0-84
+	VBROADCASTSS least+72(FP), Y0
+	VBROADCASTSS flip+76(FP), Y1
+	MOVQ         dst_base+0(FP), AX
+	MOVQ         c_base+24(FP), CX
+	MOVQ         diagonal_base+48(FP), DX
+	VPXOR        X2, X2, X2
+	MOVQ         dst_len+8(FP), BX
+	XORQ         SI, SI
+	LEAQ         -8(BX), BX
+	CMPQ         SI, BX
+	JG           done140
+
+loop139:
+	VMULPS  (CX)(SI*4), Y1, Y3
+	VMAXPS  (CX)(SI*4), Y3, Y3
+	VMULPS  Y3, Y3, Y3
+	VDIVPS  (DX)(SI*4), Y3, Y3
+	VSUBPS  (DX)(SI*4), Y0, Y4
+	VPSRAD  $0x1f, Y4, Y4
+	VPAND   Y4, Y3, Y3
+	VMOVUPS Y3, (AX)(SI*4)
+	VMAXPS  Y2, Y3, Y2
+	ADDQ    $0x00000008, SI
+	CMPQ    SI, BX
+	JLE     loop139
+
+done140:
+	VEXTRACTF128 $0x01, Y2, X3
+	VMAXPS       X3, X2, X2
+	VPSRLDQ      $0x08, X2, X3
+	VMAXPS       X3, X2, X2
+	VPSRLDQ      $0x04, X2, X3
+	VMAXPS       X3, X2, X2
+	VMOVSS       X2, most+80(FP)
+	VZEROUPPER
+	RET
+
 // func productAVX512(dst [][]float32, a [][]float32, panels []float32, column int)
 // Requires: AVX, AVX512F, MMX+
 TEXT ·productAVX512(SB), NOSPLIT, $0-80
@@ -2381,9 +2450,9 @@ TEXT ·productAVX512(SB), NOSPLIT, $0-80
 	XORQ DX, DX
 	LEAQ -6(CX), CX
 	CMPQ DX, CX
-	JG   done138
+	JG   done142
 
-loop137:
+loop141:
 	MOVQ       dst_base+0(FP), BX
 	IMUL3Q     $0x00000018, DX, SI
 	ADDQ       SI, BX
@@ -2432,7 +2501,7 @@ loop137:
 	MOVQ       AX, R13
 	NEGQ       R13
 
-step139:
+step143:
 	VMOVUPS      (R11), Z12
 	VMOVUPS      (R11)(R12*1), Z13
 	VBROADCASTSS (SI)(R13*1), Z14
@@ -2455,7 +2524,7 @@ step139:
 	VFMADD231PS  Z13, Z14, Z11
 	ADDQ         $0x40, R11
 	ADDQ         $0x04, R13
-	JNZ          step139
+	JNZ          step143
 	MOVQ         dst_base+0(FP), BX
 	IMUL3Q       $0x00000018, DX, SI
 	ADDQ         SI, BX
@@ -2480,9 +2549,9 @@ step139:
 	VMOVUPS      Z11, 64(BX)(SI*4)
 	ADDQ         $0x00000006, DX
 	CMPQ         DX, CX
-	JLE          loop137
+	JLE          loop141
 
-done138:
+done142:
 	VZEROUPPER
 	RET
 
@@ -2495,9 +2564,9 @@ TEXT ·cosinesAVX512(SB), NOSPLIT, $0-80
 	XORQ DX, DX
 	LEAQ -6(CX), CX
 	CMPQ DX, CX
-	JG   done141
+	JG   done145
 
-loop140:
+loop144:
 	MOVQ       dst_base+0(FP), BX
 	IMUL3Q     $0x00000018, DX, SI
 	ADDQ       SI, BX
@@ -2546,7 +2615,7 @@ loop140:
 	MOVQ       AX, R13
 	NEGQ       R13
 
-step142:
+step146:
 	VMOVUPS      (R11), Z12
 	VMOVUPS      (R11)(R12*1), Z13
 	VBROADCASTSS (SI)(R13*1), Z14
@@ -2569,7 +2638,7 @@ step142:
 	VPDPWSSD     Z13, Z14, Z11
 	ADDQ         $0x40, R11
 	ADDQ         $0x04, R13
-	JNZ          step142
+	JNZ          step146
 	MOVL         $0x00004000, BX
 	VMOVD        BX, X15
 	VPBROADCASTD X15, Z15
@@ -2621,9 +2690,9 @@ step142:
 	VPMOVSDW     Z11, 32(BX)(SI*2)
 	ADDQ         $0x00000006, DX
 	CMPQ         DX, CX
-	JLE          loop140
+	JLE          loop144
 
-done141:
+done145:
 	VZEROUPPER
 	RET
 
@@ -2644,9 +2713,9 @@ TEXT ·dotsAVX512(SB), NOSPLIT, $0-96
 	MOVQ     index_len+80(FP), DI
 	LEAQ     -4(DI), DI
 	CMPQ     SI, DI
-	JG       done144
+	JG       done148
 
-loop143:
+loop147:
 	MOVQ    rows_base+48(FP), R8
 	MOVLQSX (BX)(SI*4), R9
 	IMULQ   DX, R9
@@ -2667,9 +2736,9 @@ loop143:
 	VPXOR   X3, X3, X3
 	LEAQ    -16(DX), R13
 	CMPQ    R8, R13
-	JG      done146
+	JG      done150
 
-loop145:
+loop149:
 	VMOVUPS     (CX)(R8*4), Z4
 	VFMADD231PS (R9)(R8*4), Z4, Z0
 	VFMADD231PS (R10)(R8*4), Z4, Z1
@@ -2677,11 +2746,11 @@ loop145:
 	VFMADD231PS (R12)(R8*4), Z4, Z3
 	ADDQ        $0x00000010, R8
 	CMPQ        R8, R13
-	JLE         loop145
+	JLE         loop149
 
-done146:
+done150:
 	CMPQ        R8, DX
-	JGE         whole147
+	JGE         whole151
 	VMOVUPS.Z   (CX)(R8*4), K1, Z4
 	VMOVUPS.Z   (R9)(R8*4), K1, Z5
 	VFMADD231PS Z5, Z4, Z0
@@ -2692,7 +2761,7 @@ done146:
 	VMOVUPS.Z   (R12)(R8*4), K1, Z5
 	VFMADD231PS Z5, Z4, Z3
 
-whole147:
+whole151:
 	VEXTRACTF64X4 $0x01, Z0, Y4
 	VADDPS        Y4, Y0, Y0
 	VEXTRACTF64X4 $0x01, Z1, Y4
@@ -2709,15 +2778,15 @@ whole147:
 	VMOVUPS       X0, (AX)(SI*4)
 	ADDQ          $0x00000004, SI
 	CMPQ          SI, DI
-	JLE           loop143
+	JLE           loop147
 
-done144:
+done148:
 	MOVQ index_len+80(FP), DI
 	LEAQ -1(DI), DI
 	CMPQ SI, DI
-	JG   done149
+	JG   done153
 
-loop148:
+loop152:
 	MOVQ    rows_base+48(FP), R8
 	MOVLQSX (BX)(SI*4), R9
 	IMULQ   DX, R9
@@ -2729,23 +2798,23 @@ loop148:
 	VPXOR   X3, X3, X3
 	LEAQ    -16(DX), R10
 	CMPQ    R8, R10
-	JG      done151
+	JG      done155
 
-loop150:
+loop154:
 	VMOVUPS     (CX)(R8*4), Z4
 	VFMADD231PS (R9)(R8*4), Z4, Z0
 	ADDQ        $0x00000010, R8
 	CMPQ        R8, R10
-	JLE         loop150
+	JLE         loop154
 
-done151:
+done155:
 	CMPQ        R8, DX
-	JGE         whole152
+	JGE         whole156
 	VMOVUPS.Z   (CX)(R8*4), K1, Z4
 	VMOVUPS.Z   (R9)(R8*4), K1, Z5
 	VFMADD231PS Z5, Z4, Z0
 
-whole152:
+whole156:
 	VEXTRACTF64X4 $0x01, Z0, Y4
 	VADDPS        Y4, Y0, Y0
 	VEXTRACTF64X4 $0x01, Z1, Y4
@@ -2762,9 +2831,9 @@ whole152:
 	VMOVSS        X0, (AX)(SI*4)
 	ADDQ          $0x00000001, SI
 	CMPQ          SI, DI
-	JLE           loop148
+	JLE           loop152
 
-done149:
+done153:
 	VZEROUPPER
 	RET
 
@@ -2779,9 +2848,9 @@ TEXT ·fixedDotsAVX512(SB), NOSPLIT, $0-100
 	MOVQ index_len+80(FP), DI
 	LEAQ -4(DI), DI
 	CMPQ SI, DI
-	JG   done154
+	JG   done158
 
-loop153:
+loop157:
 	MOVQ    rows_base+48(FP), R8
 	MOVLQSX (BX)(SI*4), R9
 	IMULQ   DX, R9
@@ -2802,9 +2871,9 @@ loop153:
 	VPXOR   X3, X3, X3
 	LEAQ    -32(DX), R13
 	CMPQ    R8, R13
-	JG      done156
+	JG      done160
 
-loop155:
+loop159:
 	VMOVUPS  (CX)(R8*2), Z4
 	VPDPWSSD (R9)(R8*2), Z4, Z0
 	VPDPWSSD (R10)(R8*2), Z4, Z1
@@ -2812,55 +2881,6 @@ loop155:
 	VPDPWSSD (R12)(R8*2), Z4, Z3
 	ADDQ     $0x00000020, R8
 	CMPQ     R8, R13
-	JLE      loop155
-
-done156:
-	VEXTRACTF64X4 $0x01, Z0, Y4
-	VPADDD        Y4, Y0, Y0
-	VEXTRACTF64X4 $0x01, Z1, Y4
-	VPADDD        Y4, Y1, Y1
-	VEXTRACTF64X4 $0x01, Z2, Y4
-	VPADDD        Y4, Y2, Y2
-	VEXTRACTF64X4 $0x01, Z3, Y4
-	VPADDD        Y4, Y3, Y3
-	VPHADDD       Y1, Y0, Y0
-	VPHADDD       Y3, Y2, Y2
-	VPHADDD       Y2, Y0, Y0
-	VEXTRACTF128  $0x01, Y0, X4
-	VPADDD        X4, X0, X0
-	VCVTDQ2PS     X0, X0
-	VBROADCASTSS  scale+96(FP), X5
-	VMULPS        X5, X0, X0
-	VMOVUPS       X0, (AX)(SI*4)
-	ADDQ          $0x00000004, SI
-	CMPQ          SI, DI
-	JLE           loop153
-
-done154:
-	MOVQ index_len+80(FP), DI
-	LEAQ -1(DI), DI
-	CMPQ SI, DI
-	JG   done158
-
-loop157:
-	MOVQ    rows_base+48(FP), R8
-	MOVLQSX (BX)(SI*4), R9
-	IMULQ   DX, R9
-	LEAQ    (R8)(R9*2), R9
-	XORQ    R8, R8
-	VPXOR   X0, X0, X0
-	VPXOR   X1, X1, X1
-	VPXOR   X2, X2, X2
-	VPXOR   X3, X3, X3
-	LEAQ    -32(DX), R10
-	CMPQ    R8, R10
-	JG      done160
-
-loop159:
-	VMOVUPS  (CX)(R8*2), Z4
-	VPDPWSSD (R9)(R8*2), Z4, Z0
-	ADDQ     $0x00000020, R8
-	CMPQ     R8, R10
 	JLE      loop159
 
 done160:
@@ -2880,12 +2900,61 @@ done160:
 	VCVTDQ2PS     X0, X0
 	VBROADCASTSS  scale+96(FP), X5
 	VMULPS        X5, X0, X0
-	VMOVSS        X0, (AX)(SI*4)
-	ADDQ          $0x00000001, SI
+	VMOVUPS       X0, (AX)(SI*4)
+	ADDQ          $0x00000004, SI
 	CMPQ          SI, DI
 	JLE           loop157
 
 done158:
+	MOVQ index_len+80(FP), DI
+	LEAQ -1(DI), DI
+	CMPQ SI, DI
+	JG   done162
+
+loop161:
+	MOVQ    rows_base+48(FP), R8
+	MOVLQSX (BX)(SI*4), R9
+	IMULQ   DX, R9
+	LEAQ    (R8)(R9*2), R9
+	XORQ    R8, R8
+	VPXOR   X0, X0, X0
+	VPXOR   X1, X1, X1
+	VPXOR   X2, X2, X2
+	VPXOR   X3, X3, X3
+	LEAQ    -32(DX), R10
+	CMPQ    R8, R10
+	JG      done164
+
+loop163:
+	VMOVUPS  (CX)(R8*2), Z4
+	VPDPWSSD (R9)(R8*2), Z4, Z0
+	ADDQ     $0x00000020, R8
+	CMPQ     R8, R10
+	JLE      loop163
+
+done164:
+	VEXTRACTF64X4 $0x01, Z0, Y4
+	VPADDD        Y4, Y0, Y0
+	VEXTRACTF64X4 $0x01, Z1, Y4
+	VPADDD        Y4, Y1, Y1
+	VEXTRACTF64X4 $0x01, Z2, Y4
+	VPADDD        Y4, Y2, Y2
+	VEXTRACTF64X4 $0x01, Z3, Y4
+	VPADDD        Y4, Y3, Y3
+	VPHADDD       Y1, Y0, Y0
+	VPHADDD       Y3, Y2, Y2
+	VPHADDD       Y2, Y0, Y0
+	VEXTRACTF128  $0x01, Y0, X4
+	VPADDD        X4, X0, X0
+	VCVTDQ2PS     X0, X0
+	VBROADCASTSS  scale+96(FP), X5
+	VMULPS        X5, X0, X0
+	VMOVSS        X0, (AX)(SI*4)
+	ADDQ          $0x00000001, SI
+	CMPQ          SI, DI
+	JLE           loop161
+
+done162:
 	VZEROUPPER
 	RET
 
@@ -2900,9 +2969,9 @@ TEXT ·wideDotAVX512(SB), NOSPLIT, $0-56
 	VPXOR X1, X1, X1
 	LEAQ  -16(DX), SI
 	CMPQ  BX, SI
-	JG    done162
+	JG    done166
 
-loop161:
+loop165:
 	VCVTPS2PD   (AX)(BX*4), Z2
 	VCVTPS2PD   (CX)(BX*4), Z3
 	VFMADD231PD Z2, Z3, Z0
@@ -2911,9 +2980,9 @@ loop161:
 	VFMADD231PD Z2, Z3, Z1
 	ADDQ        $0x00000010, BX
 	CMPQ        BX, SI
-	JLE         loop161
+	JLE         loop165
 
-done162:
+done166:
 	MOVQ    DX, SI
 	ANDQ    $0x07, SI
 	NEGQ    SI
@@ -2921,26 +2990,26 @@ done162:
 	VMOVUPS 64(DI)(SI*4), Y4
 	LEAQ    -8(DX), SI
 	CMPQ    BX, SI
-	JG      done164
+	JG      done168
 
-loop163:
+loop167:
 	VCVTPS2PD   (AX)(BX*4), Z2
 	VCVTPS2PD   (CX)(BX*4), Z3
 	VFMADD231PD Z2, Z3, Z0
 	ADDQ        $0x00000008, BX
 	CMPQ        BX, SI
-	JLE         loop163
+	JLE         loop167
 
-done164:
+done168:
 	CMPQ        BX, DX
-	JGE         whole165
+	JGE         whole169
 	VMASKMOVPS  (AX)(BX*4), Y4, Y2
 	VCVTPS2PD   Y2, Z2
 	VMASKMOVPS  (CX)(BX*4), Y4, Y3
 	VCVTPS2PD   Y3, Z3
 	VFMADD231PD Z2, Z3, Z0
 
-whole165:
+whole169:
 	VADDPD        Z1, Z0, Z0
 	VEXTRACTF64X4 $0x01, Z0, Y2
 	VADDPD        Y2, Y0, Y0
@@ -2968,9 +3037,9 @@ TEXT ·wideDotsAVX512(SB), NOSPLIT, $0-104
 	MOVQ    index_len+88(FP), DI
 	LEAQ    -4(DI), DI
 	CMPQ    SI, DI
-	JG      done167
+	JG      done171
 
-loop166:
+loop170:
 	MOVQ    rows_base+48(FP), R8
 	MOVLQSX (BX)(SI*4), R9
 	IMULQ   DX, R9
@@ -2991,9 +3060,9 @@ loop166:
 	VPXOR   X3, X3, X3
 	LEAQ    -8(DX), R13
 	CMPQ    R8, R13
-	JG      done169
+	JG      done173
 
-loop168:
+loop172:
 	VMOVUPS     (CX)(R8*8), Z4
 	VCVTPS2PD   (R9)(R8*4), Z5
 	VFMADD231PD Z4, Z5, Z0
@@ -3005,11 +3074,11 @@ loop168:
 	VFMADD231PD Z4, Z5, Z3
 	ADDQ        $0x00000008, R8
 	CMPQ        R8, R13
-	JLE         loop168
+	JLE         loop172
 
-done169:
+done173:
 	CMPQ        R8, DX
-	JGE         whole170
+	JGE         whole174
 	VMOVUPS     (CX)(R8*8), Z4
 	VMASKMOVPS  (R9)(R8*4), Y6, Y5
 	VCVTPS2PD   Y5, Z5
@@ -3024,7 +3093,7 @@ done169:
 	VCVTPS2PD   Y5, Z5
 	VFMADD231PD Z4, Z5, Z3
 
-whole170:
+whole174:
 	VEXTRACTF64X4 $0x01, Z0, Y4
 	VADDPD        Y4, Y0, Y0
 	VEXTRACTF128  $0x01, Y0, X4
@@ -3055,15 +3124,15 @@ whole170:
 	VMOVSD        X3, 24(AX)(SI*8)
 	ADDQ          $0x00000004, SI
 	CMPQ          SI, DI
-	JLE           loop166
+	JLE           loop170
 
-done167:
+done171:
 	MOVQ index_len+88(FP), DI
 	LEAQ -1(DI), DI
 	CMPQ SI, DI
-	JG   done172
+	JG   done176
 
-loop171:
+loop175:
 	MOVQ    rows_base+48(FP), R8
 	MOVLQSX (BX)(SI*4), R9
 	IMULQ   DX, R9
@@ -3072,25 +3141,25 @@ loop171:
 	VPXOR   X0, X0, X0
 	LEAQ    -8(DX), R10
 	CMPQ    R8, R10
-	JG      done174
+	JG      done178
 
-loop173:
+loop177:
 	VMOVUPS     (CX)(R8*8), Z4
 	VCVTPS2PD   (R9)(R8*4), Z5
 	VFMADD231PD Z4, Z5, Z0
 	ADDQ        $0x00000008, R8
 	CMPQ        R8, R10
-	JLE         loop173
+	JLE         loop177
 
-done174:
+done178:
 	CMPQ        R8, DX
-	JGE         whole175
+	JGE         whole179
 	VMOVUPS     (CX)(R8*8), Z4
 	VMASKMOVPS  (R9)(R8*4), Y6, Y5
 	VCVTPS2PD   Y5, Z5
 	VFMADD231PD Z4, Z5, Z0
 
-whole175:
+whole179:
 	VEXTRACTF64X4 $0x01, Z0, Y4
 	VADDPD        Y4, Y0, Y0
 	VEXTRACTF128  $0x01, Y0, X4
@@ -3100,9 +3169,9 @@ whole175:
 	VMOVSD        X0, (AX)(SI*8)
 	ADDQ          $0x00000001, SI
 	CMPQ          SI, DI
-	JLE           loop171
+	JLE           loop175
 
-done172:
+done176:
 	VZEROUPPER
 	RET
 
@@ -3120,23 +3189,23 @@ TEXT ·widenAVX512(SB), NOSPLIT, $0-48
 	VMOVUPS 64(DI)(SI*4), Y1
 	LEAQ    -8(DX), SI
 	CMPQ    BX, SI
-	JG      done177
+	JG      done181
 
-loop176:
+loop180:
 	VCVTPS2PD (CX)(BX*4), Z0
 	VMOVUPS   Z0, (AX)(BX*8)
 	ADDQ      $0x00000008, BX
 	CMPQ      BX, SI
-	JLE       loop176
+	JLE       loop180
 
-done177:
+done181:
 	CMPQ       BX, DX
-	JGE        whole178
+	JGE        whole182
 	VMASKMOVPS (CX)(BX*4), Y1, Y0
 	VCVTPS2PD  Y0, Z0
 	VMOVUPS    Z0, (AX)(BX*8)
 
-whole178:
+whole182:
 	VZEROUPPER
 	RET
 
@@ -3163,9 +3232,9 @@ TEXT ·gramAVX512(SB), NOSPLIT, $0-88
 	MOVQ    index_len+72(FP), R9
 	LEAQ    -2(R9), R9
 	CMPQ    R8, R9
-	JG      done180
+	JG      done184
 
-loop179:
+loop183:
 	MOVQ    index_base+64(FP), R10
 	MOVQ    rows_base+24(FP), R11
 	MOVLQSX (R10)(R8*4), R12
@@ -3185,9 +3254,9 @@ loop179:
 	XORQ    R11, R11
 	LEAQ    -32(AX), R13
 	CMPQ    R11, R13
-	JG      done182
+	JG      done186
 
-loop181:
+loop185:
 	VMOVUPS  (R12)(R11*2), Z8
 	VMOVUPS  (R10)(R11*2), Z9
 	VMOVUPS  (BX)(R11*2), Z10
@@ -3204,9 +3273,9 @@ loop181:
 	VPDPWSSD Z9, Z10, Z7
 	ADDQ     $0x00000020, R11
 	CMPQ     R11, R13
-	JLE      loop181
+	JLE      loop185
 
-done182:
+done186:
 	VEXTRACTF64X4 $0x01, Z0, Y11
 	VPADDD        Y11, Y0, Y0
 	VEXTRACTF64X4 $0x01, Z1, Y11
@@ -3241,15 +3310,15 @@ done182:
 	ADDQ          $0x10, DX
 	ADDQ          $0x00000002, R8
 	CMPQ          R8, R9
-	JLE           loop179
+	JLE           loop183
 
-done180:
+done184:
 	MOVQ index_len+72(FP), R9
 	LEAQ -1(R9), R9
 	CMPQ R8, R9
-	JG   done184
+	JG   done188
 
-loop183:
+loop187:
 	MOVQ    index_base+64(FP), R10
 	MOVQ    rows_base+24(FP), R11
 	MOVLQSX (R10)(R8*4), R10
@@ -3262,9 +3331,9 @@ loop183:
 	XORQ    R11, R11
 	LEAQ    -32(AX), R12
 	CMPQ    R11, R12
-	JG      done186
+	JG      done190
 
-loop185:
+loop189:
 	VMOVUPS  (R10)(R11*2), Z8
 	VMOVUPS  (BX)(R11*2), Z10
 	VPDPWSSD Z8, Z10, Z0
@@ -3276,9 +3345,9 @@ loop185:
 	VPDPWSSD Z8, Z10, Z3
 	ADDQ     $0x00000020, R11
 	CMPQ     R11, R12
-	JLE      loop185
+	JLE      loop189
 
-done186:
+done190:
 	VEXTRACTF64X4 $0x01, Z0, Y11
 	VPADDD        Y11, Y0, Y0
 	VEXTRACTF64X4 $0x01, Z1, Y11
@@ -3297,9 +3366,9 @@ done186:
 	ADDQ          $0x10, DX
 	ADDQ          $0x00000001, R8
 	CMPQ          R8, R9
-	JLE           loop183
+	JLE           loop187
 
-done184:
+done188:
 	VZEROUPPER
 	RET
 
@@ -3312,79 +3381,6 @@ TEXT ·subtractAVX512(SB), NOSPLIT, $0-128
 	MOVQ stride+72(FP), BX
 	MOVQ dst_len+8(FP), SI
 	LEAQ -224(SI), SI
-	CMPQ AX, SI
-	JG   done188
-
-loop187:
-	MOVQ    from_base+24(FP), DI
-	MOVQ    rows_base+48(FP), R8
-	LEAQ    (R8)(AX*4), R8
-	VMOVUPS (DI)(AX*4), Z0
-	VMOVUPS 64(DI)(AX*4), Z1
-	VMOVUPS 128(DI)(AX*4), Z2
-	VMOVUPS 192(DI)(AX*4), Z3
-	VMOVUPS 256(DI)(AX*4), Z4
-	VMOVUPS 320(DI)(AX*4), Z5
-	VMOVUPS 384(DI)(AX*4), Z6
-	VMOVUPS 448(DI)(AX*4), Z7
-	VMOVUPS 512(DI)(AX*4), Z8
-	VMOVUPS 576(DI)(AX*4), Z9
-	VMOVUPS 640(DI)(AX*4), Z10
-	VMOVUPS 704(DI)(AX*4), Z11
-	VMOVUPS 768(DI)(AX*4), Z12
-	VMOVUPS 832(DI)(AX*4), Z13
-	MOVQ    index_len+88(FP), DI
-	XORQ    R9, R9
-	LEAQ    -1(DI), DI
-	CMPQ    R9, DI
-	JG      done190
-
-loop189:
-	MOVLQSX      (CX)(R9*4), R10
-	IMULQ        BX, R10
-	LEAQ         (R8)(R10*4), R10
-	VBROADCASTSS (DX)(R9*4), Z14
-	VFNMADD231PS (R10), Z14, Z0
-	VFNMADD231PS 64(R10), Z14, Z1
-	VFNMADD231PS 128(R10), Z14, Z2
-	VFNMADD231PS 192(R10), Z14, Z3
-	VFNMADD231PS 256(R10), Z14, Z4
-	VFNMADD231PS 320(R10), Z14, Z5
-	VFNMADD231PS 384(R10), Z14, Z6
-	VFNMADD231PS 448(R10), Z14, Z7
-	VFNMADD231PS 512(R10), Z14, Z8
-	VFNMADD231PS 576(R10), Z14, Z9
-	VFNMADD231PS 640(R10), Z14, Z10
-	VFNMADD231PS 704(R10), Z14, Z11
-	VFNMADD231PS 768(R10), Z14, Z12
-	VFNMADD231PS 832(R10), Z14, Z13
-	ADDQ         $0x00000001, R9
-	CMPQ         R9, DI
-	JLE          loop189
-
-done190:
-	MOVQ    dst_base+0(FP), DI
-	VMOVUPS Z0, (DI)(AX*4)
-	VMOVUPS Z1, 64(DI)(AX*4)
-	VMOVUPS Z2, 128(DI)(AX*4)
-	VMOVUPS Z3, 192(DI)(AX*4)
-	VMOVUPS Z4, 256(DI)(AX*4)
-	VMOVUPS Z5, 320(DI)(AX*4)
-	VMOVUPS Z6, 384(DI)(AX*4)
-	VMOVUPS Z7, 448(DI)(AX*4)
-	VMOVUPS Z8, 512(DI)(AX*4)
-	VMOVUPS Z9, 576(DI)(AX*4)
-	VMOVUPS Z10, 640(DI)(AX*4)
-	VMOVUPS Z11, 704(DI)(AX*4)
-	VMOVUPS Z12, 768(DI)(AX*4)
-	VMOVUPS Z13, 832(DI)(AX*4)
-	ADDQ    $0x000000e0, AX
-	CMPQ    AX, SI
-	JLE     loop187
-
-done188:
-	MOVQ dst_len+8(FP), SI
-	LEAQ -208(SI), SI
 	CMPQ AX, SI
 	JG   done192
 
@@ -3405,6 +3401,7 @@ loop191:
 	VMOVUPS 640(DI)(AX*4), Z10
 	VMOVUPS 704(DI)(AX*4), Z11
 	VMOVUPS 768(DI)(AX*4), Z12
+	VMOVUPS 832(DI)(AX*4), Z13
 	MOVQ    index_len+88(FP), DI
 	XORQ    R9, R9
 	LEAQ    -1(DI), DI
@@ -3429,6 +3426,7 @@ loop193:
 	VFNMADD231PS 640(R10), Z14, Z10
 	VFNMADD231PS 704(R10), Z14, Z11
 	VFNMADD231PS 768(R10), Z14, Z12
+	VFNMADD231PS 832(R10), Z14, Z13
 	ADDQ         $0x00000001, R9
 	CMPQ         R9, DI
 	JLE          loop193
@@ -3448,13 +3446,14 @@ done194:
 	VMOVUPS Z10, 640(DI)(AX*4)
 	VMOVUPS Z11, 704(DI)(AX*4)
 	VMOVUPS Z12, 768(DI)(AX*4)
-	ADDQ    $0x000000d0, AX
+	VMOVUPS Z13, 832(DI)(AX*4)
+	ADDQ    $0x000000e0, AX
 	CMPQ    AX, SI
 	JLE     loop191
 
 done192:
 	MOVQ dst_len+8(FP), SI
-	LEAQ -192(SI), SI
+	LEAQ -208(SI), SI
 	CMPQ AX, SI
 	JG   done196
 
@@ -3474,6 +3473,7 @@ loop195:
 	VMOVUPS 576(DI)(AX*4), Z9
 	VMOVUPS 640(DI)(AX*4), Z10
 	VMOVUPS 704(DI)(AX*4), Z11
+	VMOVUPS 768(DI)(AX*4), Z12
 	MOVQ    index_len+88(FP), DI
 	XORQ    R9, R9
 	LEAQ    -1(DI), DI
@@ -3497,6 +3497,7 @@ loop197:
 	VFNMADD231PS 576(R10), Z14, Z9
 	VFNMADD231PS 640(R10), Z14, Z10
 	VFNMADD231PS 704(R10), Z14, Z11
+	VFNMADD231PS 768(R10), Z14, Z12
 	ADDQ         $0x00000001, R9
 	CMPQ         R9, DI
 	JLE          loop197
@@ -3515,13 +3516,14 @@ done198:
 	VMOVUPS Z9, 576(DI)(AX*4)
 	VMOVUPS Z10, 640(DI)(AX*4)
 	VMOVUPS Z11, 704(DI)(AX*4)
-	ADDQ    $0x000000c0, AX
+	VMOVUPS Z12, 768(DI)(AX*4)
+	ADDQ    $0x000000d0, AX
 	CMPQ    AX, SI
 	JLE     loop195
 
 done196:
 	MOVQ dst_len+8(FP), SI
-	LEAQ -176(SI), SI
+	LEAQ -192(SI), SI
 	CMPQ AX, SI
 	JG   done200
 
@@ -3540,6 +3542,7 @@ loop199:
 	VMOVUPS 512(DI)(AX*4), Z8
 	VMOVUPS 576(DI)(AX*4), Z9
 	VMOVUPS 640(DI)(AX*4), Z10
+	VMOVUPS 704(DI)(AX*4), Z11
 	MOVQ    index_len+88(FP), DI
 	XORQ    R9, R9
 	LEAQ    -1(DI), DI
@@ -3562,6 +3565,7 @@ loop201:
 	VFNMADD231PS 512(R10), Z14, Z8
 	VFNMADD231PS 576(R10), Z14, Z9
 	VFNMADD231PS 640(R10), Z14, Z10
+	VFNMADD231PS 704(R10), Z14, Z11
 	ADDQ         $0x00000001, R9
 	CMPQ         R9, DI
 	JLE          loop201
@@ -3579,13 +3583,14 @@ done202:
 	VMOVUPS Z8, 512(DI)(AX*4)
 	VMOVUPS Z9, 576(DI)(AX*4)
 	VMOVUPS Z10, 640(DI)(AX*4)
-	ADDQ    $0x000000b0, AX
+	VMOVUPS Z11, 704(DI)(AX*4)
+	ADDQ    $0x000000c0, AX
 	CMPQ    AX, SI
 	JLE     loop199
 
 done200:
 	MOVQ dst_len+8(FP), SI
-	LEAQ -160(SI), SI
+	LEAQ -176(SI), SI
 	CMPQ AX, SI
 	JG   done204
 
@@ -3603,6 +3608,7 @@ loop203:
 	VMOVUPS 448(DI)(AX*4), Z7
 	VMOVUPS 512(DI)(AX*4), Z8
 	VMOVUPS 576(DI)(AX*4), Z9
+	VMOVUPS 640(DI)(AX*4), Z10
 	MOVQ    index_len+88(FP), DI
 	XORQ    R9, R9
 	LEAQ    -1(DI), DI
@@ -3624,6 +3630,7 @@ loop205:
 	VFNMADD231PS 448(R10), Z14, Z7
 	VFNMADD231PS 512(R10), Z14, Z8
 	VFNMADD231PS 576(R10), Z14, Z9
+	VFNMADD231PS 640(R10), Z14, Z10
 	ADDQ         $0x00000001, R9
 	CMPQ         R9, DI
 	JLE          loop205
@@ -3640,13 +3647,14 @@ done206:
 	VMOVUPS Z7, 448(DI)(AX*4)
 	VMOVUPS Z8, 512(DI)(AX*4)
 	VMOVUPS Z9, 576(DI)(AX*4)
-	ADDQ    $0x000000a0, AX
+	VMOVUPS Z10, 640(DI)(AX*4)
+	ADDQ    $0x000000b0, AX
 	CMPQ    AX, SI
 	JLE     loop203
 
 done204:
 	MOVQ dst_len+8(FP), SI
-	LEAQ -144(SI), SI
+	LEAQ -160(SI), SI
 	CMPQ AX, SI
 	JG   done208
 
@@ -3663,6 +3671,7 @@ loop207:
 	VMOVUPS 384(DI)(AX*4), Z6
 	VMOVUPS 448(DI)(AX*4), Z7
 	VMOVUPS 512(DI)(AX*4), Z8
+	VMOVUPS 576(DI)(AX*4), Z9
 	MOVQ    index_len+88(FP), DI
 	XORQ    R9, R9
 	LEAQ    -1(DI), DI
@@ -3683,6 +3692,7 @@ loop209:
 	VFNMADD231PS 384(R10), Z14, Z6
 	VFNMADD231PS 448(R10), Z14, Z7
 	VFNMADD231PS 512(R10), Z14, Z8
+	VFNMADD231PS 576(R10), Z14, Z9
 	ADDQ         $0x00000001, R9
 	CMPQ         R9, DI
 	JLE          loop209
@@ -3698,13 +3708,14 @@ done210:
 	VMOVUPS Z6, 384(DI)(AX*4)
 	VMOVUPS Z7, 448(DI)(AX*4)
 	VMOVUPS Z8, 512(DI)(AX*4)
-	ADDQ    $0x00000090, AX
+	VMOVUPS Z9, 576(DI)(AX*4)
+	ADDQ    $0x000000a0, AX
 	CMPQ    AX, SI
 	JLE     loop207
 
 done208:
 	MOVQ dst_len+8(FP), SI
-	LEAQ -128(SI), SI
+	LEAQ -144(SI), SI
 	CMPQ AX, SI
 	JG   done212
 
@@ -3720,6 +3731,7 @@ loop211:
 	VMOVUPS 320(DI)(AX*4), Z5
 	VMOVUPS 384(DI)(AX*4), Z6
 	VMOVUPS 448(DI)(AX*4), Z7
+	VMOVUPS 512(DI)(AX*4), Z8
 	MOVQ    index_len+88(FP), DI
 	XORQ    R9, R9
 	LEAQ    -1(DI), DI
@@ -3739,6 +3751,7 @@ loop213:
 	VFNMADD231PS 320(R10), Z14, Z5
 	VFNMADD231PS 384(R10), Z14, Z6
 	VFNMADD231PS 448(R10), Z14, Z7
+	VFNMADD231PS 512(R10), Z14, Z8
 	ADDQ         $0x00000001, R9
 	CMPQ         R9, DI
 	JLE          loop213
@@ -3753,13 +3766,14 @@ done214:
 	VMOVUPS Z5, 320(DI)(AX*4)
 	VMOVUPS Z6, 384(DI)(AX*4)
 	VMOVUPS Z7, 448(DI)(AX*4)
-	ADDQ    $0x00000080, AX
+	VMOVUPS Z8, 512(DI)(AX*4)
+	ADDQ    $0x00000090, AX
 	CMPQ    AX, SI
 	JLE     loop211
 
 done212:
 	MOVQ dst_len+8(FP), SI
-	LEAQ -112(SI), SI
+	LEAQ -128(SI), SI
 	CMPQ AX, SI
 	JG   done216
 
@@ -3774,6 +3788,7 @@ loop215:
 	VMOVUPS 256(DI)(AX*4), Z4
 	VMOVUPS 320(DI)(AX*4), Z5
 	VMOVUPS 384(DI)(AX*4), Z6
+	VMOVUPS 448(DI)(AX*4), Z7
 	MOVQ    index_len+88(FP), DI
 	XORQ    R9, R9
 	LEAQ    -1(DI), DI
@@ -3792,6 +3807,7 @@ loop217:
 	VFNMADD231PS 256(R10), Z14, Z4
 	VFNMADD231PS 320(R10), Z14, Z5
 	VFNMADD231PS 384(R10), Z14, Z6
+	VFNMADD231PS 448(R10), Z14, Z7
 	ADDQ         $0x00000001, R9
 	CMPQ         R9, DI
 	JLE          loop217
@@ -3805,13 +3821,14 @@ done218:
 	VMOVUPS Z4, 256(DI)(AX*4)
 	VMOVUPS Z5, 320(DI)(AX*4)
 	VMOVUPS Z6, 384(DI)(AX*4)
-	ADDQ    $0x00000070, AX
+	VMOVUPS Z7, 448(DI)(AX*4)
+	ADDQ    $0x00000080, AX
 	CMPQ    AX, SI
 	JLE     loop215
 
 done216:
 	MOVQ dst_len+8(FP), SI
-	LEAQ -96(SI), SI
+	LEAQ -112(SI), SI
 	CMPQ AX, SI
 	JG   done220
 
@@ -3825,6 +3842,7 @@ loop219:
 	VMOVUPS 192(DI)(AX*4), Z3
 	VMOVUPS 256(DI)(AX*4), Z4
 	VMOVUPS 320(DI)(AX*4), Z5
+	VMOVUPS 384(DI)(AX*4), Z6
 	MOVQ    index_len+88(FP), DI
 	XORQ    R9, R9
 	LEAQ    -1(DI), DI
@@ -3842,6 +3860,7 @@ loop221:
 	VFNMADD231PS 192(R10), Z14, Z3
 	VFNMADD231PS 256(R10), Z14, Z4
 	VFNMADD231PS 320(R10), Z14, Z5
+	VFNMADD231PS 384(R10), Z14, Z6
 	ADDQ         $0x00000001, R9
 	CMPQ         R9, DI
 	JLE          loop221
@@ -3854,13 +3873,14 @@ done222:
 	VMOVUPS Z3, 192(DI)(AX*4)
 	VMOVUPS Z4, 256(DI)(AX*4)
 	VMOVUPS Z5, 320(DI)(AX*4)
-	ADDQ    $0x00000060, AX
+	VMOVUPS Z6, 384(DI)(AX*4)
+	ADDQ    $0x00000070, AX
 	CMPQ    AX, SI
 	JLE     loop219
 
 done220:
 	MOVQ dst_len+8(FP), SI
-	LEAQ -80(SI), SI
+	LEAQ -96(SI), SI
 	CMPQ AX, SI
 	JG   done224
 
@@ -3873,6 +3893,7 @@ loop223:
 	VMOVUPS 128(DI)(AX*4), Z2
 	VMOVUPS 192(DI)(AX*4), Z3
 	VMOVUPS 256(DI)(AX*4), Z4
+	VMOVUPS 320(DI)(AX*4), Z5
 	MOVQ    index_len+88(FP), DI
 	XORQ    R9, R9
 	LEAQ    -1(DI), DI
@@ -3889,6 +3910,7 @@ loop225:
 	VFNMADD231PS 128(R10), Z14, Z2
 	VFNMADD231PS 192(R10), Z14, Z3
 	VFNMADD231PS 256(R10), Z14, Z4
+	VFNMADD231PS 320(R10), Z14, Z5
 	ADDQ         $0x00000001, R9
 	CMPQ         R9, DI
 	JLE          loop225
@@ -3900,13 +3922,14 @@ done226:
 	VMOVUPS Z2, 128(DI)(AX*4)
 	VMOVUPS Z3, 192(DI)(AX*4)
 	VMOVUPS Z4, 256(DI)(AX*4)
-	ADDQ    $0x00000050, AX
+	VMOVUPS Z5, 320(DI)(AX*4)
+	ADDQ    $0x00000060, AX
 	CMPQ    AX, SI
 	JLE     loop223
 
 done224:
 	MOVQ dst_len+8(FP), SI
-	LEAQ -64(SI), SI
+	LEAQ -80(SI), SI
 	CMPQ AX, SI
 	JG   done228
 
@@ -3918,6 +3941,7 @@ loop227:
 	VMOVUPS 64(DI)(AX*4), Z1
 	VMOVUPS 128(DI)(AX*4), Z2
 	VMOVUPS 192(DI)(AX*4), Z3
+	VMOVUPS 256(DI)(AX*4), Z4
 	MOVQ    index_len+88(FP), DI
 	XORQ    R9, R9
 	LEAQ    -1(DI), DI
@@ -3933,6 +3957,7 @@ loop229:
 	VFNMADD231PS 64(R10), Z14, Z1
 	VFNMADD231PS 128(R10), Z14, Z2
 	VFNMADD231PS 192(R10), Z14, Z3
+	VFNMADD231PS 256(R10), Z14, Z4
 	ADDQ         $0x00000001, R9
 	CMPQ         R9, DI
 	JLE          loop229
@@ -3943,13 +3968,14 @@ done230:
 	VMOVUPS Z1, 64(DI)(AX*4)
 	VMOVUPS Z2, 128(DI)(AX*4)
 	VMOVUPS Z3, 192(DI)(AX*4)
-	ADDQ    $0x00000040, AX
+	VMOVUPS Z4, 256(DI)(AX*4)
+	ADDQ    $0x00000050, AX
 	CMPQ    AX, SI
 	JLE     loop227
 
 done228:
 	MOVQ dst_len+8(FP), SI
-	LEAQ -48(SI), SI
+	LEAQ -64(SI), SI
 	CMPQ AX, SI
 	JG   done232
 
@@ -3960,6 +3986,7 @@ loop231:
 	VMOVUPS (DI)(AX*4), Z0
 	VMOVUPS 64(DI)(AX*4), Z1
 	VMOVUPS 128(DI)(AX*4), Z2
+	VMOVUPS 192(DI)(AX*4), Z3
 	MOVQ    index_len+88(FP), DI
 	XORQ    R9, R9
 	LEAQ    -1(DI), DI
@@ -3974,6 +4001,7 @@ loop233:
 	VFNMADD231PS (R10), Z14, Z0
 	VFNMADD231PS 64(R10), Z14, Z1
 	VFNMADD231PS 128(R10), Z14, Z2
+	VFNMADD231PS 192(R10), Z14, Z3
 	ADDQ         $0x00000001, R9
 	CMPQ         R9, DI
 	JLE          loop233
@@ -3983,13 +4011,14 @@ done234:
 	VMOVUPS Z0, (DI)(AX*4)
 	VMOVUPS Z1, 64(DI)(AX*4)
 	VMOVUPS Z2, 128(DI)(AX*4)
-	ADDQ    $0x00000030, AX
+	VMOVUPS Z3, 192(DI)(AX*4)
+	ADDQ    $0x00000040, AX
 	CMPQ    AX, SI
 	JLE     loop231
 
 done232:
 	MOVQ dst_len+8(FP), SI
-	LEAQ -32(SI), SI
+	LEAQ -48(SI), SI
 	CMPQ AX, SI
 	JG   done236
 
@@ -3999,6 +4028,7 @@ loop235:
 	LEAQ    (R8)(AX*4), R8
 	VMOVUPS (DI)(AX*4), Z0
 	VMOVUPS 64(DI)(AX*4), Z1
+	VMOVUPS 128(DI)(AX*4), Z2
 	MOVQ    index_len+88(FP), DI
 	XORQ    R9, R9
 	LEAQ    -1(DI), DI
@@ -4012,6 +4042,7 @@ loop237:
 	VBROADCASTSS (DX)(R9*4), Z14
 	VFNMADD231PS (R10), Z14, Z0
 	VFNMADD231PS 64(R10), Z14, Z1
+	VFNMADD231PS 128(R10), Z14, Z2
 	ADDQ         $0x00000001, R9
 	CMPQ         R9, DI
 	JLE          loop237
@@ -4020,13 +4051,14 @@ done238:
 	MOVQ    dst_base+0(FP), DI
 	VMOVUPS Z0, (DI)(AX*4)
 	VMOVUPS Z1, 64(DI)(AX*4)
-	ADDQ    $0x00000020, AX
+	VMOVUPS Z2, 128(DI)(AX*4)
+	ADDQ    $0x00000030, AX
 	CMPQ    AX, SI
 	JLE     loop235
 
 done236:
 	MOVQ dst_len+8(FP), SI
-	LEAQ -16(SI), SI
+	LEAQ -32(SI), SI
 	CMPQ AX, SI
 	JG   done240
 
@@ -4035,6 +4067,7 @@ loop239:
 	MOVQ    rows_base+48(FP), R8
 	LEAQ    (R8)(AX*4), R8
 	VMOVUPS (DI)(AX*4), Z0
+	VMOVUPS 64(DI)(AX*4), Z1
 	MOVQ    index_len+88(FP), DI
 	XORQ    R9, R9
 	LEAQ    -1(DI), DI
@@ -4047,6 +4080,7 @@ loop241:
 	LEAQ         (R8)(R10*4), R10
 	VBROADCASTSS (DX)(R9*4), Z14
 	VFNMADD231PS (R10), Z14, Z0
+	VFNMADD231PS 64(R10), Z14, Z1
 	ADDQ         $0x00000001, R9
 	CMPQ         R9, DI
 	JLE          loop241
@@ -4054,14 +4088,49 @@ loop241:
 done242:
 	MOVQ    dst_base+0(FP), DI
 	VMOVUPS Z0, (DI)(AX*4)
-	ADDQ    $0x00000010, AX
+	VMOVUPS Z1, 64(DI)(AX*4)
+	ADDQ    $0x00000020, AX
 	CMPQ    AX, SI
 	JLE     loop239
 
 done240:
+	MOVQ dst_len+8(FP), SI
+	LEAQ -16(SI), SI
+	CMPQ AX, SI
+	JG   done244
+
+loop243:
+	MOVQ    from_base+24(FP), DI
+	MOVQ    rows_base+48(FP), R8
+	LEAQ    (R8)(AX*4), R8
+	VMOVUPS (DI)(AX*4), Z0
+	MOVQ    index_len+88(FP), DI
+	XORQ    R9, R9
+	LEAQ    -1(DI), DI
+	CMPQ    R9, DI
+	JG      done246
+
+loop245:
+	MOVLQSX      (CX)(R9*4), R10
+	IMULQ        BX, R10
+	LEAQ         (R8)(R10*4), R10
+	VBROADCASTSS (DX)(R9*4), Z14
+	VFNMADD231PS (R10), Z14, Z0
+	ADDQ         $0x00000001, R9
+	CMPQ         R9, DI
+	JLE          loop245
+
+done246:
+	MOVQ    dst_base+0(FP), DI
+	VMOVUPS Z0, (DI)(AX*4)
+	ADDQ    $0x00000010, AX
+	CMPQ    AX, SI
+	JLE     loop243
+
+done244:
 	MOVQ      dst_len+8(FP), SI
 	CMPQ      AX, SI
-	JGE       whole243
+	JGE       whole247
 	MOVQ      dst_len+8(FP), SI
 	ANDQ      $0x0f, SI
 	NEGQ      SI
@@ -4076,9 +4145,9 @@ done240:
 	XORQ      R8, R8
 	LEAQ      -1(SI), SI
 	CMPQ      R8, SI
-	JG        done245
+	JG        done249
 
-loop244:
+loop248:
 	MOVLQSX      (CX)(R8*4), R9
 	IMULQ        BX, R9
 	LEAQ         (DI)(R9*4), R9
@@ -4087,13 +4156,13 @@ loop244:
 	VFNMADD231PS Z1, Z14, Z0
 	ADDQ         $0x00000001, R8
 	CMPQ         R8, SI
-	JLE          loop244
+	JLE          loop248
 
-done245:
+done249:
 	MOVQ    dst_base+0(FP), CX
 	VMOVUPS Z0, K1, (CX)(AX*4)
 
-whole243:
+whole247:
 	VZEROUPPER
 	RET
 
@@ -4114,9 +4183,9 @@ TEXT ·advanceAVX512(SB), NOSPLIT, $0-140
 	XORQ         R8, R8
 	LEAQ         -16(DI), DI
 	CMPQ         R8, DI
-	JG           done247
+	JG           done251
 
-loop246:
+loop250:
 	VMOVUPS     (AX)(R8*4), Z5
 	VSUBPS      (CX)(R8*4), Z5, Z6
 	VFMADD213PS Z5, Z0, Z6
@@ -4137,9 +4206,9 @@ loop246:
 	VFMADD231PS Z8, Z6, Z4
 	ADDQ        $0x00000010, R8
 	CMPQ        R8, DI
-	JLE         loop246
+	JLE         loop250
 
-done247:
+done251:
 	VEXTRACTF64X4 $0x01, Z4, Y5
 	VADDPS        Y5, Y4, Y4
 	VEXTRACTF128  $0x01, Y4, X5
@@ -4171,9 +4240,9 @@ TEXT ·measureAVX512(SB), NOSPLIT, $0-144
 	XORQ  R8, R8
 	LEAQ  -16(DI), DI
 	CMPQ  R8, DI
-	JG    done249
+	JG    done253
 
-loop248:
+loop252:
 	VMOVUPS      (AX)(R8*4), Z7
 	VMOVUPS      (DX)(R8*4), Z8
 	VSUBPS       Z7, Z6, Z9
@@ -4189,9 +4258,9 @@ loop248:
 	VFMADD231PS  Z7, Z9, Z3
 	ADDQ         $0x00000010, R8
 	CMPQ         R8, DI
-	JLE          loop248
+	JLE          loop252
 
-done249:
+done253:
 	VEXTRACTF64X4 $0x01, Z0, Y9
 	VADDPS        Y9, Y0, Y0
 	VEXTRACTF64X4 $0x01, Z1, Y9
@@ -4250,25 +4319,25 @@ TEXT ·quantizeAVX512(SB), NOSPLIT, $0-52
 	VPTESTMD     Z3, Z3, K1
 	LEAQ         -16(DX), SI
 	CMPQ         BX, SI
-	JG           done251
+	JG           done255
 
-loop250:
+loop254:
 	VMULPS    (CX)(BX*4), Z0, Z1
 	VCVTPS2DQ Z1, Z1
 	VPMOVSDW  Z1, (AX)(BX*2)
 	ADDQ      $0x00000010, BX
 	CMPQ      BX, SI
-	JLE       loop250
+	JLE       loop254
 
-done251:
+done255:
 	CMPQ      BX, DX
-	JGE       whole252
+	JGE       whole256
 	VMOVUPS.Z (CX)(BX*4), K1, Z1
 	VMULPS    Z1, Z0, Z1
 	VCVTPS2DQ Z1, Z1
 	VPMOVSDW  Z1, (AX)(BX*2)
 
-whole252:
+whole256:
 	VZEROUPPER
 	RET
 
@@ -4289,9 +4358,9 @@ TEXT ·outsideAVX512(SB), NOSPLIT, $0-88
 	XORQ         DI, DI
 	LEAQ         -32(SI), SI
 	CMPQ         DI, SI
-	JG           done254
+	JG           done258
 
-loop253:
+loop257:
 	VMOVUPS  (DX)(DI*2), Z2
 	VPCMPGTW Z2, Z0, K1
 	VPCMPGTW Z1, Z2, K2
@@ -4305,9 +4374,9 @@ loop253:
 	ADDQ     R8, BX
 	ADDQ     $0x00000020, DI
 	CMPQ     DI, SI
-	JLE      loop253
+	JLE      loop257
 
-done254:
+done258:
 	MOVQ BX, count+80(FP)
 	VZEROUPPER
 	RET
@@ -4323,9 +4392,9 @@ TEXT ·weightedAbsSumAVX512(SB), NOSPLIT, $0-56
 	XORQ  BX, BX
 	LEAQ  -32(DX), DX
 	CMPQ  BX, DX
-	JG    done256
+	JG    done260
 
-loop255:
+loop259:
 	VPABSW   (AX)(BX*2), Z2
 	VPMADDWD (CX)(BX*2), Z2, Z2
 	VPADDQ   Z2, Z0, Z0
@@ -4333,9 +4402,9 @@ loop255:
 	VPADDQ   Z2, Z1, Z1
 	ADDQ     $0x00000020, BX
 	CMPQ     BX, DX
-	JLE      loop255
+	JLE      loop259
 
-done256:
+done260:
 	VPSLLQ        $0x20, Z1, Z2
 	VPSUBQ        Z2, Z0, Z0
 	VPADDQ        Z1, Z0, Z0
@@ -4362,18 +4431,18 @@ TEXT ·lowerWeightsAVX512(SB), NOSPLIT, $0-50
 	XORQ         BX, BX
 	LEAQ         -32(DX), DX
 	CMPQ         BX, DX
-	JG           done258
+	JG           done262
 
-loop257:
+loop261:
 	VPABSW   (CX)(BX*2), Z1
 	VPSUBUSW Z1, Z0, Z1
 	VPMINSW  (AX)(BX*2), Z1, Z1
 	VMOVUPS  Z1, (AX)(BX*2)
 	ADDQ     $0x00000020, BX
 	CMPQ     BX, DX
-	JLE      loop257
+	JLE      loop261
 
-done258:
+done262:
 	VZEROUPPER
 	RET
 
@@ -4388,9 +4457,9 @@ TEXT ·squaredDistanceAVX512(SB), NOSPLIT, $0-52
 	VPXOR X1, X1, X1
 	LEAQ  -32(DX), SI
 	CMPQ  BX, SI
-	JG    done260
+	JG    done264
 
-loop259:
+loop263:
 	VMOVUPS     (AX)(BX*4), Z2
 	VSUBPS      (CX)(BX*4), Z2, Z2
 	VFMADD231PS Z2, Z2, Z0
@@ -4399,9 +4468,9 @@ loop259:
 	VFMADD231PS Z2, Z2, Z1
 	ADDQ        $0x00000020, BX
 	CMPQ        BX, SI
-	JLE         loop259
+	JLE         loop263
 
-done260:
+done264:
 	MOVQ     DX, SI
 	ANDQ     $0x0f, SI
 	NEGQ     SI
@@ -4410,25 +4479,25 @@ done260:
 	VPTESTMD Z4, Z4, K1
 	LEAQ     -16(DX), SI
 	CMPQ     BX, SI
-	JG       done262
+	JG       done266
 
-loop261:
+loop265:
 	VMOVUPS     (AX)(BX*4), Z2
 	VSUBPS      (CX)(BX*4), Z2, Z2
 	VFMADD231PS Z2, Z2, Z0
 	ADDQ        $0x00000010, BX
 	CMPQ        BX, SI
-	JLE         loop261
+	JLE         loop265
 
-done262:
+done266:
 	CMPQ        BX, DX
-	JGE         whole263
+	JGE         whole267
 	VMOVUPS.Z   (AX)(BX*4), K1, Z2
 	VMOVUPS.Z   (CX)(BX*4), K1, Z3
 	VSUBPS      Z3, Z2, Z2
 	VFMADD231PS Z2, Z2, Z0
 
-whole263:
+whole267:
 	VADDPS        Z1, Z0, Z0
 	VEXTRACTF64X4 $0x01, Z0, Y2
 	VADDPS        Y2, Y0, Y0
@@ -4459,27 +4528,98 @@ TEXT ·scaleDifferenceAVX512(SB), NOSPLIT, $0-76
 	VPTESTMD     Z3, Z3, K1
 	LEAQ         -16(BX), DI
 	CMPQ         SI, DI
-	JG           done265
+	JG           done269
 
-loop264:
+loop268:
 	VMOVUPS (CX)(SI*4), Z1
 	VSUBPS  (DX)(SI*4), Z1, Z1
 	VMULPS  Z0, Z1, Z1
 	VMOVUPS Z1, (AX)(SI*4)
 	ADDQ    $0x00000010, SI
 	CMPQ    SI, DI
-	JLE     loop264
+	JLE     loop268
 
-done265:
+done269:
 	CMPQ      SI, BX
-	JGE       whole266
+	JGE       whole270
 	VMOVUPS.Z (CX)(SI*4), K1, Z1
 	VMOVUPS.Z (DX)(SI*4), K1, Z2
 	VSUBPS    Z2, Z1, Z1
 	VMULPS    Z0, Z1, Z1
 	VMOVUPS   Z1, K1, (AX)(SI*4)
 
-whole266:
+whole270:
+	VZEROUPPER
+	RET
+
+// func eliminateAVX512(c []float32, diagonal []float32, v []float32, step float32, inverse float32)
+// Requires: AVX, AVX512F
+TEXT ·eliminateAVX512(SB), NOSPLIT, $0-80
+	VBROADCASTSS step+72(FP), Z0
+	VBROADCASTSS inverse+76(FP), Z1
+	MOVQ         c_base+0(FP), AX
+	MOVQ         diagonal_base+24(FP), CX
+	MOVQ         v_base+48(FP), DX
+	MOVQ         v_len+56(FP), BX
+	XORQ         SI, SI
+	LEAQ         -16(BX), BX
+	CMPQ         SI, BX
+	JG           done272
+
+loop271:
+	VMOVUPS      (DX)(SI*4), Z2
+	VMULPS       Z2, Z2, Z3
+	VFNMADD213PS (AX)(SI*4), Z0, Z2
+	VFNMADD213PS (CX)(SI*4), Z1, Z3
+	VMOVUPS      Z2, (AX)(SI*4)
+	VMOVUPS      Z3, (CX)(SI*4)
+	ADDQ         $0x00000010, SI
+	CMPQ         SI, BX
+	JLE          loop271
+
+done272:
+	VZEROUPPER
+	RET
+
+// func gainsAVX512(dst []float32, c []float32, diagonal []float32, least float32, flip float32) (most float32)
+// Requires: AVX, AVX512F
+TEXT ·gainsAVX512(SB), NOSPLIT, $0-84
+	VBROADCASTSS least+72(FP), Z0
+	VBROADCASTSS flip+76(FP), Z1
+	MOVQ         dst_base+0(FP), AX
+	MOVQ         c_base+24(FP), CX
+	MOVQ         diagonal_base+48(FP), DX
+	VPXOR        X2, X2, X2
+	MOVQ         dst_len+8(FP), BX
+	XORQ         SI, SI
+	LEAQ         -16(BX), BX
+	CMPQ         SI, BX
+	JG           done274
+
+loop273:
+	VMULPS  (CX)(SI*4), Z1, Z3
+	VMAXPS  (CX)(SI*4), Z3, Z3
+	VMULPS  Z3, Z3, Z3
+	VDIVPS  (DX)(SI*4), Z3, Z3
+	VSUBPS  (DX)(SI*4), Z0, Z4
+	VPSRAD  $0x1f, Z4, Z4
+	VPANDD  Z4, Z3, Z3
+	VMOVUPS Z3, (AX)(SI*4)
+	VMAXPS  Z2, Z3, Z2
+	ADDQ    $0x00000010, SI
+	CMPQ    SI, BX
+	JLE     loop273
+
+done274:
+	VEXTRACTF64X4 $0x01, Z2, Y3
+	VMAXPS        Y3, Y2, Y2
+	VEXTRACTF128  $0x01, Y2, X3
+	VMAXPS        X3, X2, X2
+	VPSRLDQ       $0x08, X2, X3
+	VMAXPS        X3, X2, X2
+	VPSRLDQ       $0x04, X2, X3
+	VMAXPS        X3, X2, X2
+	VMOVSS        X2, most+80(FP)
 	VZEROUPPER
 	RET
 
@@ -4498,23 +4638,23 @@ TEXT ·largestAVX512(SB), NOSPLIT, $0-28
 	VPTESTMD Z2, Z2, K1
 	LEAQ     -16(CX), BX
 	CMPQ     DX, BX
-	JG       done268
+	JG       done276
 
-loop267:
+loop275:
 	VPSLLD  $0x01, (AX)(DX*4), Z1
 	VPMAXUD Z1, Z0, Z0
 	ADDQ    $0x00000010, DX
 	CMPQ    DX, BX
-	JLE     loop267
+	JLE     loop275
 
-done268:
+done276:
 	CMPQ      DX, CX
-	JGE       whole269
+	JGE       whole277
 	VMOVUPS.Z (AX)(DX*4), K1, Z1
 	VPSLLD    $0x01, Z1, Z1
 	VPMAXUD   Z1, Z0, Z0
 
-whole269:
+whole277:
 	VEXTRACTF64X4 $0x01, Z0, Y1
 	VPMAXUD       Y1, Y0, Y0
 	VEXTRACTF128  $0x01, Y0, X1
@@ -4546,9 +4686,9 @@ TEXT ·narrowAVX512(SB), NOSPLIT, $0-64
 	VPTESTMD     Z6, Z6, K1
 	LEAQ         -16(DX), SI
 	CMPQ         BX, SI
-	JG           done271
+	JG           done279
 
-loop270:
+loop278:
 	VMULPS      (CX)(BX*4), Z0, Z3
 	VCVTPS2DQ   Z3, Z4
 	VPMOVDB     Z4, (AX)(BX*1)
@@ -4558,11 +4698,11 @@ loop270:
 	VFMADD231PS Z3, Z3, Z2
 	ADDQ        $0x00000010, BX
 	CMPQ        BX, SI
-	JLE         loop270
+	JLE         loop278
 
-done271:
+done279:
 	CMPQ        BX, DX
-	JGE         whole272
+	JGE         whole280
 	VMOVUPS.Z   (CX)(BX*4), K1, Z3
 	VMULPS      Z3, Z0, Z3
 	VCVTPS2DQ   Z3, Z4
@@ -4572,7 +4712,7 @@ done271:
 	VSUBPS      Z4, Z3, Z3
 	VFMADD231PS Z3, Z3, Z2
 
-whole272:
+whole280:
 	VEXTRACTF64X4 $0x01, Z1, Y5
 	VPADDD        Y5, Y1, Y1
 	VEXTRACTF128  $0x01, Y1, X5
@@ -4609,9 +4749,9 @@ TEXT ·estimateAVX512(SB), NOSPLIT, $0-84
 	XORQ  BX, BX
 	LEAQ  -6(DX), DX
 	CMPQ  BX, DX
-	JG    done274
+	JG    done282
 
-loop273:
+loop281:
 	MOVQ    a_base+24(FP), SI
 	IMUL3Q  $0x00000018, BX, DI
 	ADDQ    DI, SI
@@ -4655,7 +4795,7 @@ loop273:
 	MOVQ    AX, R13
 	NEGQ    R13
 
-step275:
+step283:
 	VMOVUPS      512(R12), Z24
 	VMOVUPS      576(R12), Z25
 	VMOVUPS      640(R12), Z26
@@ -4694,7 +4834,7 @@ step275:
 	ADDQ         $0x40, CX
 	ADDQ         $0x00000100, R12
 	ADDQ         $0x04, R13
-	JNZ          step275
+	JNZ          step283
 	MOVQ         panel_base+48(FP), SI
 	VMOVUPS      256(SI), Z24
 	VMOVUPS      320(SI), Z25
@@ -4858,8 +4998,8 @@ step275:
 	VMOVUPS      Z22, 64(SI)(R8*2)
 	ADDQ         $0x00000006, BX
 	CMPQ         BX, DX
-	JLE          loop273
+	JLE          loop281
 
-done274:
+done282:
 	VZEROUPPER
 	RET

@@ -109,6 +109,16 @@ var trials = map[string]func(*trial, kernels) []float64{
 		k.scaleDifference(dst, draw[float32](tr, len(dst), 50), draw[float32](tr, len(dst), 50), 0.25)
 		return widen(dst...)
 	},
+	"eliminate": func(tr *trial, k kernels) []float64 {
+		c, diagonal, v, _, _ := tr.iterate()
+		k.eliminate(c, diagonal, v, 0.5, -0.25)
+		return widen(slices.Concat(c, diagonal)...)
+	},
+	"gains": func(tr *trial, k kernels) []float64 {
+		dst, c, diagonal, _, _ := tr.iterate()
+		most := k.gains(dst, c, diagonal, 2, float32(-tr.IntN(2)))
+		return append(widen(dst...), float64(most))
+	},
 	"largest": func(tr *trial, k kernels) []float64 { return widen(k.largest(draw[float32](tr, tr.IntN(100), 500))) },
 	"narrow": func(tr *trial, k kernels) []float64 {
 		n := tr.IntN(100)

@@ -31,6 +31,8 @@ type kernels struct {
 	lowerWeights    func(weights, v []int16, one int16)
 	squaredDistance func(a, b []float32) float32
 	scaleDifference func(dst, a, b []float32, scale float32)
+	eliminate       func(c, diagonal, v []float32, step, inverse float32)
+	gains           func(dst, c, diagonal []float32, least, flip float32) float32
 
 	// These are nil without VNNI, so their twins are only needed in bytes_test.go.
 	largest  func(v []float32) float32

@@ -11,7 +11,7 @@ import (
 var portable = kernels{
 	"go", productGo, cosinesGo, dotsGo, fixedDotsGo, wideDotsGo, widenGo, wideDotGo, gramGo, subtractGo,
 	advanceGo, measureGo, quantizeGo, outsideGo, weightedAbsSumGo, lowerWeightsGo,
-	squaredDistanceGo, scaleDifferenceGo, nil, nil, nil,
+	squaredDistanceGo, scaleDifferenceGo, eliminateGo, gainsGo, nil, nil, nil,
 }
 
 var gonumBLAS gonum.Implementation
@@ -198,4 +198,26 @@ func scaleDifferenceGo(dst, a, b []float32, scale float32) {
 	for i, x := range a {
 		dst[i] = scale * (x - b[i])
 	}
+}
+
+// eliminateGo is Eliminate.
+func eliminateGo(c, diagonal, v []float32, step, inverse float32) {
+	for i, x := range v {
+		c[i] -= x * step
+		diagonal[i] -= x * x * inverse
+	}
+}
+
+// gainsGo is Gains. A negative c counts as flip times itself.
+func gainsGo(dst, c, diagonal []float32, least, flip float32) (most float32) {
+	for i, left := range diagonal {
+		dst[i] = 0
+		if pull := max(c[i], flip*c[i]); left > least {
+			dst[i] = pull * pull / left
+		}
+		if dst[i] > most {
+			most = dst[i]
+		}
+	}
+	return most
 }

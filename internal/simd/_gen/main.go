@@ -27,6 +27,8 @@ func main() {
 		l.lowerWeights()
 		l.squaredDistance()
 		l.scaleDifference()
+		l.eliminate()
+		l.gains()
 		if l.wide() {
 			l.largest()
 			l.narrow()
