@@ -122,6 +122,9 @@ func isFraction(field []byte) bool {
 
 // isNumber reports whether a field is spelled as a number, finite or not.
 func isNumber(field []byte) bool {
+	if _, end, ok := parseNumber(field, 0); ok {
+		return end == len(field)
+	}
 	// C's printf writes -nan, which Go does not read.
 	_, err := strconv.ParseFloat(string(bytes.TrimPrefix(field, []byte("-"))), 32)
 	return !errors.Is(err, strconv.ErrSyntax)

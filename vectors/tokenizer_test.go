@@ -54,7 +54,7 @@ func TestTokensAreSpelledAsTheFileDeclares(t *testing.T) {
 			{"type": "ByteFallback"}, {"type": "Fuse"}, {"type": "Strip", "content": " ", "start": 1}]}`
 	)
 	for name, c := range map[string]struct{ outside, inside, tokens, want string }{
-		"few spaces":       {byteLevel, "", "æĿ±äº¬|ãģ®|ing", "東京|の|##ing"},
+		"few spaces":       {byteLevel, "", "æĿ±äº¬|ãģ®|ing|ãģ®å", "東京|の|##ing|##の\xe5"},
 		"only a splitter":  {`"pre_tokenizer": {"type": "Sequence", "pretokenizers": [{"type": "Split", "pattern": {"Regex": " ?"}}, {"type": "ByteLevel"}]}`, "", "Ġa|Ċ", "a|\n"},
 		"added":            {byteLevel + `, "added_tokens": [{"id": 2, "content": "covid19"}, {"id": 3, "content": "[PAD]"}, {"id": 4, "content": "café"}]`, "", "Ġa|b", "a|##b|covid19|[PAD]|café"},
 		"added and known":  {byteLevel + `, "added_tokens": [{"id": 1, "content": "covid"}]`, "", "Ġcovid|covid", " covid|covid"},

@@ -126,10 +126,11 @@ func (n notation) decode(token string) (text string, whole bool) {
 func startsBlank(text string) bool { return text == "" || strings.ContainsAny(text[:1], " \t\r\n") }
 
 // inUnspacedScript reports whether text starts with a letter of a script that puts no spaces
-// between words. There a token with no space before it is as much a word as any other.
+// between words. There a token with no space before it is as much a word as any other,
+// unless it ends within a character.
 func inUnspacedScript(text string) bool {
 	first, _ := utf8.DecodeRuneInString(text)
-	return first >= utf8.RuneSelf && unicode.IsLetter(first) &&
+	return first >= utf8.RuneSelf && unicode.IsLetter(first) && utf8.ValidString(text) &&
 		unicode.In(first, unicode.Han, unicode.Hiragana, unicode.Katakana, unicode.Thai, unicode.Lao, unicode.Khmer, unicode.Myanmar, unicode.Tibetan)
 }
 
