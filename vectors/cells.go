@@ -47,7 +47,8 @@ func findDialect(lines []sampledLine) (best dialect) {
 // those with no cells.
 func (d dialect) records(text []byte, lines []sampledLine) (records []sampledLine) {
 	for i := range lines {
-		lines[i].cells = dropBlanks(d.split(nil, lines[i].text), 0)
+		room := make([][]byte, 0, min(bytes.Count(lines[i].text, []byte{d.separator}), MaxWidth)+1)
+		lines[i].cells = dropBlanks(d.split(room, lines[i].text), 0)
 		lines[i].run = d.run(lines[i].cells)
 	}
 	run := usualRun(lines)

@@ -140,7 +140,7 @@ func (f *fastTextFile) readDictionary() (words []string, err error) {
 		}
 	}
 	if f.version != 0 {
-		f.skip(8 * min(max(pruned, 0), MaxRows))
+		f.skip(8 * min(max(pruned, 0), maxRows))
 		f.read(&quantised)
 	}
 	if quantised {
@@ -170,7 +170,7 @@ func (f *fastTextFile) inputMatrix() (*io.SectionReader, error) {
 // readWord reads up to a NUL, which it drops.
 func readWord(r *bufio.Reader) (string, error) {
 	var word []byte
-	for len(word) <= MaxWord {
+	for len(word) <= maxWord {
 		part, err := r.ReadSlice(0)
 		word = append(word, part...)
 		if !errors.Is(err, bufio.ErrBufferFull) {

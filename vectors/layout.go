@@ -90,7 +90,7 @@ func detectLayout(text []byte, whole bool, o Options) (layout, error) {
 	case len(lines) == 0 && whole:
 		return l, errors.New("the file is empty")
 	case len(lines) == 0:
-		return l, fmt.Errorf("no line of text ends within the limit of %d bytes", MaxLine)
+		return l, fmt.Errorf("no line of text ends within the limit of %d bytes", maxLine)
 	}
 	header, rows := l.readHead(d, lines)
 	if len(rows) == 0 {

@@ -1,6 +1,7 @@
 // Package vectors reads and writes embedding files: the text of word2vec, fastText and GloVe,
-// the binary files of word2vec and fastText, and .npy and .safetensors matrices. A file is known
-// by its content. It may be compressed or in an archive, and the path "-" is standard input.
+// tables, the binary files of word2vec and fastText, .npy and .safetensors matrices, and the folders
+// of Hugging Face models. A file is known by its content. It may be compressed or in an archive,
+// and the path "-" is standard input.
 package vectors
 
 import (
@@ -18,8 +19,8 @@ import (
 // Options adjust reading. The zero value reads everything, silently.
 type Options struct {
 	Limit  int    // stop after this many words; 0 means all
-	Words  string // a file that names the rows of a bare matrix; "" numbers them from 0
-	Tensor string // which matrix of a .safetensors; "" means the only one that fits
+	Words  string // a file that names the rows of a bare matrix; "" takes a folder's tokens, or numbers them from 0
+	Tensor string // which matrix of a .safetensors; "" means the table of input tokens, or the only one that fits
 	// Columns settle a table, of vectors or of Words, that allows two readings. Each is a role
 	// and a column's header or number from 1, such as "word=2".
 	Columns []string

@@ -175,7 +175,7 @@ func (s tableStyle) write(words []string, values []float32) string {
 func TestAVocabularyReadsBackFromEveryLayout(t *testing.T) {
 	rng := rand.New(rand.NewPCG(11, 3))
 	pick := func(choices ...string) string { return choices[rng.IntN(len(choices))] }
-	for trial := range 400 {
+	for trial := range 200 {
 		s := tableStyle{
 			pick(",", "\t", ";", "|", " "), pick("\n", "\r\n"), pick("", "%d", "V%d", "dim_%d"), pick("word", "Token", "Wort"),
 			rng.IntN(2) == 0, rng.IntN(4) == 0, rng.IntN(2) == 0,

@@ -31,7 +31,7 @@ type examined struct {
 }
 
 func examine(p parsed, f format) examined {
-	if i := slices.IndexFunc(p.Words, func(word string) bool { return len(word) > MaxWord }); i >= 0 {
+	if i := slices.IndexFunc(p.Words, func(word string) bool { return len(word) > maxWord }); i >= 0 {
 		p.Words, p.err = p.Words[:i], fmt.Errorf("%s %d: %w", f.unit, p.places[i], errLongWord)
 	}
 	if f.exact {

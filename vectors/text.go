@@ -23,12 +23,12 @@ type textFile struct {
 	readErr error
 }
 
-var blocks = sync.Pool{New: func() any { return new([MaxLine]byte) }}
+var blocks = sync.Pool{New: func() any { return new([maxLine]byte) }}
 
 func openText(ctx context.Context, in *input) (f format, err error) {
 	file := in.File
 	t := &textFile{file: file, text: textfile.Decode(file), line: 1}
-	first := t.fill(make([]byte, MaxLine))
+	first := t.fill(make([]byte, maxLine))
 	if t.layout, err = detectLayout(first, errors.Is(t.readErr, io.EOF), in.options); err != nil {
 		return f, cmp.Or(t.damage(), err)
 	}
@@ -66,7 +66,7 @@ func (t *textFile) damage() error {
 }
 
 func (t *textFile) next() (piece, error) {
-	block := blocks.Get().(*[MaxLine]byte)
+	block := blocks.Get().(*[maxLine]byte)
 	text := t.fill(block[:])
 	if !errors.Is(t.readErr, io.EOF) {
 		end := bytes.LastIndexByte(text, t.layout.newline) + 1
@@ -86,7 +86,7 @@ func (t *textFile) next() (piece, error) {
 			return p
 		}, nil
 	case t.readErr == nil:
-		return nil, fmt.Errorf("line %d is longer than the limit of %d bytes", t.line, MaxLine)
+		return nil, fmt.Errorf("line %d is longer than the limit of %d bytes", t.line, maxLine)
 	}
 	return nil, cmp.Or(t.damage(), io.EOF)
 }

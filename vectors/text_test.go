@@ -48,6 +48,7 @@ func TestOddRowsAreKeptWholeOrReported(t *testing.T) {
 		{"2 2\n\x00\x1b 1 0\n\x01 0 1\n", "\x00\x1b|\x01", ""},
 		{"nan 1 0\ninf 0 1\n", "nan|inf", ""},
 		{"1984 1 0\n2001 0 1\n", "1984|2001", ""},
+		{"BZh9 1 0\nb 0 1\n", "BZh9|b", ""},
 		{"HK 1 0\nb 0 1\n", "HK|b", ""}, // which starts as zlib data does
 	} {
 		got := mustRead(t, store(t, c.text), vectors.Options{})

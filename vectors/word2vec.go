@@ -60,7 +60,7 @@ func openWord2vecBinary(file *unpack.File) (format, error) {
 		return format{}, err
 	}
 	_, _ = file.Discard(len(head) - len(rest)) // they are in the buffer
-	w.blocks = newBlockReader(file, len("\n")+MaxWord+len(" ")+4*w.width+lookahead)
+	w.blocks = newBlockReader(file, len("\n")+maxWord+len(" ")+4*w.width+lookahead)
 	info := Info{Format: "word2vec binary", Width: w.width, Type: "float32"}
 	return format{Info: info, unit: "record", promised: w.promised, next: w.next}, nil
 }
@@ -112,13 +112,13 @@ func (w *word2vecFile) findRecords(content []byte, last bool) (records []record,
 		}
 		rest := content[start:]
 		space := bytes.IndexByte(rest, ' ')
-		if space > MaxWord || space < 0 && len(rest) > MaxWord {
+		if space > maxWord || space < 0 && len(rest) > maxWord {
 			return records, used, errLongWord
 		}
 		if space < 0 || len(rest) < space+size {
 			break
 		}
-		if lastSpace := lastSpaceOfText(rest[:min(len(rest), MaxWord+1)], space); !last && len(rest) < lastSpace+size+lookahead {
+		if lastSpace := lastSpaceOfText(rest[:min(len(rest), maxWord+1)], space); !last && len(rest) < lastSpace+size+lookahead {
 			break
 		} else if lastSpace > space {
 			space = w.likeliestEnd(rest, space, lastSpace)

@@ -7,6 +7,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"hash/crc32"
 	"io"
 	"os"
 	"reflect"
@@ -139,6 +140,27 @@ func TestAnArchiveOfSeveralFiles(t *testing.T) {
 	refuse(t, archive(t, "zip", "data.npy", "", "indptr.npy", ""), "wordeq model")
 	_, err := read(t, "testdata/f4.npy/x", vectors.Options{})
 	expectError(t, err, "neither a folder nor an archive")
+}
+
+func TestZipMembersInOtherCompressions(t *testing.T) {
+	for _, compression := range unpack.Compressions {
+		method, known := map[string]uint16{"bz2": 12, "zst": 93, "xz": 95}[compression.Name]
+		if !known {
+			continue
+		}
+		const content = "a 1 0\n"
+		packed := wrap(t, content, compression.Name)
+		var out bytes.Buffer
+		zipped := zip.NewWriter(&out)
+		w, err := zipped.CreateRaw(&zip.FileHeader{
+			Name: "v", Method: method, CRC32: crc32.ChecksumIEEE([]byte(content)),
+			CompressedSize64: uint64(len(packed)), UncompressedSize64: uint64(len(content)),
+		})
+		must(t, err)
+		_, err = io.WriteString(w, packed)
+		must(t, err, zipped.Close())
+		mustRead(t, store(t, out.String()), vectors.Options{}).expect(t, "a", 1, 0)
+	}
 }
 
 func TestASilentPipeDoesNotOutlastTheContext(t *testing.T) {

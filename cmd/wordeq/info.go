@@ -79,6 +79,7 @@ func describeVectors(c *cli.Context, ui *console, reader *vectors.Reader) error 
 		First []string `json:"first"`
 		Holds []string `json:"holds,omitempty"`
 	}{Info: reader.Info()}
+	recycle := reader.Facts().Recycle
 	for {
 		chunk, err := reader.Next(c.Context)
 		if errors.Is(err, io.EOF) {
@@ -87,6 +88,7 @@ func describeVectors(c *cli.Context, ui *console, reader *vectors.Reader) error 
 			return err
 		}
 		result.Words, result.First = result.Words+len(chunk.Words), appendFirst(result.First, chunk.Words)
+		recycle(chunk.Vectors)
 		ui.progress("read", chunk.Share)
 	}
 	kind := result.Format

@@ -1,0 +1,6 @@
+package vectors
+
+const (
+	MaxLine = maxLine
+	MaxWord = maxWord
+)
