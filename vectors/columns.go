@@ -36,15 +36,24 @@ func isWhole(cell []byte) bool {
 	return ok
 }
 
+// rise reports whether cells are whole numbers from 0 up, each larger than the last.
+func rise(cells [][]byte) bool {
+	last := -1
+	for _, cell := range cells {
+		n, ok := wholeNumber(cell)
+		if !ok || n <= last {
+			return false
+		}
+		last = n
+	}
+	return true
+}
+
 // countsUp reports whether cells are the whole numbers from 0 or from 1, in order.
 func countsUp(cells [][]byte) bool {
 	first, _ := wholeNumber(cells[0])
-	for i, cell := range cells {
-		if n, ok := wholeNumber(cell); !ok || n != first+i {
-			return false
-		}
-	}
-	return first == 0 || first == 1
+	last, _ := wholeNumber(cells[len(cells)-1])
+	return rise(cells) && first <= 1 && last-first == len(cells)-1
 }
 
 // So many numbers that count up are no vector. A made-up one may well be 1 2 3.
@@ -53,14 +62,18 @@ const beyondChance = 8
 // numbersColumns tells pandas's header, such as "token 0 1 2", from a row.
 func (d dialect) numbersColumns(line sampledLine, run int, below []sampledLine) bool {
 	numbers := slices.DeleteFunc(slices.Clone(line.cells), func(cell []byte) bool { return !d.isNumber(cell) })
-	if len(below) == 0 || len(numbers) < 2 || !countsUp(numbers[max(len(numbers)-run, 0):]) {
+	if len(below) == 0 || len(numbers) < 2 {
+		return false
+	}
+	overFractions := most(below, func(row sampledLine) bool { return slices.ContainsFunc(row.cells, d.isFractional) })
+	// What is left of 0 1 2 when some columns have been dropped still rises.
+	if last := numbers[max(len(numbers)-run, 0):]; !countsUp(last) && (len(last) < 3 || !overFractions || !rise(last)) {
 		return false
 	}
 	if len(numbers) >= beyondChance || isLabelHeader(string(trim(line.cells[0]))) || len(line.cells) == len(below[0].cells)-1 {
 		return true
 	}
 	fromZero := string(trim(numbers[0])) == "0"
-	overFractions := most(below, func(row sampledLine) bool { return slices.ContainsFunc(row.cells, d.isFractional) })
 	return fromZero && overFractions && (len(numbers) > 2 || len(numbers) == len(line.cells) || !d.isBlank())
 }
 
@@ -130,7 +143,7 @@ type columns struct {
 
 // settleColumns finds the word and the vector in the rows of a table.
 func (l *layout) settleColumns(d dialect, header []string, rows []sampledLine, o Options) (err error) {
-	t := &table{dialect: d, columns: cmp.Or(len(header), usual(rows, func(row sampledLine) int { return len(row.cells) }))}
+	t := &table{dialect: d, header: l.header, columns: cmp.Or(len(header), usual(rows, func(row sampledLine) int { return len(row.cells) }))}
 	c := columns{header: header, rows: slices.DeleteFunc(slices.Clone(rows), func(row sampledLine) bool {
 		return len(row.cells) > t.columns || len(row.cells) < min(t.columns, len(rows[0].cells))
 	})}

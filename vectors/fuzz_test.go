@@ -29,7 +29,8 @@ func fuzz(f *testing.F, read func(t *testing.T, path string) (contents, error), 
 func readPlain(t *testing.T, path string) (contents, error) { return read(t, path, vectors.Options{}) }
 
 func FuzzText(f *testing.F) {
-	fuzz(f, readPlain, "2 2\nnew york 1 0\nb 0.25 -1e-3\n", "Title\r\n1 1\r\n\r\na\t1", "a 0,5 nan\n 1 2\n", "\xff\xfea\x00 \x001\x00")
+	fuzz(f, readPlain, "2 2\nnew york 1 0\nb 0.25 -1e-3\n", "Title\r\n1 1\r\n\r\na\t1", "a 0,5 nan\n 1 2\n",
+		",word,0,1\n0,\"a\nb\",0.5,1\n", "\"V1\";\"V2\"\n\"a\";0,5;1\n", "0.5\t1\n0.25\t2\n", "\xff\xfea\x00 \x001\x00")
 }
 
 func FuzzWord2vecBinary(f *testing.F) {

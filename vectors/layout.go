@@ -22,6 +22,7 @@ type layout struct {
 	newline   byte
 	start     int    // the offset of the first row
 	firstLine int    // and its line number
+	header    []byte // the line that names the columns, if one does
 	table     *table // nil for the text of word2vec and GloVe
 	remarks   []string
 }
@@ -154,7 +155,8 @@ func (l *layout) readHead(d dialect, lines []sampledLine) (header []string, rows
 		if above.run > 0 && above.run < min(beyondChance, len(header)) && !slices.ContainsFunc(header, isLabelHeader) {
 			l.remarks = append(l.remarks, fmt.Sprintf("took line %d for the names of the columns", above.number))
 		}
-		return header, lines[i:]
+		l.header = bytes.Clone(trim(above.text))
+		return header, slices.DeleteFunc(lines[i:], func(row sampledLine) bool { return bytes.Equal(trim(row.text), l.header) })
 	}
 	return nil, lines
 }

@@ -12,6 +12,7 @@ const noColumn = -1
 // table is the layout of vectors as pandas, R, a spreadsheet or the embedding projector saves them.
 type table struct {
 	dialect
+	header       []byte // which comes again where tables were joined
 	columns      int
 	word         int  // its column, or noColumn in a bare matrix
 	first, width int  // the columns of the vector
@@ -65,7 +66,7 @@ func (t *table) rowParser() func(row []float32, line []byte) (word []byte, blank
 	var cells [][]byte
 	return func(row []float32, line []byte) ([]byte, bool, error) {
 		cells = dropBlanks(t.split(cells[:0], line), t.columns)
-		if len(dropBlanks(cells, 0)) == 0 {
+		if len(dropBlanks(cells, 0)) == 0 || bytes.Equal(trim(line), t.header) {
 			return nil, true, nil
 		}
 		word, err := t.parseRow(row, cells)

@@ -37,6 +37,7 @@ func TestTablesAsUsersSaveThem(t *testing.T) {
 		"typed":                    "word , x , y\nthe , 0.5 , -1\n \"of\" , 0.25 , 2\n",
 		"aligned":                  "word,x,y\n the ,0.5,-1\nof   ,0.25,2\n",
 		"index last":               "dim_0,dim_1,token,\n0.5,-1,the,0\n0.25,2,of,1\n",
+		"two joined":               "token,0,1\nthe,0.5,-1\ntoken,0,1\nof,0.25,2\n",
 		"bars":                     "the|0.5|-1\nof|0.25|2\n",
 	} {
 		t.Run(name, func(t *testing.T) {
@@ -72,6 +73,7 @@ func TestOddTables(t *testing.T) {
 			t.Errorf("%q: got notices %q", c.text, got.notices)
 		}
 	}
+	mustRead(t, store(t, "token\t2\t3\t7\na\t0.5\t1\t2\n"), vectors.Options{}).expect(t, "a", 0.5, 1, 2)
 	// Made-up vectors count up too.
 	mustRead(t, store(t, "a 1 2 3\nb 4 5.5 6\n"), vectors.Options{}).expect(t, "a|b", 1, 2, 3, 4, 5.5, 6)
 	mustRead(t, store(t, "a 0 1 2\nb 3 4 5\n"), vectors.Options{}).expect(t, "a|b", 0, 1, 2, 3, 4, 5)
@@ -149,7 +151,7 @@ func (s tableStyle) write(words []string, values []float32) string {
 		}
 		cells := append([]string{word}, vector...)
 		if s.wordLast {
-			cells = append(vector, word)
+			cells = append(cells[1:], word)
 		}
 		if s.index {
 			cells = slices.Insert(cells, 0, index)
