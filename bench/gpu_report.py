@@ -41,7 +41,7 @@ WORDEQ, TESTS, VECTORS = HERE / "wordeq", HERE / "gpu.test", HERE / "en-30k.vec.
 CHECKER, GPT2 = HERE / "scripts/check_model.py", HERE / "gpt2.npz"
 EMULATED = bool(os.environ.get("EMULATED"))  # by the test driver, which is slow
 DEVICE = "cpu" if EMULATED else "cuda"
-TOTAL_SECONDS, COMMAND_SECONDS = 470, 150
+TOTAL_SECONDS, COMMAND_SECONDS = 450, 150
 # Together these launch every kernel, which a rehearsal checks.
 SANITIZED_TESTS = "TestTrees|TestParity|TestLargeSupports|TestWithout|TestRefit|TestPursuit"
 # A pursuit's mean error may be this much over that of PyTorch's OMP.

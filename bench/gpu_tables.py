@@ -1,10 +1,10 @@
-"""Large tables of vectors for the GPU bundle. As a program: gpu_tables.py TABLE.npy PACKED.npz"""
+"""Large tables of vectors for benchmarks. To pack one: gpu_tables.py GPT2.safetensors OUT.npz"""
 
 import sys
 from pathlib import Path
 
 import numpy as np
-from problems import Matrix, unit
+from problems import Matrix, read_tensor, unit
 
 LEVELS = 16
 # For a normal distribution, the step that loses least with 16 levels, in standard deviations.
@@ -35,4 +35,4 @@ def generate(atoms: int, signals: int, width: int) -> Matrix:
 
 
 if __name__ == "__main__":
-    pack(np.load(sys.argv[1]), Path(sys.argv[2]))
+    pack(read_tensor(Path(sys.argv[1]), "wte.weight"), Path(sys.argv[2]))

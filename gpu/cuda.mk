@@ -47,7 +47,7 @@ lint-cuda: $(IMAGE)
 
 # The two programs are compressed together, since they share their embedded data. The checker needs
 # the lemmas and a stemmer. GPT-2's table comes along if WORDEQ_MODELS has it, and 64 MiB hold it.
-GPT2 = $(if $(WORDEQ_MODELS),$(wildcard $(WORDEQ_MODELS)/gpt2))
+GPT2 = $(if $(WORDEQ_MODELS),$(wildcard $(WORDEQ_MODELS)/gpt2/model.safetensors))
 gpu-bundle: $(IMAGE) $(VENV)/installed
 	$(if $(WORDEQ_DATA),,$(error set WORDEQ_DATA to the folder with vectors/en-30k.vec.gz))
 	rm -rf $(BUNDLE)
@@ -60,8 +60,7 @@ gpu-bundle: $(IMAGE) $(VENV)/installed
 	rm -rf $(BUNDLE)/scripts/*/__pycache__
 	sed -n 's/^KERNEL(\([A-Za-z]*\),.*/\1/p' kernels/*.cu > $(BUNDLE)/kernels.txt
 	install bench/gpu_report.py $(BUNDLE)/run
-	$(if $(GPT2),go run ./cmd/wordeq convert $(GPT2) --escape -o build/gpt2.npy)
-	$(if $(GPT2),$(VENV)/bin/python -B bench/gpu_tables.py build/gpt2.npy $(BUNDLE)/gpt2.npz && rm build/gpt2.npy*)
+	$(if $(GPT2),$(VENV)/bin/python -B bench/gpu_tables.py $(GPT2) $(BUNDLE)/gpt2.npz)
 	test $$(du -sm $(BUNDLE) | cut -f1) -lt 64 || rm -v $(BUNDLE)/gpt2.npz
 	du -sh $(BUNDLE)
 

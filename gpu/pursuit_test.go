@@ -4,61 +4,60 @@ package gpu_test
 
 import (
 	"fmt"
-	"math"
 	"math/rand/v2"
 	"reflect"
 	"slices"
 	"testing"
 
-	"gonum.org/v1/gonum/floats"
-
-	"github.com/wordeq/wordeq/cpu"
 	"github.com/wordeq/wordeq/gpu"
+	"github.com/wordeq/wordeq/internal/simd"
 	"github.com/wordeq/wordeq/lasso"
 	"github.com/wordeq/wordeq/lasso/lassotest"
-	"github.com/wordeq/wordeq/matrix"
 )
 
-// pursueAlone requires the card alone to fit each code, about as well as the CPU does.
-func pursueAlone(t *testing.T, p lassotest.Problem) {
-	t.Helper()
-	got, want := p.Solve(t, gpu.Backend{}), p.Solve(t, cpu.Backend{})
-	p.CheckFit(t, got)
+// plant makes the signals sums of these atoms. The last atom becomes the first signal, and is barred.
+func plant(p *lassotest.Problem, support []int32) {
+	rng, last := rand.New(rand.NewPCG(1, 2)), p.Atoms.Rows-1
+	clear(p.Signals.Data)
 	for i := range p.Signals.Rows {
-		if atoms, _ := got.Codes.Row(i); len(atoms) > p.Terms {
-			t.Fatalf("row %d has %d terms", i, len(atoms))
+		p.Barred[i] = []int32{int32(last)}
+		for _, j := range support {
+			weight := 0.5 + rng.Float32()
+			if p.Penalty == lasso.L1 && rng.IntN(2) == 0 {
+				weight = -weight
+			}
+			for k, value := range p.Atoms.Row(int(j)) {
+				p.Signals.Row(i)[k] += weight * value
+			}
 		}
 	}
-	ours, theirs := floats.Sum(got.Errors), floats.Sum(want.Errors)
-	if !(ours <= 1.1*theirs+1e-9) {
-		t.Errorf("the errors add up to %g, and to %g on the CPU", ours, theirs)
-	}
+	copy(p.Atoms.Row(last), p.Signals.Row(0))
 }
 
-// The sizes reach both ways to nominate, several tiles of columns and of candidates, and a refit
-// that is too large for shared memory.
+// The card alone must find the planted atoms. They are neighbours, of which a stripe of octets would
+// give only one in eight. The sizes reach both ways to nominate, several tiles of columns and of
+// candidates, and a refit that is too large for shared memory.
 func TestPursuitAtOddSizes(t *testing.T) {
-	for _, size := range [][4]int{{1, 1, 1, 3}, {9, 7, 3, 5}, {9, 401, 31, 7}, {6, 1203, 129, 16}, {3, 2501, 150, 40}, {1, 333, 300, 120}} {
-		for _, penalty := range []lasso.Penalty{lasso.L1, lasso.NonNegative} {
-			t.Run(fmt.Sprint(size, penalty), func(t *testing.T) {
-				pursueAlone(t, randomProblem(size[0], size[1], size[2], lasso.Params{Terms: size[3], Penalty: penalty}))
-			})
-		}
-	}
-}
-
-// A round takes one atom of an octet, and these would all be in the first.
-func TestPursuitFindsNeighbouringAtoms(t *testing.T) {
-	p := randomProblem(1, 1600, 100, lasso.Params{Terms: 7})
-	p.Barred, p.Signals = nil, matrix.NewDense(1, p.Atoms.Cols)
-	want := []int32{0, 1, 2, 3, 4, 5, 6}
-	for _, j := range want {
-		for k, value := range p.Atoms.Row(int(j)) {
-			p.Signals.Data[k] += value * float32(math.Pow(-0.8, float64(j)))
-		}
-	}
-	if got := p.SolveBare(t, gpu.Backend{}).Codes.Indices; !slices.Equal(got, want) {
-		t.Errorf("got atoms %v, want %v", got, want)
+	for _, c := range []struct {
+		signals, atoms, width, terms int
+		penalty                      lasso.Penalty
+	}{
+		{1, 2, 1, 1, lasso.L1},
+		{3, 41, 67, 5, lasso.NonNegative},
+		{3, 1203, 129, 7, lasso.L1},
+		{2, 1203, 257, 16, lasso.NonNegative},
+		{2, 1801, 300, 36, lasso.L1},
+		{1, 150, 260, 110, lasso.L1},
+	} {
+		t.Run(fmt.Sprint(c), func(t *testing.T) {
+			p, support := randomProblem(c.signals, c.atoms, c.width, lasso.Params{Terms: c.terms, Penalty: c.penalty}), simd.Sequence(c.terms)
+			plant(&p, support)
+			got := p.SolveBare(t, gpu.Backend{})
+			p.CheckFit(t, got)
+			if !slices.Equal(got.Codes.Indices, slices.Repeat(support, c.signals)) {
+				t.Errorf("got atoms %v", got.Codes.Indices)
+			}
+		})
 	}
 }
 
