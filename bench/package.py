@@ -63,7 +63,7 @@ def beside_sklearn(bench: Bench, p: Problem, algorithm: str) -> str:
             made = coder(p.atoms, transform_algorithm=algorithm, **setting, **more)
             return made.transform(p.signals[:rows])
 
-        return min((timed(transform) for _ in range(min(bench.runs, 2))), key=first)
+        return min((timed(transform) for _ in range(bench.runs)), key=first)
 
     seconds, codes = best(wordeq.SparseCoder, len(p.signals), backend="cpu")
     peer_seconds = []

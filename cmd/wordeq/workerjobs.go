@@ -73,6 +73,14 @@ func solveOn(ctx context.Context, path string, signals wordeq.Signals, o wordeq.
 	if err != nil {
 		return matrix.Sparse{}, wordeq.Report{}, err
 	}
+	if rows, _ := signals.Shape(); rows == 1 { // in a loop over vectors, an empty code is no news
+		warn := o.Warn
+		o.Warn = func(warning error) {
+			if !isType[wordeq.EmptyCodesError](warning) {
+				warn(warning)
+			}
+		}
+	}
 	return wordeq.SolveWith(ctx, coder, signals, o)
 }
 

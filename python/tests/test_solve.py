@@ -158,3 +158,4 @@ def test_a_notice_is_a_warning_whose_advice_works(problem):
     assert caught[0].filename == __file__
     better = float(str(caught[0].message).split("`alpha=")[1].rstrip("`"))
     assert wordeq.solve(*problem, alpha=better).nnz > len(problem[0])
+    assert wordeq.Coder(problem[1], alpha=5).solve(problem[0][0]).nnz == 0  # and no warning
