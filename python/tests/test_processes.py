@@ -187,7 +187,7 @@ def test_many_coders_share_a_child_that_frees_the_dead_ones(problem):
         wordeq.Coder(atoms, terms=1).solve(atoms[0])
     gc.collect()
     assert child() is first
-    assert megabytes() - before < 400  # with its packed copies, a coder takes over 20
+    assert megabytes() - before < 200  # all 40 would take over 400
 
 
 def test_a_small_dev_shm_and_tmp(tmp_path):
