@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/wordeq/wordeq/basis"
+	"github.com/wordeq/wordeq/internal/hugepage"
 	"github.com/wordeq/wordeq/internal/parallel"
 	"github.com/wordeq/wordeq/internal/simd"
 	"github.com/wordeq/wordeq/internal/stream"
@@ -32,6 +33,7 @@ func ReadAtoms(ctx context.Context, source vectors.Source) (*model.Model, error)
 	// A file's header may promise more rows than it has.
 	const mostReserved = 1 << 30
 	atoms := matrix.Dense{Cols: width, Data: make([]float32, 0, min(queue.Facts().Rows*width, mostReserved))}
+	hugepage.Prefer(atoms.Data[:cap(atoms.Data)])
 	var names []string
 	err := queue.Visit(ctx, func(_ int, name string, vector []float32) error {
 		names = append(names, name)

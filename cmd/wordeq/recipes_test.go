@@ -25,6 +25,9 @@ var recipeBlock = regexp.MustCompile("(?s)```(sh|python|text)\n(.*?)```")
 
 // TestRecipes runs each section of docs/recipes.md. What it prints, and what the page shows, must
 // both bear out the text. Their last digits and weakest terms may differ between processors.
+//
+// WORDEQ_MODELS names a folder with gpt2 and all-MiniLM-L6-v2. The second needs tokenizer.json and
+// onnx/model.onnx from Xenova/all-MiniLM-L6-v2, and WORDEQ_PYTHON then needs onnxruntime and tokenizers<1.
 func TestRecipes(t *testing.T) {
 	const path = "../../docs/recipes.md"
 	page, err := os.ReadFile(path)
