@@ -43,10 +43,11 @@ bench: wordeq $(VENV)/installed
 # FOREST='--dimensions 52 --methods pca batch' spares most of the time, which skip-gram takes.
 paper: wordeq $(VENV)/installed
 	$(if $(WORDEQ_DATA),,$(error set WORDEQ_DATA to the folder that docs/evaluation.md describes))
+	$(VENV)/bin/python scripts/methods.py ./wordeq $(VECTORS) $(WORDEQ_DATA) build/paper $(WORDEQ_DATA)/vectors/judge-glove-100d.vec.gz $(JUDGES)
 	$(VENV)/bin/python scripts/paper.py ./wordeq $(VECTORS) $(WORDEQ_DATA) build/paper
 	$(VENV)/bin/python bench/forest_tables.py ./wordeq $(firstword $(wildcard $(WORDEQ_DATA)/corpus/*.txt*)) $(WORDEQ_DATA) $(FOREST) > build/paper/forest.md
 
-# Regenerates the embedded lexicon and sample. It needs micromamba.
+# Regenerates the embedded lexicon, lemmas and sample. It needs micromamba.
 data: $(VENV)/installed
 	$(VENV)/bin/pip install -q 'spacy==3.8.*' lemminflect==0.2.3
 	micromamba create -qy -p ./build/spacy-sm --no-deps -c conda-forge spacy-model-en_core_web_sm=3.8.0
