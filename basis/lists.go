@@ -87,7 +87,7 @@ func readCounts(t *textfile.Table) (Frequencies, error) {
 	}
 	// 12.000 is twelve thousand only among whole numbers.
 	whole := t.Share(column, func(cell string) bool { return !textfile.Grouped.MatchString(cell) && strings.ContainsAny(cell, ".,") }) == 0
-	var entries []entryOfList
+	var entries []numberedWord
 	if err := t.Each(func(r textfile.Row) error {
 		cell := r.Cell(column)
 		if whole && textfile.Grouped.MatchString(cell) {
@@ -97,7 +97,7 @@ func readCounts(t *textfile.Table) (Frequencies, error) {
 		if !ok {
 			return textfile.ErrRow
 		}
-		entries = append(entries, entryOfList{r.Cell(word), x})
+		entries = append(entries, numberedWord{r.Cell(word), x})
 		return nil
 	}); err != nil {
 		return nil, err
@@ -121,17 +121,17 @@ func readCounts(t *textfile.Table) (Frequencies, error) {
 
 var ungroup = strings.NewReplacer(",", "", ".", "", "'", "", " ", "", "\u00a0", "", "\u202f", "")
 
-type entryOfList struct {
+type numberedWord struct {
 	word   string
 	number float64
 }
 
 // countOrRank tells what the numbers of a list are by the order that they put its words in, and by
 // whether they are counting numbers, 1 to n. It returns "" if they could be either.
-func countOrRank(entries []entryOfList, counting bool) string {
-	rising := func(a, b entryOfList) int { return cmp.Compare(a.number, b.number) }
-	falling := func(a, b entryOfList) int { return rising(b, a) }
-	ordersWords := func(order func(a, b entryOfList) int) bool {
+func countOrRank(entries []numberedWord, counting bool) string {
+	rising := func(a, b numberedWord) int { return cmp.Compare(a.number, b.number) }
+	falling := func(a, b numberedWord) int { return rising(b, a) }
+	ordersWords := func(order func(a, b numberedWord) int) bool {
 		var words []string
 		for _, e := range slices.SortedStableFunc(slices.Values(entries), order) {
 			words = append(words, e.word)

@@ -23,7 +23,7 @@ func ReadAxes(ctx context.Context, path string) ([]Axis, error) {
 	return textfile.Read(ctx, path, func(text string) (axes []Axis, err error) {
 		widths := map[string][]int{}
 		for i, line := range textfile.Lines(text) {
-			fields := strings.FieldsFunc(line, func(r rune) bool { return strings.ContainsRune(" \t,;|\"", r) })
+			fields := strings.FieldsFunc(line, func(r rune) bool { return strings.ContainsRune(" \t\u00a0,;|\"", r) })
 			if len(fields) == 0 || strings.HasPrefix(fields[0], "#") {
 				continue
 			}

@@ -63,7 +63,8 @@ func ReadQuestions(ctx context.Context, path string) ([]Question, error) {
 }
 
 func readKey(t *textfile.Table) (questions []Question, err error) {
-	number, err := t.One("question", t.Find("question", func(column int) bool { return t.Numbers(column) && t.Text(column+1) }))
+	numbers := t.Find("question", func(column int) bool { return t.Numbers(column) && t.Text(column+1) })
+	number, err := t.One("question", numbers[:min(len(numbers), 1)])
 	if err != nil {
 		return nil, err
 	}
@@ -111,8 +112,8 @@ func ReadAnswers(ctx context.Context, path string, questions []Question, choices
 	}
 	answers, err := textfile.Read(ctx, path, func(text string) ([]Answer, error) {
 		return textfile.Parse(asUTF8(text), format, choices, func(t *textfile.Table) ([]Answer, error) {
-			if copied := *t; t.Named("answer") == nil && t.Width > Choices {
-				if _, err := readKey(&copied); err == nil {
+			if t.Named("answer") == nil && t.Width > Choices {
+				if _, err := textfile.Parse(asUTF8(text), sheetFormat, nil, readKey); err == nil {
 					return nil, ErrKey
 				}
 			}

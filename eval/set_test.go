@@ -214,7 +214,7 @@ func TestEitherOfTwoReadingsCanBeChosen(t *testing.T) {
 }
 
 func TestAColumnOfTypesGivesSections(t *testing.T) {
-	got, err := score(t, tiny("w x y z", 1, 0, 0, 0, 1, 0, 0, 0, 1, 0, 1, 1), "type,a,b,c,d\ngram-x,w,x,y,z\nfamily,w,x,y,x\nfamily,w,y,x,y")
+	got, err := score(t, tiny("w x y z", 1, 0, 0, 0, 1, 0, 0, 0, 1, 0, 1, 1), "type,a,b,c,d\nfamily,w,x,y,x\ngram-x,w,x,y,z\nFamily,w,y,x,y")
 	if err != nil || len(got.Sections) != 2 || *got.Grammatical != 1 || *got.Semantic != 0 {
 		t.Errorf("got %+v, %v", got, err)
 	}

@@ -100,11 +100,15 @@ func (set *Set) read(t *textfile.Table) error {
 	if score < 0 {
 		set.Kind, t.Row = Analogy, "four words"
 	}
-	section, _ := t.One("section", t.Named("section"))
+	sectionColumn, _ := t.One("section", t.Named("section"))
+	section, numbers := 0, map[string]int{}
 	err = t.Each(func(r textfile.Row) error {
 		for ; len(t.Asides) > 0 && t.Asides[0].Line < r.Line; t.Asides = t.Asides[1:] {
 			if name, ok := strings.CutPrefix(strings.Trim(t.Asides[0].Text, `"`), ":"); ok && score < 0 {
-				set.startSection(strings.Trim(name, " \t,;|\""))
+				if section == 0 && len(set.items) == 1 { // a title of four words
+					set.Headings, set.items = []string{strings.Join(set.items[0].words, " ")}, nil
+				}
+				section = set.sectionNumber(numbers, strings.Trim(name, " \t,;|\""))
 			}
 		}
 		var it item
@@ -120,10 +124,10 @@ func (set *Set) read(t *textfile.Table) error {
 			return textfile.ErrRow
 		case t.Separator == ',' && score == t.Width-1 && textfile.IsNumber(r.Cell(score)+","+r.Cell(score+1)) && r.Cell(score+1) != "":
 			return errors.New("the score seems to have a decimal comma; write it as in 7.35")
-		case score < 0 && section >= 0:
-			set.startSection(r.Cell(section))
+		case score < 0 && sectionColumn >= 0:
+			section = set.sectionNumber(numbers, r.Cell(sectionColumn))
 		}
-		it.section = len(set.sections)
+		it.section = section
 		set.items = append(set.items, it)
 		return nil
 	})
@@ -133,12 +137,11 @@ func (set *Set) read(t *textfile.Table) error {
 	return err
 }
 
-// startSection begins a section, unless that is the current one.
-func (set *Set) startSection(name string) {
-	if len(set.sections) == 0 && len(set.items) == 1 { // a title of four words
-		set.Headings, set.items = append(set.Headings, strings.Join(set.items[0].words, " ")), nil
-	}
-	if len(set.sections) == 0 || set.sections[len(set.sections)-1] != name {
+// sectionNumber returns the number of a section, which may be new.
+func (set *Set) sectionNumber(numbers map[string]int, name string) int {
+	if numbers[fold(name)] == 0 {
 		set.sections = append(set.sections, name)
+		numbers[fold(name)] = len(set.sections)
 	}
+	return numbers[fold(name)]
 }

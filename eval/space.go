@@ -42,7 +42,7 @@ func newSpace(words, labels []string, axes int, source func(int) ([]int32, []flo
 	if len(words) < fewestToReorder {
 		return s.Restrict(len(words))
 	}
-	if order := basis.Rank(words); order != nil {
+	if order := basis.Rank(words); !slices.IsSorted(order) {
 		s.words, s.rows, s.reordered = make([]string, len(words)), order, true
 		for i, row := range order {
 			s.words[i] = words[row]

@@ -55,10 +55,11 @@ func (o TextOptions) examples(t *textfile.Table) (examples []example, err error)
 
 func (o TextOptions) labelColumn(t *textfile.Table) (int, error) {
 	const nearlyAll = 0.9
+	tabbed := len(t.Rows) > 0 && strings.Contains(t.Rows[len(t.Rows)/2].Text, "\t")
 	columns := slices.DeleteFunc(t.Find("label", func(int) bool { return true }), func(column int) bool {
-		// Any word of a text may repeat, so with spaces alone a label is the first.
-		return column == t.Joined || t.Separator == ' ' && (column > 0 || t.Width > 2 || strings.Contains(t.Rows[len(t.Rows)/2].Text, "\t")) ||
-			t.Share(column, o.labels(t, column)) < nearlyAll
+		// Any word of a text may repeat, so with spaces alone a label is the first, and the rest is the text.
+		amongWords := t.Separator == ' ' && (column > 0 || t.Width > 2 || tabbed)
+		return amongWords || column == t.Joined || t.Share(column, o.labels(t, column)) < nearlyAll
 	})
 	switch {
 	case len(columns) == 0 && o.Train != nil:

@@ -92,7 +92,7 @@ func openSpace(c *cli.Context, ui *console, path string) (space *eval.Space, m *
 		return nil, nil, err
 	}
 	if space.Reordered() {
-		ui.notice(path + ": the words do not seem to be in order of frequency, so they go by their frequency in English, and then by length")
+		ui.notice(path + ": the words do not seem to be in order of frequency, so they go by their English ranks, or else by length")
 	}
 	return space.Restrict(cmp.Or(c.Int("restrict"), many)), m, nil
 }
@@ -152,9 +152,12 @@ func scoreSets(c *cli.Context, ui *console) error {
 			return fmt.Errorf("%s is a set for wordeq eval %s", set.Name, set.Kind)
 		}
 	}
-	space, _, err := openSpace(c, ui, c.Args().First())
+	space, m, err := openSpace(c, ui, c.Args().First())
 	if err != nil {
 		return err
+	}
+	if m != nil && (m.IsReadable() || m.IsExplained()) && !c.IsSet("space") {
+		ui.notice("these are the scores of the codes, in which related words seldom share a term; --space rebuilt scores the vectors that they stand for")
 	}
 	rows := [][]string{{"set", "covered", "accuracy", "grammatical", "semantic"}}
 	if c.Command.Name == eval.Similarity {

@@ -9,21 +9,19 @@ import (
 // ErrRow tells [Table.Each] that a row does not hold what its format needs.
 var ErrRow = errors.New("the row does not fit")
 
-// LineError is a fault in one line of a table.
-type LineError struct {
-	Line  int
-	Cause string
+type lineError struct {
+	line  int
+	cause string
 }
 
-func (e *LineError) Error() string { return fmt.Sprintf("line %d: %s", e.Line, e.Cause) }
+func (e *lineError) Error() string { return fmt.Sprintf("line %d: %s", e.line, e.cause) }
 
 // NoColumnError says that no column could have a role.
 type NoColumnError string
 
 func (e NoColumnError) Error() string { return string(e) }
 
-// NoColumn is the error for a text that is no table of this format.
-func (f Format) NoColumn() error { return NoColumnError("no line is " + f.Row) }
+func (f Format) noColumn() error { return NoColumnError("no line is " + f.Row) }
 
 // Reading is one way to give columns a role.
 type Reading struct {

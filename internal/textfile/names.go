@@ -3,13 +3,18 @@ package textfile
 import (
 	"encoding/json"
 	"errors"
+	"fmt"
+	"math"
 	"regexp"
 	"slices"
 	"strings"
 )
 
+// Many a sentence has a comma or ends in a number, so in a list such a share of the lines must.
+const nearlyAll = 0.9
+
 // WordHeader names a column of words.
-var WordHeader = Header(`(word|token|term|piece|name|label|key|type|title|text|sentence)s?|(word )?form|vocab(ulary)?`)
+var WordHeader = Header(`(word|token|term|piece|name|key|title|text|sentence)s?|(word )?form|vocab(ulary)?`)
 
 // WordList is words, perhaps with numbers beside them.
 var WordList = Format{
@@ -45,7 +50,6 @@ func (t *Table) WordColumn() (int, error) {
 
 // listed is WordColumn for a text that may just as well be whole lines.
 func (t *Table) listed() (int, error) {
-	const nearlyAll = 0.9 // many a sentence has a comma, or ends in a number
 	column, err := t.WordColumn()
 	if t.Header.Width() > 0 || t.Named("word") != nil {
 		return column, err
@@ -57,17 +61,22 @@ func (t *Table) listed() (int, error) {
 		}
 	}
 	if float64(fit) < nearlyAll*float64(len(t.body())) {
-		return -1, t.NoColumn()
+		return -1, t.noColumn()
 	}
 	return column, err
 }
 
-// besideNumbers reports whether a row has a number in each other column of numbers. Unless tabs or a
-// header say that it is a table, it may have no other text.
+// declared reports whether tabs, a header or a choice say that the text is a table.
+func (t *Table) declared() bool {
+	return t.Separator == '\t' || t.Header.Width() > 0 || slices.Contains(t.roles, "word")
+}
+
+// besideNumbers reports whether a row has a number in each other column of numbers and, unless the
+// table is declared, no other text.
 func (t *Table) besideNumbers(r Row, word int) bool {
 	for column := range min(t.Width, maxColumns) {
-		cell, plain := r.Cell(column), t.Separator != '\t' && t.Header.Width() == 0 && t.Named("word") == nil
-		if column != word && (t.Numbers(column) && !IsNumber(cell) || plain && !t.Numbers(column) && cell != "") {
+		cell := r.Cell(column)
+		if column != word && (t.Numbers(column) && !IsNumber(cell) || !t.Numbers(column) && cell != "" && !t.declared()) {
 			return false
 		}
 	}
@@ -79,7 +88,7 @@ func (t *Table) besideNumbers(r Row, word int) bool {
 func ParseNames(text string, choices ...string) ([]string, error) {
 	names, err := Parse(text, WordList, choices, readNames)
 	if _, plain := errors.AsType[NoColumnError](err); plain {
-		return unquoted(Lines(text)), nil
+		return unquoted(text), nil
 	}
 	return names, err
 }
@@ -89,41 +98,45 @@ func readNames(t *Table) (names []string, err error) {
 	if err != nil {
 		return nil, err
 	}
-	ids := slices.DeleteFunc(t.Find("id", t.Numbers), func(column int) bool { return column == word || !t.Counting(column) })
-	// The words of a vocabulary differ. Those of "item 1" and "item 2", or of "bank|1" and "bank|2", do not.
-	if t.Separator != '\t' && t.Header.Width() == 0 && t.Numbers(1-min(word, 1)) && t.Named("word") == nil &&
-		(10*t.Distinct(word) < 9*len(t.Rows) || len(ids) == 0 && t.Separator == ' ' && t.Share(word, hasSpace) > 0.5) {
-		return nil, t.NoColumn()
+	lastID := len(t.Rows) + len(t.Rows)/10 // a few may be unused
+	rowOf := func(cell string) (int, bool) {
+		id, ok := Number(cell)
+		return int(id), ok && id >= 0 && id <= float64(lastID) && id == math.Trunc(id)
 	}
-	var rows []Row
-	if err := t.Each(func(r Row) error {
-		if t.Header.Width() == 0 && (!r.split && len(rows) == 0 || !t.besideNumbers(r, word)) {
+	varies := func(column int) bool { return float64(t.Distinct(column)) >= nearlyAll*float64(len(t.Rows)) }
+	ids := slices.DeleteFunc(t.Find("id", t.Numbers), func(column int) bool {
+		return column == word || t.Share(column, func(cell string) bool { _, ok := rowOf(cell); return ok }) < nearlyAll || !varies(column)
+	})
+	// The words of a vocabulary differ, and few have spaces. "item 1" and "item 2" are whole names, and so is "Toy Story 1995".
+	if !t.declared() && t.Numbers(1-min(word, 1)) && (!varies(word) || len(ids) == 0 && t.Separator == ' ' && t.Share(word, hasSpace) > 0.5) {
+		return nil, t.noColumn()
+	}
+	stated, id := t.Named("id") != nil, -1
+	if len(ids) > 0 {
+		if id, err = t.One("id", ids); err != nil {
+			return nil, err
+		}
+	}
+	falling, last := id >= 0 && !stated, math.MaxInt
+	err = t.Each(func(r Row) error {
+		row, ok := rowOf(r.Cell(id))
+		switch {
+		case t.Header.Width() == 0 && (!r.split && len(names) == 0 || !t.besideNumbers(r, word)) || id >= 0 && !ok:
 			return ErrRow
+		case id < 0:
+			row = len(names)
+		case row < len(names) && names[row] != "":
+			return fmt.Errorf("%.40q and %.40q both have the id %d", names[row], r.Cell(word), row)
 		}
-		rows, names = append(rows, r), append(names, r.Cell(word))
+		names = append(names, make([]string, max(row+1-len(names), 0))...)
+		names[row] = r.Cell(word)
+		falling, last = falling && 0 < row && row < last, row
 		return nil
-	}); err != nil || len(ids) == 0 {
-		return names, err
-	}
-	stated := t.Named("id") != nil
-	id, err := t.One("id", ids)
-	if err != nil {
-		return nil, err
-	}
-	placed, falling := make([]string, len(names)+1), len(names) > 1
-	end := 0
-	for i, r := range rows {
-		x, ok := Number(r.Cell(id))
-		if !ok || int(x) > len(names) {
-			return nil, &LineError{r.Line, r.quoted() + " has no id among those of the rows"}
-		}
-		placed[int(x)], end = names[i], max(end, int(x)+1)
-		falling = falling && int(x) == len(names)-i
-	}
-	if falling && !stated { // gensim makes up such counts
+	})
+	if err == nil && falling && len(t.Rows) > 1 { // gensim makes up counts that run down to 1
 		return nil, Ambiguous(t.Reading("id", id), t.Reading("count", id))
 	}
-	return placed[:end], nil
+	return names, err
 }
 
 func hasSpace(cell string) bool { return strings.Contains(cell, " ") }
@@ -140,23 +153,27 @@ func FitNames(names []string, rows int) []string {
 }
 
 // unquoted takes the quotes off a single column, if they are on every line or on just those that need them.
-func unquoted(lines []string) []string {
-	plain, needless := slices.Clone(lines), false
-	bare := 0
-	for i, line := range lines {
-		if !strings.Contains(line, `"`) {
-			bare += min(len(line), 1)
-			continue
-		}
-		rows := split(line, '\n'+1, false)
-		if len(rows) > 0 && rows[0].cells[0] == line {
-			return lines
-		} else if plain[i] = ""; len(rows) > 0 {
-			plain[i] = rows[0].cells[0]
-		}
-		needless = needless || !strings.ContainsAny(plain[i], ",;\t\"")
+func unquoted(text string) []string {
+	const none = '\v' // a separator that no list has
+	lines := Lines(text)
+	if !strings.Contains(text, `"`) || slices.Contains(lines, `"`) {
+		return lines
 	}
-	if needless && bare > 0 {
+	plain := make([]string, len(lines))
+	var bare, needless bool
+	for _, r := range split(withLineFeeds(text), none, false) {
+		cell := strings.Join(r.cells, string(none))
+		switch quoted := strings.Contains(r.Text, `"`); {
+		case !quoted:
+			cell, bare = r.Text, true
+		case trim(cell) == r.Text:
+			return lines
+		case !strings.ContainsAny(cell, ",;\t\""):
+			needless = true
+		}
+		plain[r.Line-1] = cell
+	}
+	if bare && needless {
 		return lines
 	}
 	return plain
@@ -175,7 +192,7 @@ func ParseList(text string, choices ...string) (l List, err error) {
 	if json.Unmarshal([]byte(text), &l.Lines) != nil {
 		l, err = Parse(text, WordList, choices, readList)
 		if _, plain := errors.AsType[NoColumnError](err); plain {
-			l.Lines, err = slices.DeleteFunc(unquoted(Lines(text)), func(line string) bool { return line == "" }), nil
+			l.Lines, err = slices.DeleteFunc(unquoted(text), func(line string) bool { return line == "" }), nil
 		}
 	}
 	if err == nil && len(l.Lines) == 0 {

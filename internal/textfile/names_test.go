@@ -51,6 +51,7 @@ func TestNamesAsUsersSaveThem(t *testing.T) {
 		"Word\tFrequency\nking\t9\n2020\t8\nnan\t5\n":                     "king|2020|nan",
 		"kind\tword\nnoun\tking\nyear\t2020\nother\tnan\n":                "king|2020|nan",
 		"word\tlabel\nking\tx\n2020\tx\nnan\tx\n":                         "king|2020|nan",
+		"entity\tlabel\tid\nking\tx\t0\n2020\tx\t1\nnan\tx\t2\n":          "king|2020|nan",
 		"word\nking\n2020\nnan\n":                                         "king|2020|nan",
 		"word\nking\nnan\n":                                               "word|king|nan",
 		"\"\",\"x\"\n\"1\",\"a\"\n\"2\",\"b c\"\n\"3\",\"d\"\n":           "a|b c|d",
@@ -91,13 +92,18 @@ func TestTwoReadingsAreAnErrorAndEitherChoiceReads(t *testing.T) {
 	}
 }
 
-func TestALineWithNoIDIsAnError(t *testing.T) {
+func TestIDsWithFaults(t *testing.T) {
 	var text strings.Builder
 	for i := range 30 {
 		fmt.Fprintf(&text, "w%d %d\n", i, i*7%30)
 	}
-	if _, err := names(text.String()+"stray\n", 31); err == nil || !strings.Contains(err.Error(), "line 31") {
-		t.Errorf("got %v", err)
+	for last, want := range map[string]string{"stray\n": "line 31", "twin 7\n": `"w1" and "twin" both have the id 7`} {
+		if _, err := names(text.String()+last, 31); err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("%q: got %v", last, err)
+		}
+	}
+	if got, err := names(text.String()+"late 31\n", 32); err != nil || !strings.HasPrefix(got, "w0|w13|") || !strings.HasSuffix(got, "||late") {
+		t.Errorf("with an unused id: got %q, %v", got, err)
 	}
 }
 
@@ -172,6 +178,7 @@ func TestAWholeLineThatIsAWordIsThatWord(t *testing.T) {
 
 func FuzzLists(f *testing.F) {
 	f.Add("word,count\r\nthe,9\r\n\",\",8\r\n;;\n")
+	f.Add("1'000 0")
 	f.Add("  9 the\r8\t\"a\n")
 	f.Fuzz(func(t *testing.T, text string) {
 		if names, _ := textfile.ParseNames(text); len(names) > len(textfile.Lines(text))+1 {

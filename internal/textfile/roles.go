@@ -90,7 +90,7 @@ func (f Format) roleOf(header string) string {
 // name gives columns the roles that are chosen, and then the other roles by the header.
 // A choice for a role that the format lacks is meant for another file.
 func (t *Table) name(choices []string) error {
-	t.named = map[string][]int{}
+	t.roles = make([]string, t.Width)
 	for _, choice := range choices {
 		role, name, _ := strings.Cut(choice, "=")
 		if t.Roles[role] == nil {
@@ -103,40 +103,34 @@ func (t *Table) name(choices []string) error {
 		if number < 1 || number > t.Width {
 			return NoColumnError(fmt.Sprintf("there is no column %q to hold the %s", name, role))
 		}
-		t.named[role] = append(t.named[role], number-1)
+		t.roles[number-1] = role
 	}
-	var byHeader []int
+	chosen := slices.Clone(t.roles)
 	for column := range t.Header.Width() {
-		if role := t.roleOf(t.Header.Cell(column)); role != "" && t.named[role] == nil && !t.isNamed(column) {
-			byHeader = append(byHeader, column)
+		if role := t.roleOf(t.Header.Cell(column)); chosen[column] == "" && !slices.Contains(chosen, role) {
+			t.roles[column] = role
 		}
-	}
-	for _, column := range byHeader {
-		role := t.roleOf(t.Header.Cell(column))
-		t.named[role] = append(t.named[role], column)
 	}
 	return nil
 }
 
-func (t *Table) isNamed(column int) bool {
-	for _, columns := range t.named {
-		if slices.Contains(columns, column) {
-			return true
+// Named returns the columns that the header or a choice gives a role.
+func (t *Table) Named(role string) (columns []int) {
+	for column, other := range t.roles {
+		if other == role {
+			columns = append(columns, column)
 		}
 	}
-	return false
+	return columns
 }
-
-// Named returns the columns that the header or a choice gives a role.
-func (t *Table) Named(role string) []int { return t.named[role] }
 
 // Find returns the columns named for a role, or else those with no role that fit it.
 func (t *Table) Find(role string, fits func(column int) bool) (columns []int) {
-	if t.named[role] != nil {
-		return slices.Clone(t.named[role])
+	if columns = t.Named(role); columns != nil {
+		return columns
 	}
 	for column := range min(t.Width, maxColumns) {
-		if !t.isNamed(column) && fits(column) {
+		if t.roles[column] == "" && fits(column) {
 			columns = append(columns, column)
 		}
 	}
@@ -147,9 +141,9 @@ func (t *Table) Find(role string, fits func(column int) bool) (columns []int) {
 func (t *Table) One(role string, columns []int) (int, error) {
 	switch len(columns) {
 	case 0:
-		return -1, t.NoColumn()
+		return -1, t.noColumn()
 	case 1:
-		t.named[role] = columns
+		t.roles[columns[0]] = role
 		return columns[0], nil
 	}
 	return -1, Ambiguous(t.Reading(role, columns[0]), t.Reading(role, columns[1]))
@@ -158,7 +152,7 @@ func (t *Table) One(role string, columns []int) (int, error) {
 // Words returns the n columns that hold words. Others may hold categories, which vary far less.
 func (t *Table) Words(columns []int, n int) ([]int, error) {
 	if len(columns) < n {
-		return nil, t.NoColumn()
+		return nil, t.noColumn()
 	} else if len(columns) == n {
 		return columns, nil
 	}
@@ -196,7 +190,8 @@ func (t *Table) Distinct(column int) int {
 // Numbers reports whether a column has more numbers than other text. The rest are then faults, not words.
 func (t *Table) Numbers(column int) bool {
 	if _, known := t.numbers[column]; !known {
-		t.numbers[column] = t.Share(column, IsNumber) > t.Share(column, isText)
+		numbers := t.Share(column, IsNumber)
+		t.numbers[column] = numbers > 0.5 || numbers > 0 && numbers > t.Share(column, isText)
 	}
 	return t.numbers[column]
 }
@@ -220,7 +215,7 @@ func (t *Table) Counting(column int) bool {
 			return false
 		}
 	}
-	return t.Numbers(column) && (ids[0] == 0 || ids[0] == 1)
+	return t.Numbers(column) && len(ids) > 0 && (ids[0] == 0 || ids[0] == 1)
 }
 
 // Number takes a decimal comma too. To it, nan and infinity are words.

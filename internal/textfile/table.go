@@ -29,8 +29,8 @@ type Table struct {
 	Headings  []Row // the other lines above the data
 	Asides    []Row
 
-	named   map[string][]int // the columns of each role that the header or a choice names
-	numbers map[int]bool     // what Numbers has found
+	roles   []string     // by column, as far as they are known
+	numbers map[int]bool // what Numbers has found
 }
 
 // Parse gives read the tables that a text could be, until it finds its columns in one.
@@ -47,7 +47,7 @@ func Parse[T any](text string, f Format, choices []string, read func(*Table) (T,
 			if err = t.name(choices); err == nil {
 				result, err = read(t)
 			}
-			if _, ok := errors.AsType[*LineError](err); ok {
+			if _, ok := errors.AsType[*lineError](err); ok {
 				badLine = cmp.Or(badLine, err)
 			} else if _, ok := errors.AsType[NoColumnError](err); ok {
 				noColumn = cmp.Or(noColumn, err)
@@ -56,20 +56,23 @@ func Parse[T any](text string, f Format, choices []string, read func(*Table) (T,
 			}
 		}
 	}
-	return result, cmp.Or(badLine, noColumn, f.NoColumn())
+	return result, cmp.Or(badLine, noColumn, f.noColumn())
 }
 
 // In "the 12,000" and "0,5 the", the comma is part of a number.
 var commaInNumber = regexp.MustCompile(`^([^,]*[ \t]-?\d+,\d|-?\d+(,\d+)+[ \t]+\D)`)
 
-// tables returns none unless the separator is in half of the rows. Where a role is free, there is
-// a table for each column that the surplus cells of long rows could belong to.
-func (f Format) tables(text string, separator rune, choices []string) (tables []*Table) {
-	marks := strings.Replace(string(separator), " ", " \t", 1)
-	if !strings.ContainsAny(text, marks) {
+// table returns nil unless the separator parts half of the rows.
+func (f Format) table(text string, separator rune) *Table {
+	marks := strings.Count(text, string(separator))
+	if separator == ' ' {
+		marks += strings.Count(text, "\t")
+	}
+	const manyLines = 10_000 // to split a long list of single words at its few commas would be slow
+	if marks == 0 || !f.Prose && marks < strings.Count(text, "\n")/10-manyLines {
 		return nil
 	}
-	t := &Table{Format: f, Separator: separator, Joined: -1, numbers: map[int]bool{}}
+	t := &Table{Format: f, Separator: separator, Width: 2, Joined: -1, numbers: map[int]bool{}}
 	t.Rows = slices.DeleteFunc(split(text, separator, f.Prose), func(r Row) bool {
 		aside := f.Aside != nil && f.Aside.MatchString(r.Text)
 		if aside {
@@ -77,26 +80,30 @@ func (f Format) tables(text string, separator rune, choices []string) (tables []
 		}
 		return aside
 	})
-	parted, widths := 0, []int{}
+	var widths []int
 	for _, r := range t.body() {
 		if r.split && (separator != ',' || !strings.ContainsAny(r.Text, " \t") || !commaInNumber.MatchString(r.Text)) {
-			parted++
-			if r.Width() > 1 {
-				widths = append(widths, r.Width())
-			}
+			widths = append(widths, r.Width())
 		}
 	}
-	if parted == 0 || 2*parted < len(t.body()) {
+	if len(widths) == 0 || 2*len(widths) < len(t.body()) {
 		return nil
 	}
+	widths = slices.DeleteFunc(widths, func(width int) bool { return width == 1 })
 	slices.Sort(widths)
-	switch {
-	case len(widths) == 0:
-		t.Width = 2 // a single column, padded
-	case f.Free == "":
+	if len(widths) > 0 && f.Free == "" {
 		t.Width = widths[(len(widths)-1)/2]
-	default:
-		t.Width = widths[len(widths)/10]
+	} else if len(widths) > 0 {
+		t.Width = widths[len(widths)/10] // most free cells may hold a separator
+	}
+	return t
+}
+
+// tables returns a table for each column that the surplus cells of long rows could belong to.
+func (f Format) tables(text string, separator rune, choices []string) (tables []*Table) {
+	t := f.table(text, separator)
+	if t == nil {
+		return nil
 	}
 	t.findHeader(choices)
 	join := func(width, column int) {
@@ -104,8 +111,8 @@ func (f Format) tables(text string, separator rune, choices []string) (tables []
 			tables = append(tables, t.joined(width, column)...)
 		}
 	}
-	if t.name(choices) == nil && len(t.named[f.Free]) == 1 {
-		join(t.Width, t.named[f.Free][0])
+	if t.name(choices) == nil && len(t.Named(f.Free)) == 1 {
+		join(t.Width, t.Named(f.Free)[0])
 	} else {
 		join(t.Width, t.Width-1)
 		join(t.Width, t.Width-2)
@@ -161,17 +168,17 @@ func (t *Table) Each(take func(Row) error) error {
 		case err == nil:
 			taken++
 		case !errors.Is(err, ErrRow):
-			return &LineError{r.Line, err.Error()}
+			return &lineError{r.Line, err.Error()}
 		case r.split && r.Width() == 1 && IsNumber(r.Cell(0)):
 		case taken == 0 && !belowHeader && len(t.Headings) < maxHeadings:
 			t.Headings = append(t.Headings, r)
 			belowHeader = t.Separator != ' ' && r.Width() >= t.Width
 		default:
-			return &LineError{r.Line, r.quoted() + " is not " + t.Row}
+			return &lineError{r.Line, r.quoted() + " is not " + t.Row}
 		}
 	}
 	if taken == 0 {
-		return t.NoColumn()
+		return t.noColumn()
 	}
 	return nil
 }
