@@ -40,7 +40,7 @@ func (x *explorer) dim(_ context.Context, query url.Values) (any, error) {
 	}
 	v := dimView{
 		Dimension: d, Words: len(x.Words), Parent: -1, Plot: newHistogram(d.Histogram),
-		IsWord:  !d.Axis && !x.IsForest() && slices.Contains(x.Words, string(d.Label)),
+		IsWord:  !d.Axis && x.atomsAreWords() && slices.Contains(x.Words, string(d.Label)),
 		HasMore: max(d.Positive, d.Negative) > n && n < maxCount,
 	}
 	for _, tree := range x.trees {
@@ -71,6 +71,9 @@ func (x *explorer) findLabel(text string) string {
 
 // isNumbered reports whether the labels are only numbers, which say nothing.
 func (x *explorer) isNumbered() bool { return x.IsLearned() || x.IsForest() }
+
+// atomsAreWords reports whether a word and a label of one spelling are the same thing.
+func (x *explorer) atomsAreWords() bool { return !x.isNumbered() && !x.IsExplained() }
 
 // name is what a column goes by: its label or, for a number, the words at one end of it.
 func (x *explorer) name(column int, sign float32) string {

@@ -119,6 +119,7 @@ func forestModel() *model.Model {
 func TestAForestSaysHowManyTreesItShows(t *testing.T) {
 	site := start(t, forestModel(), nil)
 	says(t, site+"/word?q=oak", "The 6 heaviest of 8 trees. Show all", "Tree 8", "Tree 1")
+	says(t, site+"/dim?q=elm", "Try elm , oak, elm")
 	says(t, site+"/word?q=oak&trees=8", "The heaviest trees come first", "Tree 7")
 	says(t, site+"/compare?a=oak&b=elm", "0.48", "The 6 heaviest of 8 trees", "Tree 8 oak elm Adds to cosine oak, elm +4.000 +3.000 +0.480")
 	if c := decode[comparison](site + "/compare.json?a=oak&b=elm"); !c.addsUp() {

@@ -58,7 +58,7 @@ func (x *explorer) word(ctx context.Context, query url.Values) (any, error) {
 		}
 		v.NoVector = v.Path == nil
 	}
-	if column := x.Column(model.Term{Label: q.Word}); column >= 0 && !x.isNumbered() {
+	if column := x.Column(model.Term{Label: q.Word}); column >= 0 && x.atomsAreWords() {
 		v.Users = x.columns[column].Words
 	}
 	v.Answer = x.Answer(q, n)
