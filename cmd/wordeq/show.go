@@ -21,7 +21,7 @@ func showCommand() *cli.Command {
 			"wordeq explain also goes by its number, from 0.\n"+
 			"For a forest, the words' trees are drawn side by side: blue is positive and red negative.",
 			"wordeq show en.npz running Mozart",
-			`wordeq show en.npz "Paris - France + Italy"`,
+			`wordeq show en.npz "king - man + woman"`,
 			"wordeq show en.npz hurricane piano -n 3 --format latex",
 			"wordeq show en.npz --json -- -lrb-",
 			"wordeq show forest.npz horse trumpet --plot trees.svg"),
