@@ -101,6 +101,6 @@ func addParts(rows []row, c *explain.Comparison) {
 		parts[int(t.Column)] = float32(t.Contribution)
 	}
 	for i, r := range rows {
-		rows[i].Parts = append(r.Parts, parts[r.Column])
+		rows[i].Parts = append(rows[i].Parts, parts[r.Column])
 	}
 }

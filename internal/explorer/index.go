@@ -32,7 +32,7 @@ const examples = 8 // on the front page
 // The front page shows those of these that the model has.
 var (
 	exampleWords = strings.Fields("hurricane running Mozart bicycle bigger cathedral guitar submarine winter piano dentist")
-	exampleSums  = []string{"king - man + woman", "Tokyo - Japan + Russia", "years - year + month"}
+	exampleSums  = []string{"king - man + woman", "Berlin - Germany + Spain", "years - year + month"}
 )
 
 func (x *explorer) index(context.Context, url.Values) (any, error) { return x.front(), nil }
