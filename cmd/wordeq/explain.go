@@ -134,10 +134,11 @@ type explanations struct {
 	listAll bool
 	best    top.List[explanation] // its N is 0 if there is no ranking
 
-	basis  *model.Model
-	writer *model.Writer
-	list   *listing
-	rows   int
+	basis     *model.Model
+	writer    *model.Writer
+	list      *listing
+	rows      int
+	explained float64 // summed over the rows
 }
 
 func newExplanations(c *cli.Context, ui *console) *explanations {
@@ -163,8 +164,10 @@ func (e *explanations) add(part *model.Model) (err error) {
 	space := search.New(part)
 	for i := 0; i < len(part.Words) && err == nil; i++ {
 		row := func() explanation { return explanation{e.rows + i, space.Answer(space.At(i), 0)} }
+		explained := part.EquationAt(i).Explained
+		e.explained += explained
 		if e.best.N > 0 {
-			e.best.Add(part.EquationAt(i).Explained, row)
+			e.best.Add(explained, row)
 		} else if e.listAll {
 			err = e.print(row())
 		}
@@ -205,5 +208,5 @@ func (e *explanations) finish(c *cli.Context, report wordeq.Report) error {
 
 func (e *explanations) summary(r wordeq.Report) string {
 	return fmt.Sprintf("%s: %d rows, %d with a term; they explain %.0f%% on average, chance %.0f%% (%s, %.2f s)",
-		e.path, r.Words, r.Words-r.Empty, 100*max(1-r.MeanError, 0), 100*e.basis.Meta.Chance, r.Backend, r.Seconds["total"])
+		e.path, r.Words, r.Words-r.Empty, 100*e.explained/float64(e.rows), 100*e.basis.Meta.Chance, r.Backend, r.Seconds["total"])
 }
