@@ -1,6 +1,7 @@
 package eval
 
 import (
+	"cmp"
 	"fmt"
 	"maps"
 	"regexp"
@@ -66,8 +67,8 @@ func (o TextOptions) labelColumn(t *textfile.Table) (int, error) {
 		return -1, textfile.NoColumnError(fmt.Sprintf("no column holds the labels of the training texts, such as %q", slices.Min(o.Train.Classes)))
 	case len(columns) == 0:
 		return -1, textfile.NoColumnError("no column holds labels: two or more, each beside several texts")
-	case len(columns) == 2 && t.Width == 2 && t.Distinct(0) != t.Distinct(1): // texts may repeat too
-		columns = []int{slices.MinFunc(columns, func(a, b int) int { return t.Distinct(a) - t.Distinct(b) })}
+	case len(columns) == 2 && t.Width == 2 && t.Variety(0) != t.Variety(1): // texts may repeat too
+		columns = []int{slices.MinFunc(columns, func(a, b int) int { return cmp.Compare(t.Variety(a), t.Variety(b)) })}
 	}
 	return t.One("label", columns)
 }

@@ -75,8 +75,10 @@ func (t *Table) declared() bool {
 // table is declared, no other text.
 func (t *Table) besideNumbers(r Row, word int) bool {
 	for column := range min(t.Width, maxColumns) {
-		cell := r.Cell(column)
-		if column != word && (t.Numbers(column) && !IsNumber(cell) || !t.Numbers(column) && cell != "" && !t.declared()) {
+		if column == word {
+			continue
+		}
+		if cell, numbers := r.Cell(column), t.Numbers(column); numbers && !IsNumber(cell) || !numbers && cell != "" && !t.declared() {
 			return false
 		}
 	}
@@ -103,9 +105,9 @@ func readNames(t *Table) (names []string, err error) {
 		id, ok := Number(cell)
 		return int(id), ok && id >= 0 && id <= float64(lastID) && id == math.Trunc(id)
 	}
-	varies := func(column int) bool { return float64(t.Distinct(column)) >= nearlyAll*float64(len(t.Rows)) }
+	varies := func(column int) bool { return t.Variety(column) >= nearlyAll }
 	ids := slices.DeleteFunc(t.Find("id", t.Numbers), func(column int) bool {
-		return column == word || t.Share(column, func(cell string) bool { _, ok := rowOf(cell); return ok }) < nearlyAll || !varies(column)
+		return column == word || !varies(column) || t.Share(column, func(cell string) bool { _, ok := rowOf(cell); return ok }) < nearlyAll
 	})
 	// The words of a vocabulary differ, and few have spaces. "item 1" and "item 2" are whole names, and so is "Toy Story 1995".
 	if !t.declared() && t.Numbers(1-min(word, 1)) && (!varies(word) || len(ids) == 0 && t.Separator == ' ' && t.Share(word, hasSpace) > 0.5) {

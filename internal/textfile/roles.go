@@ -1,6 +1,7 @@
 package textfile
 
 import (
+	"cmp"
 	"fmt"
 	"math"
 	"regexp"
@@ -156,12 +157,12 @@ func (t *Table) Words(columns []int, n int) ([]int, error) {
 	} else if len(columns) == n {
 		return columns, nil
 	}
-	distinct := map[int]int{}
+	variety := map[int]float64{}
 	for _, column := range columns {
-		distinct[column] = t.Distinct(column)
+		variety[column] = t.Variety(column)
 	}
-	varied := slices.SortedStableFunc(slices.Values(columns), func(a, b int) int { return distinct[b] - distinct[a] })
-	if distinct[varied[n-1]] < 2*distinct[varied[n]] {
+	varied := slices.SortedStableFunc(slices.Values(columns), func(a, b int) int { return cmp.Compare(variety[b], variety[a]) })
+	if variety[varied[n-1]] < 2*variety[varied[n]] {
 		return nil, Ambiguous(t.Reading("word", columns[:n]...), t.Reading("word", columns[len(columns)-n:]...))
 	}
 	return slices.Sorted(slices.Values(varied[:n])), nil
@@ -178,13 +179,13 @@ func (t *Table) Share(column int, test func(cell string) bool) float64 {
 	return float64(passed) / float64(max(len(t.body()), 1))
 }
 
-// Distinct counts the different cells of a column.
-func (t *Table) Distinct(column int) int {
-	seen := make(map[string]struct{}, len(t.Rows))
-	for _, r := range t.Rows {
-		seen[r.Cell(column)] = struct{}{}
+// Variety returns the share of a column's cells that differ from all before them, in as many rows as show it.
+func (t *Table) Variety(column int) float64 {
+	rows, seen := t.Rows[:min(len(t.Rows), 20_000)], map[string]bool{}
+	for _, r := range rows {
+		seen[r.Cell(column)] = true
 	}
-	return len(seen)
+	return float64(len(seen)) / float64(max(len(rows), 1))
 }
 
 // Numbers reports whether a column has more numbers than other text. The rest are then faults, not words.

@@ -29,7 +29,12 @@ func (r Row) Width() int { return len(r.cells) }
 
 func (r Row) quoted() string { return fmt.Sprintf("%.60q", r.Text) }
 
-func trim(text string) string { return strings.Trim(text, " \t\r") }
+func trim(text string) string {
+	if text == "" || text[0] > ' ' && text[len(text)-1] > ' ' { // most cells, and several times as fast
+		return text
+	}
+	return strings.Trim(text, " \t\r")
+}
 
 // split returns the rows that are not blank. Where a space separates, so does a tab or a run of either.
 // Quotes that are not those of CSV belong to the text, and then no cell spans lines.
