@@ -15,6 +15,7 @@ from numpy.typing import NDArray
 
 Matrix = NDArray[np.float32]
 TOLERANCE = 1e-4
+FORM_LENGTH = 1.3  # of the readable method's form atoms, in the lasso
 
 
 @dataclass(frozen=True)
@@ -113,6 +114,7 @@ def read_tensor(path: Path, name: str) -> Matrix:
 def atoms_and_remainders(vectors: Path, model: Path, rows: int) -> tuple[Matrix, Matrix]:
     """Return what `wordeq encode` hands to its solver."""
     members = np.load(model)
-    axes, atoms = np.split(members["atoms"], [json.loads(members["meta.json"])["axes"]])
+    meta = json.loads(members["meta.json"])
+    forms, axes, atoms = np.split(members["atoms"], [meta.get("forms", 0), meta["axes"]])
     words = unit(read_vectors(vectors, rows, atoms.shape[1]) - members["mean"])
-    return atoms, words - words @ axes.T @ axes
+    return np.vstack([FORM_LENGTH * forms, atoms]), words - words @ axes.T @ axes

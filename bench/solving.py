@@ -94,17 +94,13 @@ def first(pair: tuple[float, Any]) -> float:
     return pair[0]
 
 
-def from_basis(bench: Bench, method: str) -> Problem:
-    """Shuffled, so that any first few are a fair sample."""
-    basis = bench.folder / f"{method}-basis.npz"
+def english(bench: Bench) -> Problem:
+    """The paper's basis. Shuffled, so that any first few signals are a fair sample."""
+    basis = bench.folder / "paper-basis.npz"
     if not basis.exists():
-        bench.once("basis", bench.dense, "-o", basis, "--method", method)
+        bench.once("basis", bench.dense, "-o", basis, "--method", "paper")
     atoms, signals = atoms_and_remainders(bench.vectors, basis, WORDS)
     return Problem("basis", atoms, np.random.default_rng(0).permutation(signals), 0.35)
-
-
-def english(bench: Bench) -> Problem:
-    return from_basis(bench, "paper")
 
 
 def headline(bench: Bench) -> Iterator[str]:
@@ -119,10 +115,11 @@ def headline(bench: Bench) -> Iterator[str]:
 
 def readable(bench: Bench) -> Iterator[str]:
     """SPAMS cannot bar an atom, so the signals are the words that are not atoms."""
-    p = from_basis(bench, "readable")
-    nearest = [(part @ p.atoms.T).max(1) for part in np.array_split(p.signals, 30)]
-    others = p.signals[np.concatenate(nearest) < 0.999]
-    p = replace(p, name="readable basis", signals=others, nonnegative=True)
+    atoms, signals = atoms_and_remainders(bench.vectors, bench.model, WORDS)
+    members = np.load(bench.model)
+    words, labels = (members[name].splitlines() for name in ("words.txt", "labels.txt"))
+    others = signals[~np.isin(words[:WORDS], labels)]
+    p = Problem("readable basis", atoms, others, 0.35, nonnegative=True)
     yield from compare(bench, p, 1)
 
 

@@ -20,11 +20,12 @@ const (
 	looseGoal = 0.03
 	// Otherwise it aims under the target, since the block's own gap is not quite the true one.
 	tightGoal = 0.75
-	// A coarse product leaves more atoms to check, the wider its doubt and the more members a code
-	// has. It pays while the doubt, as a share of the threshold, is under the first of these, and
-	// under the second for each atom a member.
-	coarseShare, coarseSharePerAtom = 0.3, 0.002
 )
+
+// A coarse product leaves more atoms to check, the wider its doubt and the more members a code has.
+// It pays while its doubt over the threshold is under coarseShare, and under coarseSharePerAtom
+// times the atoms over the members.
+const coarseShare, coarseSharePerAtom = 0.3, 0.002
 
 // workingSetForm solves each signal in rounds. A round screens the atoms, takes the exact
 // correlations of those that it cannot rule out, and so finds the duality gap. If that is
