@@ -9,8 +9,8 @@ import (
 	"github.com/wordeq/wordeq/model"
 )
 
-// Dimension describes a column by the words that use it. On a form or an axis, and in an explained
-// model, its weights are those before rescaling, which would favour the words that are explained worst.
+// Dimension describes a column by the words that use it. Unless it is a word of the model's basis,
+// its weights are those before rescaling, which would favour the words that are explained worst.
 type Dimension struct {
 	Label     model.Text `json:"label"`
 	Column    int        `json:"column"`
@@ -107,7 +107,9 @@ func (s *Space) trueWeight(row, column int, stored float32) float32 {
 	return stored / cmp.Or(s.Scale[row], 1)
 }
 
-func (s *Space) isUnscaled(column int) bool { return column < s.Meta.Axes || s.IsExplained() }
+func (s *Space) isUnscaled(column int) bool {
+	return column < s.Meta.Axes || s.IsExplained() || s.IsLearned()
+}
 
 func (s *Space) describe(column int, values []float32, n int) Dimension {
 	d := Dimension{

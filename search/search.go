@@ -5,7 +5,6 @@
 package search
 
 import (
-	"cmp"
 	"slices"
 	"strings"
 	"sync"
@@ -14,6 +13,7 @@ import (
 	"github.com/wordeq/wordeq/cpu"
 	"github.com/wordeq/wordeq/internal/parallel"
 	"github.com/wordeq/wordeq/internal/simd"
+	"github.com/wordeq/wordeq/internal/top"
 	"github.com/wordeq/wordeq/model"
 )
 
@@ -116,22 +116,13 @@ func (s *Space) eachRow(measure func(columns []int32, weights []float32) float32
 }
 
 // highest returns the rows of the n highest positive values of sign·values. Ties go to the earlier row.
-func highest(values []float32, sign float32, n int) (rows []int) {
-	var floor float32
-	cut := func() {
-		slices.SortStableFunc(rows, func(a, b int) int { return cmp.Compare(sign*values[b], sign*values[a]) })
-		if len(rows) > n {
-			rows, floor = rows[:max(n, 0)], sign*values[rows[max(n, 0)]]
-		}
+func highest(values []float32, sign float32, n int) []int {
+	if n < 1 {
+		return nil
 	}
+	best := top.List[int]{N: n}
 	for row, value := range values {
-		if sign*value > floor {
-			rows = append(rows, row)
-			if len(rows)/2 > n {
-				cut()
-			}
-		}
+		best.Add(float64(sign*value), func() int { return row })
 	}
-	cut()
-	return rows
+	return slices.DeleteFunc(best.Items(), func(row int) bool { return sign*values[row] <= 0 })
 }

@@ -214,7 +214,7 @@ func TestOtherVectorsAreRefused(t *testing.T) {
 
 func TestALearnedAtomIsNamedByTheWordsOfTheSameSign(t *testing.T) {
 	site := start(t, &model.Model{
-		Meta: model.Meta{Select: model.SelectLearned}, Labels: []string{"atom1"}, Words: []string{"hot", "cold"}, Error: []float32{0, 0},
+		Meta: model.Meta{Select: model.SelectLearned}, Labels: []string{"atom1"}, Words: []string{"hot", "cold"}, Error: []float32{0, 0}, Scale: []float32{1, 1},
 		Atoms: matrix.Dense{Rows: 1, Cols: 1, Data: []float32{1}},
 		Codes: matrix.Sparse{Cols: 1, Ends: []int64{1, 2}, Indices: []int32{0, 0}, Data: []float32{1, -1}},
 	}, nil)
