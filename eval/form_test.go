@@ -51,6 +51,7 @@ func TestTheFormInABrowser(t *testing.T) {
 	b.Open("/form.html")
 	click(`[name="1"][value=true]`)
 	b.Do(chromedp.KeyEvent(kb.Tab + " "))
+	b.Expect(state, []string{"2", "1true", "2café"})
 	b.Follow(chromedp.Evaluate[chromedp.Void]("location.reload()"))
 	b.Expect(state, []string{"2", "1true", "2café"})
 	b.Open("/other.html")

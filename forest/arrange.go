@@ -82,7 +82,7 @@ func regroup(f lasso.Forest, affinity matrix.Dense) (atoms []int32) {
 		node, atom int
 		worth      float32
 	}
-	atoms, depths := simd.Sequence(len(f)), Depths(f)
+	atoms, depths := simd.Sequence(len(f)), nodeDepths(f)
 	filled, placed := make([]bool, len(f)), make([]bool, len(f))
 	for depth := 1; depth <= slices.Max(depths); depth++ {
 		var offers []offer

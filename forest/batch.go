@@ -95,7 +95,7 @@ func (t *batchTrainer) principalAxes(z matrix.Dense) (matrix.Dense, error) {
 	}
 	var vectors mat.Dense
 	eigen.VectorsTo(&vectors)
-	nodes, depths := simd.Sequence(len(t.Forest)), Depths(t.Forest)
+	nodes, depths := simd.Sequence(len(t.Forest)), nodeDepths(t.Forest)
 	slices.SortStableFunc(nodes, func(a, b int32) int { return cmp.Compare(depths[a], depths[b]) })
 	axes := matrix.NewDense(n, len(nodes))
 	for i := range n {

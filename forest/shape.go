@@ -34,8 +34,8 @@ func Shape(trees int, branching []int) (lasso.Forest, error) {
 	return f, nil
 }
 
-// Depths returns how many ancestors each node has.
-func Depths(f lasso.Forest) []int {
+// nodeDepths returns how many ancestors each node has.
+func nodeDepths(f lasso.Forest) []int {
 	depths := make([]int, len(f))
 	for node, parent := range f {
 		if parent != lasso.None {

@@ -156,9 +156,6 @@ func scoreSets(c *cli.Context, ui *console) error {
 	if err != nil {
 		return err
 	}
-	if m != nil && (m.IsReadable() || m.IsExplained()) && !c.IsSet("space") {
-		ui.notice("these are the scores of the codes, in which related words seldom share a term; --space rebuilt scores the vectors that they stand for")
-	}
 	rows := [][]string{{"set", "covered", "accuracy", "grammatical", "semantic"}}
 	if c.Command.Name == eval.Similarity {
 		rows[0] = []string{"set", "covered", "spearman"}
@@ -171,6 +168,9 @@ func scoreSets(c *cli.Context, ui *console) error {
 		}
 		row := []string{s.Set, fmt.Sprintf("%d of %d", s.Covered, s.Total), figure(new(s.Value())), figure(s.Grammatical), figure(s.Semantic)}
 		scores[i], rows = s, append(rows, row[:len(rows[0])])
+	}
+	if m != nil && (m.IsReadable() || m.IsExplained()) && !c.IsSet("space") {
+		ui.notice("these are the scores of the codes, in which related words seldom share a term; --space rebuilt scores the vectors that they stand for")
 	}
 	return ui.result(scores, aligned(rows)...)
 }
