@@ -53,7 +53,8 @@ func (l *lane) runAlone(queue func(s *stream)) error {
 	return l.do(func() error {
 		l.stream.open()
 		queue(&l.stream)
-		if l.wait(); l.err != nil {
+		l.wait()
+		if l.err != nil {
 			return l.err
 		}
 		return l.memory.free()
@@ -104,7 +105,8 @@ func (d *device) makeGram(l *lane) {
 	if l.err != nil || 4*rows*rows > min(gramBytes, d.free/4) {
 		return
 	}
-	if b.Gram = alloc[float32](&l.stream, &d.memory, rows*rows); isOutOfMemory(l.err) {
+	b.Gram = alloc[float32](&l.stream, &d.memory, rows*rows)
+	if isOutOfMemory(l.err) {
 		l.err = nil
 	} else {
 		l.product(correlations, b.Gram, b.Atoms, b.Atoms, rows)

@@ -125,7 +125,8 @@ func (b *blas) product(kind productKind, dst, src, atoms uint64, rows int, atomC
 	element, compute := C.cudaDataType(C.CUDA_R_32F), C.cublasComputeType_t(C.CUBLAS_COMPUTE_32F_PEDANTIC)
 	switch kind {
 	case halfCorrelations:
-		if element = C.CUDA_R_16F; !pedanticHalves {
+		element = C.CUDA_R_16F
+		if !pedanticHalves {
 			compute = C.CUBLAS_COMPUTE_32F
 		}
 	case subtraction:

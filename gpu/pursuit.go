@@ -34,7 +34,8 @@ func (l *lane) pursue(ctx context.Context, task lasso.Task) {
 	}
 	for l.going(ctx) {
 		b.Round.Turn++
-		if b.Round.Queued = l.counters().Queued[0]; b.Round.Queued == 0 {
+		b.Round.Queued = l.counters().Queued[0]
+		if b.Round.Queued == 0 {
 			return
 		}
 		l.pursuitRound(ctx)
@@ -65,13 +66,15 @@ func (l *lane) needDirections() {
 	d, b := l.device, &l.batch
 	d.making.Lock()
 	defer d.making.Unlock()
-	if b.Directions = d.directions; b.Directions != 0 {
+	b.Directions = d.directions
+	if b.Directions != 0 {
 		return
 	}
 	b.Directions = alloc[uint16](&l.stream, &d.memory, int(b.AtomCount)*int(b.Width))
 	upload(&l.stream, l.address, *b)
 	l.launch("halveDirections", int(b.AtomCount), kernels.Warp, 0, 0)
-	if l.wait(); l.err == nil {
+	l.wait()
+	if l.err == nil {
 		d.directions = b.Directions
 	}
 }

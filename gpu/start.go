@@ -26,7 +26,8 @@ func (b Backend) Start() *Started {
 		if err == nil {
 			err = s.closeIf(together(len(s.lanes), func(i int) error { return s.lanes[i].warmUp() }))
 		}
-		if started.err = err; err == nil {
+		started.err = err
+		if err == nil {
 			started.waiting.Store(s)
 		}
 	}()
@@ -38,7 +39,8 @@ func (l *lane) warmUp() error {
 	const side = 16
 	err := l.runAlone(func(s *stream) {
 		zeros, product := alloc[uint16](s, &l.memory, side*side), alloc[uint16](s, &l.memory, side*side)
-		if s.zero(zeros, 2*side*side); s.err == nil {
+		s.zero(zeros, 2*side*side)
+		if s.err == nil {
 			s.err = s.blas.product(halfCorrelations, product, zeros, zeros, side, side, side)
 		}
 	})

@@ -91,7 +91,8 @@ func (s *stream) makeRoom(size int) {
 
 func (s *stream) freeStaging() error {
 	staging := s.staging
-	if s.staging = nil; staging == nil {
+	s.staging = nil
+	if staging == nil {
 		return nil
 	}
 	return named("cuMemFreeHost", cu.MemFreeHost(unsafe.Pointer(&staging[0])))
@@ -101,7 +102,8 @@ func (s *stream) freeStaging() error {
 // lasts until the stream next stages after a wait.
 func stage[T any](s *stream, n int) []T {
 	size := simd.RoundUp(n*sizeOf[T](), alignment)
-	if s.makeRoom(size); s.err != nil || n == 0 {
+	s.makeRoom(size)
+	if s.err != nil || n == 0 {
 		return nil
 	}
 	s.staged += size

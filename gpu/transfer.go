@@ -19,7 +19,8 @@ func (l *lane) send(task lasso.Task) {
 	b.SignalCount = int32(task.Signals.Rows)
 	b.Alpha, b.Floor = float32(task.Alpha), float32(task.Floor)
 	b.MaxSteps = int32(min(task.MaxSteps, math.MaxInt32/2))
-	if b.NonNegative = 0; task.Penalty == lasso.NonNegative {
+	b.NonNegative = 0
+	if task.Penalty == lasso.NonNegative {
 		b.NonNegative = 1
 	}
 	upload(s, b.Signals, task.Signals.Data...)
@@ -97,7 +98,8 @@ func (l *lane) collect(result *lasso.Result, termCount int) {
 	s.makeRoom(rows*sizeOf[kernels.Job]() + termCount*sizeOf[kernels.Term]())
 	jobs := download[kernels.Job](s, b.Jobs, rows)
 	terms := download[kernels.Term](s, l.termAddress(b.FirstFinished), termCount)
-	if s.wait(); s.err != nil {
+	s.wait()
+	if s.err != nil {
 		return
 	}
 	codes := matrix.NewSparse(rows, l.atomCount, len(result.Codes.Data)+termCount)

@@ -9,7 +9,8 @@ import (
 
 // sendForest uploads the nodes tree by tree, since a thread takes a tree. Parents stay before children.
 func (l *lane) sendForest(forest lasso.Forest) {
-	if l.batch.Trees = 0; forest == nil {
+	l.batch.Trees = 0
+	if forest == nil {
 		return
 	}
 	var trees [][]kernels.Node

@@ -16,7 +16,8 @@ constexpr float NEGLIGIBLE = 1e-6f;
 
 __device__ inline float4 scaled(float4 v, float s) { return {s * v.x, s * v.y, s * v.z, s * v.w}; }
 
-// It takes size × (size + FIT_ROWS) floats. Its weights are x·‖atom‖.
+// Its weights are x·‖atom‖. It takes size × (size + FIT_ROWS) floats, of which the terms and the
+// pivots have two rows each.
 struct Fit : Inverse {
   const Batch &b;
   Term *terms;
