@@ -12,9 +12,10 @@ import (
 const (
 	// Two spellings whose cosine is under this have meanings of their own, as Apple and apple do.
 	homographCosine = 0.6
-	// Of two that mean the same, the one in small letters is the atom if it is among so many
-	// common rows, as county is, or less than so many times as far down the list as the other.
-	commonRows, rarerSmall = 10_000, 3
+	// Of two that mean the same, the one in small letters is the atom if it is in these first rows, as county is,
+	commonRows = 10_000
+	// or if it is less than this many times as far down the list as the other.
+	mostRowRatio = 3
 	// Past this rank in English, a single letter or a word of two small ones is a scrap, such as lt or ng.
 	rarestShortWord = 1000
 	// Past this one, a word that the dictionary lacks is often cut short, as Acad is.
@@ -37,7 +38,7 @@ func (o Options) atomFilter(words []string, lexicon string) func(word string) bo
 	switch {
 	case wordLike <= len(words)/10:
 		return func(word string) bool { return word != "" }
-	case lexicon != englishLexicon || 4*count(words, isEnglishAtom) < 3*wordLike:
+	case lexicon != englishLexicon || count(words, isEnglishAtom) < wordLike*3/4:
 		return isWordOrNumber
 	case count(words, isFragment) > len(words)/100:
 		isStump := stumpFinder()
@@ -138,7 +139,7 @@ func (v vocabulary) appendSpellings(rows []int32, first int32, family []int32) [
 	switch {
 	case simd.Dot(v.vectors.Row(int(first)), v.vectors.Row(int(family[k]))) < homographCosine:
 		return append(rows, first, family[k])
-	case family[k] < max(rarerSmall*first, commonRows):
+	case family[k] < max(mostRowRatio*first, commonRows):
 		return append(rows, family[k])
 	}
 	return append(rows, first)

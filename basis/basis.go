@@ -105,14 +105,9 @@ func (b *Basis) add(label string, atom []float32) {
 	b.Atoms.Append(atom[:b.Atoms.Cols])
 }
 
-// empty returns a basis with b's mean and no columns.
-func (b *Basis) empty() *Basis {
-	return &Basis{Mean: b.Mean, Atoms: matrix.Dense{Cols: b.Atoms.Cols}}
-}
-
-// remainder projects b's columns, which must be orthonormal, out of a padded unit vector, and
-// scales it to unit length again. It reports whether enough was left of it.
-func (b *Basis) remainder(v []float32) bool {
-	NewSpace(b.Mean, b.Atoms).project(v, make([]float32, b.Axes), v)
+// toAtom projects the axes out of a padded unit vector, and scales it to unit length again.
+// It reports whether enough was left of it.
+func (s *Space) toAtom(v []float32) bool {
+	s.project(v, make([]float32, s.axes.Count), v)
 	return simd.Normalize(v) > shortestAtom
 }

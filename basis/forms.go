@@ -50,16 +50,16 @@ func (v vocabulary) formPairs(lemmas lemmaTable) map[string][]int32 {
 }
 
 // addForms adds the mean step from lemma to form, less the axes, for each form that no axis has replaced.
-func (b *Basis) addForms(v vocabulary, axes *Basis, notice func(string)) {
+func (b *Basis) addForms(v vocabulary, space *Space, axes []string, notice func(string)) {
 	lemmas := lemmasOf(b.Lexicon)
 	pairs := v.formPairs(lemmas)
 	var unsupported []string
 	for _, label := range formLabels {
-		if slices.Contains(axes.Labels, label) {
+		if slices.Contains(axes, label) {
 			continue
 		}
 		atom := v.stepSum(pairs[label])
-		if simd.Normalize(atom) > 0 && axes.remainder(atom) {
+		if simd.Normalize(atom) > 0 && space.toAtom(atom) {
 			b.add(label, atom)
 			b.Forms++
 		} else if lemmas != nil && (label != capitalization || isCased(v.words)) {

@@ -19,20 +19,18 @@ func (o Options) Names() []string {
 
 func (o Options) has(word string) bool { return simd.Norm(o.Named[word]) > 0 }
 
-// addListed makes an atom of each of o.Words, in order, less the columns of axes.
-func (b *Basis) addListed(axes *Basis, o Options) error {
+// addListed makes an atom of each of o.Words, in order, less the axes of a space.
+func (b *Basis) addListed(space *Space, o Options) error {
 	if absent := slices.DeleteFunc(slices.Clone(o.Words), o.has); len(absent) > 0 {
 		return fmt.Errorf("%d of the %d basis words are not in the vectors, or are outliers or zero: %.200s", len(absent), len(o.Words), strings.Join(absent, ", "))
 	}
-	space, seen := NewSpace(b.Mean, axes.Atoms), map[string]bool{}
-	atom, terms := make([]float32, space.axes.Stride), make([]float32, b.Axes)
+	atom, seen := make([]float32, space.axes.Stride), map[string]bool{}
 	for _, word := range o.Words {
 		centre(atom, o.Named[word], b.Mean)
-		space.project(atom, terms, atom)
 		switch {
 		case seen[word]:
 			return fmt.Errorf("the basis word %q is listed twice", word)
-		case simd.Normalize(atom) <= shortestAtom:
+		case !space.toAtom(atom):
 			return fmt.Errorf("the axes leave nothing of the basis word %q", word)
 		}
 		seen[word] = true

@@ -35,7 +35,7 @@ func (b *Basis) buildPaper(ctx context.Context, v vocabulary, o Options) error {
 		return err
 	}
 	if o.Words != nil {
-		return b.addListed(b, o)
+		return b.addListed(NewSpace(b.Mean, b.Atoms), o)
 	}
 	return b.addSelected(ctx, v, isCandidate, o)
 }

@@ -4,26 +4,23 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/wordeq/wordeq/internal/simd"
+	"github.com/wordeq/wordeq/matrix"
 )
 
-// A longer atom enters the lasso sooner. Forms are wanted wherever they fit. Names stray into the equations
-// of common words, and an inflection whose lemma is too rare to have an atom would stand in for its form.
+// A longer atom enters the lasso sooner. Forms are wanted wherever they fit. Rare words are so many that
+// one often fits by chance, so a word's length falls evenly with its place, from 1 to rareLength at rarePlace.
 const (
-	formLength  = 1.3
-	strayLength = 0.9
+	formLength = 1.3
+	rareLength = 0.9
+	rarePlace  = 15_000
 )
 
 // Lengths returns the length of each atom in the readable method's lasso: those of the forms, then those
 // of the words. Stored atoms and weights are for unit lengths.
-func Lengths(forms int, wordLabels []string, lexicon string) []float32 {
-	lemmas, lengths := lemmasOf(lexicon), slices.Repeat([]float32{formLength}, forms)
-	for _, label := range wordLabels {
-		if lemmas != nil && (isCapitalised(label) || lemmas.head(label) != label) {
-			lengths = append(lengths, strayLength)
-		} else {
-			lengths = append(lengths, 1)
-		}
+func Lengths(forms, words int) []float32 {
+	lengths := slices.Repeat([]float32{formLength}, forms)
+	for place := range words {
+		lengths = append(lengths, 1-(1-rareLength)*min(float32(place)/rarePlace, 1))
 	}
 	return lengths
 }
@@ -33,28 +30,32 @@ func Floor(alpha float64) float64 { return alpha / 3.5 }
 
 // buildReadable adds the forms, the user's axes and the word atoms, in that order.
 func (b *Basis) buildReadable(v vocabulary, o Options) error {
-	axes := b.empty()
+	axes := &Basis{Mean: b.Mean, Atoms: matrix.Dense{Cols: b.Atoms.Cols}}
 	if err := axes.addAxes(v, nil, o); err != nil {
 		return err
 	}
-	if b.Lexicon = o.chooseLexicon(v.words); !o.NoGrammar {
-		b.addForms(v, axes, o.Notice)
+	space := NewSpace(b.Mean, axes.Atoms)
+	b.Lexicon = o.chooseLexicon(v.words)
+	if !o.NoGrammar {
+		b.addForms(v, space, axes.Labels, o.Notice)
 	}
 	for i, label := range axes.Labels {
 		b.add(label, axes.Atoms.Row(i))
 	}
 	b.Axes = len(b.Labels)
 	if o.Words != nil {
-		return b.addListed(axes, o)
+		return b.addListed(space, o)
 	}
+	return b.addLemmas(v, space, o)
+}
 
+// addLemmas adds the word atoms. It overwrites their rows of the vocabulary.
+func (b *Basis) addLemmas(v vocabulary, space *Space, o Options) error {
 	rows := v.atomRows(b.Lexicon, o.atomFilter(v.words, b.Lexicon))
 	b.Atoms.Data = slices.Grow(b.Atoms.Data, len(rows)*b.Atoms.Cols)
-	space, terms := NewSpace(b.Mean, axes.Atoms), make([]float32, axes.Axes)
-	atom := make([]float32, v.vectors.Stride)
 	for _, row := range rows {
-		space.project(atom, terms, v.vectors.Row(int(row)))
-		if simd.Normalize(atom) > shortestAtom && !slices.Contains(b.Labels[:b.Axes], v.words[row]) {
+		atom := v.vectors.Row(int(row))
+		if space.toAtom(atom) && !slices.Contains(b.Labels[:b.Axes], v.words[row]) {
 			b.add(v.words[row], atom)
 		}
 		if o.Size > 0 && len(b.Labels)-b.Axes == o.Size {

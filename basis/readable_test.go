@@ -34,12 +34,12 @@ func (v vocabulary) named() map[string][]float32 {
 
 func expectAtoms(t *testing.T, b *basis.Basis, present, absent string) {
 	t.Helper()
-	for _, word := range strings.Fields(present) {
+	for word := range strings.FieldsSeq(present) {
 		if !slices.Contains(b.Labels[b.Axes:], word) {
 			t.Errorf("%s has no atom", word)
 		}
 	}
-	for _, word := range strings.Fields(absent) {
+	for word := range strings.FieldsSeq(absent) {
 		if slices.Contains(b.Labels[b.Axes:], word) {
 			t.Errorf("%s has an atom", word)
 		}
@@ -124,7 +124,7 @@ func TestOtherVocabulariesNeedNoSetting(t *testing.T) {
 		"another language": {v.renamed(func(_ int, w string) string { return w + "ä" }), "none", "not seem to be English", "runä runningä theä", "Theä ,ä"},
 		"ids":              {v.renamed(func(i int, _ string) string { return fmt.Sprint("<", i, ">") }), "none", "", "<0> <2999>", ""},
 		"numbers":          {v.renamed(func(i int, _ string) string { return fmt.Sprint(i) }), "none", "", "0 2999", ""},
-		"two words":        {vocabulary{[]string{"a", "b"}, v.rows[:2]}, "english", "", "a b", ""},
+		"three words":      {vocabulary{[]string{"a", "b", "c"}, v.rows[:3]}, "english", "", "a b c", ""},
 	} {
 		t.Run(name, func(t *testing.T) {
 			b, notices := c.words.build(t, basis.Options{Readable: true})
@@ -203,7 +203,7 @@ func TestStemAgreesWithSnowball(t *testing.T) {
 	if python == "" {
 		t.Skip("WORDEQ_PYTHON names no Python with snowballstemmer")
 	}
-	words := append(english(t, 16_000).words, strings.Fields("vying erring pasted geologists logistics evenings emergence")...)
+	words := slices.Concat(english(t, 16_000).words, strings.Fields("vying erring pasted geologists logistics evenings emergence"))
 	stemmer := exec.CommandContext(t.Context(), python, "-X", "utf8", "-c",
 		"import sys, snowballstemmer as s; print(*s.stemmer('english').stemWords(sys.stdin.read().lower().split('\\n')), sep='\\n')")
 	stemmer.Stdin = strings.NewReader(strings.Join(words, "\n"))

@@ -25,7 +25,7 @@ Columns = NDArray[np.intp]
 Check = tuple[str, Floats, float]  # a claim, what speaks against it, and the most that may
 
 LEMMAS = Path(__file__).resolve().parent.parent / "basis/lemmas.tsv.gz"
-FORM_LENGTH, STRAY_LENGTH = 1.3, 0.9
+FORM_LENGTH, RARE_LENGTH, RARE_PLACE = 1.3, 0.9, 15_000
 CLEARED = 1e-3  # a lasso's smaller coefficients are not stored
 CLEARED_OBJECTIVE = 3e-5  # what that may cost
 BLOCK = 1024  # words to a product
@@ -56,20 +56,11 @@ def fold(word: str) -> str:
     return "".join(c.lower()[0] for c in word.strip(marks) or word)
 
 
-def read_lemmas() -> list[list[str]]:
-    """An inflection, its lemma, its form, and a fourth field if it is a lemma too."""
-    return [line.split("\t") for line in gzip.decompress(LEMMAS.read_bytes()).decode().splitlines()]
-
-
-def word_lengths(labels: list[str]) -> list[float]:
-    inflections = {fields[0] for fields in read_lemmas() if len(fields) == 3}
-    return [STRAY_LENGTH if word[:1].isupper() or word in inflections else 1 for word in labels]
-
-
 def readable_bars(words: list[str], labels: dict[str, int], lexicon: str) -> Iterator[set[int]]:
     """For each word, the columns that share its stem or its lemma's, less its lemma's own."""
     stemmer = snowballstemmer.stemmer("english")
-    lemma_of = {fields[0]: fields[1] for fields in read_lemmas()} if lexicon == "english" else {}
+    lines = gzip.decompress(LEMMAS.read_bytes()).decode().splitlines()
+    lemma_of = dict(line.split("\t")[:2] for line in lines) if lexicon == "english" else {}
 
     def lineage(word: str) -> list[str]:
         line = [fold(word)]
@@ -122,8 +113,9 @@ class Problem:
         self.projections = solution[:, forms:first_word].toarray()
         in_lasso = np.r_[:forms, first_word : len(labels)]
         self.lengths = np.where(in_lasso < forms, FORM_LENGTH, 1)
-        if self.readable and meta["lexicon"] == "english":
-            self.lengths[forms:] = word_lengths(labels[first_word:])
+        if self.readable:
+            places = np.arange(len(labels) - first_word)
+            self.lengths[forms:] = np.interp(places, [0, RARE_PLACE], [1, RARE_LENGTH])
         self.atoms = self.columns[in_lasso] * self.lengths[:, None]
         self.x = (solution[:, in_lasso] @ scipy.sparse.diags_array(1 / self.lengths)).tocsr()
         self.residuals = self.y - self.x @ self.atoms

@@ -24,7 +24,7 @@ func FittingAlpha(b *model.Model, alpha float64, top *Top) float64 {
 	words, raw := top.Words, top.Vectors
 	space, atoms := NewSpace(b), b.Atoms.Slice(b.Meta.Axes, b.Atoms.Rows)
 	bars := basis.NewBars(b.Labels[b.Meta.Axes:], b.Meta.Lexicon)
-	lengths := basis.Lengths(0, b.Labels[b.Meta.Axes:], b.Meta.Lexicon)
+	lengths := basis.Lengths(0, atoms.Rows)
 	// The α that would empty each code. A search stops at the first atom that shows it to be over α.
 	emptying := make([]float64, min(alphaSample, len(words)))
 	parallel.Chunks(len(emptying), 8, func(from, to int) {

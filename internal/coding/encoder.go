@@ -99,7 +99,7 @@ func lassoAtoms(m *model.Model) (atoms matrix.Dense, lengths []float32) {
 		return words, slices.Repeat([]float32{1}, words.Rows)
 	}
 	atoms = matrix.Dense{Rows: forms.Rows + words.Rows, Cols: words.Cols, Data: slices.Concat(forms.Data, words.Data)}
-	lengths = basis.Lengths(forms.Rows, m.Labels[m.Meta.Axes:], m.Meta.Lexicon)
+	lengths = basis.Lengths(forms.Rows, words.Rows)
 	for j, length := range lengths {
 		atom := atoms.Row(j)
 		for k := range atom {
