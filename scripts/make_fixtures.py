@@ -28,7 +28,11 @@ def write_matrices() -> None:
     np.save(FOLDER / "fortran.npy", np.asfortranarray(MATRIX))
     np.savez_compressed(FOLDER / "one.npz", table=MATRIX)
     tensors = {name: MATRIX.astype(kind) for name, kind in TYPES.items()}
-    others = {"bias": np.ones(3), "taller": np.eye(4, 3), "steps": np.ones((5, 3), np.int8)}
+    others: dict[str, np.ndarray] = {
+        "bias": np.ones(3),
+        "taller": np.eye(4, 3),
+        "steps": np.ones((5, 3), np.int8),
+    }
     save_file(tensors | others, FOLDER / "several.safetensors", metadata={"format": "pt"})
 
     keyed = KeyedVectors(3)
