@@ -7,8 +7,8 @@ import (
 	"testing"
 
 	"github.com/wordeq/wordeq"
-	"github.com/wordeq/wordeq/internal/sample"
 	"github.com/wordeq/wordeq/model"
+	"github.com/wordeq/wordeq/sample"
 	"github.com/wordeq/wordeq/vectors"
 )
 

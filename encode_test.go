@@ -11,9 +11,9 @@ import (
 	"gonum.org/v1/gonum/floats"
 
 	"github.com/wordeq/wordeq"
-	"github.com/wordeq/wordeq/internal/sample"
 	"github.com/wordeq/wordeq/lasso"
 	"github.com/wordeq/wordeq/model"
+	"github.com/wordeq/wordeq/sample"
 	"github.com/wordeq/wordeq/vectors"
 )
 

@@ -8,9 +8,9 @@ import (
 	"gonum.org/v1/gonum/mat"
 
 	"github.com/wordeq/wordeq"
-	"github.com/wordeq/wordeq/internal/sample"
 	"github.com/wordeq/wordeq/lasso"
 	"github.com/wordeq/wordeq/matrix"
+	"github.com/wordeq/wordeq/sample"
 	"github.com/wordeq/wordeq/vectors"
 )
 

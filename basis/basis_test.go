@@ -16,7 +16,7 @@ import (
 	"gonum.org/v1/gonum/stat"
 
 	"github.com/wordeq/wordeq/basis"
-	"github.com/wordeq/wordeq/internal/sample"
+	"github.com/wordeq/wordeq/sample"
 )
 
 type vocabulary struct {

@@ -11,9 +11,9 @@ import (
 	"gonum.org/v1/gonum/floats"
 
 	"github.com/wordeq/wordeq/basis"
-	"github.com/wordeq/wordeq/internal/sample"
 	"github.com/wordeq/wordeq/matrix"
 	"github.com/wordeq/wordeq/model"
+	"github.com/wordeq/wordeq/sample"
 )
 
 // Each word is written by near and random words, and a plain search in float64 guesses it.

@@ -6,7 +6,7 @@ import (
 	"path/filepath"
 	"testing"
 
-	"github.com/wordeq/wordeq/internal/sample"
+	"github.com/wordeq/wordeq/sample"
 )
 
 func published(t *testing.T, name string) string {

@@ -8,8 +8,8 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/wordeq/wordeq/internal/sample"
 	"github.com/wordeq/wordeq/matrix"
+	"github.com/wordeq/wordeq/sample"
 )
 
 func TestCaseIsFoldedAsUnicodeDoes(t *testing.T) {

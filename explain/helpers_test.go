@@ -11,9 +11,9 @@ import (
 	"testing"
 
 	"github.com/wordeq/wordeq/explain"
-	"github.com/wordeq/wordeq/internal/sample"
 	"github.com/wordeq/wordeq/matrix"
 	"github.com/wordeq/wordeq/model"
+	"github.com/wordeq/wordeq/sample"
 	"github.com/wordeq/wordeq/vectors"
 )
 

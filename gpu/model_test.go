@@ -12,8 +12,8 @@ import (
 
 	"github.com/wordeq/wordeq"
 	"github.com/wordeq/wordeq/gpu"
-	"github.com/wordeq/wordeq/internal/sample"
 	"github.com/wordeq/wordeq/lasso"
+	"github.com/wordeq/wordeq/sample"
 	"github.com/wordeq/wordeq/vectors"
 )
 

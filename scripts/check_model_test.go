@@ -12,9 +12,9 @@ import (
 
 	"github.com/wordeq/wordeq"
 	"github.com/wordeq/wordeq/basis"
-	"github.com/wordeq/wordeq/internal/sample"
 	"github.com/wordeq/wordeq/lasso"
 	"github.com/wordeq/wordeq/model"
+	"github.com/wordeq/wordeq/sample"
 	"github.com/wordeq/wordeq/vectors"
 )
 

@@ -59,7 +59,7 @@ def write_sample(words: list[str], vectors: NDArray[np.float32]) -> None:
         word.encode() + b"\n" + scale.tobytes() + row.tobytes()
         for word, scale, row in zip(words, scales, steps, strict=True)
     )
-    (ROOT / "internal/sample/en-16k.gz").write_bytes(gzip.compress(b"".join(records), mtime=0))
+    (ROOT / "sample/en-16k.gz").write_bytes(gzip.compress(b"".join(records), mtime=0))
 
 
 def main() -> None:

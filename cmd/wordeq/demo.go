@@ -10,7 +10,7 @@ import (
 
 	"github.com/wordeq/wordeq"
 	"github.com/wordeq/wordeq/internal/output"
-	"github.com/wordeq/wordeq/internal/sample"
+	"github.com/wordeq/wordeq/sample"
 	"github.com/wordeq/wordeq/search"
 	"github.com/wordeq/wordeq/vectors"
 )

@@ -18,8 +18,8 @@ import (
 
 	"github.com/wordeq/wordeq/internal/backends"
 	"github.com/wordeq/wordeq/internal/npy"
-	"github.com/wordeq/wordeq/internal/sample"
 	"github.com/wordeq/wordeq/model"
+	"github.com/wordeq/wordeq/sample"
 )
 
 func TestMain(m *testing.M) { testscript.Main(m, map[string]func(){"wordeq": main}) }

@@ -14,8 +14,8 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/wordeq/wordeq/internal/sample"
 	"github.com/wordeq/wordeq/matrix"
+	"github.com/wordeq/wordeq/sample"
 	"github.com/wordeq/wordeq/vectors"
 )
 

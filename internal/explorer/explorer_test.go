@@ -17,9 +17,9 @@ import (
 
 	"github.com/wordeq/wordeq"
 	"github.com/wordeq/wordeq/internal/explorer"
-	"github.com/wordeq/wordeq/internal/sample"
 	"github.com/wordeq/wordeq/matrix"
 	"github.com/wordeq/wordeq/model"
+	"github.com/wordeq/wordeq/sample"
 	"github.com/wordeq/wordeq/vectors"
 )
 
