@@ -132,6 +132,11 @@ func describeModel(ui *console, path string) error {
 	}{"wordeq model", m.Meta, len(m.Words), len(m.Labels) - m.Meta.Axes, m.Atoms.Cols, len(m.Codes.Data), appendFirst([]string{}, m.Words)}
 	columns, withAxes := fmt.Sprintf("%d axes and %d words, from the top %d", m.Meta.Axes, result.Size, m.Meta.Top), " with the axes"
 	switch {
+	case m.IsReadable():
+		columns = fmt.Sprintf("%d forms, %d axes and %d words, from the top %d", m.Meta.Forms, m.Meta.Axes-m.Meta.Forms, result.Size, m.Meta.Top)
+		withAxes = " with forms and axes"
+	case m.IsExplained():
+		columns, withAxes = fmt.Sprintf("%d atoms, which explain up to %.0f%% of a row by chance", result.Size, 100*m.Meta.Chance), ""
 	case m.IsLearned():
 		columns, withAxes = fmt.Sprintf("%d learned atoms, from the top %d", result.Size, m.Meta.Top), ""
 	case m.IsForest():
@@ -139,7 +144,11 @@ func describeModel(ui *console, path string) error {
 		result.Format, result.Width = "wordeq forest", result.Size
 		columns, withAxes = fmt.Sprintf("%d nodes, with %d at the roots", result.Size, len(roots)), ""
 	}
-	codes := fmt.Sprintf("%.1f nonzeros a word%s, at α = %g", float64(result.Nonzeros)/float64(result.Words), withAxes, m.Meta.Alpha)
+	setting := fmt.Sprintf("at α = %g", m.Meta.Alpha)
+	if m.Meta.Terms > 0 {
+		setting = fmt.Sprintf("on a budget of %d terms", m.Meta.Terms)
+	}
+	codes := fmt.Sprintf("%.1f nonzeros a word%s, %s", float64(result.Nonzeros)/float64(result.Words), withAxes, setting)
 	if len(m.Words) == 0 {
 		result.Format, codes = "wordeq basis", ""
 	}

@@ -17,7 +17,7 @@ const maxLayers = 4
 // IsSafetensors reports whether a file starts as that format does: 8 bytes of length, then JSON.
 // The format has no magic, and the length may look like that of any other.
 func IsSafetensors(head []byte) bool {
-	return len(head) > 9 && string(head[4:9]) == "\x00\x00\x00\x00{"
+	return len(head) > 9 && string(head[6:9]) == "\x00\x00{"
 }
 
 // identify returns the name of a file's outer layer, or "", and its compression unless it is an archive.
