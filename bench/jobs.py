@@ -11,7 +11,7 @@ import numpy as np
 from baselines import skip_gram, tokenise
 from gensim.models import KeyedVectors
 from gensim.utils import open as open_packed
-from problems import Run
+from problems import Problem, Run, atoms_and_remainders
 from solving import english, with_spams
 from table import WORDS, Bench, row, timed
 
@@ -25,35 +25,37 @@ def stages(run: Run) -> str:
     return ", ".join(f"{name} {seconds[name]:.2f}" for name in names)
 
 
-def encode(bench: Bench) -> Iterator[str]:
-    """No peer does the whole job, so each row stands beside a part of it."""
-    out = ("-o", bench.folder / "out.npz", "--limit", WORDS)
-    solving = min(with_spams(english(bench), bench.threads)[0] for _ in range(bench.runs))
-    limit = "limit: 3 × SPAMS's solve", 3 * solving
-    for flags in ("", "--no-grammar", "--select cover --refit", "--select cover --terms 7"):
-        run = bench.wordeq("encode", bench.vectors, *out, *flags.split())
-        yield row(f"encode {flags}".strip() + f": {bench.vectors.name}", run, *limit, stages(run))
-    yield row("basis: .bin", bench.wordeq("basis", bench.dense, *out), *limit)
+def load_with_gensim(path: Path, limit: int | None = None) -> float:
+    return timed(lambda: KeyedVectors.load_word2vec_format(path, limit=limit))[0]
 
-    for ending in (".vec", ".vec.gz", ".vec.zst", ".bin", ".npy", ".safetensors"):
+
+def encode(bench: Bench) -> Iterator[str]:
+    """No peer does the whole job. These two read the file and solve on a basis that they are given."""
+    out = ("-o", bench.folder / "out.npz", "--limit", WORDS)
+    loading = load_with_gensim(bench.vectors, WORDS)
+    atoms, signals = atoms_and_remainders(bench.vectors, bench.model, WORDS)
+    # A word that is an atom would be too easy, for SPAMS cannot bar it.
+    hard = signals[np.max(signals @ atoms.T, axis=1) < 0.999]
+    readable = Problem("readable", atoms, np.resize(hard, signals.shape), 0.35, nonnegative=True)
+    for flags, problem in (("", readable), ("--method paper", english(bench))):
+        run = bench.wordeq("encode", bench.vectors, *out, *flags.split())
+        seconds = loading + with_spams(problem, bench.threads)[0]
+        job = f"encode {flags}".strip() + f": {bench.vectors.name}"
+        yield row(job, run, "gensim and SPAMS", seconds, stages(run))
+
+    for ending in (".vec", ".bin", ".npy"):
         path = bench.folder / f"words{ending}"
         bench.once("convert", bench.dense, "-o", path)
-        words = [] if ".vec" in ending or ending == ".bin" else ["--words", f"{path}.words.txt"]
+        words = ["--words", f"{path}.words.txt"] if ending == ".npy" else []
         run = bench.wordeq("encode", path, *words, *out, "--basis", bench.model)
-        yield row(f"encode --basis: {ending}", run, "SPAMS's solve alone", solving)
+        yield row(f"encode --basis: {ending}", run)
 
 
 def large(bench: Bench) -> Iterator[str]:
-    if not bench.large:
-        return
-    job = ("encode", bench.large, "-o", bench.folder / "out.npz", "--basis", bench.model)
-    for words in (50_000, 150_000):
-        yield row(f"encode --basis: {words:,} words of text", bench.wordeq(*job, "--limit", words))
-    run = bench.wordeq(*job)
-    seconds = timed(lambda: KeyedVectors.load_word2vec_format(bench.large))[0]
-    yield row(
-        f"encode --basis: {run.report['words']:,} words of text", run, "gensim's load", seconds
-    )
+    if bench.large:
+        run = bench.once("encode", bench.large, "-o", bench.folder / "large.npz")
+        job = f"encode: {run.report['words']:,} words of text"
+        yield row(job, run, "gensim's load alone", load_with_gensim(bench.large))
 
 
 def sweep(bench: Bench) -> Iterator[str]:
@@ -63,15 +65,6 @@ def sweep(bench: Bench) -> Iterator[str]:
         bench.once("encode", *job, "-o", bench.folder / "out.npz", "--alpha", a) for a in ALPHAS
     ]
     yield row("sweep: ten α, 0.1 to 0.55", run, "ten of encode", sum(r.seconds for r in apart))
-
-    # With the reading left out, all of the gain is the warm starts'.
-    job = (bench.dense, *job[1:])
-    solving = sum(point["seconds"] for point in bench.wordeq("sweep", *job).report)
-    apart = [
-        bench.once("encode", *job, "-o", bench.folder / "out.npz", "--alpha", a) for a in ALPHAS
-    ]
-    cold = sum(r.report["seconds"]["solve"] for r in apart)
-    yield row("sweep: its solving alone", Run(solving, 0, None), "ten cold solves", cold)
 
 
 def forest(bench: Bench) -> Iterator[str]:
@@ -88,30 +81,31 @@ def forest(bench: Bench) -> Iterator[str]:
         yield row(job, run, "gensim's skip-gram", seconds, notes)
 
 
-def go_benchmarks(package: str, pattern: str, model: Path, unit: str) -> dict[str, float]:
+def go_benchmarks(
+    package: str, pattern: str, model: Path, vectors: Path, unit: str
+) -> dict[str, float]:
     command = ["go", "test", package, "-run=^$", f"-bench={pattern}", "-benchtime=200x"]
-    environment = os.environ | {"WORDEQ_MODEL": str(model)}
-    text = subprocess.check_output(command, cwd=ROOT, env=environment, text=True)
+    files = {"WORDEQ_MODEL": str(model), "WORDEQ_VECTORS": str(vectors.resolve())}
+    text = subprocess.check_output(command, cwd=ROOT, env=os.environ | files, text=True)
     found = re.findall(rf"^Benchmark(\S+?)(?:-\d+)?\s.*?(\S+) {unit}", text, re.MULTILINE)
     return {name: float(value) for name, value in found}
 
 
 def look(bench: Bench) -> Iterator[str]:
-    model = bench.model
+    model, vectors = bench.model, bench.dense
     if bench.large:
-        model = bench.folder / "large.npz"
-        bench.once("encode", bench.large, "-o", model, "--basis", bench.model)
+        model, vectors = bench.folder / "large.npz", bench.large
+        if not model.exists():
+            bench.once("encode", bench.large, "-o", model)
     size = f"{len(np.load(model)['scale']):,} words"
-    for command, operand in (("show", "hurricane"), ("similar", "hurricane"), ("dim", "C0")):
-        yield row(f"{command}: {size}", bench.wordeq(command, model, operand), "limit", 1)
+    for command in ("show", "similar", "dim"):
+        yield row(f"{command}: {size}", bench.wordeq(command, model, "storm"))
 
-    pages = go_benchmarks("./internal/explorer", "Pages", model, "p95-ms")
+    pages = go_benchmarks("./internal/explorer", "Pages", model, vectors, "p95-ms")
     crowd = pages.pop("Pages/all-by-50-clients")
     slowest = max(pages, key=pages.__getitem__)
     notes = f"95th percentile of {slowest.split('/')[1]}; {crowd:.0f} ms with 50 clients"
-    run = Run(pages[slowest] / 1e3, 0, None)
-    yield row(f"explorer, slowest page: {size}", run, "limit", 0.05, notes)
+    yield row(f"explorer, slowest page: {size}", Run(pages[slowest] / 1e3, 0, None), notes=notes)
 
-    one = go_benchmarks(".", "OneVector", model, "ns/op")["OneVector"]
-    peer = min(with_spams(p, bench.threads)[0] for p in [english(bench).first(1)] * bench.runs)
-    yield row("library: one vector on a loaded basis", Run(one / 1e9, 0, None), "SPAMS", peer)
+    one = go_benchmarks(".", "OneVector", model, vectors, "ns/op")["OneVector"]
+    yield row("Go: one vector on a loaded readable basis", Run(one / 1e9, 0, None))

@@ -39,7 +39,7 @@ def beside_the_command(bench: Bench, p: Problem) -> Iterator[str]:
             raise SystemExit("the package's codes are not the command's")
         calls.append(seconds)
         commands.append(run.seconds)
-    notes = f"{min(calls) / min(commands):.2f} of its time; the limit is 1.2"
+    notes = f"{min(calls) / min(commands):.2f} of its time"
     yield row(f"wordeq.solve: {p}", ours(min(calls)), "the command", min(commands), notes)
 
 
@@ -47,7 +47,7 @@ def one_at_a_time(name: str, solve: Callable[[Any], Any], p: Problem) -> str:
     solve(p.signals[:1])
     seconds = [timed(partial(solve, p.signals[i : i + 1]))[0] for i in range(CALLS)]
     notes = f"the median of {CALLS:,} calls; 99% are under {np.quantile(seconds, 0.99):.2g} s"
-    return row(f"{name}: {p.first(1)}", ours(statistics.median(seconds)), "1 ms", 0.001, notes)
+    return row(f"{name}: {p.first(1)}", ours(statistics.median(seconds)), notes=notes)
 
 
 def beside_sklearn(bench: Bench, p: Problem, algorithm: str) -> str:

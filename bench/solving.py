@@ -31,9 +31,8 @@ def with_spams(p: Problem, threads: int) -> tuple[float, Any]:
     signals, atoms = np.asfortranarray(p.signals.T), np.asfortranarray(p.atoms.T)
     call = partial(spams.lasso, lambda1=p.alpha / 2, mode=2, pos=p.nonnegative)
     if p.terms:
-        call = partial(
-            spams.omp, L=p.terms, eps=0.0, lambda1=0.0
-        )  # left out, they can give no terms
+        # Without these zeros it can give no terms.
+        call = partial(spams.omp, L=p.terms, eps=0.0, lambda1=0.0)
     seconds, codes = timed(lambda: call(signals, D=atoms, numThreads=threads))
     return seconds, codes.T
 
