@@ -1,6 +1,8 @@
 package eval
 
 import (
+	"net/http"
+	"net/http/httptest"
 	"os"
 	"path/filepath"
 	"slices"
@@ -28,6 +30,8 @@ func TestTheFormInABrowser(t *testing.T) {
 		check(t, WriteForm(&page, list))
 		check(t, os.WriteFile(filepath.Join(folder, name), []byte(page.String()), 0o600))
 	}
+	server := httptest.NewServer(http.FileServer(http.Dir(folder)))
+	defer server.Close()
 	b := browsertest.Start(t)
 	b.Site = "file://" + filepath.ToSlash(folder)
 	_, err := chromedp.Call(b.Ctx, browser.SetDownloadBehavior, browser.SetDownloadBehaviorParams{Behavior: "allow", DownloadPath: folder})
@@ -48,12 +52,16 @@ func TestTheFormInABrowser(t *testing.T) {
 	}
 
 	b.Do(chromedp.EmulateViewport(900, 700))
-	b.Open("/form.html")
-	click(`[name="1"][value=true]`)
-	b.Do(chromedp.KeyEvent(kb.Tab + " "))
-	b.Expect(state, []string{"2", "1true", "2café"})
-	b.Follow(chromedp.Evaluate[chromedp.Void]("location.reload()"))
-	b.Expect(state, []string{"2", "1true", "2café"})
+	// From disk the storage may fail, so a reload must not need it. From a server it outlasts the page.
+	for _, site := range [][2]string{{b.Site, "localStorage.clear();"}, {server.URL, ""}} {
+		b.Site = site[0]
+		b.Open("/form.html")
+		click(`[name="1"][value=true]`)
+		b.Do(chromedp.KeyEvent(kb.Tab + " "))
+		b.Expect(state, []string{"2", "1true", "2café"})
+		b.Follow(chromedp.Evaluate[chromedp.Void](site[1] + "location.reload()"))
+		b.Expect(state, []string{"2", "1true", "2café"})
+	}
 	b.Open("/other.html")
 	b.Expect(state, []string{"0"})
 	b.Open("/form.html")
