@@ -30,7 +30,7 @@ def load_with_gensim(path: Path, limit: int | None = None) -> float:
 
 
 def encode(bench: Bench) -> Iterator[str]:
-    """No peer does the whole job. These two read the file and solve on a basis that they are given."""
+    """No peer does the whole job. These two read the file, and solve on our basis."""
     out = ("-o", bench.folder / "out.npz", "--limit", WORDS)
     loading = load_with_gensim(bench.vectors, WORDS)
     atoms, signals = atoms_and_remainders(bench.vectors, bench.model, WORDS)
