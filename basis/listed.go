@@ -26,7 +26,7 @@ func (b *Basis) addListed(space *Space, o Options) error {
 	}
 	atom, seen := make([]float32, space.axes.Stride), map[string]bool{}
 	for _, word := range o.Words {
-		centre(atom, o.Named[word], b.Mean)
+		centreExactly(atom, o.Named[word], b.Mean)
 		switch {
 		case seen[word]:
 			return fmt.Errorf("the basis word %q is listed twice", word)

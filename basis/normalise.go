@@ -92,7 +92,7 @@ func normalise(words []string, raw [][]float32, notice func(string)) (*Basis, vo
 	v.vectors = simd.NewRows[float32](len(kept), len(sum))
 	parallel.Chunks(len(kept), chunkRows, func(from, to int) {
 		for i := from; i < to; i++ {
-			centre(v.vectors.Row(i), kept[i], b.Mean)
+			centreExactly(v.vectors.Row(i), kept[i], b.Mean)
 		}
 	})
 	return b, v, nil

@@ -74,4 +74,11 @@ func (s *Space) project(rest, terms, v []float32) {
 	simd.Subtract(rest, v, s.axes, s.index, terms)
 }
 
-func centre(dst, raw, mean []float32) { simd.Centre(dst[:len(raw)], raw, mean) }
+// centreExactly is simd.Centre with the length in float64, for the words that a basis is built from.
+// The paper's selection breaks near ties by the last bit, so other rounding would reorder its columns.
+func centreExactly(dst, raw, mean []float32) {
+	for k, x := range raw {
+		dst[k] = x - mean[k]
+	}
+	simd.Normalize(dst)
+}

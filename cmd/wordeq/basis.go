@@ -29,10 +29,10 @@ func basisCommand() *cli.Command {
 			}
 			axes, size, kind := m.Meta.Axes, len(m.Labels)-m.Meta.Axes, "axes"
 			if m.Meta.Forms > 0 {
-				kind = "forms and axes"
+				kind = "forms or axes"
 			}
 			return ui.result(map[string]any{"axes": axes, "size": size, "top": m.Meta.Top, "seconds": seconds},
-				fmt.Sprintf("%s: %d %s, and %d words from the top %d (%.2f s)", path, axes, kind, size, m.Meta.Top, seconds["total"]))
+				fmt.Sprintf("%s: %d %s and %d words, from the top %d (%.2f s)", path, axes, kind, size, m.Meta.Top, seconds["total"]))
 		}),
 	}
 }
