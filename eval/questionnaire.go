@@ -15,8 +15,8 @@ import (
 	"strings"
 
 	"github.com/wordeq/wordeq/internal/sheet"
+	"github.com/wordeq/wordeq/internal/spelling"
 	"github.com/wordeq/wordeq/internal/textfile"
-	"github.com/wordeq/wordeq/model"
 )
 
 //go:embed form.html
@@ -24,7 +24,7 @@ var form string
 
 // WriteForm writes a page that asks the questions and saves the answers. It holds no key.
 func WriteForm(w io.Writer, questions []Question) error {
-	page, err := template.New("form").Funcs(template.FuncMap{"printable": model.Printable}).Parse(form)
+	page, err := template.New("form").Funcs(template.FuncMap{"printable": spelling.Printable}).Parse(form)
 	if err != nil {
 		return err
 	}
@@ -36,7 +36,7 @@ func WriteQuestions(w io.Writer, questions []Question) error {
 	rows := [][]string{strings.Fields("question word1 word2 word3 word4 word5 intruder dimension hint")}
 	for _, q := range questions {
 		rows = append(rows, slices.Concat([]string{strconv.Itoa(q.Number)}, q.Words,
-			[]string{q.Intruder, model.Printable(q.Dimension), model.Printable(q.Hint)}))
+			[]string{q.Intruder, spelling.Printable(q.Dimension), spelling.Printable(q.Hint)}))
 	}
 	return sheet.Write(w, rows)
 }

@@ -2,10 +2,13 @@ package model
 
 import (
 	"cmp"
+	"fmt"
 	"math"
 	"slices"
 	"strconv"
 	"strings"
+
+	"github.com/wordeq/wordeq/internal/spelling"
 )
 
 // Term is one part of an equation.
@@ -24,6 +27,16 @@ type Equation struct {
 	Explained float64
 }
 
+// UnknownWordError reports a word that a model lacks.
+type UnknownWordError struct {
+	Word        string
+	Suggestions []string // words of the model that are spelled much like it
+}
+
+func (e *UnknownWordError) Error() string {
+	return fmt.Sprintf("%q is not in the model", e.Word) + spelling.Try(e.Suggestions)
+}
+
 // Equation returns the equation of a word, or an *UnknownWordError.
 func (m *Model) Equation(word string) (Equation, error) {
 	row, err := m.Row(word)
@@ -38,14 +51,14 @@ func (m *Model) Equation(word string) (Equation, error) {
 func (m *Model) Row(word string) (int, error) {
 	row := m.Index(word)
 	if row < 0 {
-		return row, &UnknownWordError{word, Suggest(m.Words, word)}
+		return row, &UnknownWordError{word, spelling.Suggest(m.Words, word)}
 	}
 	return row, nil
 }
 
 // Index is like Row, but gives -1 for an unknown word and spends no time on suggestions.
 func (m *Model) Index(word string) int {
-	if row := Index(m.Words, word); row >= 0 {
+	if row := spelling.Index(m.Words, word); row >= 0 {
 		return row
 	}
 	return m.numbered(word)
@@ -118,7 +131,7 @@ func (t Term) Size() string {
 
 // Parts returns the pieces of String, between which a line may break.
 func (e Equation) Parts() []string {
-	parts := []string{Printable(e.Word) + " ="}
+	parts := []string{spelling.Printable(e.Word) + " ="}
 	for i, t := range e.Terms {
 		sign := "+ "
 		switch {
@@ -129,7 +142,7 @@ func (e Equation) Parts() []string {
 		case t.Weight < 0:
 			sign = "- "
 		}
-		parts = append(parts, sign+t.Size()+" * "+Printable(t.Label))
+		parts = append(parts, sign+t.Size()+" * "+spelling.Printable(t.Label))
 	}
 	if len(e.Terms) == 0 {
 		parts = append(parts, "0")

@@ -3,6 +3,8 @@ package model
 import (
 	"encoding/json"
 	"unicode/utf8"
+
+	"github.com/wordeq/wordeq/internal/spelling"
 )
 
 // Text is a word on its way to JSON.
@@ -13,7 +15,7 @@ func (t Text) JSON() string {
 	if utf8.ValidString(string(t)) {
 		return string(t)
 	}
-	return Escape(string(t))
+	return spelling.Escape(string(t))
 }
 
 // MarshalText returns [Text.JSON].

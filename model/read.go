@@ -12,6 +12,7 @@ import (
 	"strings"
 
 	"github.com/wordeq/wordeq/internal/npy"
+	"github.com/wordeq/wordeq/internal/spelling"
 	"github.com/wordeq/wordeq/internal/standin"
 	"github.com/wordeq/wordeq/matrix"
 )
@@ -134,7 +135,7 @@ func (r *memberReader) lines(name string) (words []string) {
 		var text strings.Builder
 		_, err := io.Copy(&text, member)
 		for line := range strings.Lines(text.String()) {
-			words = append(words, Unescape(strings.TrimSuffix(line, "\n")))
+			words = append(words, spelling.Unescape(strings.TrimSuffix(line, "\n")))
 		}
 		return err
 	})

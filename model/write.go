@@ -12,6 +12,7 @@ import (
 	"github.com/wordeq/wordeq/internal/npy"
 	"github.com/wordeq/wordeq/internal/output"
 	"github.com/wordeq/wordeq/internal/parallel"
+	"github.com/wordeq/wordeq/internal/spelling"
 	"github.com/wordeq/wordeq/matrix"
 )
 
@@ -119,7 +120,7 @@ func lines(name string, parts ...[]string) member {
 		texts := make([][]byte, len(parts))
 		parallel.Chunks(len(parts), 1, func(i, _ int) {
 			for _, word := range parts[i] {
-				texts[i] = append(append(texts[i], Escape(word)...), '\n')
+				texts[i] = append(append(texts[i], spelling.Escape(word)...), '\n')
 			}
 		})
 		for _, text := range texts {

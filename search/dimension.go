@@ -6,6 +6,8 @@ import (
 	"math"
 	"slices"
 
+	"github.com/wordeq/wordeq/internal/round"
+	"github.com/wordeq/wordeq/internal/spelling"
 	"github.com/wordeq/wordeq/model"
 )
 
@@ -51,14 +53,14 @@ type UnknownLabelError struct {
 
 func (e *UnknownLabelError) Error() string {
 	if e.IsWord {
-		return fmt.Sprintf("%q is a word of the model but not a dimension", e.Label) + model.Try(e.Suggestions)
+		return fmt.Sprintf("%q is a word of the model but not a dimension", e.Label) + spelling.Try(e.Suggestions)
 	}
-	return fmt.Sprintf("%q is not a dimension of the model", e.Label) + model.Try(e.Suggestions)
+	return fmt.Sprintf("%q is not a dimension of the model", e.Label) + spelling.Try(e.Suggestions)
 }
 
 // Dimension returns a label's n highest and n lowest words, or an *UnknownLabelError.
 func (s *Space) Dimension(label string, n int) (Dimension, error) {
-	column := model.Index(s.Labels, label)
+	column := spelling.Index(s.Labels, label)
 	if column < 0 {
 		return Dimension{}, s.unknownLabel(label)
 	}
@@ -67,7 +69,7 @@ func (s *Space) Dimension(label string, n int) (Dimension, error) {
 
 // Rank is like Dimension, but for some rows alone, and it ranks them all.
 func (s *Space) Rank(label string, rows []int, n int) (Dimension, error) {
-	column := model.Index(s.Labels, label)
+	column := spelling.Index(s.Labels, label)
 	if column < 0 {
 		return Dimension{}, s.unknownLabel(label)
 	}
@@ -162,7 +164,7 @@ func (s *Space) unknownLabel(label string) error {
 	const most = 3
 	row := s.Index(label)
 	if row < 0 {
-		return &UnknownLabelError{Label: label, Suggestions: model.Suggest(s.Labels, label)}
+		return &UnknownLabelError{Label: label, Suggestions: spelling.Suggest(s.Labels, label)}
 	}
 	err := &UnknownLabelError{Label: label, IsWord: true}
 	for _, t := range s.EquationAt(row).Terms {
@@ -187,7 +189,7 @@ func (s *Space) histogram(values []float32) []Bin {
 	if low == high {
 		return []Bin{}
 	}
-	perUnit := 1 / RoundStep((float64(high)-float64(low))/aboutBins)
+	perUnit := 1 / round.Step((float64(high)-float64(low))/aboutBins)
 	bin := func(v float32) int { return int(math.Floor(float64(v) * perUnit)) }
 	first := bin(low)
 	bins := make([]Bin, bin(high)-first+1)
@@ -205,15 +207,4 @@ func (s *Space) histogram(values []float32) []Bin {
 		}
 	}
 	return bins
-}
-
-// RoundStep returns the least of 1, 2 or 5 times a power of ten that reaches x, which is positive.
-func RoundStep(x float64) float64 {
-	power := math.Pow10(int(math.Floor(math.Log10(x))))
-	for _, digit := range []float64{1, 2, 5} {
-		if digit*power >= x {
-			return digit * power
-		}
-	}
-	return 10 * power
 }

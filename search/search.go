@@ -6,7 +6,6 @@ package search
 
 import (
 	"slices"
-	"strings"
 	"sync"
 
 	"github.com/wordeq/wordeq"
@@ -66,40 +65,6 @@ func (s *Space) Column(t model.Term) int {
 		return column
 	}
 	return -1
-}
-
-// Complete returns up to n words of a list that start with a prefix, whatever its case: the prefix
-// itself if it is there, then the others in the list's order. One that starts in another case counts
-// as four times as far down, so "hurrica" gives hurricane before Hurricane, but "fra" still France.
-func Complete(list []string, prefix string, n int) (words []string) {
-	const otherCase = 4
-	type match struct {
-		word  string
-		place int
-	}
-	var matches []match
-	if slices.Contains(list, prefix) {
-		matches = append(matches, match{prefix, 0})
-	}
-	for i, end := 0, len(list); i < end; i++ {
-		word := list[i]
-		if len(word) < len(prefix) || !strings.EqualFold(word[:len(prefix)], prefix) || word == prefix {
-			continue
-		}
-		place := i + 1
-		if !strings.HasPrefix(word, prefix) {
-			place *= otherCase
-		}
-		matches = append(matches, match{word, place})
-		if len(matches) == n { // no word past that can beat these
-			end = min(end, otherCase*(i+1))
-		}
-	}
-	slices.SortStableFunc(matches, func(a, b match) int { return a.place - b.place })
-	for _, m := range matches[:min(n, len(matches))] {
-		words = append(words, m.word)
-	}
-	return words
 }
 
 // eachRow returns a number for each word's code.

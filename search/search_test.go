@@ -15,6 +15,7 @@ import (
 
 	"github.com/wordeq/wordeq"
 	"github.com/wordeq/wordeq/internal/simd"
+	"github.com/wordeq/wordeq/internal/sums"
 	"github.com/wordeq/wordeq/matrix"
 	"github.com/wordeq/wordeq/model"
 	"github.com/wordeq/wordeq/sample"
@@ -193,19 +194,15 @@ func TestAnExplainedRowGoesByItsNumberToo(t *testing.T) {
 	}
 }
 
-func TestTermsFallIntoSenses(t *testing.T) {
+func TestANeighbourMayBeATerm(t *testing.T) {
 	m := &model.Model{
 		Meta:   model.Meta{Axes: 1, Forms: 1, Training: model.Training{Method: model.MethodReadable}},
 		Labels: []string{"PLURAL-NOUN", "river", "loan", "shore", "cash", "snow"}, Words: []string{"banks", "loan", "cash"}, Error: make([]float32, 3),
-		Atoms: matrix.Dense{Rows: 6, Cols: 3, Data: []float32{1, 0, 0, 1, 0, 0, 0, 1, 0, 0.8, 0.1, -0.6, 0.1, 0.99, 0, 0, 0, 1}},
 	}
 	m.Codes.AppendRow([]int32{0, 1, 2, 3, 4, 5}, []float32{0.5, 0.2, 0.4, 0.2, 0.1, 0.3})
 	m.Codes.AppendRow([]int32{1, 4, 5}, []float32{0.1, 0.9, 0.1})
 	m.Codes.AppendRow([]int32{2}, []float32{1})
 	s := search.New(m)
-	if got := fmt.Sprint(s.Senses(s.At(0)), s.Senses(s.At(1))); got != "[[2 4] [1 3]] []" {
-		t.Errorf("got %s", got)
-	}
 	for row, want := range map[int][2]bool{0: {true, false}, 2: {true, true}} {
 		if n := s.Neighbour(s.At(1), row, 1); [2]bool{n.Uses, n.UsedBy} != want {
 			t.Errorf("beside loan: %+v", n)
@@ -297,7 +294,7 @@ func TestAHyphenatedPairIsOfferedAsASum(t *testing.T) {
 	for text, want := range map[string]string{"king-man": "king - man", "king-man + woman": "king - man + woman"} {
 		_, err := s.Find(text)
 		unknown, ok := errors.AsType[*model.UnknownWordError](err)
-		if !ok || search.Replace(text, unknown.Word, unknown.Suggestions[0]) != want || unknown.Suggestions[1] != "Kingman" {
+		if !ok || sums.Replace(text, unknown.Word, unknown.Suggestions[0]) != want || unknown.Suggestions[1] != "Kingman" {
 			t.Errorf("%q gave %v", text, err)
 		}
 	}
@@ -306,19 +303,5 @@ func TestAHyphenatedPairIsOfferedAsASum(t *testing.T) {
 func TestALongSumIsRefused(t *testing.T) {
 	if _, err := unitModel("a").Find(strings.Repeat("a + ", 100) + "a"); !errors.Is(err, search.ErrLongSum) {
 		t.Errorf("got %v", err)
-	}
-}
-
-func TestCompletion(t *testing.T) {
-	words := []string{"Carbon", "cars", "scar", "car", "Élan", "care", "Hurricane", "hurricane"}
-	for prefix, want := range map[string][]string{
-		"car": {"car", "cars", "Carbon"}, "él": {"Élan"}, "x": nil, "hurrica": {"hurricane", "Hurricane"}, "Hurrica": {"Hurricane", "hurricane"},
-	} {
-		if got := search.Complete(words, prefix, 3); !slices.Equal(got, want) {
-			t.Errorf("%q gave %q", prefix, got)
-		}
-	}
-	if head, word := search.LastOperand("e-mail - man + wo"); head != "e-mail - man + " || word != "wo" {
-		t.Errorf("got %q and %q", head, word)
 	}
 }

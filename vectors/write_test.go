@@ -9,8 +9,8 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/wordeq/wordeq/internal/spelling"
 	"github.com/wordeq/wordeq/matrix"
-	"github.com/wordeq/wordeq/model"
 	"github.com/wordeq/wordeq/vectors"
 )
 
@@ -73,7 +73,7 @@ func TestAWordThatWouldNotReadBackIsRefusedOrEscaped(t *testing.T) {
 		if litter, _ := os.ReadDir(filepath.Dir(target.Path)); len(litter) > 0 {
 			t.Errorf("%v is left behind", litter)
 		}
-		target, err = write(t, c.name, []string{"a", c.word}, []float32{1, 2}, vectors.WriteOptions{Rename: model.EscapeSpaces})
+		target, err = write(t, c.name, []string{"a", c.word}, []float32{1, 2}, vectors.WriteOptions{Rename: spelling.EscapeSpaces})
 		must(t, err)
 		mustRead(t, target.Path, vectors.Options{Words: target.WordsPath}).expect(t, "a|"+c.escaped, 1, 2)
 	}

@@ -14,7 +14,7 @@ import (
 	"golang.org/x/term"
 
 	"github.com/wordeq/wordeq"
-	"github.com/wordeq/wordeq/model"
+	"github.com/wordeq/wordeq/internal/spelling"
 )
 
 // console writes results to standard output, and notices and progress to standard error.
@@ -97,7 +97,7 @@ func (ui *console) result(value any, lines ...string) error {
 		return unlessUnread(encoder.Encode(value))
 	}
 	for _, line := range lines {
-		if _, err := fmt.Println(model.Printable(line)); err != nil {
+		if _, err := fmt.Println(spelling.Printable(line)); err != nil {
 			return unlessUnread(err)
 		}
 	}

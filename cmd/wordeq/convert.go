@@ -10,6 +10,7 @@ import (
 
 	"github.com/wordeq/wordeq"
 	"github.com/wordeq/wordeq/internal/output"
+	"github.com/wordeq/wordeq/internal/spelling"
 	"github.com/wordeq/wordeq/model"
 	"github.com/wordeq/wordeq/vectors"
 )
@@ -86,7 +87,7 @@ func openTarget(c *cli.Context, path string) (vectors.Target, error) {
 func writeTarget(c *cli.Context, ui *console, target vectors.Target, source vectors.Source) (result map[string]any, line string, err error) {
 	how := vectors.WriteOptions{RenameAdvice: "--escape rewrites them", Notice: ui.notice, Progress: func(share float64) { ui.progress("convert", share) }}
 	if c.Bool("escape") {
-		how.Rename = model.EscapeSpaces
+		how.Rename = spelling.EscapeSpaces
 	}
 	count, err := target.Write(c.Context, source, how)
 	if err != nil {

@@ -13,6 +13,7 @@ import (
 
 	"github.com/wordeq/wordeq/basis"
 	"github.com/wordeq/wordeq/internal/sheet"
+	"github.com/wordeq/wordeq/internal/spelling"
 	"github.com/wordeq/wordeq/model"
 	"github.com/wordeq/wordeq/search"
 )
@@ -74,7 +75,7 @@ var latexText = strings.NewReplacer(
 // latexLines gives equations as one align* environment of amsmath.
 func latexLines(m *model.Model, equations []model.Equation, most int) []string {
 	const termsPerLine = 3
-	text := func(s string) string { return `\text{` + latexText.Replace(model.Printable(s)) + `}` }
+	text := func(s string) string { return `\text{` + latexText.Replace(spelling.Printable(s)) + `}` }
 	var rows []string
 	for _, e := range equations {
 		row, terms := text(e.Word)+" &=", heaviest(e.Terms, most)
@@ -108,12 +109,12 @@ func csvLines(answers []search.Answer) ([]string, error) {
 	number := func(x float32) string { return strconv.FormatFloat(float64(x), 'f', -1, 32) }
 	rows := [][]string{{"word", "label", "weight", "axis", "explained"}}
 	for _, a := range answers {
-		word, explained := model.Printable(string(a.Word)), ""
+		word, explained := spelling.Printable(string(a.Word)), ""
 		if a.Explained != nil {
 			explained = number(*a.Explained)
 		}
 		for _, t := range a.Terms {
-			rows = append(rows, []string{word, model.Printable(t.Label), number(t.Weight), strconv.FormatBool(t.Axis), explained})
+			rows = append(rows, []string{word, spelling.Printable(t.Label), number(t.Weight), strconv.FormatBool(t.Axis), explained})
 		}
 		if len(a.Terms) == 0 {
 			rows = append(rows, []string{word, "", "", "", explained})

@@ -14,6 +14,7 @@ import (
 	"github.com/wordeq/wordeq"
 	"github.com/wordeq/wordeq/basis"
 	"github.com/wordeq/wordeq/eval"
+	"github.com/wordeq/wordeq/internal/spelling"
 	"github.com/wordeq/wordeq/matrix"
 	"github.com/wordeq/wordeq/model"
 	"github.com/wordeq/wordeq/vectors"
@@ -192,7 +193,7 @@ func columns(rows [][]string, flags uint) []string {
 	for _, row := range rows {
 		cells := make([]string, len(row))
 		for k, cell := range row {
-			cells[k] = model.Printable(cell)
+			cells[k] = spelling.Printable(cell)
 		}
 		_, _ = fmt.Fprintln(w, strings.Join(cells, "\t")) // a Builder never fails
 	}

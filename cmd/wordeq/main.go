@@ -12,7 +12,7 @@ import (
 
 	"github.com/urfave/cli/v2"
 
-	"github.com/wordeq/wordeq/model"
+	"github.com/wordeq/wordeq/internal/spelling"
 )
 
 func main() {
@@ -97,4 +97,4 @@ func exitCode(err error) int {
 	return 1
 }
 
-func complain(text string) { fmt.Fprintln(os.Stderr, "wordeq:", model.Printable(text)) }
+func complain(text string) { fmt.Fprintln(os.Stderr, "wordeq:", spelling.Printable(text)) }

@@ -9,6 +9,7 @@ import (
 	"github.com/urfave/cli/v2"
 
 	"github.com/wordeq/wordeq/explain"
+	"github.com/wordeq/wordeq/internal/spelling"
 	"github.com/wordeq/wordeq/model"
 	"github.com/wordeq/wordeq/search"
 )
@@ -144,7 +145,7 @@ type neighbourLine struct {
 // layOutNeighbours puts the reasons in a column, or under a name as long as a sentence.
 func layOutNeighbours(table []neighbourLine) (lines []string) {
 	const widest = 30
-	length := func(n neighbourLine) int { return utf8.RuneCountInString(model.Printable(n.word)) }
+	length := func(n neighbourLine) int { return utf8.RuneCountInString(spelling.Printable(n.word)) }
 	width := 0
 	for _, n := range table {
 		if length(n) <= widest {
@@ -152,7 +153,7 @@ func layOutNeighbours(table []neighbourLine) (lines []string) {
 		}
 	}
 	for _, n := range table {
-		start := fmt.Sprintf("%.3f  %-*s", n.cosine, width, model.Printable(n.word))
+		start := fmt.Sprintf("%.3f  %-*s", n.cosine, width, spelling.Printable(n.word))
 		if length(n) > widest && n.reasons != "" {
 			lines = append(lines, start)
 			start = strings.Repeat(" ", len("0.000  "))

@@ -13,8 +13,8 @@ import (
 
 	"github.com/urfave/cli/v2"
 
+	"github.com/wordeq/wordeq/internal/spelling"
 	"github.com/wordeq/wordeq/internal/worker"
-	"github.com/wordeq/wordeq/model"
 )
 
 // parameters is a command's flags as Python sees them: --no-grammar is no_grammar=True.
@@ -36,7 +36,7 @@ func (p parameters) arguments(job *worker.Job) (args []string, err error) {
 			for _, flag := range p {
 				names = append(names, parameterName(flag))
 			}
-			return nil, fmt.Errorf("there is no parameter `%s`%s", name, model.Try(model.Suggest(names, name)))
+			return nil, fmt.Errorf("there is no parameter `%s`%s", name, spelling.Try(spelling.Suggest(names, name)))
 		}
 		values, err := flagValues(p[i], job, job.Options[name])
 		if err != nil {
@@ -120,7 +120,7 @@ var mention = regexp.MustCompile(`"(?:[^"\\]|\\.)*"|wordeq [a-z]+ [^;,]*|\B--([a
 
 // reword puts parameters in the place of flags: "try --alpha 0.2" becomes "try `alpha=0.2`".
 func (p parameters) reword(text string) string {
-	return mention.ReplaceAllStringFunc(model.Printable(text), func(match string) string {
+	return mention.ReplaceAllStringFunc(spelling.Printable(text), func(match string) string {
 		parts := mention.FindStringSubmatch(match)
 		i := slices.IndexFunc(p, func(f cli.Flag) bool { return slices.Contains(f.Names(), parts[1]) })
 		if i < 0 {

@@ -12,6 +12,7 @@ import (
 	"github.com/chromedp/chromedp/kb"
 
 	"github.com/wordeq/wordeq/internal/browsertest"
+	"github.com/wordeq/wordeq/internal/spelling"
 	"github.com/wordeq/wordeq/matrix"
 	"github.com/wordeq/wordeq/model"
 	"github.com/wordeq/wordeq/vectors"
@@ -143,7 +144,7 @@ func inTheList(b tab) {
 
 func withAwkwardWords(b tab) {
 	for _, word := range awkward {
-		shown := model.Printable(word)
+		shown := spelling.Printable(word)
 		b.Open("/dim?q=" + url.QueryEscape(word))
 		b.Click(".facts a")
 		b.Expect(`[$("h1").textContent, $$("script, main b").length]`, []any{shown, 2})

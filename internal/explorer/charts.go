@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/wordeq/wordeq/basis"
+	"github.com/wordeq/wordeq/internal/trees"
 	"github.com/wordeq/wordeq/search"
 )
 
@@ -17,9 +18,9 @@ const (
 // row is a line of a bar chart of terms.
 type row struct {
 	Column  int
-	Weights []float32      // one for each word on the page
-	Parts   []float32      // in Compare: what it adds to each cosine
-	Guides  []search.Guide // classes of the style sheet
+	Weights []float32     // one for each word on the page
+	Parts   []float32     // in Compare: what it adds to each cosine
+	Guides  []trees.Guide // classes of the style sheet
 }
 
 // Sign says which end of its dimension names a row.
@@ -97,10 +98,10 @@ func (x *explorer) wordCharts(q search.Query) []chart {
 	if x.IsExplained() {
 		charts[0].Title, charts[0].Empty = "Terms", "No term explains it better than chance would."
 	}
-	if senses := x.Senses(q); senses != nil {
+	if groups := senses(x.Model, q); groups != nil {
 		others := chart{Title: "Meaning", Note: "the other terms", Rows: charts[0].Rows}
 		charts = nil
-		for _, sense := range senses {
+		for _, sense := range groups {
 			inSense := func(r row) bool { return slices.Contains(sense, int32(r.Column)) }
 			members := rowsWhere(rows, inSense)
 			charts = append(charts, chart{Title: "Meaning", Note: "around " + x.name(members[0].Column, 1), Rows: members})

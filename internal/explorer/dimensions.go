@@ -8,7 +8,8 @@ import (
 	"strings"
 
 	"github.com/wordeq/wordeq/basis"
-	"github.com/wordeq/wordeq/model"
+	"github.com/wordeq/wordeq/internal/spelling"
+	"github.com/wordeq/wordeq/internal/trees"
 	"github.com/wordeq/wordeq/search"
 )
 
@@ -21,12 +22,12 @@ type dimView struct {
 	search.Dimension
 	Words int `json:"words"` // in the model
 
-	Tree         []search.Node `json:"-"`
-	Parent       int           `json:"-"` // -1 for none
-	IsWord       bool          `json:"-"`
-	HasMore      bool          `json:"-"`
-	Above, Below scale         `json:"-"`
-	Plot         histogram     `json:"-"`
+	Tree         []trees.Node `json:"-"`
+	Parent       int          `json:"-"` // -1 for none
+	IsWord       bool         `json:"-"`
+	HasMore      bool         `json:"-"`
+	Above, Below scale        `json:"-"`
+	Plot         histogram    `json:"-"`
 }
 
 func (x *explorer) dim(_ context.Context, query url.Values) (any, error) {
@@ -44,7 +45,7 @@ func (x *explorer) dim(_ context.Context, query url.Values) (any, error) {
 		HasMore: max(d.Positive, d.Negative) > n && n < maxCount,
 	}
 	for _, tree := range x.trees {
-		if slices.ContainsFunc(tree, func(n search.Node) bool { return n.Column == d.Column }) {
+		if slices.ContainsFunc(tree, func(n trees.Node) bool { return n.Column == d.Column }) {
 			v.Tree, v.Parent = tree, int(x.Meta.Parents[d.Column])
 		}
 	}
@@ -57,7 +58,7 @@ func (x *explorer) dim(_ context.Context, query url.Values) (any, error) {
 
 // findLabel returns the label that text is, or "". An axis may be typed in any case, and with spaces.
 func (x *explorer) findLabel(text string) string {
-	if column := model.Index(x.Labels, text); column >= 0 {
+	if column := spelling.Index(x.Labels, text); column >= 0 {
 		return x.Labels[column]
 	}
 	text = strings.TrimSpace(text)

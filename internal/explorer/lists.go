@@ -12,6 +12,7 @@ import (
 	"golang.org/x/text/language"
 
 	"github.com/wordeq/wordeq/internal/simd"
+	"github.com/wordeq/wordeq/internal/trees"
 	"github.com/wordeq/wordeq/search"
 )
 
@@ -57,7 +58,7 @@ type dimsView struct {
 	Dimensions []search.Summary `json:"dimensions"`
 	Parents    []int32          `json:"parents,omitempty"` // of a forest, which has one page, in the order of its columns
 
-	Trees [][]search.Node `json:"-"`
+	Trees [][]trees.Node `json:"-"`
 }
 
 func (x *explorer) dims(_ context.Context, query url.Values) (any, error) {

@@ -8,6 +8,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/wordeq/wordeq/internal/round"
 	"github.com/wordeq/wordeq/model"
 	"github.com/wordeq/wordeq/search"
 )
@@ -27,7 +28,7 @@ type tick struct {
 func (s scale) ticks() (ticks []tick) {
 	const most, slack = 6, 1e-9
 	low, high := min(s.from, s.to), max(s.from, s.to)
-	step := search.RoundStep((high - low) / most)
+	step := round.Step((high - low) / most)
 	for i := int(math.Ceil(low/step - slack)); float64(i) <= high/step+slack; i++ {
 		ticks = append(ticks, tick{s.at(float64(i) * step), minus(strconv.FormatFloat(float64(i)*step, 'f', -1, 32))})
 	}

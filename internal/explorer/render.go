@@ -11,6 +11,8 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/wordeq/wordeq/internal/spelling"
+	"github.com/wordeq/wordeq/internal/sums"
 	"github.com/wordeq/wordeq/model"
 	"github.com/wordeq/wordeq/search"
 )
@@ -94,12 +96,12 @@ func asProblem(err error, page *url.URL) *problem {
 	} else {
 		p.status = http.StatusInternalServerError
 	}
-	p.Message = strings.TrimSuffix(err.Error(), model.Try(suggestions))
+	p.Message = strings.TrimSuffix(err.Error(), spelling.Try(suggestions))
 	for _, word := range suggestions {
 		query := page.Query()
 		for _, key := range []string{"q", "a", "b"} {
 			if query.Has(key) {
-				query.Set(key, search.Replace(query.Get(key), unknown, word))
+				query.Set(key, sums.Replace(query.Get(key), unknown, word))
 			}
 		}
 		p.Suggestions, p.Links = append(p.Suggestions, model.Text(word)), append(p.Links, "?"+query.Encode())

@@ -20,6 +20,7 @@ import (
 
 	"github.com/wordeq/wordeq/internal/parallel"
 	"github.com/wordeq/wordeq/internal/simd"
+	"github.com/wordeq/wordeq/internal/trees"
 	"github.com/wordeq/wordeq/model"
 	"github.com/wordeq/wordeq/search"
 )
@@ -52,7 +53,7 @@ type explorer struct {
 	pages   *template.Template
 	turns   chan struct{} // a search holds one, so that memory does not grow with the clients
 	columns []search.Summary
-	trees   [][]search.Node // of a forest
+	trees   [][]trees.Node // of a forest
 
 	front                   func() indexView
 	columnOrders, rowOrders []order // the first is the default
@@ -63,7 +64,7 @@ type explorer struct {
 func New(m *model.Model, o Options) http.Handler {
 	x := &explorer{Options: o, Space: search.New(m), turns: make(chan struct{}, parallel.Workers())}
 	x.columns = x.Summaries(hintWords)
-	x.trees = x.Outlines(x.columns)
+	x.trees = trees.Outlines(x.Meta.Parents, x.columns)
 	x.pages = x.parsePages()
 	x.front = sync.OnceValue(x.newFront)
 	x.columnOrders = []order{

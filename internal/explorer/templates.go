@@ -11,6 +11,7 @@ import (
 	"golang.org/x/text/language"
 	"golang.org/x/text/message"
 
+	"github.com/wordeq/wordeq/internal/spelling"
 	"github.com/wordeq/wordeq/model"
 )
 
@@ -69,10 +70,10 @@ func (x *explorer) parsePages() *template.Template {
 
 // typed is a word as it is shown, which is also how it can be typed.
 func typed(word string) string {
-	if model.Printable(word) == word {
+	if spelling.Printable(word) == word {
 		return word
 	}
-	return model.Printable(model.Escape(word))
+	return spelling.Printable(spelling.Escape(word))
 }
 
 // meaning returns the first few terms that are no axes.

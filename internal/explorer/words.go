@@ -6,6 +6,8 @@ import (
 	"net/url"
 	"slices"
 
+	"github.com/wordeq/wordeq/internal/spelling"
+	"github.com/wordeq/wordeq/internal/sums"
 	"github.com/wordeq/wordeq/model"
 	"github.com/wordeq/wordeq/search"
 )
@@ -85,14 +87,14 @@ func (x *explorer) notAWord(query url.Values, err error) error {
 // complete gives whole contents for the search box, so that it serves sums too.
 func (x *explorer) complete(_ context.Context, query url.Values) (any, error) {
 	texts := []string{}
-	head, prefix := search.LastOperand(query.Get("q"))
+	head, prefix := sums.LastOperand(query.Get("q"))
 	if prefix == "" {
 		return texts, nil
 	}
-	words := search.Complete(x.Words, prefix, completions)
+	words := spelling.Complete(x.Words, prefix, completions)
 	if head == "" {
-		axes := search.Complete(x.Labels[:x.Meta.Axes], prefix, 2) // they keep a place, however many words there are
-		words = slices.Concat(words[:min(len(words), completions-len(axes))], axes, search.Complete(x.Labels, prefix, completions))
+		axes := spelling.Complete(x.Labels[:x.Meta.Axes], prefix, 2) // they keep a place, however many words there are
+		words = slices.Concat(words[:min(len(words), completions-len(axes))], axes, spelling.Complete(x.Labels, prefix, completions))
 	}
 	for _, word := range words {
 		if text := head + typed(word); len(texts) < completions && !slices.Contains(texts, text) {

@@ -12,8 +12,7 @@ import (
 	"gonum.org/v1/plot/vg/draw"
 
 	"github.com/wordeq/wordeq/internal/plots"
-	"github.com/wordeq/wordeq/model"
-	"github.com/wordeq/wordeq/search"
+	"github.com/wordeq/wordeq/internal/spelling"
 )
 
 // Lengths in points.
@@ -38,13 +37,13 @@ func style(size vg.Length, ink color.Color) text.Style {
 type column struct {
 	title string
 	ink   color.Color
-	text  func(search.Node) string
+	text  func(Node) string
 }
 
 var columns = []column{
-	{"node", grey, func(n search.Node) string { return model.Printable(string(n.Label)) }},
-	{"highest words", color.RGBA{33, 102, 172, 255}, func(n search.Node) string { return name(n.Highest) }},
-	{"lowest words", color.RGBA{178, 24, 43, 255}, func(n search.Node) string { return name(n.Lowest) }},
+	{"node", grey, func(n Node) string { return spelling.Printable(string(n.Label)) }},
+	{"highest words", color.RGBA{33, 102, 172, 255}, func(n Node) string { return name(n.Highest) }},
+	{"lowest words", color.RGBA{178, 24, 43, 255}, func(n Node) string { return name(n.Lowest) }},
 }
 
 // Save draws each word's trees side by side, then the nodes' names, as SVG or PNG.
@@ -77,7 +76,7 @@ func (d *Drawing) Save(ctx context.Context, path string) error {
 	})
 }
 
-func gapAfter(tree []search.Node) vg.Length { return treeGap * vg.Length(min(len(tree)-1, 1)) }
+func gapAfter(tree []Node) vg.Length { return treeGap * vg.Length(min(len(tree)-1, 1)) }
 
 // layout returns where each word and each column starts, and then where a next one would.
 func (d *Drawing) layout() (lefts []vg.Length, height vg.Length) {
@@ -108,13 +107,13 @@ func (d *Drawing) layout() (lefts []vg.Length, height vg.Length) {
 }
 
 // paintNode draws a row from the middle of its left edge.
-func (d *Drawing) paintNode(c draw.Canvas, at vg.Point, guides []search.Guide, weight float32) {
+func (d *Drawing) paintNode(c draw.Canvas, at vg.Point, guides []Guide, weight float32) {
 	for _, guide := range guides {
 		x, top := at.X+indent/2.0, at.Y+rowHeight-boxHeight/2
-		if guide == search.Fork || guide == search.Stem {
+		if guide == Fork || guide == Stem {
 			c.StrokeLine2(lineStyle, x, top, x, at.Y-rowHeight/2.0)
 		}
-		if at.X += indent; guide == search.Fork || guide == search.End {
+		if at.X += indent; guide == Fork || guide == End {
 			c.StrokeLines(lineStyle, []vg.Point{{X: x, Y: top}, {X: x, Y: at.Y}, at})
 		}
 	}

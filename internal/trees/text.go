@@ -5,11 +5,11 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"github.com/wordeq/wordeq/internal/spelling"
 	"github.com/wordeq/wordeq/model"
-	"github.com/wordeq/wordeq/search"
 )
 
-var guideText = map[search.Guide]string{search.Fork: "├ ", search.End: "└ ", search.Stem: "│ ", search.Gap: "  "}
+var guideText = map[Guide]string{Fork: "├ ", End: "└ ", Stem: "│ ", Gap: "  "}
 
 // Text returns a line for each node, safe for a terminal. With colour, each weight has a shaded box.
 func (d *Drawing) Text(colour bool) string {
@@ -19,7 +19,7 @@ func (d *Drawing) Text(colour bool) string {
 			for _, guide := range node.Guides {
 				heads[node.Label] += guideText[guide]
 			}
-			heads[node.Label] += model.Printable(string(node.Label))
+			heads[node.Label] += spelling.Printable(string(node.Label))
 			widest = max(widest, utf8.RuneCountInString(heads[node.Label]))
 		}
 	}

@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/wordeq/wordeq/internal/spelling"
 	"github.com/wordeq/wordeq/model"
 	"github.com/wordeq/wordeq/search"
 )
@@ -23,7 +24,7 @@ const (
 type Drawing struct {
 	words   []string
 	weights []map[string]float32 // for each word, by label
-	trees   [][]search.Node
+	trees   [][]Node
 	hidden  int     // trees
 	largest float32 // weight, by size
 }
@@ -37,9 +38,9 @@ func New(space *search.Space, words []model.Equation, n int) *Drawing {
 			weights[t.Label], masses[t.Label] = t.Weight, masses[t.Label]+float64(t.Weight*t.Weight)
 			d.largest = max(d.largest, t.Weight, -t.Weight)
 		}
-		d.words, d.weights = append(d.words, model.Printable(e.Word)), append(d.weights, weights)
+		d.words, d.weights = append(d.words, spelling.Printable(e.Word)), append(d.weights, weights)
 	}
-	all := space.Outlines(space.Summaries(nameWords))
+	all := Outlines(space.Meta.Parents, space.Summaries(nameWords))
 	order, treeMasses := make([]int, len(all)), make([]float64, len(all))
 	for i, tree := range all {
 		order[i] = i
@@ -83,7 +84,7 @@ func (d *Drawing) shade(weight float32) (fill, ink color.RGBA) {
 func name(uses []search.Use) string {
 	var words []string
 	for _, use := range uses {
-		words = append(words, model.Printable(string(use.Word)))
+		words = append(words, spelling.Printable(string(use.Word)))
 	}
 	return strings.Join(words, " ")
 }

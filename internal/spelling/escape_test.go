@@ -1,4 +1,4 @@
-package model_test
+package spelling_test
 
 import (
 	"strings"
@@ -6,7 +6,7 @@ import (
 	"unicode"
 	"unicode/utf8"
 
-	"github.com/wordeq/wordeq/model"
+	"github.com/wordeq/wordeq/internal/spelling"
 )
 
 func TestEscapes(t *testing.T) {
@@ -17,7 +17,7 @@ func TestEscapes(t *testing.T) {
 		{"\x1b[2J\u009b\u202e", "\x1b[2J\u009b\u202e", `\x1b[2J` + "\u009b\u202e", `\x1b[2J\xc2\x9b\xe2\x80\xae`},
 		{"\ufffd", "\ufffd", "\ufffd", "\ufffd"},
 	} {
-		if a, b, p := model.Escape(c.word), model.EscapeSpaces(c.word), model.Printable(c.word); a != c.stored || b != c.spaceless || p != c.printed {
+		if a, b, p := spelling.Escape(c.word), spelling.EscapeSpaces(c.word), spelling.Printable(c.word); a != c.stored || b != c.spaceless || p != c.printed {
 			t.Errorf("%q gave %q, %q and %q", c.word, a, b, p)
 		}
 	}
@@ -27,12 +27,12 @@ func FuzzEscapes(f *testing.F) {
 	f.Add("a\\\\x41\\\n\r \xe9\x1b")
 	f.Add(`\xZZ\`)
 	f.Fuzz(func(t *testing.T, word string) {
-		for _, line := range []string{model.Escape(word), model.EscapeSpaces(word)} {
-			if model.Unescape(line) != word || !utf8.ValidString(line) || strings.ContainsAny(line, "\r\n") {
+		for _, line := range []string{spelling.Escape(word), spelling.EscapeSpaces(word)} {
+			if spelling.Unescape(line) != word || !utf8.ValidString(line) || strings.ContainsAny(line, "\r\n") {
 				t.Errorf("%q is stored as %q", word, line)
 			}
 		}
-		if shown := model.Printable(model.Unescape(word)); !utf8.ValidString(shown) || strings.ContainsFunc(shown, unicode.IsControl) {
+		if shown := spelling.Printable(spelling.Unescape(word)); !utf8.ValidString(shown) || strings.ContainsFunc(shown, unicode.IsControl) {
 			t.Errorf("%q is printed as %q", word, shown)
 		}
 	})

@@ -1,4 +1,5 @@
-package search
+// Package sums reads and writes sums of words as people type them, such as "king - man + woman".
+package sums
 
 import (
 	"regexp"
@@ -6,9 +7,10 @@ import (
 	"strings"
 )
 
-type operand struct {
-	word string
-	sign float32
+// Operand is a word of a sum.
+type Operand struct {
+	Word string
+	Sign float32 // 1 or -1
 }
 
 // Words may hold spaces and signs, as "new york", "e-mail" and "C++" do. So text is split first at the
@@ -21,10 +23,10 @@ var (
 	tightPlus    = regexp.MustCompile(`(^|\S)\+\S`)
 )
 
-// readings returns the ways to read text, the likelier first.
-func readings(text string) [][]operand {
+// Readings returns the ways to read text, the likelier first.
+func Readings(text string) [][]Operand {
 	trimmed := strings.Trim(text, " \t")
-	all := [][]operand{{{text, 1}}, {{trimmed, 1}}}
+	all := [][]Operand{{{text, 1}}, {{trimmed, 1}}}
 	signs := []*regexp.Regexp{loneSign, spacedSign}
 	if tightPlus.MatchString(trimmed) { // without one, an unknown "king-size" is no difference
 		signs = append(signs, spacedOrPlus, anySign)
@@ -37,8 +39,11 @@ func readings(text string) [][]operand {
 	return all
 }
 
+// AtEverySign reads even "king-man" as a sum. It returns nil if text has no sign between two words.
+func AtEverySign(text string) []Operand { return split(text, anySign) }
+
 // split returns nil unless the signs part text into two words or more.
-func split(text string, sign *regexp.Regexp) []operand {
+func split(text string, sign *regexp.Regexp) []Operand {
 	words := sign.Split(" "+text, -1)
 	marks := append([]string{"+"}, sign.FindAllString(" "+text, -1)...)
 	words[0] = strings.TrimLeft(words[0], " ")
@@ -48,11 +53,11 @@ func split(text string, sign *regexp.Regexp) []operand {
 	if len(words) < 2 || slices.Contains(words, "") {
 		return nil
 	}
-	operands := make([]operand, len(words))
+	operands := make([]Operand, len(words))
 	for i, word := range words {
-		operands[i] = operand{word, -1}
+		operands[i] = Operand{word, -1}
 		if strings.Contains(marks[i], "+") {
-			operands[i].sign = 1
+			operands[i].Sign = 1
 		}
 	}
 	return operands
@@ -69,26 +74,27 @@ func LastOperand(text string) (head, word string) {
 
 // Replace puts another word in the place of one that text is, or has as an operand.
 func Replace(text, old, word string) string {
-	for _, reading := range readings(text) {
-		if i := slices.IndexFunc(reading, func(o operand) bool { return o.word == old }); i >= 0 {
-			reading[i].word = word
-			return spell(reading)
+	for _, reading := range Readings(text) {
+		if i := slices.IndexFunc(reading, func(o Operand) bool { return o.Word == old }); i >= 0 {
+			reading[i].Word = word
+			return Spell(reading)
 		}
 	}
 	return text
 }
 
-func spell(operands []operand) string {
+// Spell writes a sum with spaces around its signs.
+func Spell(operands []Operand) string {
 	var text strings.Builder
 	for i, o := range operands {
-		if o.sign < 0 {
+		if o.Sign < 0 {
 			text.WriteString(" - ")
 		} else if i > 0 {
 			text.WriteString(" + ")
 		}
-		text.WriteString(o.word)
+		text.WriteString(o.Word)
 	}
-	if operands[0].sign < 0 {
+	if operands[0].Sign < 0 {
 		return text.String()[1:]
 	}
 	return text.String()

@@ -1,8 +1,8 @@
-package model
+// Package spelling writes words so that files and terminals can hold them, and finds the word that a user meant.
+package spelling
 
 import (
 	"cmp"
-	"fmt"
 	"math/bits"
 	"slices"
 	"strings"
@@ -20,16 +20,6 @@ func Index(words []string, word string) int {
 		return slices.Index(words, raw)
 	}
 	return i
-}
-
-// UnknownWordError reports a word that a model lacks.
-type UnknownWordError struct {
-	Word        string
-	Suggestions []string // words of the model that are spelled much like it
-}
-
-func (e *UnknownWordError) Error() string {
-	return fmt.Sprintf("%q is not in the model", e.Word) + Try(e.Suggestions)
 }
 
 // Try words suggestions as the end of a message.
@@ -108,4 +98,38 @@ func outline(word string) (length int, set uint32) {
 		length, set = length+1, set|1<<(r&31)
 	}
 	return length, set
+}
+
+// Complete returns up to n words of a list that start with a prefix, whatever its case: the prefix
+// itself if it is there, then the others in the list's order. One that starts in another case counts
+// as four times as far down, so "hurrica" gives hurricane before Hurricane, but "fra" still France.
+func Complete(list []string, prefix string, n int) (words []string) {
+	const otherCase = 4
+	type match struct {
+		word  string
+		place int
+	}
+	var matches []match
+	if slices.Contains(list, prefix) {
+		matches = append(matches, match{prefix, 0})
+	}
+	for i, end := 0, len(list); i < end; i++ {
+		word := list[i]
+		if len(word) < len(prefix) || !strings.EqualFold(word[:len(prefix)], prefix) || word == prefix {
+			continue
+		}
+		place := i + 1
+		if !strings.HasPrefix(word, prefix) {
+			place *= otherCase
+		}
+		matches = append(matches, match{word, place})
+		if len(matches) == n { // no word past that can beat these
+			end = min(end, otherCase*(i+1))
+		}
+	}
+	slices.SortStableFunc(matches, func(a, b match) int { return a.place - b.place })
+	for _, m := range matches[:min(n, len(matches))] {
+		words = append(words, m.word)
+	}
+	return words
 }

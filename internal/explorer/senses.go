@@ -1,31 +1,34 @@
-package search
+package explorer
 
 import (
 	"cmp"
 	"slices"
 
 	"github.com/wordeq/wordeq/internal/simd"
+	"github.com/wordeq/wordeq/model"
+	"github.com/wordeq/wordeq/search"
 )
 
 // Two groups of atoms are one sense if their mean cosine reaches this. It was chosen on words such as bank,
 // bass and mouse. The paper's atoms lie further apart, since its axes take out much that they share.
 const readableSense, paperSense = 0.2, 0.12
 
-// Senses returns the columns of a word's positive terms in groups of two or more, if their atoms fall
+// senses returns the columns of a word's positive terms in groups of two or more, if their atoms fall
 // into several clusters by average linkage, and otherwise nil. The heaviest group comes first.
-func (s *Space) Senses(q Query) [][]int32 {
+func senses(m *model.Model, q search.Query) [][]int32 {
 	const mostTerms = 100 // the work grows with their cube
-	if q.IsSum() || len(q.columns) > mostTerms || s.IsForest() || s.IsLearned() || s.IsExplained() {
+	columns, weights := q.Code()
+	if q.IsSum() || len(columns) > mostTerms || m.IsForest() || m.IsLearned() || m.IsExplained() {
 		return nil
 	}
 	least := paperSense
-	if s.IsReadable() {
+	if m.IsReadable() {
 		least = readableSense
 	}
 	var clusters []cluster
-	for k, column := range q.columns {
-		if int(column) >= s.Meta.Axes && q.weights[k] > 0 {
-			clusters = append(clusters, cluster{[]int32{column}, slices.Clone(s.Atoms.Row(int(column))), q.weights[k]})
+	for k, column := range columns {
+		if int(column) >= m.Meta.Axes && weights[k] > 0 {
+			clusters = append(clusters, cluster{[]int32{column}, slices.Clone(m.Atoms.Row(int(column))), weights[k]})
 		}
 	}
 	for {
@@ -41,11 +44,11 @@ func (s *Space) Senses(q Query) [][]int32 {
 		return nil
 	}
 	slices.SortStableFunc(clusters, func(a, b cluster) int { return cmp.Compare(b.weight, a.weight) })
-	senses := make([][]int32, len(clusters))
+	groups := make([][]int32, len(clusters))
 	for i, c := range clusters {
-		senses[i] = c.columns
+		groups[i] = c.columns
 	}
-	return senses
+	return groups
 }
 
 type cluster struct {

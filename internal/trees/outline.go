@@ -1,6 +1,10 @@
-package search
+package trees
 
-import "slices"
+import (
+	"slices"
+
+	"github.com/wordeq/wordeq/search"
+)
 
 // Guide is a piece of the lines that join an outline's nodes.
 type Guide string
@@ -15,14 +19,14 @@ const (
 
 // Node is a line of a tree that is drawn as an outline.
 type Node struct {
-	Summary
+	search.Summary
 	Guides []Guide // to its left, one for each ancestor
 }
 
-// Outlines returns each tree of a forest, depth first. columns is from [Space.Summaries].
-func (s *Space) Outlines(columns []Summary) (trees [][]Node) {
+// Outlines returns each tree of a forest, depth first. columns is from [search.Space.Summaries].
+func Outlines(parents []int32, columns []search.Summary) (trees [][]Node) {
 	children := map[int32][]int32{}
-	for j, parent := range s.Meta.Parents {
+	for j, parent := range parents {
 		children[parent] = append(children[parent], int32(j))
 	}
 	var walk func(column int32, own, passed []Guide) []Node
