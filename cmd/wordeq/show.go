@@ -59,7 +59,7 @@ func show(c *cli.Context, ui *console) error {
 		}
 	}
 
-	asTrees := m.IsForest() && format == "text" && most == 0
+	asTrees := m.IsForest() && format == "text" && most == 0 && pythonOf(c) == nil // trees go straight to the terminal
 	if m.IsForest() && len(queries) > 0 {
 		if err := drawTrees(c, ui, space, equations, asTrees && !ui.json); err != nil {
 			return err

@@ -39,6 +39,10 @@ if not TYPE_CHECKING:
 
     def __getattr__(name: str) -> object:
         """Import on first use: the command needs no NumPy, and only SparseCoder scikit-learn."""
+        if name == "__version__":
+            from importlib.metadata import version
+
+            return version(__name__)
         if name not in __all__:
             raise AttributeError(f"module 'wordeq' has no attribute {name!r}")
         for module in ("_worker", "_results", "_solve", "_model", "_jobs", "_sklearn"):

@@ -103,10 +103,18 @@ def as_array(value: Any, name: str) -> NDArray[Any]:
         if np.ma.isMaskedArray(value):
             value = np.ma.filled(value.astype(np.float64), np.nan)
         array = np.asarray(value)
+        if holds_vectors(array):
+            array = np.stack(list(array))
         return array.astype(np.float64) if array.dtype.kind in "OSU" else array
     except (TypeError, ValueError) as error:
         advice = "; make a column of words the index" if hasattr(value, "set_index") else ""
         raise TypeError(f"`{name}` is not a matrix of numbers: {error}{advice}") from None
+
+
+def holds_vectors(column: Any) -> bool:
+    """Return whether this is a column with a whole vector in each cell, as frames often have."""
+    is_column = getattr(column, "ndim", 0) == 1 and str(column.dtype) == "object"
+    return is_column and np.ndim(next(iter(column), 0)) == 1
 
 
 def keyed_vectors(value: Any) -> Any:
@@ -136,7 +144,7 @@ def row_names(vectors: Vectors, given: Any, name: str = "words") -> Any:
         names = keyed.index_to_key
     elif isinstance(vectors, Mapping):
         names = vectors
-    elif hasattr(vectors, "columns") and hasattr(vectors, "index"):
+    elif hasattr(vectors, "iloc") and (vectors.ndim == 2 or holds_vectors(vectors)):
         names = vectors.index.tolist()
         if names == list(range(len(names))):
             return None
@@ -146,6 +154,8 @@ def row_names(vectors: Vectors, given: Any, name: str = "words") -> Any:
 
 
 def as_word(value: object, row: int, name: str) -> str:
+    if isinstance(value, list):
+        raise TypeError(f"`{name}` must have one name for each row, and row {row} has a list")
     if value is None or (not isinstance(value, str) and str(value) in ("nan", "<NA>")):
         raise ValueError(
             f"`{name}`: the name of row {row} is missing; pandas reads words such as null and NA "

@@ -126,6 +126,10 @@ def axis_line(name: str, items: Iterable[str | tuple[str, str]]) -> str:
     groups = [[item] if isinstance(item, str) else list(item) for item in items]
     if isinstance(items, str) or any(len(group) > 2 for group in groups):
         raise TypeError(f"in `axes`, {name} must have a list of words, or of pairs of words")
+    if isinstance(items, tuple) and list(map(len, groups)) == [1, 1]:
+        raise TypeError(
+            f"in `axes`, write {name} as [{items}] for a pair, or {list(items)} for a group"
+        )
     for word in itertools.chain([name], *groups):
         if re.search(r'[\s,;|":]', word):
             raise ValueError(f"in `axes`, a word cannot hold a space or a separator: {word!r}")

@@ -5,7 +5,7 @@ import operator
 import os
 import pathlib
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from typing import Any, Literal, SupportsIndex, TypeVar, cast, overload
+from typing import Any, Literal, SupportsIndex, TypeGuard, TypeVar, cast, overload
 
 import numpy as np
 import scipy.sparse
@@ -19,6 +19,8 @@ from ._worker import Answer, call
 PREVIEW = 3  # equations that stand for a model in a notebook
 
 T = TypeVar("T")
+Row = str | int  # a word, a sum of words, or a row's number
+Rows = Row | Iterable[Row]
 
 
 def load(path: Path) -> "Model":
@@ -28,6 +30,10 @@ def load(path: Path) -> "Model":
     True
     """
     return Model(pathlib.Path(path).read_bytes(), os.fspath(path))
+
+
+def is_row(value: object) -> TypeGuard[Row]:
+    return isinstance(value, str | int | np.integer)
 
 
 class Model:
@@ -98,12 +104,12 @@ class Model:
 
     @overload
     def show(
-        self, *words: str, n: int | None = None, format: Literal["text"] = "text"
+        self, *words: Rows, n: int | None = None, format: Literal["text"] = "text"
     ) -> Equations: ...
     @overload
-    def show(self, *words: str, n: int | None = None, format: Literal["latex", "csv"]) -> str: ...
-    def show(self, *words: str, n: int | None = None, format: str = "text") -> Equations | str:
-        """Return the equations of words or sums, cut to their `n` heaviest terms.
+    def show(self, *words: Rows, n: int | None = None, format: Literal["latex", "csv"]) -> str: ...
+    def show(self, *words: Rows, n: int | None = None, format: str = "text") -> Equations | str:
+        """Return the equations of words, sums or rows, or lists of them, cut to `n` terms.
 
         With a `format` of "latex" or "csv", return text to paste.
 
@@ -115,9 +121,11 @@ class Model:
             operands = {f"words[{i}]": word for i, word in enumerate(words)}
             return call("show", {"model": self._file, **operands}, {"n": n, "format": format})
 
+        lists = ([item] if is_row(item) else cast(Iterable[Row], item) for item in words)
+        texts = [self._word(row) for rows in lists for row in rows]
         if format != "text":
-            return str(answer(*words).text)
-        return Equations(_results.equation(a.value[0], a.text) for a in map(answer, words))
+            return str(answer(*texts).text)
+        return Equations(_results.equation(a.value[0], a.text) for a in map(answer, texts))
 
     def best(self, n: int = 10) -> Equations:
         """Return the equations of the `n` best explained rows, the best first.
@@ -143,7 +151,7 @@ class Model:
 
     def similar(
         self,
-        word: str | int | Vectors,
+        word: Row | Vectors,
         n: int | None = None,
         *,
         vectors: Vectors = None,
@@ -162,26 +170,32 @@ class Model:
         >>> "violin" in dict(load("en.npz").similar("piano"))
         True
         """
+        if vectors is None and not is_row(word):
+            raise TypeError("`word` can be a vector only with `vectors`, the model's raw vectors")
         answer = self._ask("similar", "word", word, {}, vectors, words, {"n": n, **options})
         return Neighbours(map(_results.neighbour, answer.value), answer.text)
 
     def compare(
         self,
-        a: str | int | Vectors,
-        b: str | int,
+        a: Row | Vectors,
+        b: Row | Vectors,
         vectors: Vectors,
         words: Iterable[str] | Path | None = None,
         **options: Any,
     ) -> Comparison:
         """Split the cosine of two rows' raw vectors into what each term contributes.
 
-        `vectors` and `words` are what the model was made from, as for `encode`. `a` may be a new
-        vector.
+        `vectors` and `words` are what the model was made from, as for `encode`. One of `a` and
+        `b` may be a new vector.
 
         >>> why = load("en.npz").compare("piano", "violin", "en.vec")
         >>> round(sum(part for _, part in why.terms) + why.remainder - why.cosine, 6) == 0
         True
         """
+        if not is_row(b):
+            a, b = b, a
+        if not is_row(b):
+            raise TypeError("one of `a` and `b` must be a word or a row's number")
         answer = self._ask("compare", "a", a, {"b": self._word(b)}, vectors, words, options)
         return _results.comparison(answer.value, answer.text)
 
@@ -203,8 +217,11 @@ class Model:
         >>> model.edit("en.vec", {"storm": 0}).shape == (len(model), 300)
         True
         """
+        if not hasattr(scale, "items") or len(scale) == 0:
+            raise TypeError('`scale` must give a label its factor, as {"GENDER": 0} does')
         path = "`edited`.npy"
         options.update(model=self._file, scale=scale, words=row_names(vectors, words))
+        options["escape"] = True  # the names are not returned, so none need be refused
         operands = {"vectors": source(vectors, "vectors")}
         outputs = [path, path + ".words.txt"]
         edited = call("edit", operands, {**options, "output": path}, outputs).outputs[path]
@@ -250,7 +267,11 @@ class Model:
         if isinstance(word, str):
             return word
         row = self._row(word)
-        return f"#{row}" if self.meta.get("method") == "explain" else self.words[row]
+        if self.meta.get("method") == "explain":
+            return f"#{row:019}"  # a name comes first, and a row may well be named #1
+        if self.words.index(self.words[row]) != row:
+            raise ValueError(f"row {row} has the name of an earlier one, {self.words[row]!r}")
+        return self.words[row]
 
     def _ask(
         self,
@@ -266,7 +287,7 @@ class Model:
         options["words"] = row_names(vectors, words)
         if vectors is not None:
             options["vectors"] = source(vectors, "vectors")
-        if isinstance(query, str | int | np.integer):
+        if is_row(query):
             more = {name: self._word(query), **more}
         else:
             options["query"] = source(query, name)

@@ -12,8 +12,8 @@ from ._worker import call
 def solve(
     signals: Vectors,
     atoms: Vectors,
-    *,
     alpha: float | None = None,
+    *,
     terms: int | None = None,
     nonneg: bool | None = None,
     backend: str | None = None,

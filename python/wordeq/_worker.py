@@ -27,6 +27,7 @@ from ._progress import Progress
 VERSION = "1"
 WORKERS = 4  # each uses all cores, so more serve only to keep short calls from waiting on long ones
 PIPE_SIZE = 1 << 20  # the most that Linux gives a user by default
+MAPPINGS = ("words", "names", "scale")  # elsewhere a dict means its keys, and a Series its values
 GRACE = 3  # seconds for a child to remove what it has half written
 
 
@@ -299,7 +300,7 @@ def plain(name: str, value: Any) -> Any:
         return value if math.isfinite(value) else str(value)
     if isinstance(value, os.PathLike):
         return os.fspath(value)
-    if hasattr(value, "items"):  # a dict, or a pandas Series
+    if name in MAPPINGS and hasattr(value, "items"):  # a dict, or a pandas Series
         return {str(key): plain(name, item) for key, item in value.items()}
     if hasattr(value, "tolist"):
         return plain(name, value.tolist())
