@@ -10,6 +10,7 @@ import (
 	"slices"
 
 	"github.com/wordeq/wordeq"
+	"github.com/wordeq/wordeq/internal/pairing"
 	"github.com/wordeq/wordeq/internal/parallel"
 	"github.com/wordeq/wordeq/internal/simd"
 	"github.com/wordeq/wordeq/matrix"
@@ -23,7 +24,7 @@ type Edited struct {
 	// Of the rows so far: those that differ from their input, and those that the model lacks.
 	Changed, Unknown int
 
-	rows    *rawRows
+	rows    *pairing.Rows
 	columns []int32
 	changes []float64       // one a column: its scale, less 1
 	encoder *wordeq.Encoder // for rows that the model lacks; nil until one needs it
@@ -42,11 +43,14 @@ func Edit(m *model.Model, raw vectors.Source, scales map[string]float64) (*Edite
 		if !simd.Finite([]float32{float32(scales[label])}) {
 			return nil, fmt.Errorf("%.40q cannot be scaled by %g", label, scales[label])
 		}
+		if slices.Contains(e.columns, int32(dimension.Column)) {
+			return nil, fmt.Errorf("%.40q has two factors", dimension.Label)
+		}
 		e.columns = append(e.columns, int32(dimension.Column))
 		e.changes = append(e.changes, scales[label]-1)
 	}
 	var err error
-	if e.rows, err = openRaw(m, raw); err != nil {
+	if e.rows, err = pairing.Open(m, raw); err != nil {
 		return nil, err
 	}
 	return e, nil
@@ -54,7 +58,7 @@ func Edit(m *model.Model, raw vectors.Source, scales map[string]float64) (*Edite
 
 // Close frees what the edit took. It leaves the raw vectors open.
 func (e *Edited) Close() error {
-	e.rows.queue.Close()
+	e.rows.Queue.Close()
 	if e.encoder != nil {
 		return e.encoder.Close()
 	}
@@ -62,20 +66,20 @@ func (e *Edited) Close() error {
 }
 
 // Width returns how many numbers each vector has.
-func (e *Edited) Width() int { return e.rows.queue.Width() }
+func (e *Edited) Width() int { return e.rows.Queue.Width() }
 
 // Facts describes the rows, which are those of the raw vectors.
 func (e *Edited) Facts() vectors.Facts {
-	facts := e.rows.queue.Facts()
+	facts := e.rows.Queue.Facts()
 	return vectors.Facts{Rows: facts.Rows, Numbered: facts.Numbered}
 }
 
 // Next returns the next rows, and io.EOF after the last.
 func (e *Edited) Next(ctx context.Context) (vectors.Chunk, error) {
 	const rowsAtOnce, rowsAPiece = 1024, 64
-	batch, err := e.rows.queue.Take(ctx, rowsAtOnce)
+	batch, err := e.rows.Queue.Take(ctx, rowsAtOnce)
 	if errors.Is(err, io.EOF) {
-		return vectors.Chunk{}, cmp.Or(e.rows.end(), err)
+		return vectors.Chunk{}, cmp.Or(e.rows.End(), err)
 	} else if err != nil {
 		return vectors.Chunk{}, err
 	}
@@ -110,18 +114,18 @@ type code struct {
 }
 
 func (e *Edited) isProjection(column int32) bool {
-	meta := &e.rows.model.Meta
+	meta := &e.rows.Model.Meta
 	return meta.Forms <= int(column) && int(column) < meta.Axes
 }
 
 // codes finds or solves each row of a chunk.
 func (e *Edited) codes(ctx context.Context, chunk vectors.Chunk) (codes []code, err error) {
-	m := e.rows.model
+	m := e.rows.Model
 	needed := slices.ContainsFunc(e.columns, func(column int32) bool { return !e.isProjection(column) })
 	codes = make([]code, len(chunk.Words))
 	unknown, places := vectors.Chunk{Vectors: matrix.Dense{Cols: e.Width()}}, []int{}
 	for i, name := range chunk.Words {
-		if row := e.rows.next(name); row >= 0 {
+		if row := e.rows.Next(name); row >= 0 {
 			codes[i] = code{m, row}
 			continue
 		}
@@ -148,9 +152,9 @@ func (e *Edited) codes(ctx context.Context, chunk vectors.Chunk) (codes []code, 
 
 // edit adds ℓ(s − 1)xⱼaⱼ to a raw vector for each column j, where ℓ is its centred length.
 func (e *Edited) edit(name string, raw []float32, c code) (changed bool, err error) {
-	m, space := e.rows.model, e.rows.space
+	m, space := e.rows.Model, e.rows.Space
 	if c.model == m {
-		if err := check(space, c.row, raw); err != nil {
+		if err := pairing.Check(space, c.row, raw); err != nil {
 			return false, err
 		}
 	}

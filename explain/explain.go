@@ -6,10 +6,10 @@ package explain
 import (
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
 
 	"github.com/wordeq/wordeq"
+	"github.com/wordeq/wordeq/internal/pairing"
 	"github.com/wordeq/wordeq/internal/stream"
 	"github.com/wordeq/wordeq/lasso"
 	"github.com/wordeq/wordeq/model"
@@ -19,8 +19,12 @@ import (
 // DefaultTerms is a budget that fits on a line.
 const DefaultTerms = 8
 
-// ErrTransposed is the error for a matrix whose columns, and not its rows, are as wide as the atoms.
-var ErrTransposed = errors.New("it seems to hold a vector in each column")
+var (
+	// ErrTransposed is the error for a matrix whose columns, and not its rows, are as wide as the atoms.
+	ErrTransposed = pairing.ErrTransposed
+	// ErrOtherVectors is the error for raw vectors that the model was not made from.
+	ErrOtherVectors = pairing.ErrOtherVectors
+)
 
 // Options shape an explanation. With the zero value, a row's result depends on its direction alone.
 type Options struct {

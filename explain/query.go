@@ -8,6 +8,7 @@ import (
 
 	"github.com/wordeq/wordeq"
 	"github.com/wordeq/wordeq/cpu"
+	"github.com/wordeq/wordeq/internal/pairing"
 	"github.com/wordeq/wordeq/internal/simd"
 	"github.com/wordeq/wordeq/internal/top"
 	"github.com/wordeq/wordeq/matrix"
@@ -34,11 +35,11 @@ func Compare(ctx context.Context, m *model.Model, raw vectors.Source, a, b strin
 // Find reads the raw vectors of some rows, and no further than it must. A text is as for
 // [search.Space.Find]. In a sum, each raw vector counts at unit length.
 func Find(ctx context.Context, m *model.Model, raw vectors.Source, texts ...string) ([]Query, error) {
-	rows, err := openRaw(m, raw)
+	rows, err := pairing.Open(m, raw)
 	if err != nil {
 		return nil, err
 	}
-	defer rows.queue.Close()
+	defer rows.Queue.Close()
 	space, queries := search.New(m), make([]Query, len(texts))
 	wanted := map[int]bool{}
 	for i, text := range texts {
@@ -50,7 +51,7 @@ func Find(ctx context.Context, m *model.Model, raw vectors.Source, texts ...stri
 		}
 	}
 	found := map[int][]float32{}
-	err = rows.visit(ctx, func(row int, vector []float32) bool {
+	err = rows.Visit(ctx, func(row int, vector []float32) bool {
 		if wanted[row] {
 			found[row] = slices.Clone(vector)
 		}
@@ -86,7 +87,7 @@ func sum(m *model.Model, q search.Query, found map[int][]float32) (Side, error) 
 
 // NewQuery solves a raw vector that is not in the model, as the model's rows were solved.
 func NewQuery(ctx context.Context, m *model.Model, name string, raw []float32) (Query, error) {
-	if _, err := spaceFor(m, len(raw)); err != nil {
+	if _, err := pairing.SpaceFor(m, 1, len(raw)); err != nil {
 		return Query{}, err
 	}
 	encoder, err := newEncoder(m)
@@ -119,11 +120,11 @@ type Match struct {
 // Similar returns the n rows of a model whose raw vectors have the highest cosines with a query,
 // other than its own rows. notice, which may be nil, is told of rows that only one side has.
 func Similar(ctx context.Context, m *model.Model, raw vectors.Source, q Query, n int, notice func(string)) ([]Match, error) {
-	rows, err := openRaw(m, raw)
+	rows, err := pairing.Open(m, raw)
 	if err != nil {
 		return nil, err
 	}
-	defer rows.queue.Close()
+	defer rows.Queue.Close()
 	switch {
 	case n < 1:
 		return nil, fmt.Errorf("a list cannot have %d rows", n)
@@ -135,7 +136,7 @@ func Similar(ctx context.Context, m *model.Model, raw vectors.Source, q Query, n
 		raw []float32
 	}
 	best := top.List[candidate]{N: n}
-	err = rows.visit(ctx, func(row int, vector []float32) bool {
+	err = rows.Visit(ctx, func(row int, vector []float32) bool {
 		if length := simd.Norm(vector); length > 0 && !slices.Contains(q.Rows, row) {
 			best.Add(simd.Dot(vector, q.Side.Vector)/length, func() candidate { return candidate{row, slices.Clone(vector)} })
 		}
@@ -144,8 +145,8 @@ func Similar(ctx context.Context, m *model.Model, raw vectors.Source, q Query, n
 	if err != nil {
 		return nil, err
 	}
-	if notice != nil && rows.matched < max(rows.read, len(m.Words)) {
-		notice(fmt.Sprintf("only the %d rows that are in both are ranked: the model has %d, and the vectors %d", rows.matched, len(m.Words), rows.read))
+	if notice != nil && rows.Matched < max(rows.Read, len(m.Words)) {
+		notice(fmt.Sprintf("only the %d rows that are in both are ranked: the model has %d, and the vectors %d", rows.Matched, len(m.Words), rows.Read))
 	}
 	space, matches := search.New(m), []Match{}
 	for _, c := range best.Items() {

@@ -13,6 +13,7 @@ import (
 	"github.com/wordeq/wordeq"
 	"github.com/wordeq/wordeq/basis"
 	"github.com/wordeq/wordeq/explain"
+	"github.com/wordeq/wordeq/internal/pairing"
 	"github.com/wordeq/wordeq/model"
 	"github.com/wordeq/wordeq/search"
 	"github.com/wordeq/wordeq/vectors"
@@ -197,7 +198,7 @@ func TestARepeatedNameKeepsItsOwnRow(t *testing.T) {
 	rows := pick(english(), 100, 200, 300, 400)
 	rows.Words = []string{"a", "same", "b", "same"}
 	m := explained(t, rows, atomsOf(t, english()), explain.Options{})
-	if places := must(explain.Places(t.Context(), m, vectors.InMemory(pick(rows, 2, 1, 3)))); !slices.Equal(places, []int{-1, 1, 0, 2}) {
+	if places := must(pairing.Places(t.Context(), m, vectors.InMemory(pick(rows, 2, 1, 3)))); !slices.Equal(places, []int{-1, 1, 0, 2}) {
 		t.Errorf("got the places %v", places)
 	}
 	c, err := explain.Compare(t.Context(), m, vectors.InMemory(pick(rows, 2, 1, 3)), "same", "#3")
@@ -227,8 +228,29 @@ func TestOtherVectorsAreRefused(t *testing.T) {
 	})
 }
 
+// Most neurons get no term, and such a row fits any vector.
+func TestRowsWithNoTermDoNotVouchForOtherVectors(t *testing.T) {
+	zero := make([]float32, english().Vectors.Cols)
+	rows := numbered(zero, zero, vectorOf("music"))
+	m := explained(t, rows, atomsOf(t, english()), explain.Options{})
+	other := numbered(vectorOf("river"), vectorOf("water"), vectorOf("city"))
+	for _, raw := range []vectors.Chunk{other, pick(other, 0, 1)} {
+		_, _, editErr := edited(t, m, raw, map[string]float64{"river": 0})
+		_, compareErr := explain.Compare(t.Context(), m, vectors.InMemory(raw), "0", "1")
+		if !errors.Is(editErr, explain.ErrOtherVectors) || !errors.Is(compareErr, explain.ErrOtherVectors) {
+			t.Errorf("%d rows: got %v and %v", len(raw.Words), editErr, compareErr)
+		}
+	}
+	if _, err := explain.Compare(t.Context(), m, vectors.InMemory(rows), "0", "1"); err != nil {
+		t.Error(err)
+	}
+}
+
 func TestBadScales(t *testing.T) {
-	_, _, err := edited(t, readable(), english(), map[string]float64{"gender": 0})
+	if _, _, err := edited(t, readable(), english(), map[string]float64{"gender": 0, "GENDER": 2}); err == nil {
+		t.Error("an axis is scaled twice")
+	}
+	_, _, err := edited(t, readable(), english(), map[string]float64{"GENDRE": 0})
 	if unknown, ok := errors.AsType[*search.UnknownLabelError](err); !ok || !slices.Contains(unknown.Suggestions, "GENDER") {
 		t.Errorf("got %v", err)
 	}

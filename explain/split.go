@@ -6,6 +6,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/wordeq/wordeq/internal/pairing"
 	"github.com/wordeq/wordeq/internal/simd"
 	"github.com/wordeq/wordeq/model"
 )
@@ -15,6 +16,25 @@ type Side struct {
 	Vector  []float32
 	Columns []int32
 	Weights []float32
+}
+
+// NewSide returns a row of a model with its raw vector, and its weights in that vector's units.
+// If the row was not made from the vector, the error is ErrOtherVectors.
+func NewSide(m *model.Model, row int, raw []float32) (Side, error) {
+	space, err := pairing.SpaceFor(m, 1, len(raw))
+	if err == nil {
+		err = pairing.Check(space, row, raw)
+	}
+	if err != nil {
+		return Side{}, err
+	}
+	columns, weights := m.Codes.Row(row)
+	side := Side{raw, columns, slices.Clone(weights)}
+	factor := space.Split(raw).Length / float64(m.Scale[row])
+	for k, weight := range weights {
+		side.Weights[k] = float32(factor * float64(weight))
+	}
+	return side, nil
 }
 
 // Comparison is a cosine, split by term. The contributions and the remainder sum to it.

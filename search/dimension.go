@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"math"
 	"slices"
+	"strings"
 
 	"github.com/wordeq/wordeq/internal/round"
 	"github.com/wordeq/wordeq/internal/spelling"
@@ -58,9 +59,21 @@ func (e *UnknownLabelError) Error() string {
 	return fmt.Sprintf("%q is not a dimension of the model", e.Label) + spelling.Try(e.Suggestions)
 }
 
+// FindLabel returns the column that a user means, or -1. A form or an axis may be typed in any case,
+// and with spaces for its hyphens. A word may not, since Turkey is no turkey.
+func (s *Space) FindLabel(text string) int {
+	if column := spelling.Index(s.Labels, text); column >= 0 {
+		return column
+	}
+	text = strings.TrimSpace(text)
+	return slices.IndexFunc(s.Labels[:s.Meta.Axes], func(label string) bool {
+		return strings.EqualFold(label, text) || strings.EqualFold(label, strings.ReplaceAll(text, " ", "-"))
+	})
+}
+
 // Dimension returns a label's n highest and n lowest words, or an *UnknownLabelError.
 func (s *Space) Dimension(label string, n int) (Dimension, error) {
-	column := spelling.Index(s.Labels, label)
+	column := s.FindLabel(label)
 	if column < 0 {
 		return Dimension{}, s.unknownLabel(label)
 	}
@@ -69,7 +82,7 @@ func (s *Space) Dimension(label string, n int) (Dimension, error) {
 
 // Rank is like Dimension, but for some rows alone, and it ranks them all.
 func (s *Space) Rank(label string, rows []int, n int) (Dimension, error) {
-	column := spelling.Index(s.Labels, label)
+	column := s.FindLabel(label)
 	if column < 0 {
 		return Dimension{}, s.unknownLabel(label)
 	}

@@ -169,7 +169,10 @@ func TestAnAxisRanksTheTrueWeights(t *testing.T) {
 	if got := fmt.Sprint(d.Highest, d.Lowest); err != nil || got != "[{actress 0.5} {Arbor 0.25}] [{actor -0.25}]" {
 		t.Errorf("got %s and %v", got, err)
 	}
-	d, err = s.Rank("GENDER", []int{3, 2, 0}, 5)
+	if _, err := s.Dimension("Tree", 5); err == nil {
+		t.Error("a word was found in another case")
+	}
+	d, err = s.Rank("gender", []int{3, 2, 0}, 5)
 	if got := fmt.Sprint(d.Ranking, d.Highest, d.Positive); err != nil || got != "[{Arbor 0.25} {oak 0} {actor -0.25}] [{Arbor 0.25}] 1" {
 		t.Errorf("got %s and %v", got, err)
 	}

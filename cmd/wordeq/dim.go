@@ -8,6 +8,7 @@ import (
 
 	"github.com/urfave/cli/v2"
 
+	"github.com/wordeq/wordeq/basis"
 	"github.com/wordeq/wordeq/model"
 	"github.com/wordeq/wordeq/search"
 )
@@ -56,6 +57,9 @@ func dim(c *cli.Context, ui *console) error {
 	}
 	var lines []string
 	for _, d := range dimensions {
+		if axis := ownAxisLike(m, string(d.Label)); axis != "" {
+			ui.notice(fmt.Sprintf("this is the word %q; the axis is %s", d.Label, axis))
+		}
 		lines = append(lines, fmt.Sprintf("%s: positive in %d and negative in %d of %d %s", d.Label, d.Positive, d.Negative, among, noun))
 		switch {
 		case rankAll:
@@ -70,6 +74,17 @@ func dim(c *cli.Context, ui *console) error {
 		}
 	}
 	return cmp.Or(ui.result(dimensions, lines...), unknown)
+}
+
+// ownAxisLike returns the user's axis that differs from a word atom only in case, or "". Axes are
+// stored in capitals, so the user may well have given it that very name.
+func ownAxisLike(m *model.Model, label string) string {
+	for _, axis := range m.Labels[:m.Meta.Axes] {
+		if axis != label && strings.EqualFold(axis, label) && basis.Describe(axis) == "" && slices.Contains(m.Labels, label) {
+			return axis
+		}
+	}
+	return ""
 }
 
 // listedRows returns the rows of the words that --only lists, each once, and tells of those that the model lacks.

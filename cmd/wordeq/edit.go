@@ -3,6 +3,7 @@ package main
 import (
 	"errors"
 	"fmt"
+	"maps"
 	"slices"
 	"strconv"
 	"strings"
@@ -10,6 +11,7 @@ import (
 	"github.com/urfave/cli/v2"
 
 	"github.com/wordeq/wordeq/explain"
+	"github.com/wordeq/wordeq/model"
 )
 
 func editCommand() *cli.Command {
@@ -49,6 +51,17 @@ func (s scales) Set(text string) error {
 	return nil
 }
 
+// check refuses to edit a word where an axis may have been meant.
+func (s scales) check(m *model.Model) error {
+	for _, label := range slices.Sorted(maps.Keys(s)) {
+		axis := ownAxisLike(m, label)
+		if _, both := s[axis]; axis != "" && !both {
+			return fmt.Errorf("%q is a word, and an axis too; write %s for the axis, or also scale %[2]s by 1 for the word", label, axis)
+		}
+	}
+	return nil
+}
+
 func edit(c *cli.Context, ui *console) error {
 	factors, _ := c.Generic("scale").(scales)
 	if c.NArg() != 1 || !c.IsSet("model") || len(factors) == 0 {
@@ -64,6 +77,9 @@ func edit(c *cli.Context, ui *console) error {
 	}
 	m, err := loadWords(c.String("model"))
 	if err != nil {
+		return err
+	}
+	if err := factors.check(m); err != nil {
 		return err
 	}
 	raw, done, err := openRaw(c, c.Args().First(), ui.notice)
@@ -82,6 +98,9 @@ func edit(c *cli.Context, ui *console) error {
 	}
 	if edited.Unknown > 0 {
 		ui.notice(fmt.Sprintf("rows that the model lacks, which were given terms as its own were and edited too: %d", edited.Unknown))
+	}
+	if c.Bool("transpose") { // which nothing would show of a square matrix
+		ui.notice("the result has a vector in each row; transpose it to put it in the matrix's place")
 	}
 	result["changed"] = edited.Changed
 	return ui.result(result, fmt.Sprintf("%s; %d changed", line, edited.Changed))

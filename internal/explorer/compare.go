@@ -50,7 +50,7 @@ func (x *explorer) compare(ctx context.Context, query url.Values) (any, error) {
 	}
 	v.Words = append(v.Words, x.Answer(a, 0), x.Answer(b, 0))
 	if !b.IsSum() && !x.IsExplained() {
-		v.Difference = a.Word + " - " + b.Word
+		v.Difference = x.difference(a, b)
 	}
 
 	rows := lineUp(a, b)
@@ -103,4 +103,13 @@ func addParts(rows []row, c *explain.Comparison) {
 	for i, r := range rows {
 		rows[i].Parts = append(rows[i].Parts, parts[r.Column])
 	}
+}
+
+// difference spells a − b, or gives "" where signs or spaces in the words would make that another sum.
+func (x *explorer) difference(a, b search.Query) string {
+	text := a.Word + " - " + b.Word
+	if q, err := x.Find(text); err != nil || !slices.Equal(q.Rows, slices.Concat(a.Rows, b.Rows)) {
+		return ""
+	}
+	return text
 }

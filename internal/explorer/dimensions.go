@@ -8,7 +8,6 @@ import (
 	"strings"
 
 	"github.com/wordeq/wordeq/basis"
-	"github.com/wordeq/wordeq/internal/spelling"
 	"github.com/wordeq/wordeq/internal/trees"
 	"github.com/wordeq/wordeq/search"
 )
@@ -35,7 +34,7 @@ func (x *explorer) dim(_ context.Context, query url.Values) (any, error) {
 	if err != nil {
 		return nil, err
 	}
-	d, err := x.Dimension(cmp.Or(x.findLabel(query.Get("q")), query.Get("q")), n)
+	d, err := x.Dimension(query.Get("q"), n)
 	if err != nil {
 		return nil, err
 	}
@@ -54,20 +53,6 @@ func (x *explorer) dim(_ context.Context, query url.Values) (any, error) {
 		v.Above, v.Below = v.Above.holding(size), v.Below.holding(-size)
 	}
 	return v, nil
-}
-
-// findLabel returns the label that text is, or "". An axis may be typed in any case, and with spaces.
-func (x *explorer) findLabel(text string) string {
-	if column := spelling.Index(x.Labels, text); column >= 0 {
-		return x.Labels[column]
-	}
-	text = strings.TrimSpace(text)
-	for _, label := range x.Labels[:x.Meta.Axes] {
-		if strings.EqualFold(label, text) || strings.EqualFold(label, strings.ReplaceAll(text, " ", "-")) {
-			return label
-		}
-	}
-	return ""
 }
 
 // isNumbered reports whether the labels are only numbers, which say nothing.

@@ -8,7 +8,7 @@ import (
 	"github.com/wordeq/wordeq"
 	"github.com/wordeq/wordeq/cpu"
 	"github.com/wordeq/wordeq/explain"
-	"github.com/wordeq/wordeq/internal/coding"
+	"github.com/wordeq/wordeq/internal/pairing"
 	"github.com/wordeq/wordeq/internal/stream"
 	"github.com/wordeq/wordeq/model"
 	"github.com/wordeq/wordeq/vectors"
@@ -29,10 +29,10 @@ func NewLive(ctx context.Context, m *model.Model, source vectors.Source, progres
 	if m.IsForest() {
 		return nil, errors.New("a forest is made from a corpus, so it has no vectors")
 	}
-	if err := coding.NewSpace(m).CheckWidth(source.Width()); err != nil {
+	l := &Live{model: m, queue: stream.New(source)}
+	if _, err := pairing.SpaceFor(m, l.queue.Facts().Rows, l.queue.Width()); err != nil {
 		return nil, err
 	}
-	l := &Live{model: m, queue: stream.New(source)}
 	if !m.IsExplained() && !m.Meta.Numbered && !l.queue.Facts().Numbered { // the names can be trusted, so spare the disk the other words
 		l.queue = stream.New(stream.NewFilter(l.queue, m.Words, nil, nil))
 	}
@@ -50,7 +50,7 @@ func (l *Live) load(ctx context.Context, progress func(share float64)) (err erro
 	} else if err != nil {
 		return err
 	}
-	l.places, err = explain.Places(ctx, l.model, struct{ *stream.Queue }{l.queue}) // wrapped, or it would close the queue
+	l.places, err = pairing.Places(ctx, l.model, struct{ *stream.Queue }{l.queue}) // wrapped, or it would close the queue
 	if err != nil || l.model.IsExplained() {
 		return err
 	}

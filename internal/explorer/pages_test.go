@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"html"
 	"math"
+	"net/url"
 	"regexp"
 	"slices"
 	"strings"
@@ -114,6 +115,17 @@ func forestModel() *model.Model {
 	m.Codes.AppendRow([]int32{0, 7}, []float32{3, 4})
 	m.Codes.AppendRow([]int32{1, 7}, []float32{-4, 3})
 	return m
+}
+
+func TestCompareOffersOnlyADifferenceThatCanBeRead(t *testing.T) {
+	m := forestModel()
+	for name, offered := range map[string]bool{"wych elm": true, "oak + elm": false} {
+		m.Words[1] = name
+		_, page := get(start(t, m, nil) + "/compare?a=oak&b=" + url.QueryEscape(name))
+		if strings.Contains(page, "word?q=oak%20-%20") != offered {
+			t.Errorf("for %q, offered should be %v", name, offered)
+		}
+	}
 }
 
 func TestAForestSaysHowManyTreesItShows(t *testing.T) {

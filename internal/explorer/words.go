@@ -78,7 +78,7 @@ func (x *explorer) notAWord(query url.Values, err error) error {
 	if query.Get("q") == "" {
 		return badRequest("type a word, or a sum such as a - b + c")
 	}
-	if x.findLabel(query.Get("q")) != "" {
+	if x.FindLabel(query.Get("q")) >= 0 {
 		return &problem{status: http.StatusSeeOther, instead: "dim", Message: "that is a dimension"}
 	}
 	return err
