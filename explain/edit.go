@@ -12,6 +12,7 @@ import (
 	"github.com/wordeq/wordeq"
 	"github.com/wordeq/wordeq/internal/pairing"
 	"github.com/wordeq/wordeq/internal/parallel"
+	"github.com/wordeq/wordeq/internal/pool"
 	"github.com/wordeq/wordeq/internal/simd"
 	"github.com/wordeq/wordeq/matrix"
 	"github.com/wordeq/wordeq/model"
@@ -71,7 +72,7 @@ func (e *Edited) Width() int { return e.rows.Queue.Width() }
 // Facts describes the rows, which are those of the raw vectors.
 func (e *Edited) Facts() vectors.Facts {
 	facts := e.rows.Queue.Facts()
-	return vectors.Facts{Rows: facts.Rows, Numbered: facts.Numbered}
+	return vectors.Facts{Rows: facts.Rows, Numbered: facts.Numbered, Recycle: pool.Put}
 }
 
 // Next returns the next rows, and io.EOF after the last.
@@ -83,7 +84,7 @@ func (e *Edited) Next(ctx context.Context) (vectors.Chunk, error) {
 	} else if err != nil {
 		return vectors.Chunk{}, err
 	}
-	chunk := vectors.Chunk{Words: batch.Words(), Vectors: matrix.NewDense(batch.Rows, e.Width()), Share: batch.Share}
+	chunk := vectors.Chunk{Words: batch.Words(), Vectors: pool.Get(batch.Rows, e.Width()), Share: batch.Share}
 	for i, raw := range batch.Vectors() {
 		copy(chunk.Vectors.Row(i), raw)
 	}
@@ -95,8 +96,14 @@ func (e *Edited) Next(ctx context.Context) (vectors.Chunk, error) {
 
 	changed, errs := make([]bool, len(codes)), make([]error, len(codes))
 	parallel.Chunks(len(codes), rowsAPiece, func(from, to int) {
+		check := pairing.Checker(e.rows.Space)
 		for i := from; i < to; i++ {
-			changed[i], errs[i] = e.edit(chunk.Words[i], chunk.Vectors.Row(i), codes[i])
+			if codes[i].model == e.rows.Model {
+				errs[i] = check(codes[i].row, chunk.Vectors.Row(i))
+			}
+			if errs[i] == nil {
+				changed[i], errs[i] = e.edit(chunk.Words[i], chunk.Vectors.Row(i), codes[i])
+			}
 		}
 	})
 	for _, differs := range changed {
@@ -153,10 +160,8 @@ func (e *Edited) codes(ctx context.Context, chunk vectors.Chunk) (codes []code, 
 // edit adds ℓ(s − 1)xⱼaⱼ to a raw vector for each column j, where ℓ is its centred length.
 func (e *Edited) edit(name string, raw []float32, c code) (changed bool, err error) {
 	m, space := e.rows.Model, e.rows.Space
-	if c.model == m {
-		if err := pairing.Check(space, c.row, raw); err != nil {
-			return false, err
-		}
+	if !slices.ContainsFunc(e.columns, func(column int32) bool { return e.isProjection(column) || c.weight(column) != 0 }) {
+		return false, nil
 	}
 	v := space.Split(raw)
 	for k, column := range e.columns {

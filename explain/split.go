@@ -23,7 +23,7 @@ type Side struct {
 func NewSide(m *model.Model, row int, raw []float32) (Side, error) {
 	space, err := pairing.SpaceFor(m, 1, len(raw))
 	if err == nil {
-		err = pairing.Check(space, row, raw)
+		err = pairing.Checker(space)(row, raw)
 	}
 	if err != nil {
 		return Side{}, err

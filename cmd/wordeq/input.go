@@ -7,6 +7,7 @@ import (
 
 	"github.com/wordeq/wordeq/internal/standin"
 	"github.com/wordeq/wordeq/model"
+	"github.com/wordeq/wordeq/search"
 	"github.com/wordeq/wordeq/vectors"
 )
 
@@ -25,9 +26,29 @@ func inputOptions(c *cli.Context, notice func(string)) vectors.Options {
 
 // loadWords loads a model that is more than a basis.
 func loadWords(path string) (*model.Model, error) {
-	m, err := standin.Load(path, model.Load)
-	if err == nil && len(m.Words) == 0 {
+	space, err := loadSpace(path)
+	if err != nil {
+		return nil, err
+	}
+	return space.Model, nil
+}
+
+// loadSpace is like loadWords, for a command that searches the model.
+func loadSpace(path string) (*search.Space, error) {
+	space, err := loadKept(path)
+	if err == nil && len(space.Words) == 0 {
 		return nil, fmt.Errorf("%s is a basis with no words; give it to wordeq encode --basis", path)
 	}
-	return m, err
+	return space, err
+}
+
+// loadKept lets Python keep a model from one call to the next, with the solver of its sums.
+func loadKept(path string) (*search.Space, error) {
+	return standin.Load(path, func(path string) (*search.Space, error) {
+		m, err := model.Load(path)
+		if err != nil {
+			return nil, err
+		}
+		return search.New(m), nil
+	})
 }

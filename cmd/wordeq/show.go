@@ -41,14 +41,14 @@ func show(c *cli.Context, ui *console) error {
 	if ui.json && format != "text" {
 		return usagef(c, "--format has no effect with --json")
 	}
-	m, err := loadWords(c.Args().First())
+	space, err := loadSpace(c.Args().First())
 	if err != nil {
 		return err
 	}
+	m := space.Model
 	if err := checkTreeFlags(c, m); err != nil {
 		return err
 	}
-	space := search.New(m)
 	queries, unknown := findAll(c.Args().Tail(), ui, space.Find)
 	equations, answers := make([]model.Equation, len(queries)), make([]search.Answer, len(queries))
 	for i, q := range queries {

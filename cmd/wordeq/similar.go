@@ -63,16 +63,15 @@ func similar(c *cli.Context, ui *console) error {
 	if err := checkSimilarUsage(c); err != nil {
 		return err
 	}
-	m, err := loadWords(c.Args().First())
+	space, err := loadSpace(c.Args().First())
 	if err != nil {
 		return err
 	}
 	if c.IsSet("vectors") {
-		return similarRaw(c, ui, m)
+		return similarRaw(c, ui, space.Model)
 	}
-	space := search.New(m)
 	if c.String("space") == "sparse" {
-		space = search.NewSparse(m)
+		space = search.NewSparse(space.Model)
 	}
 	q, err := space.Find(c.Args().Get(1))
 	if err != nil {

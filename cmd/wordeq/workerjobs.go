@@ -113,7 +113,7 @@ func copyTo(ctx context.Context, path string, content io.Reader) error {
 }
 
 func modelFacts(c *cli.Context, ui *console) error {
-	m, err := standin.Load(c.Args().First(), model.Load)
+	m, err := loadKept(c.Args().First())
 	if err != nil {
 		return err
 	}
@@ -121,7 +121,7 @@ func modelFacts(c *cli.Context, ui *console) error {
 }
 
 func modelNames(c *cli.Context, ui *console) error {
-	m, err := standin.Load(c.Args().First(), model.Load)
+	m, err := loadKept(c.Args().First())
 	if err != nil {
 		return err
 	}

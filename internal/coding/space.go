@@ -3,7 +3,6 @@ package coding
 import (
 	"fmt"
 	"math"
-	"slices"
 
 	"github.com/wordeq/wordeq/basis"
 	"github.com/wordeq/wordeq/internal/simd"
@@ -51,24 +50,35 @@ func (s *Space) CheckWidth(width int) error {
 
 // CheckRow returns an error unless a row's code fits a raw vector as well as the model recorded,
 // which shows that the row was made from it. A row with no term tells nothing, and passes.
-func (s *Space) CheckRow(row int, raw []float32) error {
-	m := s.model
-	columns, weights := m.Codes.Row(row)
-	firstAxis, _ := slices.BinarySearch(columns, int32(m.Meta.Forms))
-	firstWord, _ := slices.BinarySearch(columns, int32(m.Meta.Axes))
-	if len(columns) == 0 {
+func (s *Space) CheckRow(row int, raw []float32) error { return s.Checker()(row, raw) }
+
+// Checker returns CheckRow for one goroutine, with buffers that serve all its rows.
+func (s *Space) Checker() func(row int, raw []float32) error {
+	m, split := s.model, s.space.Splitter()
+	signal, rebuilt := make([]float32, m.Atoms.Cols), make([]float32, m.Atoms.Cols)
+	terms := make([]float32, s.axes.Rows)
+	var atoms []int32
+	var atomWeights []float32
+	return func(row int, raw []float32) error {
+		columns, weights := m.Codes.Row(row)
+		if len(columns) == 0 {
+			return nil
+		}
+		split(signal, terms, raw)
+		atoms, atomWeights = atoms[:0], atomWeights[:0]
+		for k, column := range columns {
+			weight := weights[k] / m.Scale[row]
+			if axis := int(column) - m.Meta.Forms; 0 <= axis && axis < len(terms) {
+				terms[axis] -= weight
+			} else {
+				atoms, atomWeights = append(atoms, column), append(atomWeights, weight)
+			}
+		}
+		m.Rebuild(rebuilt, atoms, atomWeights)
+		now := simd.Dot(signal, signal) - 2*simd.Dot(signal, rebuilt) + simd.Dot(rebuilt, rebuilt) + simd.Dot(terms, terms)
+		if !(math.Abs(now-float64(m.Error[row])) <= mostErrorChange) {
+			return fmt.Errorf("the code of %.40q has a squared error of %.2f on its vector, not %.2f", m.Words[row], now, m.Error[row])
+		}
 		return nil
 	}
-	v, rebuilt := s.Split(raw), make([]float32, len(raw))
-	m.Rebuild(rebuilt, slices.Concat(columns[:firstAxis], columns[firstWord:]), slices.Concat(weights[:firstAxis], weights[firstWord:]))
-	for k, x := range rebuilt {
-		v.Signal[k] -= x / m.Scale[row]
-	}
-	for k := firstAxis; k < firstWord; k++ {
-		v.Terms[int(columns[k])-m.Meta.Forms] -= weights[k] / m.Scale[row]
-	}
-	if now := simd.Dot(v.Signal, v.Signal) + simd.Dot(v.Terms, v.Terms); !(math.Abs(now-float64(m.Error[row])) <= mostErrorChange) {
-		return fmt.Errorf("the code of %.40q has a squared error of %.2f on its vector, not %.2f", m.Words[row], now, m.Error[row])
-	}
-	return nil
 }

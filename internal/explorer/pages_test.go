@@ -148,7 +148,7 @@ func TestAnExplainedModelHasPagesOfItsOwn(t *testing.T) {
 	says(t, site+"/", "3 rows", "2 rows are explained better than chance", sentence, "Cash only.", "Row 2 = 0 no better than chance")
 	says(t, site+"/word?q=1", sentence, "Row 1", "explain 70%", "under 3% of a random direction")
 	says(t, site+"/word?q=2", "Row 2", "no better than chance", "No term explains it")
-	says(t, site+"/rows?filter=RIVER", "Page 1 of 1 Next "+sentence+" = 1 cash explains 70%, chance 3% test.npz")
+	says(t, site+"/rows?filter=RIVER", "Page 1 of 1 Next "+sentence+" = 1 cash explains 70%, chance 3% for as many terms test.npz")
 	says(t, site+"/rows?order=number", "Cash only.", sentence)
 	says(t, site+"/dim?q=cash", "Used by 2 of 3 rows", sentence)
 	says(t, site+"/compare?a=0&b=1", "In both Cash only. "+sentence)

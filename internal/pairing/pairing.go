@@ -109,13 +109,14 @@ func (r *Rows) find(name string, place int) int {
 // Visit calls see with each row that the model has, until it returns false. The vector is lent.
 func (r *Rows) Visit(ctx context.Context, see func(row int, raw []float32) bool) error {
 	enough, wanted := errors.New("enough"), true
+	check := Checker(r.Space)
 	err := r.Queue.Visit(ctx, func(_ int, name string, raw []float32) error {
 		row := r.Next(name)
 		if row < 0 {
 			return nil
 		}
 		if r.withTerms <= mostChecked {
-			if err := Check(r.Space, row, raw); err != nil {
+			if err := check(row, raw); err != nil {
 				return err
 			}
 		}
@@ -145,12 +146,16 @@ func (r *Rows) End() error {
 	return nil
 }
 
-// Check returns ErrOtherVectors unless a row could have been made from a vector.
-func Check(space *coding.Space, row int, raw []float32) error {
-	if err := space.CheckRow(row, raw); err != nil {
-		return fmt.Errorf("%w: %w", ErrOtherVectors, err)
+// Checker returns a function for one goroutine, which gives ErrOtherVectors unless a row could have
+// been made from a vector.
+func Checker(space *coding.Space) func(row int, raw []float32) error {
+	check := space.Checker()
+	return func(row int, raw []float32) error {
+		if err := check(row, raw); err != nil {
+			return fmt.Errorf("%w: %w", ErrOtherVectors, err)
+		}
+		return nil
 	}
-	return nil
 }
 
 // Places returns the place of each row of a model in its raw vectors, or -1. It checks the first

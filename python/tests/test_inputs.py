@@ -64,6 +64,7 @@ def test_an_edit_keeps_every_row_whatever_its_name(few):
     words = [*words[:-5], " lead", "two\nlines", "", "day", "day"]
     edited = wordeq.encode(vectors, words).edit(vectors, {"day": 1}, words)
     assert np.array_equal(edited, vectors)
+    assert edited.flags.writeable
 
 
 def test_either_side_of_a_comparison_may_be_new(model, few, folder):

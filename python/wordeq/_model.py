@@ -9,6 +9,7 @@ from typing import Any, Literal, SupportsIndex, TypeGuard, TypeVar, cast, overlo
 
 import numpy as np
 import scipy.sparse
+from numpy.lib import format as npy
 from numpy.typing import NDArray
 
 from . import _html, _results
@@ -226,7 +227,10 @@ class Model:
         outputs = [path, path + ".words.txt"]
         edited = call("edit", operands, {**options, "output": path}, outputs).outputs[path]
         edited.seek(0)
-        return np.asarray(np.load(edited))
+        npy.read_magic(edited)
+        shape, _, dtype = npy.read_array_header_1_0(edited)
+        # numpy.load would copy it.
+        return np.frombuffer(edited.getbuffer(), dtype, offset=edited.tell()).reshape(shape)
 
     def save(self, path: Path) -> None:
         """Write the model's file, whole or not at all. The commands read it."""
