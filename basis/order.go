@@ -29,27 +29,49 @@ const (
 func ByFrequency(words []string) bool {
 	// Special tokens, signs and single letters often come first, whatever the order of the rest.
 	words = slices.DeleteFunc(slices.Clone(words[:min(len(words), OrderSample)]), func(word string) bool { return !isWord(word) || len(word) < 2 })
-	if isAlphabetical(words) || isByLength(words) {
+	isCharacter := func(word string) bool { return utf8.RuneCountInString(word) == 1 }
+	longer := slices.DeleteFunc(slices.Clone(words), isCharacter)
+	if isLatin(longer) { // a tokenizer lists the characters of every script
+		words = longer
+	}
+	if isAlphabetical(words) || isByInitial(words) || isByLength(words) {
 		return false
 	}
 	table, ranked := english().lookup(words), 0
-	places, lengths, ranks := make([]float64, len(words)), make([]float64, len(words)), make([]float64, len(words))
+	lengths, ranks := make([]float64, len(words)), make([]float64, len(words))
 	for i, word := range words {
 		rank := int(table[word].rank)
-		places[i] = math.Log(float64(i + 1))
 		lengths[i] = float64(utf8.RuneCountInString(word))
 		ranks[i] = math.Log(float64(cmp.Or(rank, len(english().tags)+1)))
 		ranked += min(rank, 1)
 	}
-	rises := func(values []float64, from int, least float64) bool {
-		chance := 4 / math.Sqrt(float64(len(words)-from)) // a shuffled list passes that once in 30,000 tries
-		return stat.Correlation(places[from:], values[from:], nil) > max(chance, least)
-	}
 	if 2*ranked <= len(words) {
 		return rises(lengths, 0, leastLengthTrend)
 	}
+	if rises(reversed(lengths), 0, leastRankTrend) { // another language, whose rare words are English
+		return false
+	}
 	// Stop words may stand before any order, so the trend must go on after them.
 	return rises(ranks, len(words)/10, leastRankTrend) || rises(lengths, len(words)/10, leastRankTrend)
+}
+
+// rises reports whether values, from a place on, rise with the log of their place. Those that are
+// low at both ends, as lengths are where rare words are single characters, must be lower at the start.
+func rises(values []float64, from int, least float64) bool {
+	places := make([]float64, len(values))
+	for i := range places {
+		places[i] = math.Log(float64(i + 1))
+	}
+	chance := 4 / math.Sqrt(float64(len(values)-from)) // a shuffled list passes that once in 30,000 tries
+	trend := stat.Correlation(places[from:], values[from:], nil)
+	backwards := stat.Correlation(places[from:], reversed(values)[from:], nil)
+	return trend > max(chance, least) && (trend >= backwards || math.IsNaN(backwards))
+}
+
+func reversed(values []float64) []float64 {
+	values = slices.Clone(values)
+	slices.Reverse(values)
+	return values
 }
 
 // isAlphabetical knows the order of bytes or of a dictionary, forwards or backwards, whole or in
@@ -70,6 +92,33 @@ func isAlphabetical(words []string) bool {
 		}
 	}
 	return false
+}
+
+// isByInitial reports whether words with the same first character stand together, as they do in a
+// dictionary that goes by sound or by strokes.
+func isByInitial(words []string) bool {
+	first := map[rune]int{}
+	var repeats, near float64
+	for i, word := range words {
+		initial, _ := utf8.DecodeRuneInString(word)
+		start, seen := first[initial]
+		if !seen {
+			first[initial] = i
+			continue
+		}
+		repeats++
+		near += one(i-start < len(words)/8)
+	}
+	return near > sortedShare*repeats
+}
+
+// isLatin reports whether most words start with an ASCII letter.
+func isLatin(words []string) bool {
+	var latin float64
+	for _, word := range words {
+		latin += one(word[0] < utf8.RuneSelf)
+	}
+	return 2*latin > float64(len(words))
 }
 
 // bareLetters drops case, accents and punctuation, as a dictionary does at first.

@@ -67,6 +67,34 @@ func TestOnlyAListByFrequencyPassesForOne(t *testing.T) {
 			}
 		}
 	}
+	var characters []string // which BERT has before its words
+	for r := '一'; r < '一'+1000; r++ {
+		characters = append(characters, string(r))
+	}
+	bert := slices.Concat(characters, native[:3000])
+	if !basis.ByFrequency(bert) {
+		t.Error("characters before a list by frequency fail")
+	}
+	slices.Reverse(bert)
+	if basis.ByFrequency(bert) {
+		t.Error("a reversed list passes if characters follow it")
+	}
+	var bySound []string // with the longer words last, as Japanese has its kana
+	for i, k := range rand.New(rand.NewPCG(2, 2)).Perm(len(characters)) {
+		for _, next := range characters[:4] {
+			bySound = append(bySound, characters[k]+strings.Repeat(next, 1+i/300))
+		}
+	}
+	if basis.ByFrequency(bySound) {
+		t.Error("a dictionary that goes by sound passes")
+	}
+	loans := slices.Concat(native[:6000], foreign[:3000])
+	for i, word := range loans[6000:] {
+		loans[6000+i] = string([]rune(word)[:1]) + "ơ"
+	}
+	if basis.ByFrequency(loans) {
+		t.Error("a reversed list of short words passes by its loan words")
+	}
 	afterStopWords := slices.Clone(native)
 	if shuffle(afterStopWords[200:]); basis.ByFrequency(afterStopWords) {
 		t.Error("stop words before a shuffled list pass")
