@@ -159,7 +159,7 @@ func TestAnotherLanguageNeedsItsOwnTags(t *testing.T) {
 		if err := os.WriteFile(path, []byte(text), 0o600); err != nil {
 			t.Fatal(err)
 		}
-		lexicon, err := basis.ReadLexicon(t.Context(), path)
+		lexicon, err := basis.ReadLexicon(t.Context(), path, nil)
 		if err != nil {
 			t.Fatal(name, err)
 		}

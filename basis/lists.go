@@ -23,8 +23,11 @@ var tagList = textfile.Format{
 
 // ReadLexicon reads a table of words and their Universal Dependencies tags. Of a repeated word it
 // keeps the first tag. Choices such as "word=2" and "tag=upos" give columns their roles.
-func ReadLexicon(ctx context.Context, path string, choices ...string) (*Lexicon, error) {
-	return textfile.Read(ctx, path, func(text string) (*Lexicon, error) { return textfile.Parse(text, tagList, choices, readTags) })
+// Notice, which may be nil, is told of lines that are passed over.
+func ReadLexicon(ctx context.Context, path string, notice func(string), choices ...string) (*Lexicon, error) {
+	format := tagList
+	format.Notice = notice
+	return textfile.Read(ctx, path, func(text string) (*Lexicon, error) { return textfile.Parse(text, format, choices, readTags) })
 }
 
 func readTags(t *textfile.Table) (*Lexicon, error) {
@@ -51,9 +54,11 @@ func readTags(t *textfile.Table) (*Lexicon, error) {
 
 // ReadFrequencies reads a table of words and their counts or ranks, or else words alone, the most
 // frequent first. Of a repeated word it keeps the highest. Choices such as "rank=1" give columns their roles.
-func ReadFrequencies(ctx context.Context, path string, choices ...string) (Frequencies, error) {
+// Notice, which may be nil, is told of lines that are passed over.
+func ReadFrequencies(ctx context.Context, path string, notice func(string), choices ...string) (Frequencies, error) {
 	format := textfile.WordList
 	format.Row = "a word and its count"
+	format.Notice = notice
 	return textfile.Read(ctx, path, func(text string) (Frequencies, error) {
 		f, err := textfile.Parse(text, format, choices, readCounts)
 		if _, alone := errors.AsType[textfile.NoColumnError](err); !alone {
@@ -86,11 +91,11 @@ func readCounts(t *textfile.Table) (Frequencies, error) {
 		return nil, err
 	}
 	// 12.000 is twelve thousand only among whole numbers.
-	whole := t.Share(column, func(cell string) bool { return !textfile.Grouped.MatchString(cell) && strings.ContainsAny(cell, ".,") }) == 0
-	var entries []numberedWord
-	if err := t.Each(func(r textfile.Row) error {
+	whole := t.Share(column, func(cell string) bool { return strings.ContainsAny(cell, ".,") && !textfile.IsGrouped(cell) }) == 0
+	entries := make([]numberedWord, 0, len(t.Rows))
+	err = t.Each(func(r textfile.Row) error {
 		cell := r.Cell(column)
-		if whole && textfile.Grouped.MatchString(cell) {
+		if whole && textfile.IsGrouped(cell) {
 			cell = ungroup.Replace(cell)
 		}
 		x, ok := textfile.Number(cell)
@@ -99,11 +104,13 @@ func readCounts(t *textfile.Table) (Frequencies, error) {
 		}
 		entries = append(entries, numberedWord{r.Cell(word), x})
 		return nil
-	}); err != nil {
+	})
+	if err != nil {
 		return nil, err
 	}
 	if !stated {
-		if role = countOrRank(entries, t.Counting(column)); role == "" {
+		role = countOrRank(entries, t.Counting(column))
+		if role == "" {
 			return nil, textfile.Ambiguous(t.Reading("count", column), t.Reading("rank", column))
 		}
 	}

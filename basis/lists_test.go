@@ -32,12 +32,12 @@ func TestUnheadedRanksAreKnownByTheirWords(t *testing.T) {
 		}
 		slices.Sort(lines)
 		path := listFile(t, strings.Join(lines, "\n"))
-		f, err := basis.ReadFrequencies(t.Context(), path)
+		f, err := basis.ReadFrequencies(t.Context(), path, nil)
 		if name == "gaps and ties" {
 			if err == nil || !strings.Contains(err.Error(), "or rank=2") {
 				t.Errorf("%s: got %v", name, err)
 			}
-			f, err = basis.ReadFrequencies(t.Context(), path, "rank=2")
+			f, err = basis.ReadFrequencies(t.Context(), path, nil, "rank=2")
 		}
 		if err != nil || len(f) != len(words) || f["the"] <= f[words[1999]] {
 			t.Errorf("%s: got %v for the, and %v", name, f["the"], err)
@@ -53,7 +53,7 @@ func TestBadFrequencies(t *testing.T) {
 		"a 2\nb 3\nc 1\n":          `count=2 (as in "2") or rank=2`,
 		"a,20,7\nb,30,4\n":         `count=2 (as in "20") or count=3`,
 	} {
-		if f, err := basis.ReadFrequencies(t.Context(), listFile(t, text)); err == nil || !strings.Contains(err.Error(), want) {
+		if f, err := basis.ReadFrequencies(t.Context(), listFile(t, text), nil); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%q: got %v, %v", text, f, err)
 		}
 	}
@@ -67,7 +67,7 @@ func TestTagsAsUsersSaveThem(t *testing.T) {
 		"NOUN,word\nNOUN,New York\nVERB,laufen\nPART,nicht\n",
 		"id,lemma,upos,form\n1,a,NOUN,word\n2,b,NOUN,New York\n3,c,VERB,laufen\n4,d,PART,nicht\n5,,,\n",
 	} {
-		lexicon, err := basis.ReadLexicon(t.Context(), listFile(t, text))
+		lexicon, err := basis.ReadLexicon(t.Context(), listFile(t, text), nil)
 		if err != nil {
 			t.Fatalf("%q: %v", text, err)
 		}
@@ -103,7 +103,7 @@ func TestFrequenciesAsUsersSaveThem(t *testing.T) {
 		"bars":           "the | 9\n, | 8\ncat | 7\n\" | 6\nrare | 5\n",
 		"words alone":    "the\r\ncat\r\n\r\nrare\r\n",
 	} {
-		f, err := basis.ReadFrequencies(t.Context(), listFile(t, text))
+		f, err := basis.ReadFrequencies(t.Context(), listFile(t, text), nil)
 		order := []int32{0, 1, 2, 3}
 		if known := f.Sort(order, words); err != nil || known != 3 || !slices.Equal(order, []int32{2, 3, 1, 0}) {
 			t.Errorf("%s: got %v, %v", name, f, err)

@@ -148,7 +148,7 @@ func TestNoGrammarAndOwnTagsUnderTheReadableMethod(t *testing.T) {
 	if err := os.WriteFile(path, []byte("run\tVERB\nrunning\tVERB\nthe\tDET\nParis\tPROPN\n"), 0o600); err != nil {
 		t.Fatal(err)
 	}
-	tags, err := basis.ReadLexicon(t.Context(), path)
+	tags, err := basis.ReadLexicon(t.Context(), path, nil)
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -154,6 +154,7 @@ func TestSetsAsPeopleSaveThem(t *testing.T) {
 		"id,type,a,b,c,d\n1,x,café,tea,1,2\n2,y,he,she,his,her\n30,,,":                analogies,
 		"d,c,b,a\n2,1,tea,café\nher,his,she,he":                                       analogies,
 		"1 café tea 1 2\n2 he she his her":                                            analogies,
+		"394,café,tea,7.5\n17,nan,cat,2":                                              pairs,
 		"7.5 café tea\n2 nan cat":                                                     pairs,
 		"café tea 1 2\nhe she his her":                                                analogies,
 		"a,b,c,d\ncafé,tea,1,2\nhe,she,his,her":                                       analogies,

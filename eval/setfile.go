@@ -46,6 +46,9 @@ func setColumns(t *textfile.Table) (words []int, score int, err error) {
 	if t.Named("score") == nil && len(words) > 1 {
 		// Row numbers are no score, but one that follows the words directly may look like them.
 		scores = slices.DeleteFunc(scores, func(column int) bool { return column != words[1]+1 && t.Counting(column) })
+		if len(scores) > 1 && scores[0] < words[0] && t.Share(scores[0], digits.MatchString) == 1 && t.Variety(scores[0]) == 1 {
+			scores = scores[1:] // ids, or what a filter left of the row numbers
+		}
 		if t.Named("word") == nil && len(words) > 2 && t.Share(words[2], partOfSpeech.MatchString) == 1 && slices.Contains(scores, words[2]+1) {
 			return words[:2], words[2] + 1, nil // SimLex and SimVerb
 		}

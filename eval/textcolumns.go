@@ -46,11 +46,6 @@ func (o TextOptions) examples(t *textfile.Table) (examples []example, err error)
 		examples = append(examples, example{r.Line, r.Cell(label), strings.Join(parts, string(t.Separator)+" ")})
 		return nil
 	})
-	if err == nil {
-		for _, r := range slices.DeleteFunc(t.Headings, func(r textfile.Row) bool { return r.Width() == 1 }) {
-			o.Notice(fmt.Sprintf("line %d is taken for a heading", r.Line))
-		}
-	}
 	return examples, err
 }
 

@@ -47,7 +47,9 @@ func OpenTexts(ctx context.Context, path string, o TextOptions) (*Texts, error) 
 				choices = append(choices, role+"="+column)
 			}
 		}
-		examples, err := textfile.Parse(asUTF8(text), textFormat, choices, o.examples)
+		format := textFormat
+		format.Notice = o.Notice
+		examples, err := textfile.Parse(asUTF8(text), format, choices, o.examples)
 		if err != nil {
 			return nil, err
 		}

@@ -25,6 +25,7 @@ type Array struct {
 	valueSize  int
 	rows, done int
 	values     *io.SectionReader // nil if they can only be read in order
+	notices    []string
 }
 
 func isArray(head []byte) bool {
@@ -39,8 +40,11 @@ func OpenArray(ctx context.Context, path string) (*Array, error) {
 	}
 	var a *Array
 	if head := file.Head(); isArray(head) {
-		if a, err = file.openArray(ctx); err == nil {
-			_, err = file.nameRows(a) // which cuts off a model's padding
+		a, err = file.openArray(ctx)
+		if err == nil {
+			var named format
+			named, err = file.nameRows(a) // which cuts off a model's padding
+			a.notices = named.remarks
 		}
 	} else {
 		err = cmp.Or(foreignFormat(head), ErrNotArray)
@@ -91,6 +95,9 @@ func newArray(file *unpack.File, wish tensorWish) (a *Array, err error) {
 }
 
 func (a *Array) offset(values int) int64 { return int64(values) * int64(a.valueSize) }
+
+// Notices says which rows of a model's table are left out as padding, or have no token.
+func (a *Array) Notices() []string { return a.notices }
 
 // Shape returns the size of the whole matrix.
 func (a *Array) Shape() (rows, cols int) { return a.rows, a.info.Width }

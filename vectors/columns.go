@@ -1,9 +1,7 @@
 package vectors
 
 import (
-	"bytes"
 	"cmp"
-	"errors"
 	"fmt"
 	"regexp"
 	"slices"
@@ -14,272 +12,212 @@ import (
 )
 
 // The header of a dimension has its number, as 0, V1 and dim_2 do.
-var dimensionHeader = regexp.MustCompile(`\d[\])]?$`)
+var dimensionHeader = regexp.MustCompile(`(\d+)[\])]?$`)
 
 // isLabelHeader reports whether a column of this name is never a dimension, even if it has numbers.
 func isLabelHeader(name string) bool {
-	for _, role := range textfile.WordList.Roles {
-		if role.MatchString(name) {
-			return true
-		}
-	}
-	return name == ""
+	name = textfile.Trim(name)
+	return name == "" || textfile.WordList.RoleOf(name) != ""
 }
 
-func wholeNumber(cell []byte) (int, bool) {
-	n, err := strconv.Atoi(string(trim(cell)))
-	return n, err == nil
-}
-
-func isWhole(cell []byte) bool {
-	_, ok := wholeNumber(cell)
-	return ok
-}
-
-// rise reports whether cells are whole numbers from 0 up, each larger than the last.
-func rise(cells [][]byte) bool {
-	last := -1
-	for _, cell := range cells {
-		n, ok := wholeNumber(cell)
-		if !ok || n <= last {
-			return false
-		}
-		last = n
-	}
-	return true
+func isID(cell string) bool {
+	id, err := strconv.Atoi(textfile.Trim(cell))
+	return err == nil && id >= 0
 }
 
 // countsUp reports whether cells are the whole numbers from 0 or from 1, in order.
-func countsUp(cells [][]byte) bool {
-	first, _ := wholeNumber(cells[0])
-	last, _ := wholeNumber(cells[len(cells)-1])
-	return rise(cells) && first <= 1 && last-first == len(cells)-1
-}
-
-// So many numbers that count up are no vector. A made-up one may well be 1 2 3.
-const beyondChance = 8
-
-// numbersColumns tells pandas's header, such as "token 0 1 2", from a row.
-func (d dialect) numbersColumns(line sampledLine, run int, below []sampledLine) bool {
-	numbers := slices.DeleteFunc(slices.Clone(line.cells), func(cell []byte) bool { return !d.isNumber(cell) })
-	if len(below) == 0 || len(numbers) < 2 {
-		return false
-	}
-	overFractions := most(below, func(row sampledLine) bool { return slices.ContainsFunc(row.cells, d.isFractional) })
-	// What is left of 0 1 2 when some columns have been dropped still rises.
-	if last := numbers[max(len(numbers)-run, 0):]; !countsUp(last) && (len(last) < 3 || !overFractions || !rise(last)) {
-		return false
-	}
-	if len(numbers) >= beyondChance || isLabelHeader(string(trim(line.cells[0]))) || len(line.cells) == len(below[0].cells)-1 {
-		return true
-	}
-	fromZero := string(trim(numbers[0])) == "0"
-	return fromZero && overFractions && (len(numbers) > 2 || len(numbers) == len(line.cells) || !d.isBlank())
-}
-
-// namesOfColumns returns the cells of a line that is a header, and nil for a title.
-func (d dialect) namesOfColumns(line sampledLine, rows []sampledLine) (names []string) {
-	columns := usual(rows, func(row sampledLine) int { return len(row.cells) })
-	cells := line.cells
-	if d.separator == ' ' && string(cells[0]) == "#" {
-		cells = cells[1:] // numpy.savetxt's mark
-	}
-	missing := columns - len(cells)
-	if missing > 1 || missing < 0 && d.separator == ' ' || len(cells) < 2 {
-		return nil
-	}
-	for _, cell := range cells {
-		names = append(names, string(trim(cell)))
-	}
-	switch {
-	case missing < 1:
-		return names
-	case most(column(rows, 0), d.isFractional):
-		return append(names, "")
-	}
-	return slices.Insert(names, 0, "") // R gives the rows' names no header
-}
-
-// column returns the cells of a column that are not empty.
-func column(rows []sampledLine, k int) (cells [][]byte) {
-	for _, row := range rows {
-		if k < len(row.cells) && len(trim(row.cells[k])) > 0 {
-			cells = append(cells, trim(row.cells[k]))
+func countsUp(cells []string) bool {
+	first, _ := strconv.Atoi(textfile.Trim(cells[0]))
+	for i, cell := range cells {
+		if textfile.Trim(cell) != strconv.Itoa(first+i) {
+			return false
 		}
+	}
+	return first == 0 || first == 1
+}
+
+// columns sorts the columns of a table's first rows by what they hold.
+type columns struct {
+	*textfile.Table
+	text, labels, values []int // labels are the other columns that are no part of the vector
+}
+
+func newColumns(header []string, rows []sampledLine) *columns {
+	width := cmp.Or(len(header), usual(rows, sampledLine.Width))
+	var fitting, others []textfile.Row
+	for _, row := range rows {
+		if row.Width() <= width && row.Width() >= min(width, rows[0].Width()) {
+			fitting = append(fitting, row.Row)
+		} else {
+			others = append(others, row.Row)
+		}
+	}
+	if fitting == nil {
+		fitting = others
+	}
+	return &columns{Table: textfile.WordList.NewTable(header, fitting, width)}
+}
+
+func (c *columns) cells(k int) (cells []string) {
+	for _, row := range c.Rows {
+		cells = append(cells, row.Cell(k))
 	}
 	return cells
 }
 
 // isText reports whether a column holds words, such as 2020 and nan, and not numbers with a fault.
-func (d dialect) isText(cells [][]byte) bool {
-	isWord := func(cell []byte) bool {
-		_, err := d.parseValue(cell)
+// A sorted vocabulary may start with many fractions.
+func (c *columns) isText(k int) bool {
+	cells := slices.DeleteFunc(c.cells(k), func(cell string) bool { return cell == "" })
+	isWord := func(cell string) bool {
+		_, err := parseValue(cell)
 		return err != nil
 	}
-	unlikeValue := func(cell []byte) bool { return !d.isFractional(cell) }
-	return most(cells, isWord) || slices.ContainsFunc(cells, isWord) && most(cells, unlikeValue) && distinct(cells) == len(cells)
-}
-
-// areNames reports whether a column of numbers names the rows: as ids do, of which a few may
-// repeat, or as the first words of a sorted vocabulary do.
-func areNames(cells [][]byte) bool {
-	if !all(cells, isWhole) {
-		return len(cells) > sampledLines/2 && slices.IsSortedFunc(cells, bytes.Compare) && slices.ContainsFunc(cells, isWhole) && distinct(cells) == len(cells)
+	if !slices.ContainsFunc(cells, isWord) {
+		return false
 	}
-	return len(cells) > 0 && 10*distinct(cells) >= 9*len(cells)
+	unlikeValues := most(cells, func(cell string) bool { return !isFractional(cell) })
+	return most(cells, isWord) || c.Varies(k) && (unlikeValues || k == 0 && slices.IsSorted(cells))
 }
 
-func distinct(cells [][]byte) int {
-	return len(slices.CompactFunc(slices.SortedFunc(slices.Values(cells), bytes.Compare), bytes.Equal))
+// areNames reports whether a column of numbers names the rows, as ids or the first words of a sorted vocabulary do.
+func (c *columns) areNames(k int) bool {
+	cells := c.cells(k)
+	sorted := len(cells) > sampledLines/2 && slices.IsSorted(cells) && slices.ContainsFunc(cells, isID)
+	return (sorted || all(cells, func(cell string) bool { return isID(strings.TrimPrefix(cell, "-")) })) && c.Varies(k)
 }
 
-// columns sorts the columns of a table by what they hold.
-type columns struct {
-	header []string // nil if there is none
-	rows   []sampledLine
-
-	text, labels, values []int // labels are numbers that are no part of the vector
+// standsOut reports whether a column has counts or ids, where the vector has fractions.
+func (c *columns) standsOut(k int) bool {
+	return min(len(c.Rows), c.Width) > beyondChance && all(c.cells(k), isID) && c.Variety(k) > 0.5 &&
+		most(c.Rows, func(row textfile.Row) bool { return most(row.Cells, isFractional) })
 }
 
 // settleColumns finds the word and the vector in the rows of a table.
-func (l *layout) settleColumns(d dialect, header []string, rows []sampledLine, o Options) (err error) {
-	t := &table{dialect: d, header: l.header, columns: cmp.Or(len(header), usual(rows, func(row sampledLine) int { return len(row.cells) }))}
-	c := columns{header: header, rows: slices.DeleteFunc(slices.Clone(rows), func(row sampledLine) bool {
-		return len(row.cells) > t.columns || len(row.cells) < min(t.columns, len(rows[0].cells))
-	})}
-	if len(c.rows) == 0 {
-		c.rows = rows
+func (l *layout) settleColumns(t *table, c *columns, o Options) (err error) {
+	// Other roles are meant for other files, and so is the word if a file names the rows.
+	choices := slices.DeleteFunc(slices.Clone(o.Columns), func(choice string) bool { return o.Words != "" || !strings.HasPrefix(choice, "word=") })
+	if err := c.Name(choices); err != nil {
+		return err
 	}
-	chosen, err := c.chosenWord(t.columns, o)
+	if err := c.sort(o); err != nil {
+		return err
+	}
+	if len(c.values) == 0 {
+		return fmt.Errorf("line %d: %w", c.Rows[0].Line, whyNotNumbers(c.Rows[0].Cells))
+	}
+	t.columns, t.first, t.width = c.Width, c.values[0], len(c.values)
+	for i, k := range c.values {
+		if k != t.first+i {
+			return fmt.Errorf("the columns of the vector must be next to each other, and %s is not one of them", c.name(t.first+i))
+		}
+	}
+	t.word, err = c.wordColumn(len(choices) > 0, o.Words != "")
 	if err != nil {
 		return err
 	}
-	c.sort(d, t.columns, chosen, o.Words != "")
-	if len(c.values) == 0 {
-		return fmt.Errorf("line %d: %w", rows[0].number, whyNotNumbers(rows[0].cells))
-	}
-	t.first, t.width = c.values[0], len(c.values)
-	if last := c.values[t.width-1]; last-t.first >= t.width {
-		return errors.New("the columns of the vector must be next to each other, and " + c.name(c.firstGap()) + " is not one of them")
-	}
-	if t.word = chosen; chosen == noColumn {
-		if t.word, err = c.wordColumn(o.Words != ""); err != nil {
-			return err
-		}
-	}
-	t.padded = most(c.rows, func(row sampledLine) bool {
-		return len(row.cells) >= t.first+t.width && len(trim(row.cells[t.first+t.width-1])) < len(row.cells[t.first+t.width-1])
-	})
 	if l.promised != noHeader && l.width != t.width {
-		return l.wrongWidth(rows[0].number, t.width)
+		return l.wrongWidth(c.Rows[0].Line, t.width)
 	}
 	l.table, l.width = t, t.width
 	if unused := c.unused(t.word); len(unused) > 0 {
-		l.remarks = append(l.remarks, "left out as neither the words nor the vectors: "+strings.Join(unused, ", "))
+		l.remark("left out as neither the words nor the vectors: %s", strings.Join(unused, ", "))
+	}
+	if c.dimension(t.first) >= 0 && !slices.IsSortedFunc(c.values, func(a, b int) int { return c.dimension(a) - c.dimension(b) }) {
+		l.remark("the dimensions are read in the order of their columns, which is not that of their numbers")
+	}
+	if t.first == 0 && c.standsOut(0) {
+		l.remark("read %s as a dimension, though it has only whole numbers", c.name(0))
 	}
 	return nil
 }
 
-// chosenWord returns the column that the options give the words, or noColumn.
-func (c *columns) chosenWord(count int, o Options) (int, error) {
-	for _, choice := range o.Columns {
-		name, isWord := strings.CutPrefix(choice, "word=")
-		if !isWord || o.Words != "" { // then it is a column of that file
-			continue
-		}
-		number, err := strconv.Atoi(name)
-		if err != nil {
-			number = 1 + slices.IndexFunc(c.header, func(header string) bool { return strings.EqualFold(header, name) })
-		}
-		if number < 1 || number > count {
-			return noColumn, fmt.Errorf("there is no column %q to hold the words", name)
-		}
-		return number - 1, nil
+// dimension returns the number in a dimension's header, or -1.
+func (c *columns) dimension(k int) int {
+	match := dimensionHeader.FindStringSubmatch(c.Header.Cell(k))
+	if match == nil || match[0] != c.Header.Cell(k) && isLabelHeader(c.Header.Cell(k)) {
+		return -1
 	}
-	return noColumn, nil
+	number, _ := strconv.Atoi(match[1])
+	return number
 }
 
-func (c *columns) sort(d dialect, count, chosen int, named bool) {
-	numbered := 0
-	for _, name := range c.header {
-		if dimensionHeader.MatchString(name) {
-			numbered++
-		}
-	}
-	for k := range count {
-		cells := column(c.rows, k)
-		isDimension := c.header != nil && dimensionHeader.MatchString(c.header[k]) && !isLabelHeader(c.header[k])
+func (c *columns) sort(o Options) error {
+	numbered := len(slices.DeleteFunc(slices.Clone(c.Header.Cells), func(name string) bool { return !dimensionHeader.MatchString(name) }))
+	words := c.Named("word")
+	for k := range c.Width {
 		switch {
-		case len(cells) == 0 && !isDimension:
-		case k == chosen, d.isText(cells):
+		case slices.Contains(words, k), c.isText(k):
 			c.text = append(c.text, k)
-		case c.header != nil && (isLabelHeader(c.header[k]) || numbered > 1 && !isDimension):
+		case c.dimension(k) >= 0:
+			c.values = append(c.values, k)
+		case numbered > 1, c.Header.Width() > 0 && isLabelHeader(c.Header.Cell(k)), strings.Join(c.cells(k), "") == "":
 			c.labels = append(c.labels, k)
 		default:
 			c.values = append(c.values, k)
 		}
 	}
+	if len(c.values) < 2 {
+		return nil
+	}
+	leaveOut := func(k int) {
+		c.labels = append(c.labels, k)
+		c.values = slices.DeleteFunc(c.values, func(value int) bool { return value == k })
+	}
 	// The first column may number or name the rows, and have no header that says so.
-	if len(c.values) < 2 || c.values[0] > 0 {
-		return
+	first := c.cells(0)
+	beforeWords := slices.Contains(c.text, 1) && all(first, isID)
+	if c.values[0] == 0 && (beforeWords || c.areNames(0) && (o.Words == "" || len(first) > 2 && countsUp(first))) {
+		leaveOut(0)
 	}
-	first := column(c.rows, 0)
-	beforeWords := slices.Contains(c.text, 1) && all(first, isWhole)
-	if beforeWords || areNames(first) && (!named || len(first) > 2 && countsUp(first)) {
-		c.labels, c.values = slices.Insert(c.labels, 0, 0), c.values[1:]
+	for _, k := range slices.Compact([]int{c.values[0], c.values[len(c.values)-1]}) {
+		count, dimension := c.Reading("count", k), c.Reading("dimension", k)
+		switch {
+		case k == 0, c.dimension(k) >= 0, !c.standsOut(k), slices.Contains(o.Columns, dimension.Choice):
+		case slices.Contains(o.Columns, count.Choice):
+			leaveOut(k)
+		default:
+			return textfile.Ambiguous(count, dimension)
+		}
 	}
+	return nil
 }
 
 // wordColumn returns the only column that can hold the words, or noColumn for a bare matrix.
-func (c *columns) wordColumn(named bool) (int, error) {
-	candidates := slices.DeleteFunc(slices.Concat(c.text, c.labels), func(k int) bool {
-		return c.header == nil || !textfile.WordHeader.MatchString(c.header[k])
-	})
-	// A header such as "label" may stand over classes, which name no row.
-	candidates = slices.DeleteFunc(candidates, func(k int) bool { return 2*distinct(column(c.rows, k)) <= len(c.rows) })
+func (c *columns) wordColumn(chosen, named bool) (int, error) {
+	candidates := c.Named("word")
+	if !chosen { // a header such as "name" may stand over classes, which name no row
+		candidates = slices.DeleteFunc(candidates, func(k int) bool { return c.Variety(k) <= 0.5 })
+	}
 	if len(candidates) == 0 {
 		candidates = c.text
 	}
 	if len(candidates) == 0 {
-		ids := slices.DeleteFunc(slices.Clone(c.labels), func(k int) bool { return !areNames(column(c.rows, k)) })
-		candidates = slices.DeleteFunc(slices.Clone(ids), func(k int) bool { return countsUp(column(c.rows, k)) })
+		ids := slices.DeleteFunc(slices.Sorted(slices.Values(c.labels)), func(k int) bool { return !c.areNames(k) })
+		candidates = slices.DeleteFunc(slices.Clone(ids), func(k int) bool { return countsUp(c.cells(k)) })
 		if len(candidates) == 0 && !named {
 			candidates = ids[max(len(ids)-1, 0):]
 		}
 	}
-	switch len(candidates) {
-	case 0:
+	if len(candidates) == 0 {
 		return noColumn, nil
-	case 1:
-		return candidates[0], nil
 	}
-	return noColumn, textfile.Ambiguous(c.reading(candidates[0]), c.reading(candidates[1]))
-}
-
-func (c *columns) reading(k int) textfile.Reading {
-	return textfile.Reading{Choice: fmt.Sprint("word=", k+1), Example: fmt.Sprintf("%.20q", column(c.rows, k)[0])}
-}
-
-func (c *columns) firstGap() int {
-	k := c.values[0]
-	for slices.Contains(c.values, k) {
-		k++
-	}
-	return k
+	return c.One("word", candidates)
 }
 
 func (c *columns) name(k int) string {
-	if c.header == nil || c.header[k] == "" {
+	if c.Header.Cell(k) == "" {
 		return fmt.Sprint("column ", k+1)
 	}
-	return fmt.Sprintf("column %.20q", c.header[k])
+	return fmt.Sprintf("column %.20q", c.Header.Cell(k))
 }
 
 // unused names the columns that are not read, less an index that is plainly one.
 func (c *columns) unused(word int) (names []string) {
 	for _, k := range slices.Sorted(slices.Values(slices.Concat(c.text, c.labels))) {
-		isIndex := c.header != nil && (c.header[k] == "" || textfile.IDHeader.MatchString(c.header[k])) || k == 0 && word == 1 && slices.Contains(c.labels, k)
-		if k != word && !isIndex {
+		headedIndex := c.Header.Width() > 0 && (c.Header.Cell(k) == "" || textfile.IDHeader.MatchString(c.Header.Cell(k)))
+		beforeWords := k == 0 && word == 1 && slices.Contains(c.labels, k)
+		if k != word && !headedIndex && !beforeWords {
 			names = append(names, c.name(k))
 		}
 	}

@@ -7,6 +7,7 @@ import (
 	"path"
 	"regexp"
 	"slices"
+	"strings"
 )
 
 const (
@@ -62,13 +63,12 @@ func foreignFormat(text []byte) error {
 }
 
 // whyNotNumbers explains a row whose last fields are not all numbers.
-func whyNotNumbers(fields [][]byte) error {
+func whyNotNumbers(fields []string) error {
 	bad := fields[max(len(fields)-trailingNumbers(fields)-1, 0)]
-	withPoint := bytes.Replace(bad, []byte(","), []byte("."), 1)
 	switch {
-	case slices.ContainsFunc(fields, hasControl):
+	case hasControl([]byte(strings.Join(fields, ""))):
 		return errors.New("this is binary data of a kind that wordeq does not know; " + saveAsText)
-	case len(fields) > 1 && isNumber(withPoint) && !bytes.HasSuffix(bad, []byte(",")):
+	case len(fields) > 1 && isValue(bad):
 		return fmt.Errorf("%.40q has a decimal comma, and numbers need a point", bad)
 	}
 	return fmt.Errorf("%.40q is not a number; a row is a word and then its numbers", bad)
@@ -84,11 +84,11 @@ func checkSeparators(rows []sampledLine) error {
 	rows = rows[min(1, len(rows)-1):] // the first may be a header that was not known for one
 	switch {
 	case most(rows, func(row sampledLine) bool {
-		return listEnd.Match(row.text[max(len(row.text)-16, 0):]) && decimals.Match(row.text)
+		return listEnd.MatchString(row.Text[max(len(row.Text)-16, 0):]) && decimals.MatchString(row.Text)
 	}):
-		return fmt.Errorf("line %d: the vector is a list in brackets; give each number a column of its own, or %s", rows[0].number, saveMatrix)
-	case most(rows, func(row sampledLine) bool { return row.run > 0 && gluedToValue.Match(row.cells[0]) }):
-		return fmt.Errorf("line %d: the separator after the word must be the one between the numbers", rows[0].number)
+		return fmt.Errorf("line %d: the vector is a list in brackets; give each number a column of its own, or %s", rows[0].Line, saveMatrix)
+	case most(rows, func(row sampledLine) bool { return row.run > 0 && gluedToValue.MatchString(row.Cells[0]) }):
+		return fmt.Errorf("line %d: the separator after the word must be the one between the numbers", rows[0].Line)
 	}
 	return nil
 }

@@ -38,7 +38,7 @@ func fitsLine(word string) bool {
 
 func fitsRow(word string) bool {
 	// In a row, a CR at the word's end is not at the line's.
-	return fitsLine(strings.ReplaceAll(word, "\r", "r")) && !slices.ContainsFunc(split([]byte(word + " 0"))[1:], isFraction)
+	return fitsLine(strings.ReplaceAll(word, "\r", "r")) && !slices.ContainsFunc(split(word + " 0")[1:], isFraction)
 }
 
 func fitsRecord(word string) bool { return !strings.ContainsAny(word, " \n") }

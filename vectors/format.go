@@ -28,6 +28,7 @@ type format struct {
 	numbered bool   // nor do its rows have names from elsewhere
 	exact    bool   // its rows are all kept, whatever their words
 	spaced   bool   // a word with a space is nothing odd
+	quotable bool   // its words may have the quotes of CSV, though nothing says that it is a table
 	remarks  []string
 
 	next     func() (piece, error) // io.EOF after the last

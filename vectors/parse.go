@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/wordeq/wordeq/internal/pool"
 )
@@ -15,8 +16,8 @@ func isSpace(c byte) bool { return c == ' ' || c == '\t' }
 
 func trim(line []byte) []byte { return bytes.TrimLeft(bytes.TrimRight(line, " \t\r"), " \t") }
 
-func split(line []byte) [][]byte {
-	return bytes.FieldsFunc(trim(line), func(r rune) bool { return r == ' ' || r == '\t' })
+func split(line string) []string {
+	return strings.FieldsFunc(line, func(r rune) bool { return r == ' ' || r == '\t' })
 }
 
 // parse reads a block of whole lines, which keeps no hold on text.
@@ -56,7 +57,8 @@ func lineLength(text []byte, newline byte) int {
 
 // parsePlainLine reads a line of word2vec or GloVe.
 func parsePlainLine(row []float32, line []byte) (word []byte, blank bool, err error) {
-	if line = trim(line); len(line) == 0 {
+	line = trim(line)
+	if len(line) == 0 {
 		return nil, true, nil
 	}
 	word, ok := parsePlainRow(row, line)
@@ -75,13 +77,15 @@ func parsePlainRow(row []float32, line []byte) (word []byte, ok bool) {
 	for word = line[:at]; ; row = row[1:] {
 		var count int
 		count, at = parseShortNumbers(row, line, at)
-		if row = row[count:]; len(row) == 0 {
+		row = row[count:]
+		if len(row) == 0 {
 			return word, at == len(line)
 		}
 		for at < len(line) && isSpace(line[at]) {
 			at++
 		}
-		if row[0], at, ok = parseNumber(line, at); !ok {
+		row[0], at, ok = parseNumber(line, at)
+		if !ok {
 			return nil, false
 		}
 	}
@@ -89,7 +93,7 @@ func parsePlainRow(row []float32, line []byte) (word []byte, ok bool) {
 
 // parseOddRow takes the last fields as the numbers, and whatever comes before as the word.
 func parseOddRow(row []float32, line []byte) (word []byte, err error) {
-	fields := split(line)
+	fields := split(string(line))
 	switch found := trailingNumbers(fields); {
 	case found < len(row) && found >= len(fields)-1:
 		return nil, fmt.Errorf("found %d numbers after %.40q, expected %d", len(fields)-1, fields[0], len(row))
@@ -106,32 +110,32 @@ func parseOddRow(row []float32, line []byte) (word []byte, err error) {
 		return nil, fmt.Errorf("found %d numbers after %.40q, expected %d", trailingNumbers(fields[1:]), fields[0], len(row))
 	}
 	for i, field := range numbers {
-		var ok bool
-		if row[i], _, ok = parseNumber(field, 0); !ok {
-			return nil, notFinite(string(word), string(field))
+		row[i], err = parseValue(field)
+		if err != nil {
+			return nil, notFinite(string(word), field)
 		}
 	}
 	return word, nil
 }
 
 // isFraction reports whether a field is a number with several decimals.
-func isFraction(field []byte) bool {
-	point := bytes.IndexByte(field, '.')
+func isFraction(field string) bool {
+	point := strings.IndexByte(field, '.')
 	return point >= 0 && len(field)-point > 3 && isNumber(field)
 }
 
 // isNumber reports whether a field is spelled as a number, finite or not.
-func isNumber(field []byte) bool {
-	if _, end, ok := parseNumber(field, 0); ok {
+func isNumber(field string) bool {
+	if _, end, ok := parseNumber([]byte(field), 0); ok {
 		return end == len(field)
 	}
 	// C's printf writes -nan, which Go does not read.
-	_, err := strconv.ParseFloat(string(bytes.TrimPrefix(field, []byte("-"))), 32)
+	_, err := strconv.ParseFloat(strings.TrimPrefix(field, "-"), 32)
 	return !errors.Is(err, strconv.ErrSyntax)
 }
 
 // trailingNumbers counts the last fields that are numbers.
-func trailingNumbers(fields [][]byte) (count int) {
+func trailingNumbers(fields []string) (count int) {
 	for _, field := range slices.Backward(fields) {
 		if !isNumber(field) {
 			break

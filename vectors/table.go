@@ -5,42 +5,42 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
+
+	"github.com/wordeq/wordeq/internal/textfile"
 )
 
 const noColumn = -1
 
 // table is the layout of vectors as pandas, R, a spreadsheet or the embedding projector saves them.
 type table struct {
-	dialect
-	header       []byte // which comes again where tables were joined
+	separator    rune   // a space means any run of spaces and tabs
+	header       string // which comes again where tables were joined
 	columns      int
-	word         int  // its column, or noColumn in a bare matrix
-	first, width int  // the columns of the vector
-	padded       bool // cells have spaces around them, which are no part of a word
+	word         int // its column, or noColumn in a bare matrix
+	first, width int // the columns of the vector
 }
 
 // hasVector reports whether a line has enough cells for one. Any other may be within a word in quotes.
 func (t *table) hasVector(line []byte) bool {
-	return bytes.Count(line, []byte{t.separator}) >= max(t.width-1, 1)
+	return bytes.Count(line, []byte{byte(t.separator)}) >= max(t.width-1, 1)
 }
 
 // recordLength returns how much of a text its first record takes, less the line end. That is one
 // line, unless a word in quotes goes on. A quote that would take in a second vector is only text.
 func (t *table) recordLength(text []byte, newline byte) int {
-	first, length, quotes, vectors := lineLength(text, newline), -1, 0, 0
-	for length < len(text) {
-		line := text[length+1:]
-		line = line[:lineLength(line, newline)]
-		length += len(line) + 1
-		quotes += bytes.Count(line, quote)
+	first := lineLength(text, newline)
+	quotes, vectors := 0, 0
+	for start := 0; start <= len(text) && vectors < 2; {
+		line := text[start:][:lineLength(text[start:], newline)]
+		quotes += bytes.Count(line, []byte{'"'})
 		if t.hasVector(line) {
 			vectors++
 		}
-		if vectors > 1 || vectors == 1 && t.word < t.first && length == first {
-			break
-		} else if quotes%2 == 0 {
-			return length
+		if quotes%2 == 0 && vectors < 2 {
+			return start + len(line)
 		}
+		start += len(line) + 1
 	}
 	return first
 }
@@ -63,62 +63,68 @@ func (t *table) lastRecordEnd(text []byte, newline byte) int {
 
 // rowParser returns a function that reads a line into row. It is for one goroutine.
 func (t *table) rowParser() func(row []float32, line []byte) (word []byte, blank bool, err error) {
-	var cells [][]byte
+	splitter := textfile.NewSplitter(t.separator)
 	return func(row []float32, line []byte) ([]byte, bool, error) {
-		cells = dropBlanks(t.split(cells[:0], line), t.columns)
-		if len(dropBlanks(cells, 0)) == 0 || bytes.Equal(trim(line), t.header) {
+		text := string(line)
+		cells := textfile.DropBlanks(splitter.Split(text), t.columns)
+		if len(textfile.DropBlanks(cells, 0)) == 0 || textfile.Trim(text) == t.header {
 			return nil, true, nil
 		}
 		word, err := t.parseRow(row, cells)
-		return word, false, err
+		return []byte(word), false, err
 	}
 }
 
-func (t *table) parseRow(row []float32, cells [][]byte) (word []byte, err error) {
-	if len(cells) < t.first+t.width {
-		return nil, fmt.Errorf("found %d columns, expected %d", len(cells), t.columns)
-	}
-	if extra := len(cells) - t.columns; extra > 0 {
-		// A word may hold the separator with no quotes, as 1,000 does, but no number like its vector's.
-		if t.word == noColumn || slices.ContainsFunc(cells[t.word+1:][:extra], t.isFractional) {
-			return nil, fmt.Errorf("found %d columns, expected %d", len(cells), t.columns)
-		}
-		whole := bytes.Join(cells[t.word:][:extra+1], []byte{t.separator})
-		cells = slices.Replace(cells, t.word, t.word+extra+1, whole)
-	}
-	if t.word != noColumn && t.word < len(cells) {
-		// A token may start with a space, or be one, but spaces after a word only align it.
-		if word = cells[t.word]; t.padded || bytes.HasSuffix(word, []byte{' '}) && len(trim(word)) > 0 {
-			word = trim(word)
+func (t *table) parseRow(row []float32, cells []string) (word string, err error) {
+	// A word may hold the separator with no quotes, as 1,000 does, but no number like its vector's.
+	if len(cells) > t.columns && t.word != noColumn {
+		end := t.word + 1 + len(cells) - t.columns
+		surplus := cells[t.word+1 : end]
+		if !slices.ContainsFunc(surplus, isFractional) && (!all(surplus, isValue) || slices.ContainsFunc(cells, isFractional)) {
+			cells = slices.Replace(cells, t.word, end, strings.Join(cells[t.word:end], string(t.separator)))
 		}
 	}
-	for i, cell := range cells[t.first:][:t.width] {
-		value, end, ok := parseNumber(cell, 0)
-		if !ok || end < len(cell) {
-			if value, err = t.parseValue(cell); err != nil {
-				return nil, fmt.Errorf("column %d %w", t.first+i+1, err)
-			}
+	if len(cells) < t.first+t.width || len(cells) > t.columns {
+		return "", fmt.Errorf("found %d columns, expected %d", len(cells), t.columns)
+	}
+	values := cells[t.first:][:t.width]
+	for i, cell := range values {
+		row[i], err = parseValue(cell)
+		if err != nil {
+			return "", fmt.Errorf("column %d %w", t.first+i+1, err)
 		}
-		row[i] = value
+	}
+	if t.word == noColumn || t.word >= len(cells) {
+		return "", nil
+	}
+	// A token may start with a space, or be one, but spaces after a word or before a number only align them.
+	word = cells[t.word]
+	if strings.HasPrefix(values[t.width-1], " ") || strings.HasSuffix(word, " ") && textfile.Trim(word) != "" {
+		return textfile.Trim(word), nil
 	}
 	return word, nil
 }
 
 // parseValue reads a number in any spelling, or says what is wrong with its column.
-func (d dialect) parseValue(cell []byte) (float32, error) {
-	number := d.withPoint(trim(cell))
-	value, end, ok := parseNumber(number, 0)
-	switch {
-	case ok && end == len(number):
+func parseValue(cell string) (float32, error) {
+	value, end, ok := parseNumber([]byte(cell), 0)
+	if ok && end == len(cell) {
 		return value, nil
-	case len(number) == 0:
+	}
+	wide, ok := textfile.Number(textfile.Trim(cell))
+	switch {
+	case ok && isFinite(float32(wide)):
+		return float32(wide), nil
+	case textfile.Trim(cell) == "":
 		return 0, errors.New("is empty")
-	case dialect{decimalComma: true}.isNumber(cell) && !isNumber(number):
-		return 0, fmt.Errorf("holds %.40q, with a decimal comma, and numbers need a point", cell)
 	}
 	return 0, fmt.Errorf("holds %.40q, which is not a finite float32", cell)
 }
 
-func (d dialect) isFractional(cell []byte) bool {
-	return d.isNumber(cell) && bytes.ContainsAny(cell, ".,")
+// isValue reports whether a cell is spelled as a number, perhaps with a decimal comma.
+func isValue(cell string) bool {
+	cell = textfile.Trim(cell)
+	return !strings.HasSuffix(cell, ",") && isNumber(strings.Replace(cell, ",", ".", 1))
 }
+
+func isFractional(cell string) bool { return strings.ContainsAny(cell, ".,") && isValue(cell) }

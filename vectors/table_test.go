@@ -38,6 +38,8 @@ func TestTablesAsUsersSaveThem(t *testing.T) {
 		"aligned":                  "word,x,y\n the ,0.5,-1\nof   ,0.25,2\n",
 		"index last":               "dim_0,dim_1,token,\n0.5,-1,the,0\n0.25,2,of,1\n",
 		"two joined":               "token,0,1\nthe,0.5,-1\ntoken,0,1\nof,0.25,2\n",
+		"decimal commas, tabs":     "word\tx\ty\nthe\t0,5\t-1\nof\t0,25\t2\n",
+		"decimal commas in quotes": ",0,1\nthe,\"0,5\",\"-1,0\"\nof,\"0,25\",\"2,0\"\n",
 		"bars":                     "the|0.5|-1\nof|0.25|2\n",
 	} {
 		t.Run(name, func(t *testing.T) {
@@ -67,6 +69,10 @@ func TestOddTables(t *testing.T) {
 		{"\"a\\\"b\" 0.5 -1\n\"\\\" 0.25 2\n", `a"b|\`, ""},
 		{"word,0,1\n\"a\n\nb\",0.5,-1\n\"\n\",0.25,2\n", "a\n\nb|\n", ""},
 		{"\" 0.5 -1\n\"a\" 0.25 2\n", `"|"a"`, ""}, // GloVe's words stand as they are
+		{"\" 0.5 -1\n\"\"\"\" 0.25 2\n", `"|""""`, ""},
+		{"a\t0.5\t-1\n\"\"\"\"\t0.25\t2\n", `a|"`, "read as those of CSV: 1, the first on line 2"},
+		{"a 0.5 -1\n\"new york\" 0.25 2\n", "a|new york", "read as those of CSV"},
+		{"word,0,1,note\na,0.5,-1,\nb,0.25,2,\n", "a|b", `column "note"`},
 	} {
 		got := mustRead(t, store(t, c.text), vectors.Options{})
 		if got.expect(t, c.words, 0.5, -1, 0.25, 2); !strings.Contains(got.notices, c.notice) || c.notice == "" && got.notices != "" {
@@ -74,6 +80,11 @@ func TestOddTables(t *testing.T) {
 		}
 	}
 	mustRead(t, store(t, "token\t2\t3\t7\na\t0.5\t1\t2\n"), vectors.Options{}).expect(t, "a", 0.5, 1, 2)
+	reversed := mustRead(t, store(t, "token,2,1,0\na,0.5,1,2\n"), vectors.Options{})
+	reversed.expect(t, "a", 0.5, 1, 2)
+	if !strings.Contains(reversed.notices, "in the order of their columns") {
+		t.Errorf("got notices %q", reversed.notices)
+	}
 	// Made-up vectors count up too.
 	mustRead(t, store(t, "a 1 2 3\nb 4 5.5 6\n"), vectors.Options{}).expect(t, "a|b", 1, 2, 3, 4, 5.5, 6)
 	mustRead(t, store(t, "a 0 1 2\nb 3 4 5\n"), vectors.Options{}).expect(t, "a|b", 0, 1, 2, 3, 4, 5)
@@ -108,7 +119,8 @@ func TestBadTablesNameTheirFault(t *testing.T) {
 		"word,0,1\na,0.5,-1\nb,,1\n":                      {"line 3", "column 2 is empty"},
 		"a,0.5,0.5\nb,0.5,0.5\nc,NA,0.5\n":                {"line 3", `column 2 holds "NA"`},
 		"word,0,1\n\"a\nb\",0.5,-1\nb,inf,1\n":            {"line 4", `holds "inf"`},
-		"word\tx\ty\na\t0,5\t0,25\n":                      {"line 2", "decimal comma"},
+		"word,0,1\na,0.5,\nb,0.25,\n":                     {"line 2", "column 3 is empty"},
+		"word,0,1\na,5,1\nb,2,3,4\n":                      {"line 3", "found 4 columns, expected 3"},
 		"0.5\t1\n0.25\t1\n0.5\tnan\n":                     {"line 3", `holds "nan"`},
 		"n/a\t0.5\n0.25\t0.5\n0.5\t1.5\n":                 {"line 1", `holds "n/a"`},
 		"x,word,y\n0.5,a,0.5\n0.25,b,0.5\n":               {"next to each other", `column "word"`},
@@ -131,6 +143,32 @@ func TestTwoColumnsOfTextNeedAChoice(t *testing.T) {
 	for choice, want := range map[string]string{both.First.Choice: "cat|dog", both.Second.Choice: "Katze|Hund", "word=DE": "Katze|Hund"} {
 		mustRead(t, path, vectors.Options{Columns: []string{choice}}).expect(t, want, 0.5, -1, 0.25, 2)
 	}
+}
+
+func TestAnUnheadedColumnOfCountsNeedsAChoice(t *testing.T) {
+	const width = 10
+	for _, separator := range []string{" ", "\t", ","} {
+		for _, place := range []int{1, width + 1} {
+			var text string
+			for i, word := range fillers(20) {
+				cells := append([]string{word}, slices.Repeat([]string{"0.25"}, width)...)
+				text += strings.Join(slices.Insert(cells, place, strconv.Itoa(900-7*i)), separator) + "\n"
+			}
+			path := store(t, text)
+			_, err := read(t, path, vectors.Options{})
+			both, ok := errors.AsType[*textfile.AmbiguousError](err)
+			if !ok {
+				t.Fatalf("%q: got error %v", text, err)
+			}
+			for choice, want := range map[string]int{both.First.Choice: width, both.Second.Choice: width + 1} {
+				if got := mustRead(t, path, vectors.Options{Columns: []string{choice}}); got.Width != want {
+					t.Errorf("%s: got a width of %d", choice, got.Width)
+				}
+			}
+		}
+	}
+	// A choice that is meant for a list takes no dimension away.
+	mustRead(t, store(t, "a,0.5,-1\nb,0.25,2\n"), vectors.Options{Columns: []string{"count=2"}}).expect(t, "a|b", 0.5, -1, 0.25, 2)
 }
 
 // tableStyle is one way to save vectors.

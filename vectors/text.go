@@ -42,7 +42,7 @@ func openText(ctx context.Context, in *input) (f format, err error) {
 	case table != nil:
 		f.Format, f.spaced = "text table", true
 	case f.promised == noHeader:
-		f.Format = "GloVe text"
+		f.Format, f.quotable = "GloVe text", true
 	}
 	return f, nil
 }

@@ -35,7 +35,7 @@ type record struct{ start, end int }
 
 func binaryHeader(head []byte) (words, width int, rest []byte, ok bool) {
 	line, rest, _ := bytes.Cut(head, []byte{'\n'})
-	words, width, ok = countsOf(split(line))
+	words, width, ok = countsOf(split(string(line)))
 	return words, width, rest, ok
 }
 

@@ -90,7 +90,7 @@ func ownAxisLike(m *model.Model, label string) string {
 // listedRows returns the rows of the words that --only lists, each once, and tells of those that the model lacks.
 func listedRows(c *cli.Context, ui *console, m *model.Model) (rows []int, err error) {
 	const mostNamed = 10
-	list, err := readList(c, "only")
+	list, err := readList(c, ui, "only")
 	if err != nil {
 		return nil, err
 	}

@@ -170,10 +170,17 @@ func scoreSets(c *cli.Context, ui *console) error {
 		row := []string{s.Set, fmt.Sprintf("%d of %d", s.Covered, s.Total), figure(new(s.Value())), figure(s.Grammatical), figure(s.Semantic)}
 		scores[i], rows = s, append(rows, row[:len(rows[0])])
 	}
-	if m != nil && (m.IsReadable() || m.IsExplained()) && !c.IsSet("space") {
-		ui.notice("these are the scores of the codes, in which related words seldom share a term; --space rebuilt scores the vectors that they stand for")
+	if scoresCodesUnasked(c, m) {
+		ui.notice(codesNotice)
 	}
 	return ui.result(scores, aligned(rows)...)
+}
+
+const codesNotice = "these are the scores of the codes, in which related words seldom share a term; --space rebuilt scores the vectors that they stand for"
+
+// scoresCodesUnasked reports whether a model, which may be nil, is scored in a space that does it no justice.
+func scoresCodesUnasked(c *cli.Context, m *model.Model) bool {
+	return m != nil && (m.IsReadable() || m.IsExplained()) && !c.IsSet("space")
 }
 
 func figure(x *float64) string {

@@ -155,10 +155,10 @@ func jobOptions(c *cli.Context, ui *console) (o wordeq.Options, err error) {
 		o.Backend, err = chooseBackend(c)
 	}
 	if err == nil && c.IsSet("pos") {
-		o.Lexicon, err = basis.ReadLexicon(c.Context, c.String("pos"), columnChoices(c)...)
+		o.Lexicon, err = basis.ReadLexicon(c.Context, c.String("pos"), ui.noticeOn(c.String("pos")), columnChoices(c)...)
 	}
 	if err == nil && c.IsSet("frequencies") {
-		o.Frequencies, err = basis.ReadFrequencies(c.Context, c.String("frequencies"), columnChoices(c)...)
+		o.Frequencies, err = basis.ReadFrequencies(c.Context, c.String("frequencies"), ui.noticeOn(c.String("frequencies")), columnChoices(c)...)
 	}
 	if err == nil && c.IsSet("axes") {
 		o.Axes, err = basis.ReadAxes(c.Context, c.String("axes"))

@@ -20,6 +20,18 @@ func openVectors(c *cli.Context, notice func(string)) (*vectors.Reader, error) {
 	return vectors.Open(c.Context, c.Args().First(), inputOptions(c, notice))
 }
 
+// openArray opens the bare matrix that a flag names.
+func openArray(c *cli.Context, ui *console, flag string) (*vectors.Array, error) {
+	a, err := vectors.OpenArray(c.Context, c.String(flag))
+	if err != nil {
+		return nil, flaglessError{err}
+	}
+	for _, text := range a.Notices() {
+		ui.notice(c.String(flag) + ": " + text)
+	}
+	return a, nil
+}
+
 func inputOptions(c *cli.Context, notice func(string)) vectors.Options {
 	return vectors.Options{Limit: c.Int("limit"), Words: c.String("words"), Columns: columnChoices(c), Tensor: c.String("tensor"), Notice: notice}
 }

@@ -14,7 +14,7 @@ import (
 )
 
 // The roles that columns have in any list or set.
-var columnRoles = strings.Fields("word id count rank tag score section label text question answer")
+var columnRoles = strings.Fields("word id count rank tag score section label text question answer dimension")
 
 func columnFlag() cli.Flag {
 	return &cli.StringSliceFlag{
@@ -40,24 +40,33 @@ func ambiguityAdvice(e *textfile.AmbiguousError) string {
 	return fmt.Sprintf("choose with --column %s or --column %s", e.First.Choice, e.Second.Choice)
 }
 
+// noticeOn returns a function for notices about a file.
+func (ui *console) noticeOn(path string) func(string) {
+	return func(text string) { ui.notice(path + ": " + text) }
+}
+
 // readList returns the list in the file that a flag names, or an empty one without that flag.
-func readList(c *cli.Context, flag string) (textfile.List, error) {
+func readList(c *cli.Context, ui *console, flag string) (textfile.List, error) {
 	if !c.IsSet(flag) {
 		return textfile.List{}, nil
 	}
 	return textfile.Read(c.Context, c.String(flag), func(text string) (textfile.List, error) {
-		return textfile.ParseList(text, columnChoices(c)...)
+		list, err := textfile.ParseList(text, columnChoices(c)...)
+		if err == nil && list.MayBeHeaded() {
+			ui.noticeOn(c.String(flag))(fmt.Sprintf("the first line, %q, is read as a word; remove it if it is a heading", list.Lines[0]))
+		}
+		return list, err
 	})
 }
 
 // applyLists gives options the words of --only and --basis-words, and returns the source to go on with.
 // If a line such as "apollo 11" could be one word or two columns, the source waits on disk until all its words are known.
 func applyLists(c *cli.Context, ui *console, source vectors.Source, options ...*wordeq.Options) (_ vectors.Source, done func(), err error) {
-	only, err := readList(c, "only")
+	only, err := readList(c, ui, "only")
 	if err != nil {
 		return nil, nil, err
 	}
-	atoms, err := readList(c, "basis-words")
+	atoms, err := readList(c, ui, "basis-words")
 	if err != nil {
 		return nil, nil, err
 	}

@@ -1,11 +1,12 @@
 package main
 
 import (
+	"math"
+
 	"github.com/urfave/cli/v2"
 
 	"github.com/wordeq/wordeq"
 	"github.com/wordeq/wordeq/model"
-	"github.com/wordeq/wordeq/vectors"
 )
 
 func solveCommand() *cli.Command {
@@ -34,13 +35,18 @@ func solve(c *cli.Context, ui *console) error {
 	if err != nil {
 		return err
 	}
-	atoms, err := vectors.ReadArray(c.Context, c.String("atoms"))
+	atomFile, err := openArray(c, ui, "atoms")
 	if err != nil {
-		return flaglessError{err}
+		return err
 	}
-	signals, err := vectors.OpenArray(c.Context, c.String("signals"))
+	defer func() { _ = atomFile.Close() }()
+	atoms, err := atomFile.Read(math.MaxInt)
 	if err != nil {
-		return flaglessError{err}
+		return err
+	}
+	signals, err := openArray(c, ui, "signals")
+	if err != nil {
+		return err
 	}
 	defer func() { _ = signals.Close() }()
 	codes, report, err := wordeq.Solve(c.Context, atoms, signals, o)

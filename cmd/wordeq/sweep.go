@@ -77,15 +77,21 @@ func sweep(c *cli.Context, ui *console) error {
 	defer done()
 
 	var rows sweepTable
+	var scoredCodes bool
 	plan.Each = func(p wordeq.Point, m *model.Model) error {
 		scores, err := scoreModel(c, m, sets)
-		if rows = append(rows, sweepRow{p, scores}); err == nil && c.IsSet("save-models") {
+		scoredCodes = scoredCodes || len(sets) > 0 && scoresCodesUnasked(c, m)
+		rows = append(rows, sweepRow{p, scores})
+		if err == nil && c.IsSet("save-models") {
 			err = m.Save(c.Context, sweptModelPath(c, p.Method, p.Alpha))
 		}
 		return err
 	}
 	if _, err := wordeq.Sweep(c.Context, source, plan); err != nil {
 		return err
+	}
+	if scoredCodes {
+		ui.notice(codesNotice)
 	}
 	return cmp.Or(ui.result(rows, rows.lines()...), rows.save(c.Context, c.String("output"), c.String("plot")))
 }

@@ -105,12 +105,11 @@ func readNames(t *Table) (names []string, err error) {
 		id, ok := Number(cell)
 		return int(id), ok && id >= 0 && id <= float64(lastID) && id == math.Trunc(id)
 	}
-	varies := func(column int) bool { return t.Variety(column) >= nearlyAll }
 	ids := slices.DeleteFunc(t.Find("id", t.Numbers), func(column int) bool {
-		return column == word || !varies(column) || t.Share(column, func(cell string) bool { _, ok := rowOf(cell); return ok }) < nearlyAll
+		return column == word || !t.Varies(column) || t.Share(column, func(cell string) bool { _, ok := rowOf(cell); return ok }) < nearlyAll
 	})
 	// The words of a vocabulary differ, and few have spaces. "item 1" and "item 2" are whole names, and so is "Toy Story 1995".
-	if !t.declared() && t.Numbers(1-min(word, 1)) && (!varies(word) || len(ids) == 0 && t.Separator == ' ' && t.Share(word, hasSpace) > 0.5) {
+	if !t.declared() && t.Numbers(1-min(word, 1)) && (!t.Varies(word) || len(ids) == 0 && t.Separator == ' ' && t.Share(word, hasSpace) > 0.5) {
 		return nil, t.noColumn()
 	}
 	stated, id := t.Named("id") != nil, -1
@@ -163,12 +162,12 @@ func unquoted(text string) []string {
 	}
 	plain := make([]string, len(lines))
 	var bare, needless bool
-	for _, r := range split(withLineFeeds(text), none, false) {
-		cell := strings.Join(r.cells, string(none))
+	for _, r := range splitRows(withLineFeeds(text), none, false) {
+		cell := strings.Join(r.Cells, string(none))
 		switch quoted := strings.Contains(r.Text, `"`); {
 		case !quoted:
 			cell, bare = r.Text, true
-		case trim(cell) == r.Text:
+		case Trim(cell) == r.Text:
 			return lines
 		case !strings.ContainsAny(cell, ",;\t\""):
 			needless = true
@@ -222,6 +221,11 @@ func readList(t *Table) (l List, err error) {
 	}
 	return l, nil
 }
+
+var likelyHeader = Header(`(word|token|term)s?|vocab(ulary)?`)
+
+// MayBeHeaded reports whether the first line is more likely the name of the list's only column than one of its words.
+func (l List) MayBeHeaded() bool { return len(l.Lines) > 1 && likelyHeader.MatchString(l.Lines[0]) }
 
 // Words returns the list as a vocabulary reads it.
 func (l List) Words(vocabulary map[string]bool) (words []string) {

@@ -56,6 +56,7 @@ func TestNamesAsUsersSaveThem(t *testing.T) {
 		"word\nking\nnan\n":                                               "word|king|nan",
 		"\"\",\"x\"\n\"1\",\"a\"\n\"2\",\"b c\"\n\"3\",\"d\"\n":           "a|b c|d",
 		"\"word\" \"n\"\n\"1\" \"a\" 9\n\"2\" \"b c\" 5\n\"3\" \"d\" 5\n": "a|b c|d",
+		"\"x\"\t\"n\"\n\"a\"\t9\n\"\\\"\"\t7\n\"b\\\"c\"\t5\n":            `a|"|b"c`,
 		// Whole lines.
 		"1,000\n2,000\n3,000\n":                     "1,000|2,000|3,000",
 		"apollo 11\nmoon\nnew york\n":               "apollo 11|moon|new york",

@@ -42,7 +42,7 @@ func (t *Table) findHeader(choices []string) {
 	t.Rows = slices.DeleteFunc(t.Rows[at+1:], func(r Row) bool { return r.Text == t.Header.Text })
 	clear(t.numbers)
 	if t.Numbers(0) && !slices.ContainsFunc(t.Rows, func(r Row) bool { return r.Width() != t.Header.Width()+1 }) {
-		t.Header.cells = slices.Insert(t.Header.cells, 0, "") // R gives its row numbers no header
+		t.Header.Cells = slices.Insert(t.Header.Cells, 0, "") // R gives its row numbers no header
 	}
 	t.Width = t.Header.Width()
 }
@@ -55,13 +55,13 @@ func (t *Table) isHeader(r Row, choices []string) bool {
 	names, recurring, overNumbers := 0, 0, false
 	for column := range min(r.Width(), maxColumns) {
 		cell := r.Cell(column)
-		if t.roleOf(cell) != "" || isText(cell) && slices.ContainsFunc(choices, func(c string) bool { return chooses(c, cell) }) {
+		if t.RoleOf(cell) != "" || isText(cell) && slices.ContainsFunc(choices, func(c string) bool { return chooses(c, cell) }) {
 			names++
 		}
 		overNumbers = overNumbers || isText(cell) && t.Numbers(column)
 	}
 	switch {
-	case slices.ContainsFunc(r.cells, IsNumber):
+	case slices.ContainsFunc(r.Cells, IsNumber):
 		return overNumbers && names > 2 // as where each judge's column has a number
 	case overNumbers || names == 0:
 		return names > 0
@@ -79,7 +79,8 @@ func chooses(choice, header string) bool {
 	return strings.EqualFold(column, header)
 }
 
-func (f Format) roleOf(header string) string {
+// RoleOf returns the role that a header names, or "".
+func (f Format) RoleOf(header string) string {
 	for role, pattern := range f.Roles {
 		if pattern.MatchString(header) {
 			return role
@@ -88,9 +89,9 @@ func (f Format) roleOf(header string) string {
 	return ""
 }
 
-// name gives columns the roles that are chosen, and then the other roles by the header.
+// Name gives columns the roles that are chosen, and then the other roles by the header.
 // A choice for a role that the format lacks is meant for another file.
-func (t *Table) name(choices []string) error {
+func (t *Table) Name(choices []string) error {
 	t.roles = make([]string, t.Width)
 	for _, choice := range choices {
 		role, name, _ := strings.Cut(choice, "=")
@@ -99,7 +100,7 @@ func (t *Table) name(choices []string) error {
 		}
 		number, err := strconv.Atoi(name)
 		if err != nil {
-			number = 1 + slices.IndexFunc(t.Header.cells, func(cell string) bool { return chooses(choice, trim(cell)) })
+			number = 1 + slices.IndexFunc(t.Header.Cells, func(cell string) bool { return chooses(choice, Trim(cell)) })
 		}
 		if number < 1 || number > t.Width {
 			return NoColumnError(fmt.Sprintf("there is no column %q to hold the %s", name, role))
@@ -108,7 +109,7 @@ func (t *Table) name(choices []string) error {
 	}
 	chosen := slices.Clone(t.roles)
 	for column := range t.Header.Width() {
-		if role := t.roleOf(t.Header.Cell(column)); chosen[column] == "" && !slices.Contains(chosen, role) {
+		if role := t.RoleOf(t.Header.Cell(column)); chosen[column] == "" && !slices.Contains(chosen, role) {
 			t.roles[column] = role
 		}
 	}
@@ -188,6 +189,9 @@ func (t *Table) Variety(column int) float64 {
 	return float64(len(seen)) / float64(max(len(rows), 1))
 }
 
+// Varies reports whether nearly all cells of a column differ, as words and ids do.
+func (t *Table) Varies(column int) bool { return t.Variety(column) >= nearlyAll }
+
 // Numbers reports whether a column has more numbers than other text. The rest are then faults, not words.
 func (t *Table) Numbers(column int) bool {
 	if _, known := t.numbers[column]; !known {
@@ -228,13 +232,24 @@ func Number(cell string) (float64, bool) {
 	return x, err == nil && math.Abs(x) <= math.MaxFloat64
 }
 
-// Grouped matches a whole number with marks between its thousands.
-var Grouped = regexp.MustCompile(`^[1-9]\d{0,2}([,.' \x{a0}\x{202f}]\d{3})+$`)
+var grouped = regexp.MustCompile(`^[1-9]\d{0,2}([,.' \x{a0}\x{202f}]\d{3})+$`)
 
-// IsNumber reports whether a cell is a Number, or is Grouped.
+// IsGrouped reports whether a cell is a whole number with marks between its thousands.
+func IsGrouped(cell string) bool {
+	return len(cell) > 4 && cell[0] <= '9' && !isDigits(cell) && grouped.MatchString(cell)
+}
+
+// IsNumber reports whether a cell is a Number, or is grouped.
 func IsNumber(cell string) bool {
+	if isDigits(cell) { // nearly all, and several times as fast
+		return true
+	}
 	_, ok := Number(cell)
-	return ok || cell != "" && cell[0] <= '9' && Grouped.MatchString(cell)
+	return ok || IsGrouped(cell)
+}
+
+func isDigits(cell string) bool {
+	return cell != "" && !strings.ContainsFunc(cell, func(r rune) bool { return r < '0' || r > '9' })
 }
 
 func isText(cell string) bool { return cell != "" && !IsNumber(cell) }

@@ -3,7 +3,6 @@ package textfile
 import (
 	"bufio"
 	"encoding/csv"
-	"fmt"
 	"slices"
 	"strings"
 )
@@ -12,72 +11,122 @@ import (
 type Row struct {
 	Line  int // counted from 1
 	Text  string
-	cells []string // untrimmed, with no empty one at the end
+	Cells []string // untrimmed, with no empty one at the end
 	split bool     // the separator is in it
+}
+
+// NewRow drops the blank cells that a spreadsheet pads a row with.
+func NewRow(line int, text string, cells []string) Row {
+	return Row{Line: line, Text: Trim(text), Cells: DropBlanks(cells, 0), split: len(cells) > 1}
 }
 
 // Cell returns "" for a column that the row lacks.
 func (r Row) Cell(column int) string {
-	if column < 0 || column >= len(r.cells) {
+	if column < 0 || column >= len(r.Cells) {
 		return ""
 	}
-	return trim(r.cells[column])
+	return Trim(r.Cells[column])
 }
 
 // Width counts the cells, up to the last that is not empty.
-func (r Row) Width() int { return len(r.cells) }
+func (r Row) Width() int { return len(r.Cells) }
 
-func (r Row) quoted() string { return fmt.Sprintf("%.60q", r.Text) }
-
-func trim(text string) string {
+// Trim drops spaces, tabs and CR. Any other white space may be a word.
+func Trim(text string) string {
 	if text == "" || text[0] > ' ' && text[len(text)-1] > ' ' { // most cells, and several times as fast
 		return text
 	}
 	return strings.Trim(text, " \t\r")
 }
 
-// split returns the rows that are not blank. Where a space separates, so does a tab or a run of either.
-// Quotes that are not those of CSV belong to the text, and then no cell spans lines.
-func split(text string, separator rune, prose bool) []Row {
+// DropBlanks drops the last cells while they are blank, and more than keep are left.
+func DropBlanks(cells []string, keep int) []string {
+	for len(cells) > keep && Trim(cells[len(cells)-1]) == "" {
+		cells = cells[:len(cells)-1]
+	}
+	return cells
+}
+
+// Splitter cuts records into cells, for one goroutine. Where a space separates, so does a tab or a run of either.
+type Splitter struct {
+	separator string
+	text      strings.Reader
+	buffer    *bufio.Reader
+	reader    *csv.Reader
+	cells     []string
+	// R's write.table escapes a quote with a backslash, and people type a space after one.
+	repair *strings.Replacer
+}
+
+// NewSplitter returns a Splitter for an ASCII separator.
+func NewSplitter(separator rune) *Splitter {
+	s := &Splitter{separator: string(separator), buffer: bufio.NewReader(nil)}
+	s.repair = strings.NewReplacer(`\"`, `""`, `" `+s.separator, `"`+s.separator)
+	s.reader = csv.NewReader(s.buffer)
+	s.reader.Comma = separator
+	s.reader.TrimLeadingSpace = separator != '\t'
+	s.reader.FieldsPerRecord = -1
+	s.reader.ReuseRecord = true
+	return s
+}
+
+// Split returns cells that hold until the next call. Quotes that are not those of CSV belong to the text.
+func (s *Splitter) Split(record string) []string { return s.split(record, true) }
+
+func (s *Splitter) split(record string, quotes bool) []string {
+	record = strings.TrimRight(record, "\r")
+	if s.separator == " " {
+		record = strings.ReplaceAll(Trim(record), "\t", " ")
+	}
+	if quotes && strings.Contains(record, `"`) {
+		cells, _, err := s.readCSV(record)
+		if err != nil {
+			cells, _, err = s.readCSV(s.repair.Replace(record))
+		}
+		if err == nil {
+			return cells
+		}
+	}
+	s.cells = s.cells[:0]
+	for cell := range strings.SplitSeq(record, s.separator) {
+		if cell != "" || s.separator != " " {
+			s.cells = append(s.cells, cell)
+		}
+	}
+	return s.cells
+}
+
+// readCSV returns the first record of a text, and its length with the line end.
+func (s *Splitter) readCSV(text string) (cells []string, length int, err error) {
+	s.text.Reset(text)
+	s.buffer.Reset(&s.text)
+	start := s.reader.InputOffset()
+	cells, err = s.reader.Read()
+	return cells, int(s.reader.InputOffset() - start), err
+}
+
+// splitRows returns the rows that are not blank. In prose a cell may span lines, if all quotes are those of CSV.
+func splitRows(text string, separator rune, prose bool) []Row {
 	rows := make([]Row, 0, strings.Count(text, "\n")+1)
-	buffer := bufio.NewReader(nil) // for every csv.Reader, which would else make its own
+	splitter := NewSplitter(separator)
 	for rest, number := text, 1; rest != ""; number++ {
-		row := Row{Line: number}
-		row.Text, _, _ = strings.Cut(rest, "\n")
-		line := row.Text
-		if separator == ' ' {
-			line = strings.ReplaceAll(trim(line), "\t", " ")
-		}
-		row.cells = strings.Split(line, string(separator))
-		if strings.Contains(line, `"`) && (!prose || separator != ' ') {
-			if prose {
-				line = rest
+		record, _, _ := strings.Cut(rest, "\n")
+		var cells []string
+		if prose && separator != ' ' && strings.Contains(record, `"`) {
+			quoted, length, err := splitter.readCSV(rest)
+			if err != nil {
+				return splitRows(text, separator, false)
 			}
-			buffer.Reset(strings.NewReader(line))
-			reader := csv.NewReader(buffer)
-			reader.Comma, reader.TrimLeadingSpace = separator, separator != '\t'
-			cells, err := reader.Read()
-			switch {
-			case err != nil && prose:
-				return split(text, separator, false)
-			case prose:
-				row.cells, row.Text = cells, strings.TrimSuffix(rest[:reader.InputOffset()], "\n")
-				number += strings.Count(row.Text, "\n")
-			case err == nil:
-				row.cells = cells
-			}
+			cells, record = quoted, strings.TrimSuffix(rest[:length], "\n")
+		} else {
+			cells = splitter.split(record, !prose)
 		}
-		rest = rest[min(len(row.Text)+1, len(rest)):]
-		if separator == ' ' {
-			row.cells = slices.DeleteFunc(row.cells, func(cell string) bool { return cell == "" })
-		}
-		row.split = row.Width() > 1
-		for row.Width() > 0 && row.Cell(row.Width()-1) == "" {
-			row.cells = row.cells[:row.Width()-1]
-		}
-		if row.Text = trim(row.Text); row.Width() > 0 {
+		row := NewRow(number, record, slices.Clone(cells))
+		if row.Width() > 0 {
 			rows = append(rows, row)
 		}
+		number += strings.Count(record, "\n")
+		rest = rest[min(len(record)+1, len(rest)):]
 	}
 	return rows
 }

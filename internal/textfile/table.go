@@ -3,6 +3,7 @@ package textfile
 import (
 	"cmp"
 	"errors"
+	"fmt"
 	"regexp"
 	"slices"
 	"strings"
@@ -16,6 +17,8 @@ type Format struct {
 	Free  string                    // the role, if any, whose cells may hold the separator without quotes
 	Prose bool                      // quotes may span lines, but between spaces they are part of the text
 	Aside *regexp.Regexp            // the lines that are no part of the table; may be nil
+
+	Notice func(string) // told of each line that is passed over as a heading; may be nil
 }
 
 // Table is a text under one separator. Its columns count from 0.
@@ -33,6 +36,11 @@ type Table struct {
 	numbers map[int]bool // what Numbers has found
 }
 
+// NewTable returns a table of rows that the caller has split. The header may be nil.
+func (f Format) NewTable(header []string, rows []Row, width int) *Table {
+	return &Table{Format: f, Width: width, Joined: -1, Header: Row{Cells: header}, Rows: rows, numbers: map[int]bool{}}
+}
+
 // Parse gives read the tables that a text could be, until it finds its columns in one.
 // A choice, such as "score=3" or "word=lemma", gives a column its role whatever the header says.
 func Parse[T any](text string, f Format, choices []string, read func(*Table) (T, error)) (result T, err error) {
@@ -44,7 +52,8 @@ func Parse[T any](text string, f Format, choices []string, read func(*Table) (T,
 			continue
 		}
 		for _, t := range f.tables(text, separator, choices) {
-			if err = t.name(choices); err == nil {
+			err = t.Name(choices)
+			if err == nil {
 				result, err = read(t)
 			}
 			if _, ok := errors.AsType[*lineError](err); ok {
@@ -52,11 +61,24 @@ func Parse[T any](text string, f Format, choices []string, read func(*Table) (T,
 			} else if _, ok := errors.AsType[NoColumnError](err); ok {
 				noColumn = cmp.Or(noColumn, err)
 			} else {
+				if err == nil {
+					t.noteHeadings()
+				}
 				return result, err
 			}
 		}
 	}
 	return result, cmp.Or(badLine, noColumn, f.noColumn())
+}
+
+// noteHeadings names what may be a damaged row, which no line above a header is.
+func (t *Table) noteHeadings() {
+	if t.Notice == nil || t.Header.Width() > 0 {
+		return
+	}
+	for _, r := range t.Headings {
+		t.Notice(fmt.Sprintf("line %d is taken for a heading: %.60q", r.Line, r.Text))
+	}
 }
 
 // In "the 12,000" and "0,5 the", the comma is part of a number.
@@ -72,8 +94,9 @@ func (f Format) table(text string, separator rune) *Table {
 	if marks == 0 || !f.Prose && marks < strings.Count(text, "\n")/10-manyLines {
 		return nil
 	}
-	t := &Table{Format: f, Separator: separator, Width: 2, Joined: -1, numbers: map[int]bool{}}
-	t.Rows = slices.DeleteFunc(split(text, separator, f.Prose), func(r Row) bool {
+	t := f.NewTable(nil, nil, 2)
+	t.Separator = separator
+	t.Rows = slices.DeleteFunc(splitRows(text, separator, f.Prose), func(r Row) bool {
 		aside := f.Aside != nil && f.Aside.MatchString(r.Text)
 		if aside {
 			t.Asides = append(t.Asides, r)
@@ -111,7 +134,7 @@ func (f Format) tables(text string, separator rune, choices []string) (tables []
 			tables = append(tables, t.joined(width, column)...)
 		}
 	}
-	if t.name(choices) == nil && len(t.Named(f.Free)) == 1 {
+	if t.Name(choices) == nil && len(t.Named(f.Free)) == 1 {
 		join(t.Width, t.Named(f.Free)[0])
 	} else {
 		join(t.Width, t.Width-1)
@@ -128,14 +151,16 @@ func (f Format) tables(text string, separator rune, choices []string) (tables []
 // joined returns a copy in which the cells past a width are part of one column, unless that spoils its numbers.
 func (t Table) joined(width, column int) []*Table {
 	numbers := width == t.Width && t.Numbers(column)
-	t.Width, t.Joined, t.Rows, t.numbers = width, column, slices.Clone(t.Rows), map[int]bool{}
+	t.Width, t.Joined = width, column
+	t.Rows = slices.Clone(t.Rows)
+	t.numbers = map[int]bool{}
 	for i, r := range t.Rows {
 		if end := column + 1 + r.Width() - width; r.Width() > width {
-			whole := strings.Join(r.cells[column:end], string(t.Separator))
-			if numbers && !IsNumber(trim(whole)) {
+			whole := strings.Join(r.Cells[column:end], string(t.Separator))
+			if numbers && !IsNumber(Trim(whole)) {
 				return nil
 			}
-			t.Rows[i].cells = slices.Concat(r.cells[:column], []string{whole}, r.cells[end:])
+			t.Rows[i].Cells = slices.Concat(r.Cells[:column], []string{whole}, r.Cells[end:])
 		}
 	}
 	return []*Table{&t}
@@ -148,7 +173,7 @@ func (t *Table) body() []Row {
 	}
 	top := t.Rows[:min(maxHeadings, len(t.Rows)/2)]
 	for i, r := range top {
-		if r.Width() > 1 && r.Cell(0) != "" && slices.ContainsFunc(r.cells, IsNumber) {
+		if r.Width() > 1 && r.Cell(0) != "" && slices.ContainsFunc(r.Cells, IsNumber) {
 			return t.Rows[i:]
 		}
 	}
@@ -174,7 +199,7 @@ func (t *Table) Each(take func(Row) error) error {
 			t.Headings = append(t.Headings, r)
 			belowHeader = t.Separator != ' ' && r.Width() >= t.Width
 		default:
-			return &lineError{r.Line, r.quoted() + " is not " + t.Row}
+			return &lineError{r.Line, fmt.Sprintf("%.60q is not %s", r.Text, t.Row)}
 		}
 	}
 	if taken == 0 {

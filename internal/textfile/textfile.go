@@ -76,7 +76,7 @@ func readAll(file *unpack.File) (string, error) {
 func Lines(text string) []string {
 	lines := strings.Split(strings.TrimRight(withLineFeeds(text), " \t\r\n"), "\n")
 	for i, line := range lines {
-		lines[i] = trim(line)
+		lines[i] = Trim(line)
 	}
 	return lines
 }
