@@ -24,18 +24,20 @@ const (
 // table, so any row follows from G's and the vectors v so far. For n candidates of width d, the
 // k-th sweep costs O(nd + nk).
 //
+// A sweep also divides the pivot's row by the pivot. That is done by zeroing its column in G and in
+// the earlier vectors, and giving its own v a −1 there. So G is needed only between outsiders.
+//
 // For a member, c is its weight and the diagonal is negative. For any candidate, c²/|diagonal| is
 // how much lower the error is with it than without.
 type selection struct {
 	penalty    lasso.Penalty
 	units      simd.Rows[int16] // the candidates at unit length, and then the residual
 	count      int              // of the candidates
-	length     float32          // of the residual
 	negligible float32          // a change in the error
 
 	c, diagonal []float32 // padded with zeros
 	members     []int32
-	gram        simd.Rows[float32] // a row for each unit, but only those of the members are known
+	rows        simd.Rows[float32] // of the table, for the four that may be entering
 	sweeps      simd.Rows[float32] // each v
 	inverses    []float32          // each 1/pivot
 
@@ -56,14 +58,19 @@ func (s *selection) begin(d *dictionary, candidates []int32, residual []float32,
 	}
 	simd.Quantize(s.units.Row(n), residual, length)
 
-	s.penalty, s.length = penalty, float32(length)
+	s.penalty = penalty
 	s.negligible = float32(max(leastGainShare*length*length, leastGain))
 	s.count, s.inverses, s.members = n, s.inverses[:0], s.members[:0]
-	reshape(&s.gram, n+1, n)
-	padded := s.gram.Stride
+	reshape(&s.rows, 4, n)
+	padded := s.rows.Stride
 	s.c, s.diagonal, s.scratch = resize(s.c, padded), resize(s.diagonal, padded), resize(s.scratch, 4*padded)
 	clear(s.c[n:])
 	clear(s.diagonal[n:])
+	simd.FixedCosines(s.c, s.units.Row(n), s.units, s.all[:n])
+	for i := range n {
+		s.c[i] *= float32(length)
+		s.diagonal[i] = 1
+	}
 }
 
 func reshape(m *simd.Rows[float32], count, width int) {
@@ -71,91 +78,110 @@ func reshape(m *simd.Rows[float32], count, width int) {
 	m.Data = resize(m.Data, count*m.Stride)
 }
 
-// readmit takes in the first candidates, which the last round kept with these weights.
-func (s *selection) readmit(weights []float32) {
-	// Their rows and the residual's are all needed, and come faster four at a time.
-	n := s.count
-	for first := 0; first <= len(weights); first += 4 {
-		for k := range s.four {
-			if s.four[k] = int32(first + k); first+k >= len(weights) {
-				s.four[k] = int32(n)
-			}
-		}
-		simd.Gram(s.scratch, s.units, &s.four, s.all[:n])
-		for k, unit := range s.four[:min(4, len(weights)+1-first)] {
-			row, dots := s.gram.Row(int(unit))[:n], s.scratch
-			for i := range row {
-				row[i] = dots[4*i+k] * (1.0 / simd.GramOne)
-			}
-		}
-	}
-	for i, cosine := range s.gram.Row(n)[:n] {
-		s.c[i], s.diagonal[i] = cosine*s.length, 1
-	}
-	for _, i := range s.all[:len(weights)] {
-		s.enter(i)
+// choose runs a round, and reports whether any candidate entered. The first candidates are the
+// members of the last round, with these weights.
+func (s *selection) choose(weights []float32, round lasso.Round) (gained bool) {
+	reshape(&s.sweeps, 2*round.Reach, s.count)
+	old := len(weights)
+	for first := 0; first < old; first += 4 {
+		s.readmit(first, min(first+4, old))
 	}
 	// So far the members fit the residual, which their old weights left.
 	for _, i := range s.members {
 		s.c[i] += weights[i]
 	}
-}
-
-// choose runs a round, and reports whether any candidate entered. The first candidates are the
-// members of the last round, with these weights.
-func (s *selection) choose(weights []float32, round lasso.Round) (gained bool) {
-	reshape(&s.sweeps, 2*round.Reach, s.count)
-	s.readmit(weights)
 	for len(s.members) < min(round.Reach, s.units.Width) {
 		best := s.bestOutsider()
 		if best == lasso.None {
 			break
 		}
-		simd.FixedCosines(s.gram.Row(int(best)), s.units.Row(int(best)), s.units, s.all[:s.count])
-		gained = s.enter(best) || gained
+		row := s.rows.Row(0)
+		clear(row)
+		simd.FixedCosines(row[old:], s.units.Row(int(best)), s.units, s.all[old:s.count])
+		gained = s.enter(best, row, row[best], 0) || gained
 	}
 	for len(s.members) > 0 {
 		worst, worth := s.worstMember()
 		if len(s.members) <= round.Terms && worth > s.negligible {
 			break
 		}
-		s.sweep(worst)
+		s.leave(worst)
 	}
 	return gained
 }
 
-// enter takes in a candidate whose row is known, unless the members span it.
-func (s *selection) enter(p int32) bool {
+// readmit takes in the candidates in [first, end), four at most. Together they need only one pass
+// over the units and the earlier sweeps.
+func (s *selection) readmit(first, end int) {
+	for k := range s.four {
+		s.four[k] = int32(min(first+k, end-1))
+	}
+	simd.Gram(s.scratch, s.units, &s.four, s.all[first:s.count])
+	clear(s.rows.Data)
+	r0, r1, r2, r3 := s.rows.Row(0)[first:s.count], s.rows.Row(1)[first:s.count], s.rows.Row(2)[first:s.count], s.rows.Row(3)[first:s.count]
+	const scale = 1.0 / simd.GramOne
+	for i := range r0 {
+		dots := (*[4]float32)(s.scratch[4*i:])
+		r0[i], r1[i], r2[i], r3[i] = dots[0]*scale, dots[1]*scale, dots[2]*scale, dots[3]*scale
+	}
+	var squares [4]float32
+	for k := range end - first {
+		squares[k] = s.rows.Row(k)[first+k]
+	}
+
+	done := len(s.inverses)
+	for i, inverse := range s.inverses {
+		v := (*[4]float32)(s.sweeps.Data[i*s.sweeps.Stride+first:])
+		shares := (*[4]float32)(s.scratch[4*i:])
+		shares[0], shares[1], shares[2], shares[3] = v[0]*inverse, v[1]*inverse, v[2]*inverse, v[3]*inverse
+	}
+	simd.SubtractFour(s.rows, s.sweeps, s.scratch[:4*done])
+	for k, p := range s.all[first:end] {
+		if !s.enter(p, s.rows.Row(k), squares[k], done) {
+			s.diagonal[p] = 0 // the later rows leave out its column
+		}
+	}
+}
+
+// enter takes in a candidate, unless the members span it. It takes the candidate's squared length
+// in 16 bits, and its row of the table as the first sweeps, so many, have left it.
+func (s *selection) enter(p int32, row []float32, square float32, done int) bool {
 	// Rounding changed its length a little, which near copies would magnify.
-	s.diagonal[p] += s.gram.Row(int(p))[p] - 1
+	s.diagonal[p] += square - 1
 	if !(s.diagonal[p] > leastNewShare/100) { // in another order than they first entered, members may add less
 		return false
 	}
-	s.sweep(p)
+	for _, i := range s.members[done:] {
+		row[i] = 0
+	}
+	s.sweep(p, row, done)
+	s.members = append(s.members, p)
 	return true
 }
 
-// sweep takes candidate p in, or out again.
-func (s *selection) sweep(p int32) {
-	k, pivot := len(s.inverses), s.diagonal[p]
-	v := s.sweeps.Row(k)
-	shares := s.scratch[:k]
-	for i, inverse := range s.inverses {
-		shares[i] = s.sweeps.Data[i*s.sweeps.Stride+int(p)] * inverse
-	}
-	row := s.gram.Row(int(p))
-	clear(row[s.count:])
-	simd.Subtract(v, row, s.sweeps, s.all[:k], shares)
+// leave takes out a member, which cannot then enter again in this round.
+func (s *selection) leave(p int32) {
+	at, row := slices.Index(s.members, p), s.rows.Row(0)
+	clear(row)
+	s.sweep(p, row, at) // the sweeps before its own are zero in its column
+	s.members = slices.Delete(s.members, at, at+1)
+}
 
-	// With this in its own place, the same update also scales the pivot's row by ±1/pivot.
-	if at := slices.Index(s.members, p); at >= 0 {
-		v[p], s.members = pivot+1, slices.Delete(s.members, at, at+1)
-	} else {
-		v[p], s.members = pivot-1, append(s.members, p)
+// sweep pivots on candidate p, whose row lacks only the sweeps from done on.
+func (s *selection) sweep(p int32, row []float32, done int) {
+	k, shares := len(s.inverses), s.scratch
+	for i, inverse := range s.inverses {
+		cell := &s.sweeps.Data[i*s.sweeps.Stride+int(p)]
+		shares[i], *cell = *cell*inverse, 0
 	}
-	inverse := 1 / pivot
-	simd.Eliminate(s.c, s.diagonal, v, s.c[p]*inverse, inverse)
-	s.diagonal[p], s.inverses = -inverse, append(s.inverses, inverse)
+	v := s.sweeps.Row(k)
+	simd.Subtract(v, row, s.sweeps, s.all[done:k], shares[done:])
+	v[p] = -1
+	inverse := 1 / s.diagonal[p]
+	step := s.c[p] * inverse
+	simd.Eliminate(s.c, s.diagonal, v, step, inverse)
+	s.c[p], s.diagonal[p] = step, -inverse
+	s.inverses = append(s.inverses, inverse)
 }
 
 // bestOutsider returns the candidate that would remove the most error, or None if none would.

@@ -99,6 +99,11 @@ func eliminateAVX2(c []float32, diagonal []float32, v []float32, step float32, i
 //go:noescape
 func gainsAVX2(dst []float32, c []float32, diagonal []float32, least float32, flip float32) (most float32)
 
+// subtractFourAVX2 equals subtractFourGo.
+//
+//go:noescape
+func subtractFourAVX2(dst []float32, rows []float32, weights []float32, stride int)
+
 // productAVX512 equals productGo.
 //
 //go:noescape
@@ -193,6 +198,11 @@ func eliminateAVX512(c []float32, diagonal []float32, v []float32, step float32,
 //
 //go:noescape
 func gainsAVX512(dst []float32, c []float32, diagonal []float32, least float32, flip float32) (most float32)
+
+// subtractFourAVX512 equals subtractFourGo.
+//
+//go:noescape
+func subtractFourAVX512(dst []float32, rows []float32, weights []float32, stride int)
 
 // largestAVX512 equals largestGo.
 //

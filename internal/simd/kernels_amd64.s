@@ -2441,6 +2441,209 @@ done140:
 	VZEROUPPER
 	RET
 
+// func subtractFourAVX2(dst []float32, rows []float32, weights []float32, stride int)
+// Requires: AVX, FMA3
+TEXT ·subtractFourAVX2(SB), NOSPLIT, $0-80
+	XORQ AX, AX
+	MOVQ stride+72(FP), CX
+	LEAQ -24(CX), DX
+	CMPQ AX, DX
+	JG   done142
+
+loop141:
+	MOVQ    dst_base+0(FP), BX
+	VMOVUPS (BX)(AX*4), Y0
+	VMOVUPS 32(BX)(AX*4), Y1
+	VMOVUPS 64(BX)(AX*4), Y2
+	LEAQ    (BX)(CX*4), BX
+	VMOVUPS (BX)(AX*4), Y3
+	VMOVUPS 32(BX)(AX*4), Y4
+	VMOVUPS 64(BX)(AX*4), Y5
+	LEAQ    (BX)(CX*4), BX
+	VMOVUPS (BX)(AX*4), Y6
+	VMOVUPS 32(BX)(AX*4), Y7
+	VMOVUPS 64(BX)(AX*4), Y8
+	LEAQ    (BX)(CX*4), BX
+	VMOVUPS (BX)(AX*4), Y9
+	VMOVUPS 32(BX)(AX*4), Y10
+	VMOVUPS 64(BX)(AX*4), Y11
+	LEAQ    (BX)(CX*4), BX
+	MOVQ    rows_base+24(FP), BX
+	MOVQ    weights_base+48(FP), SI
+	MOVQ    weights_len+56(FP), DI
+	XORQ    R8, R8
+	LEAQ    -4(DI), DI
+	CMPQ    R8, DI
+	JG      done144
+
+loop143:
+	VMOVUPS      (BX)(AX*4), Y12
+	VMOVUPS      32(BX)(AX*4), Y13
+	VMOVUPS      64(BX)(AX*4), Y14
+	VBROADCASTSS (SI)(R8*4), Y15
+	VFNMADD231PS Y12, Y15, Y0
+	VFNMADD231PS Y13, Y15, Y1
+	VFNMADD231PS Y14, Y15, Y2
+	VBROADCASTSS 4(SI)(R8*4), Y15
+	VFNMADD231PS Y12, Y15, Y3
+	VFNMADD231PS Y13, Y15, Y4
+	VFNMADD231PS Y14, Y15, Y5
+	VBROADCASTSS 8(SI)(R8*4), Y15
+	VFNMADD231PS Y12, Y15, Y6
+	VFNMADD231PS Y13, Y15, Y7
+	VFNMADD231PS Y14, Y15, Y8
+	VBROADCASTSS 12(SI)(R8*4), Y15
+	VFNMADD231PS Y12, Y15, Y9
+	VFNMADD231PS Y13, Y15, Y10
+	VFNMADD231PS Y14, Y15, Y11
+	LEAQ         (BX)(CX*4), BX
+	ADDQ         $0x00000004, R8
+	CMPQ         R8, DI
+	JLE          loop143
+
+done144:
+	MOVQ    dst_base+0(FP), BX
+	VMOVUPS Y0, (BX)(AX*4)
+	VMOVUPS Y1, 32(BX)(AX*4)
+	VMOVUPS Y2, 64(BX)(AX*4)
+	LEAQ    (BX)(CX*4), BX
+	VMOVUPS Y3, (BX)(AX*4)
+	VMOVUPS Y4, 32(BX)(AX*4)
+	VMOVUPS Y5, 64(BX)(AX*4)
+	LEAQ    (BX)(CX*4), BX
+	VMOVUPS Y6, (BX)(AX*4)
+	VMOVUPS Y7, 32(BX)(AX*4)
+	VMOVUPS Y8, 64(BX)(AX*4)
+	LEAQ    (BX)(CX*4), BX
+	VMOVUPS Y9, (BX)(AX*4)
+	VMOVUPS Y10, 32(BX)(AX*4)
+	VMOVUPS Y11, 64(BX)(AX*4)
+	LEAQ    (BX)(CX*4), BX
+	ADDQ    $0x00000018, AX
+	CMPQ    AX, DX
+	JLE     loop141
+
+done142:
+	LEAQ -16(CX), DX
+	CMPQ AX, DX
+	JG   done146
+
+loop145:
+	MOVQ    dst_base+0(FP), BX
+	VMOVUPS (BX)(AX*4), Y0
+	VMOVUPS 32(BX)(AX*4), Y1
+	LEAQ    (BX)(CX*4), BX
+	VMOVUPS (BX)(AX*4), Y3
+	VMOVUPS 32(BX)(AX*4), Y4
+	LEAQ    (BX)(CX*4), BX
+	VMOVUPS (BX)(AX*4), Y6
+	VMOVUPS 32(BX)(AX*4), Y7
+	LEAQ    (BX)(CX*4), BX
+	VMOVUPS (BX)(AX*4), Y9
+	VMOVUPS 32(BX)(AX*4), Y10
+	LEAQ    (BX)(CX*4), BX
+	MOVQ    rows_base+24(FP), BX
+	MOVQ    weights_base+48(FP), SI
+	MOVQ    weights_len+56(FP), DI
+	XORQ    R8, R8
+	LEAQ    -4(DI), DI
+	CMPQ    R8, DI
+	JG      done148
+
+loop147:
+	VMOVUPS      (BX)(AX*4), Y12
+	VMOVUPS      32(BX)(AX*4), Y13
+	VBROADCASTSS (SI)(R8*4), Y15
+	VFNMADD231PS Y12, Y15, Y0
+	VFNMADD231PS Y13, Y15, Y1
+	VBROADCASTSS 4(SI)(R8*4), Y15
+	VFNMADD231PS Y12, Y15, Y3
+	VFNMADD231PS Y13, Y15, Y4
+	VBROADCASTSS 8(SI)(R8*4), Y15
+	VFNMADD231PS Y12, Y15, Y6
+	VFNMADD231PS Y13, Y15, Y7
+	VBROADCASTSS 12(SI)(R8*4), Y15
+	VFNMADD231PS Y12, Y15, Y9
+	VFNMADD231PS Y13, Y15, Y10
+	LEAQ         (BX)(CX*4), BX
+	ADDQ         $0x00000004, R8
+	CMPQ         R8, DI
+	JLE          loop147
+
+done148:
+	MOVQ    dst_base+0(FP), BX
+	VMOVUPS Y0, (BX)(AX*4)
+	VMOVUPS Y1, 32(BX)(AX*4)
+	LEAQ    (BX)(CX*4), BX
+	VMOVUPS Y3, (BX)(AX*4)
+	VMOVUPS Y4, 32(BX)(AX*4)
+	LEAQ    (BX)(CX*4), BX
+	VMOVUPS Y6, (BX)(AX*4)
+	VMOVUPS Y7, 32(BX)(AX*4)
+	LEAQ    (BX)(CX*4), BX
+	VMOVUPS Y9, (BX)(AX*4)
+	VMOVUPS Y10, 32(BX)(AX*4)
+	LEAQ    (BX)(CX*4), BX
+	ADDQ    $0x00000010, AX
+	CMPQ    AX, DX
+	JLE     loop145
+
+done146:
+	LEAQ -8(CX), DX
+	CMPQ AX, DX
+	JG   done150
+
+loop149:
+	MOVQ    dst_base+0(FP), BX
+	VMOVUPS (BX)(AX*4), Y0
+	LEAQ    (BX)(CX*4), BX
+	VMOVUPS (BX)(AX*4), Y3
+	LEAQ    (BX)(CX*4), BX
+	VMOVUPS (BX)(AX*4), Y6
+	LEAQ    (BX)(CX*4), BX
+	VMOVUPS (BX)(AX*4), Y9
+	LEAQ    (BX)(CX*4), BX
+	MOVQ    rows_base+24(FP), BX
+	MOVQ    weights_base+48(FP), SI
+	MOVQ    weights_len+56(FP), DI
+	XORQ    R8, R8
+	LEAQ    -4(DI), DI
+	CMPQ    R8, DI
+	JG      done152
+
+loop151:
+	VMOVUPS      (BX)(AX*4), Y12
+	VBROADCASTSS (SI)(R8*4), Y15
+	VFNMADD231PS Y12, Y15, Y0
+	VBROADCASTSS 4(SI)(R8*4), Y15
+	VFNMADD231PS Y12, Y15, Y3
+	VBROADCASTSS 8(SI)(R8*4), Y15
+	VFNMADD231PS Y12, Y15, Y6
+	VBROADCASTSS 12(SI)(R8*4), Y15
+	VFNMADD231PS Y12, Y15, Y9
+	LEAQ         (BX)(CX*4), BX
+	ADDQ         $0x00000004, R8
+	CMPQ         R8, DI
+	JLE          loop151
+
+done152:
+	MOVQ    dst_base+0(FP), BX
+	VMOVUPS Y0, (BX)(AX*4)
+	LEAQ    (BX)(CX*4), BX
+	VMOVUPS Y3, (BX)(AX*4)
+	LEAQ    (BX)(CX*4), BX
+	VMOVUPS Y6, (BX)(AX*4)
+	LEAQ    (BX)(CX*4), BX
+	VMOVUPS Y9, (BX)(AX*4)
+	LEAQ    (BX)(CX*4), BX
+	ADDQ    $0x00000008, AX
+	CMPQ    AX, DX
+	JLE     loop149
+
+done150:
+	VZEROUPPER
+	RET
+
 // func productAVX512(dst [][]float32, a [][]float32, panels []float32, column int)
 // Requires: AVX, AVX512F, MMX+
 TEXT ·productAVX512(SB), NOSPLIT, $0-80
@@ -2450,9 +2653,9 @@ TEXT ·productAVX512(SB), NOSPLIT, $0-80
 	XORQ DX, DX
 	LEAQ -6(CX), CX
 	CMPQ DX, CX
-	JG   done142
+	JG   done154
 
-loop141:
+loop153:
 	MOVQ       dst_base+0(FP), BX
 	IMUL3Q     $0x00000018, DX, SI
 	ADDQ       SI, BX
@@ -2501,7 +2704,7 @@ loop141:
 	MOVQ       AX, R13
 	NEGQ       R13
 
-step143:
+step155:
 	VMOVUPS      (R11), Z12
 	VMOVUPS      (R11)(R12*1), Z13
 	VBROADCASTSS (SI)(R13*1), Z14
@@ -2524,7 +2727,7 @@ step143:
 	VFMADD231PS  Z13, Z14, Z11
 	ADDQ         $0x40, R11
 	ADDQ         $0x04, R13
-	JNZ          step143
+	JNZ          step155
 	MOVQ         dst_base+0(FP), BX
 	IMUL3Q       $0x00000018, DX, SI
 	ADDQ         SI, BX
@@ -2549,9 +2752,9 @@ step143:
 	VMOVUPS      Z11, 64(BX)(SI*4)
 	ADDQ         $0x00000006, DX
 	CMPQ         DX, CX
-	JLE          loop141
+	JLE          loop153
 
-done142:
+done154:
 	VZEROUPPER
 	RET
 
@@ -2564,9 +2767,9 @@ TEXT ·cosinesAVX512(SB), NOSPLIT, $0-80
 	XORQ DX, DX
 	LEAQ -6(CX), CX
 	CMPQ DX, CX
-	JG   done145
+	JG   done157
 
-loop144:
+loop156:
 	MOVQ       dst_base+0(FP), BX
 	IMUL3Q     $0x00000018, DX, SI
 	ADDQ       SI, BX
@@ -2615,7 +2818,7 @@ loop144:
 	MOVQ       AX, R13
 	NEGQ       R13
 
-step146:
+step158:
 	VMOVUPS      (R11), Z12
 	VMOVUPS      (R11)(R12*1), Z13
 	VBROADCASTSS (SI)(R13*1), Z14
@@ -2638,7 +2841,7 @@ step146:
 	VPDPWSSD     Z13, Z14, Z11
 	ADDQ         $0x40, R11
 	ADDQ         $0x04, R13
-	JNZ          step146
+	JNZ          step158
 	MOVL         $0x00004000, BX
 	VMOVD        BX, X15
 	VPBROADCASTD X15, Z15
@@ -2690,9 +2893,9 @@ step146:
 	VPMOVSDW     Z11, 32(BX)(SI*2)
 	ADDQ         $0x00000006, DX
 	CMPQ         DX, CX
-	JLE          loop144
+	JLE          loop156
 
-done145:
+done157:
 	VZEROUPPER
 	RET
 
@@ -2713,9 +2916,9 @@ TEXT ·dotsAVX512(SB), NOSPLIT, $0-96
 	MOVQ     index_len+80(FP), DI
 	LEAQ     -4(DI), DI
 	CMPQ     SI, DI
-	JG       done148
+	JG       done160
 
-loop147:
+loop159:
 	MOVQ    rows_base+48(FP), R8
 	MOVLQSX (BX)(SI*4), R9
 	IMULQ   DX, R9
@@ -2736,9 +2939,9 @@ loop147:
 	VPXOR   X3, X3, X3
 	LEAQ    -16(DX), R13
 	CMPQ    R8, R13
-	JG      done150
+	JG      done162
 
-loop149:
+loop161:
 	VMOVUPS     (CX)(R8*4), Z4
 	VFMADD231PS (R9)(R8*4), Z4, Z0
 	VFMADD231PS (R10)(R8*4), Z4, Z1
@@ -2746,11 +2949,11 @@ loop149:
 	VFMADD231PS (R12)(R8*4), Z4, Z3
 	ADDQ        $0x00000010, R8
 	CMPQ        R8, R13
-	JLE         loop149
+	JLE         loop161
 
-done150:
+done162:
 	CMPQ        R8, DX
-	JGE         whole151
+	JGE         whole163
 	VMOVUPS.Z   (CX)(R8*4), K1, Z4
 	VMOVUPS.Z   (R9)(R8*4), K1, Z5
 	VFMADD231PS Z5, Z4, Z0
@@ -2761,7 +2964,7 @@ done150:
 	VMOVUPS.Z   (R12)(R8*4), K1, Z5
 	VFMADD231PS Z5, Z4, Z3
 
-whole151:
+whole163:
 	VEXTRACTF64X4 $0x01, Z0, Y4
 	VADDPS        Y4, Y0, Y0
 	VEXTRACTF64X4 $0x01, Z1, Y4
@@ -2778,15 +2981,15 @@ whole151:
 	VMOVUPS       X0, (AX)(SI*4)
 	ADDQ          $0x00000004, SI
 	CMPQ          SI, DI
-	JLE           loop147
+	JLE           loop159
 
-done148:
+done160:
 	MOVQ index_len+80(FP), DI
 	LEAQ -1(DI), DI
 	CMPQ SI, DI
-	JG   done153
+	JG   done165
 
-loop152:
+loop164:
 	MOVQ    rows_base+48(FP), R8
 	MOVLQSX (BX)(SI*4), R9
 	IMULQ   DX, R9
@@ -2798,23 +3001,23 @@ loop152:
 	VPXOR   X3, X3, X3
 	LEAQ    -16(DX), R10
 	CMPQ    R8, R10
-	JG      done155
+	JG      done167
 
-loop154:
+loop166:
 	VMOVUPS     (CX)(R8*4), Z4
 	VFMADD231PS (R9)(R8*4), Z4, Z0
 	ADDQ        $0x00000010, R8
 	CMPQ        R8, R10
-	JLE         loop154
+	JLE         loop166
 
-done155:
+done167:
 	CMPQ        R8, DX
-	JGE         whole156
+	JGE         whole168
 	VMOVUPS.Z   (CX)(R8*4), K1, Z4
 	VMOVUPS.Z   (R9)(R8*4), K1, Z5
 	VFMADD231PS Z5, Z4, Z0
 
-whole156:
+whole168:
 	VEXTRACTF64X4 $0x01, Z0, Y4
 	VADDPS        Y4, Y0, Y0
 	VEXTRACTF64X4 $0x01, Z1, Y4
@@ -2831,9 +3034,9 @@ whole156:
 	VMOVSS        X0, (AX)(SI*4)
 	ADDQ          $0x00000001, SI
 	CMPQ          SI, DI
-	JLE           loop152
+	JLE           loop164
 
-done153:
+done165:
 	VZEROUPPER
 	RET
 
@@ -2848,9 +3051,9 @@ TEXT ·fixedDotsAVX512(SB), NOSPLIT, $0-100
 	MOVQ index_len+80(FP), DI
 	LEAQ -4(DI), DI
 	CMPQ SI, DI
-	JG   done158
+	JG   done170
 
-loop157:
+loop169:
 	MOVQ    rows_base+48(FP), R8
 	MOVLQSX (BX)(SI*4), R9
 	IMULQ   DX, R9
@@ -2871,9 +3074,9 @@ loop157:
 	VPXOR   X3, X3, X3
 	LEAQ    -32(DX), R13
 	CMPQ    R8, R13
-	JG      done160
+	JG      done172
 
-loop159:
+loop171:
 	VMOVUPS  (CX)(R8*2), Z4
 	VPDPWSSD (R9)(R8*2), Z4, Z0
 	VPDPWSSD (R10)(R8*2), Z4, Z1
@@ -2881,9 +3084,9 @@ loop159:
 	VPDPWSSD (R12)(R8*2), Z4, Z3
 	ADDQ     $0x00000020, R8
 	CMPQ     R8, R13
-	JLE      loop159
+	JLE      loop171
 
-done160:
+done172:
 	VEXTRACTF64X4 $0x01, Z0, Y4
 	VPADDD        Y4, Y0, Y0
 	VEXTRACTF64X4 $0x01, Z1, Y4
@@ -2903,15 +3106,15 @@ done160:
 	VMOVUPS       X0, (AX)(SI*4)
 	ADDQ          $0x00000004, SI
 	CMPQ          SI, DI
-	JLE           loop157
+	JLE           loop169
 
-done158:
+done170:
 	MOVQ index_len+80(FP), DI
 	LEAQ -1(DI), DI
 	CMPQ SI, DI
-	JG   done162
+	JG   done174
 
-loop161:
+loop173:
 	MOVQ    rows_base+48(FP), R8
 	MOVLQSX (BX)(SI*4), R9
 	IMULQ   DX, R9
@@ -2923,16 +3126,16 @@ loop161:
 	VPXOR   X3, X3, X3
 	LEAQ    -32(DX), R10
 	CMPQ    R8, R10
-	JG      done164
+	JG      done176
 
-loop163:
+loop175:
 	VMOVUPS  (CX)(R8*2), Z4
 	VPDPWSSD (R9)(R8*2), Z4, Z0
 	ADDQ     $0x00000020, R8
 	CMPQ     R8, R10
-	JLE      loop163
+	JLE      loop175
 
-done164:
+done176:
 	VEXTRACTF64X4 $0x01, Z0, Y4
 	VPADDD        Y4, Y0, Y0
 	VEXTRACTF64X4 $0x01, Z1, Y4
@@ -2952,9 +3155,9 @@ done164:
 	VMOVSS        X0, (AX)(SI*4)
 	ADDQ          $0x00000001, SI
 	CMPQ          SI, DI
-	JLE           loop161
+	JLE           loop173
 
-done162:
+done174:
 	VZEROUPPER
 	RET
 
@@ -2969,9 +3172,9 @@ TEXT ·wideDotAVX512(SB), NOSPLIT, $0-56
 	VPXOR X1, X1, X1
 	LEAQ  -16(DX), SI
 	CMPQ  BX, SI
-	JG    done166
+	JG    done178
 
-loop165:
+loop177:
 	VCVTPS2PD   (AX)(BX*4), Z2
 	VCVTPS2PD   (CX)(BX*4), Z3
 	VFMADD231PD Z2, Z3, Z0
@@ -2980,9 +3183,9 @@ loop165:
 	VFMADD231PD Z2, Z3, Z1
 	ADDQ        $0x00000010, BX
 	CMPQ        BX, SI
-	JLE         loop165
+	JLE         loop177
 
-done166:
+done178:
 	MOVQ    DX, SI
 	ANDQ    $0x07, SI
 	NEGQ    SI
@@ -2990,26 +3193,26 @@ done166:
 	VMOVUPS 64(DI)(SI*4), Y4
 	LEAQ    -8(DX), SI
 	CMPQ    BX, SI
-	JG      done168
+	JG      done180
 
-loop167:
+loop179:
 	VCVTPS2PD   (AX)(BX*4), Z2
 	VCVTPS2PD   (CX)(BX*4), Z3
 	VFMADD231PD Z2, Z3, Z0
 	ADDQ        $0x00000008, BX
 	CMPQ        BX, SI
-	JLE         loop167
+	JLE         loop179
 
-done168:
+done180:
 	CMPQ        BX, DX
-	JGE         whole169
+	JGE         whole181
 	VMASKMOVPS  (AX)(BX*4), Y4, Y2
 	VCVTPS2PD   Y2, Z2
 	VMASKMOVPS  (CX)(BX*4), Y4, Y3
 	VCVTPS2PD   Y3, Z3
 	VFMADD231PD Z2, Z3, Z0
 
-whole169:
+whole181:
 	VADDPD        Z1, Z0, Z0
 	VEXTRACTF64X4 $0x01, Z0, Y2
 	VADDPD        Y2, Y0, Y0
@@ -3037,9 +3240,9 @@ TEXT ·wideDotsAVX512(SB), NOSPLIT, $0-104
 	MOVQ    index_len+88(FP), DI
 	LEAQ    -4(DI), DI
 	CMPQ    SI, DI
-	JG      done171
+	JG      done183
 
-loop170:
+loop182:
 	MOVQ    rows_base+48(FP), R8
 	MOVLQSX (BX)(SI*4), R9
 	IMULQ   DX, R9
@@ -3060,9 +3263,9 @@ loop170:
 	VPXOR   X3, X3, X3
 	LEAQ    -8(DX), R13
 	CMPQ    R8, R13
-	JG      done173
+	JG      done185
 
-loop172:
+loop184:
 	VMOVUPS     (CX)(R8*8), Z4
 	VCVTPS2PD   (R9)(R8*4), Z5
 	VFMADD231PD Z4, Z5, Z0
@@ -3074,11 +3277,11 @@ loop172:
 	VFMADD231PD Z4, Z5, Z3
 	ADDQ        $0x00000008, R8
 	CMPQ        R8, R13
-	JLE         loop172
+	JLE         loop184
 
-done173:
+done185:
 	CMPQ        R8, DX
-	JGE         whole174
+	JGE         whole186
 	VMOVUPS     (CX)(R8*8), Z4
 	VMASKMOVPS  (R9)(R8*4), Y6, Y5
 	VCVTPS2PD   Y5, Z5
@@ -3093,7 +3296,7 @@ done173:
 	VCVTPS2PD   Y5, Z5
 	VFMADD231PD Z4, Z5, Z3
 
-whole174:
+whole186:
 	VEXTRACTF64X4 $0x01, Z0, Y4
 	VADDPD        Y4, Y0, Y0
 	VEXTRACTF128  $0x01, Y0, X4
@@ -3124,15 +3327,15 @@ whole174:
 	VMOVSD        X3, 24(AX)(SI*8)
 	ADDQ          $0x00000004, SI
 	CMPQ          SI, DI
-	JLE           loop170
+	JLE           loop182
 
-done171:
+done183:
 	MOVQ index_len+88(FP), DI
 	LEAQ -1(DI), DI
 	CMPQ SI, DI
-	JG   done176
+	JG   done188
 
-loop175:
+loop187:
 	MOVQ    rows_base+48(FP), R8
 	MOVLQSX (BX)(SI*4), R9
 	IMULQ   DX, R9
@@ -3141,25 +3344,25 @@ loop175:
 	VPXOR   X0, X0, X0
 	LEAQ    -8(DX), R10
 	CMPQ    R8, R10
-	JG      done178
+	JG      done190
 
-loop177:
+loop189:
 	VMOVUPS     (CX)(R8*8), Z4
 	VCVTPS2PD   (R9)(R8*4), Z5
 	VFMADD231PD Z4, Z5, Z0
 	ADDQ        $0x00000008, R8
 	CMPQ        R8, R10
-	JLE         loop177
+	JLE         loop189
 
-done178:
+done190:
 	CMPQ        R8, DX
-	JGE         whole179
+	JGE         whole191
 	VMOVUPS     (CX)(R8*8), Z4
 	VMASKMOVPS  (R9)(R8*4), Y6, Y5
 	VCVTPS2PD   Y5, Z5
 	VFMADD231PD Z4, Z5, Z0
 
-whole179:
+whole191:
 	VEXTRACTF64X4 $0x01, Z0, Y4
 	VADDPD        Y4, Y0, Y0
 	VEXTRACTF128  $0x01, Y0, X4
@@ -3169,9 +3372,9 @@ whole179:
 	VMOVSD        X0, (AX)(SI*8)
 	ADDQ          $0x00000001, SI
 	CMPQ          SI, DI
-	JLE           loop175
+	JLE           loop187
 
-done176:
+done188:
 	VZEROUPPER
 	RET
 
@@ -3189,23 +3392,23 @@ TEXT ·widenAVX512(SB), NOSPLIT, $0-48
 	VMOVUPS 64(DI)(SI*4), Y1
 	LEAQ    -8(DX), SI
 	CMPQ    BX, SI
-	JG      done181
+	JG      done193
 
-loop180:
+loop192:
 	VCVTPS2PD (CX)(BX*4), Z0
 	VMOVUPS   Z0, (AX)(BX*8)
 	ADDQ      $0x00000008, BX
 	CMPQ      BX, SI
-	JLE       loop180
+	JLE       loop192
 
-done181:
+done193:
 	CMPQ       BX, DX
-	JGE        whole182
+	JGE        whole194
 	VMASKMOVPS (CX)(BX*4), Y1, Y0
 	VCVTPS2PD  Y0, Z0
 	VMOVUPS    Z0, (AX)(BX*8)
 
-whole182:
+whole194:
 	VZEROUPPER
 	RET
 
@@ -3232,9 +3435,9 @@ TEXT ·gramAVX512(SB), NOSPLIT, $0-88
 	MOVQ    index_len+72(FP), R9
 	LEAQ    -2(R9), R9
 	CMPQ    R8, R9
-	JG      done184
+	JG      done196
 
-loop183:
+loop195:
 	MOVQ    index_base+64(FP), R10
 	MOVQ    rows_base+24(FP), R11
 	MOVLQSX (R10)(R8*4), R12
@@ -3254,9 +3457,9 @@ loop183:
 	XORQ    R11, R11
 	LEAQ    -32(AX), R13
 	CMPQ    R11, R13
-	JG      done186
+	JG      done198
 
-loop185:
+loop197:
 	VMOVUPS  (R12)(R11*2), Z8
 	VMOVUPS  (R10)(R11*2), Z9
 	VMOVUPS  (BX)(R11*2), Z10
@@ -3273,9 +3476,9 @@ loop185:
 	VPDPWSSD Z9, Z10, Z7
 	ADDQ     $0x00000020, R11
 	CMPQ     R11, R13
-	JLE      loop185
+	JLE      loop197
 
-done186:
+done198:
 	VEXTRACTF64X4 $0x01, Z0, Y11
 	VPADDD        Y11, Y0, Y0
 	VEXTRACTF64X4 $0x01, Z1, Y11
@@ -3310,15 +3513,15 @@ done186:
 	ADDQ          $0x10, DX
 	ADDQ          $0x00000002, R8
 	CMPQ          R8, R9
-	JLE           loop183
+	JLE           loop195
 
-done184:
+done196:
 	MOVQ index_len+72(FP), R9
 	LEAQ -1(R9), R9
 	CMPQ R8, R9
-	JG   done188
+	JG   done200
 
-loop187:
+loop199:
 	MOVQ    index_base+64(FP), R10
 	MOVQ    rows_base+24(FP), R11
 	MOVLQSX (R10)(R8*4), R10
@@ -3331,9 +3534,9 @@ loop187:
 	XORQ    R11, R11
 	LEAQ    -32(AX), R12
 	CMPQ    R11, R12
-	JG      done190
+	JG      done202
 
-loop189:
+loop201:
 	VMOVUPS  (R10)(R11*2), Z8
 	VMOVUPS  (BX)(R11*2), Z10
 	VPDPWSSD Z8, Z10, Z0
@@ -3345,9 +3548,9 @@ loop189:
 	VPDPWSSD Z8, Z10, Z3
 	ADDQ     $0x00000020, R11
 	CMPQ     R11, R12
-	JLE      loop189
+	JLE      loop201
 
-done190:
+done202:
 	VEXTRACTF64X4 $0x01, Z0, Y11
 	VPADDD        Y11, Y0, Y0
 	VEXTRACTF64X4 $0x01, Z1, Y11
@@ -3366,9 +3569,9 @@ done190:
 	ADDQ          $0x10, DX
 	ADDQ          $0x00000001, R8
 	CMPQ          R8, R9
-	JLE           loop187
+	JLE           loop199
 
-done188:
+done200:
 	VZEROUPPER
 	RET
 
@@ -3381,216 +3584,6 @@ TEXT ·subtractAVX512(SB), NOSPLIT, $0-128
 	MOVQ stride+72(FP), BX
 	MOVQ dst_len+8(FP), SI
 	LEAQ -224(SI), SI
-	CMPQ AX, SI
-	JG   done192
-
-loop191:
-	MOVQ    from_base+24(FP), DI
-	MOVQ    rows_base+48(FP), R8
-	LEAQ    (R8)(AX*4), R8
-	VMOVUPS (DI)(AX*4), Z0
-	VMOVUPS 64(DI)(AX*4), Z1
-	VMOVUPS 128(DI)(AX*4), Z2
-	VMOVUPS 192(DI)(AX*4), Z3
-	VMOVUPS 256(DI)(AX*4), Z4
-	VMOVUPS 320(DI)(AX*4), Z5
-	VMOVUPS 384(DI)(AX*4), Z6
-	VMOVUPS 448(DI)(AX*4), Z7
-	VMOVUPS 512(DI)(AX*4), Z8
-	VMOVUPS 576(DI)(AX*4), Z9
-	VMOVUPS 640(DI)(AX*4), Z10
-	VMOVUPS 704(DI)(AX*4), Z11
-	VMOVUPS 768(DI)(AX*4), Z12
-	VMOVUPS 832(DI)(AX*4), Z13
-	MOVQ    index_len+88(FP), DI
-	XORQ    R9, R9
-	LEAQ    -1(DI), DI
-	CMPQ    R9, DI
-	JG      done194
-
-loop193:
-	MOVLQSX      (CX)(R9*4), R10
-	IMULQ        BX, R10
-	LEAQ         (R8)(R10*4), R10
-	VBROADCASTSS (DX)(R9*4), Z14
-	VFNMADD231PS (R10), Z14, Z0
-	VFNMADD231PS 64(R10), Z14, Z1
-	VFNMADD231PS 128(R10), Z14, Z2
-	VFNMADD231PS 192(R10), Z14, Z3
-	VFNMADD231PS 256(R10), Z14, Z4
-	VFNMADD231PS 320(R10), Z14, Z5
-	VFNMADD231PS 384(R10), Z14, Z6
-	VFNMADD231PS 448(R10), Z14, Z7
-	VFNMADD231PS 512(R10), Z14, Z8
-	VFNMADD231PS 576(R10), Z14, Z9
-	VFNMADD231PS 640(R10), Z14, Z10
-	VFNMADD231PS 704(R10), Z14, Z11
-	VFNMADD231PS 768(R10), Z14, Z12
-	VFNMADD231PS 832(R10), Z14, Z13
-	ADDQ         $0x00000001, R9
-	CMPQ         R9, DI
-	JLE          loop193
-
-done194:
-	MOVQ    dst_base+0(FP), DI
-	VMOVUPS Z0, (DI)(AX*4)
-	VMOVUPS Z1, 64(DI)(AX*4)
-	VMOVUPS Z2, 128(DI)(AX*4)
-	VMOVUPS Z3, 192(DI)(AX*4)
-	VMOVUPS Z4, 256(DI)(AX*4)
-	VMOVUPS Z5, 320(DI)(AX*4)
-	VMOVUPS Z6, 384(DI)(AX*4)
-	VMOVUPS Z7, 448(DI)(AX*4)
-	VMOVUPS Z8, 512(DI)(AX*4)
-	VMOVUPS Z9, 576(DI)(AX*4)
-	VMOVUPS Z10, 640(DI)(AX*4)
-	VMOVUPS Z11, 704(DI)(AX*4)
-	VMOVUPS Z12, 768(DI)(AX*4)
-	VMOVUPS Z13, 832(DI)(AX*4)
-	ADDQ    $0x000000e0, AX
-	CMPQ    AX, SI
-	JLE     loop191
-
-done192:
-	MOVQ dst_len+8(FP), SI
-	LEAQ -208(SI), SI
-	CMPQ AX, SI
-	JG   done196
-
-loop195:
-	MOVQ    from_base+24(FP), DI
-	MOVQ    rows_base+48(FP), R8
-	LEAQ    (R8)(AX*4), R8
-	VMOVUPS (DI)(AX*4), Z0
-	VMOVUPS 64(DI)(AX*4), Z1
-	VMOVUPS 128(DI)(AX*4), Z2
-	VMOVUPS 192(DI)(AX*4), Z3
-	VMOVUPS 256(DI)(AX*4), Z4
-	VMOVUPS 320(DI)(AX*4), Z5
-	VMOVUPS 384(DI)(AX*4), Z6
-	VMOVUPS 448(DI)(AX*4), Z7
-	VMOVUPS 512(DI)(AX*4), Z8
-	VMOVUPS 576(DI)(AX*4), Z9
-	VMOVUPS 640(DI)(AX*4), Z10
-	VMOVUPS 704(DI)(AX*4), Z11
-	VMOVUPS 768(DI)(AX*4), Z12
-	MOVQ    index_len+88(FP), DI
-	XORQ    R9, R9
-	LEAQ    -1(DI), DI
-	CMPQ    R9, DI
-	JG      done198
-
-loop197:
-	MOVLQSX      (CX)(R9*4), R10
-	IMULQ        BX, R10
-	LEAQ         (R8)(R10*4), R10
-	VBROADCASTSS (DX)(R9*4), Z14
-	VFNMADD231PS (R10), Z14, Z0
-	VFNMADD231PS 64(R10), Z14, Z1
-	VFNMADD231PS 128(R10), Z14, Z2
-	VFNMADD231PS 192(R10), Z14, Z3
-	VFNMADD231PS 256(R10), Z14, Z4
-	VFNMADD231PS 320(R10), Z14, Z5
-	VFNMADD231PS 384(R10), Z14, Z6
-	VFNMADD231PS 448(R10), Z14, Z7
-	VFNMADD231PS 512(R10), Z14, Z8
-	VFNMADD231PS 576(R10), Z14, Z9
-	VFNMADD231PS 640(R10), Z14, Z10
-	VFNMADD231PS 704(R10), Z14, Z11
-	VFNMADD231PS 768(R10), Z14, Z12
-	ADDQ         $0x00000001, R9
-	CMPQ         R9, DI
-	JLE          loop197
-
-done198:
-	MOVQ    dst_base+0(FP), DI
-	VMOVUPS Z0, (DI)(AX*4)
-	VMOVUPS Z1, 64(DI)(AX*4)
-	VMOVUPS Z2, 128(DI)(AX*4)
-	VMOVUPS Z3, 192(DI)(AX*4)
-	VMOVUPS Z4, 256(DI)(AX*4)
-	VMOVUPS Z5, 320(DI)(AX*4)
-	VMOVUPS Z6, 384(DI)(AX*4)
-	VMOVUPS Z7, 448(DI)(AX*4)
-	VMOVUPS Z8, 512(DI)(AX*4)
-	VMOVUPS Z9, 576(DI)(AX*4)
-	VMOVUPS Z10, 640(DI)(AX*4)
-	VMOVUPS Z11, 704(DI)(AX*4)
-	VMOVUPS Z12, 768(DI)(AX*4)
-	ADDQ    $0x000000d0, AX
-	CMPQ    AX, SI
-	JLE     loop195
-
-done196:
-	MOVQ dst_len+8(FP), SI
-	LEAQ -192(SI), SI
-	CMPQ AX, SI
-	JG   done200
-
-loop199:
-	MOVQ    from_base+24(FP), DI
-	MOVQ    rows_base+48(FP), R8
-	LEAQ    (R8)(AX*4), R8
-	VMOVUPS (DI)(AX*4), Z0
-	VMOVUPS 64(DI)(AX*4), Z1
-	VMOVUPS 128(DI)(AX*4), Z2
-	VMOVUPS 192(DI)(AX*4), Z3
-	VMOVUPS 256(DI)(AX*4), Z4
-	VMOVUPS 320(DI)(AX*4), Z5
-	VMOVUPS 384(DI)(AX*4), Z6
-	VMOVUPS 448(DI)(AX*4), Z7
-	VMOVUPS 512(DI)(AX*4), Z8
-	VMOVUPS 576(DI)(AX*4), Z9
-	VMOVUPS 640(DI)(AX*4), Z10
-	VMOVUPS 704(DI)(AX*4), Z11
-	MOVQ    index_len+88(FP), DI
-	XORQ    R9, R9
-	LEAQ    -1(DI), DI
-	CMPQ    R9, DI
-	JG      done202
-
-loop201:
-	MOVLQSX      (CX)(R9*4), R10
-	IMULQ        BX, R10
-	LEAQ         (R8)(R10*4), R10
-	VBROADCASTSS (DX)(R9*4), Z14
-	VFNMADD231PS (R10), Z14, Z0
-	VFNMADD231PS 64(R10), Z14, Z1
-	VFNMADD231PS 128(R10), Z14, Z2
-	VFNMADD231PS 192(R10), Z14, Z3
-	VFNMADD231PS 256(R10), Z14, Z4
-	VFNMADD231PS 320(R10), Z14, Z5
-	VFNMADD231PS 384(R10), Z14, Z6
-	VFNMADD231PS 448(R10), Z14, Z7
-	VFNMADD231PS 512(R10), Z14, Z8
-	VFNMADD231PS 576(R10), Z14, Z9
-	VFNMADD231PS 640(R10), Z14, Z10
-	VFNMADD231PS 704(R10), Z14, Z11
-	ADDQ         $0x00000001, R9
-	CMPQ         R9, DI
-	JLE          loop201
-
-done202:
-	MOVQ    dst_base+0(FP), DI
-	VMOVUPS Z0, (DI)(AX*4)
-	VMOVUPS Z1, 64(DI)(AX*4)
-	VMOVUPS Z2, 128(DI)(AX*4)
-	VMOVUPS Z3, 192(DI)(AX*4)
-	VMOVUPS Z4, 256(DI)(AX*4)
-	VMOVUPS Z5, 320(DI)(AX*4)
-	VMOVUPS Z6, 384(DI)(AX*4)
-	VMOVUPS Z7, 448(DI)(AX*4)
-	VMOVUPS Z8, 512(DI)(AX*4)
-	VMOVUPS Z9, 576(DI)(AX*4)
-	VMOVUPS Z10, 640(DI)(AX*4)
-	VMOVUPS Z11, 704(DI)(AX*4)
-	ADDQ    $0x000000c0, AX
-	CMPQ    AX, SI
-	JLE     loop199
-
-done200:
-	MOVQ dst_len+8(FP), SI
-	LEAQ -176(SI), SI
 	CMPQ AX, SI
 	JG   done204
 
@@ -3609,6 +3602,9 @@ loop203:
 	VMOVUPS 512(DI)(AX*4), Z8
 	VMOVUPS 576(DI)(AX*4), Z9
 	VMOVUPS 640(DI)(AX*4), Z10
+	VMOVUPS 704(DI)(AX*4), Z11
+	VMOVUPS 768(DI)(AX*4), Z12
+	VMOVUPS 832(DI)(AX*4), Z13
 	MOVQ    index_len+88(FP), DI
 	XORQ    R9, R9
 	LEAQ    -1(DI), DI
@@ -3631,6 +3627,9 @@ loop205:
 	VFNMADD231PS 512(R10), Z14, Z8
 	VFNMADD231PS 576(R10), Z14, Z9
 	VFNMADD231PS 640(R10), Z14, Z10
+	VFNMADD231PS 704(R10), Z14, Z11
+	VFNMADD231PS 768(R10), Z14, Z12
+	VFNMADD231PS 832(R10), Z14, Z13
 	ADDQ         $0x00000001, R9
 	CMPQ         R9, DI
 	JLE          loop205
@@ -3648,13 +3647,16 @@ done206:
 	VMOVUPS Z8, 512(DI)(AX*4)
 	VMOVUPS Z9, 576(DI)(AX*4)
 	VMOVUPS Z10, 640(DI)(AX*4)
-	ADDQ    $0x000000b0, AX
+	VMOVUPS Z11, 704(DI)(AX*4)
+	VMOVUPS Z12, 768(DI)(AX*4)
+	VMOVUPS Z13, 832(DI)(AX*4)
+	ADDQ    $0x000000e0, AX
 	CMPQ    AX, SI
 	JLE     loop203
 
 done204:
 	MOVQ dst_len+8(FP), SI
-	LEAQ -160(SI), SI
+	LEAQ -208(SI), SI
 	CMPQ AX, SI
 	JG   done208
 
@@ -3672,6 +3674,9 @@ loop207:
 	VMOVUPS 448(DI)(AX*4), Z7
 	VMOVUPS 512(DI)(AX*4), Z8
 	VMOVUPS 576(DI)(AX*4), Z9
+	VMOVUPS 640(DI)(AX*4), Z10
+	VMOVUPS 704(DI)(AX*4), Z11
+	VMOVUPS 768(DI)(AX*4), Z12
 	MOVQ    index_len+88(FP), DI
 	XORQ    R9, R9
 	LEAQ    -1(DI), DI
@@ -3693,6 +3698,9 @@ loop209:
 	VFNMADD231PS 448(R10), Z14, Z7
 	VFNMADD231PS 512(R10), Z14, Z8
 	VFNMADD231PS 576(R10), Z14, Z9
+	VFNMADD231PS 640(R10), Z14, Z10
+	VFNMADD231PS 704(R10), Z14, Z11
+	VFNMADD231PS 768(R10), Z14, Z12
 	ADDQ         $0x00000001, R9
 	CMPQ         R9, DI
 	JLE          loop209
@@ -3709,13 +3717,16 @@ done210:
 	VMOVUPS Z7, 448(DI)(AX*4)
 	VMOVUPS Z8, 512(DI)(AX*4)
 	VMOVUPS Z9, 576(DI)(AX*4)
-	ADDQ    $0x000000a0, AX
+	VMOVUPS Z10, 640(DI)(AX*4)
+	VMOVUPS Z11, 704(DI)(AX*4)
+	VMOVUPS Z12, 768(DI)(AX*4)
+	ADDQ    $0x000000d0, AX
 	CMPQ    AX, SI
 	JLE     loop207
 
 done208:
 	MOVQ dst_len+8(FP), SI
-	LEAQ -144(SI), SI
+	LEAQ -192(SI), SI
 	CMPQ AX, SI
 	JG   done212
 
@@ -3732,6 +3743,9 @@ loop211:
 	VMOVUPS 384(DI)(AX*4), Z6
 	VMOVUPS 448(DI)(AX*4), Z7
 	VMOVUPS 512(DI)(AX*4), Z8
+	VMOVUPS 576(DI)(AX*4), Z9
+	VMOVUPS 640(DI)(AX*4), Z10
+	VMOVUPS 704(DI)(AX*4), Z11
 	MOVQ    index_len+88(FP), DI
 	XORQ    R9, R9
 	LEAQ    -1(DI), DI
@@ -3752,6 +3766,9 @@ loop213:
 	VFNMADD231PS 384(R10), Z14, Z6
 	VFNMADD231PS 448(R10), Z14, Z7
 	VFNMADD231PS 512(R10), Z14, Z8
+	VFNMADD231PS 576(R10), Z14, Z9
+	VFNMADD231PS 640(R10), Z14, Z10
+	VFNMADD231PS 704(R10), Z14, Z11
 	ADDQ         $0x00000001, R9
 	CMPQ         R9, DI
 	JLE          loop213
@@ -3767,13 +3784,16 @@ done214:
 	VMOVUPS Z6, 384(DI)(AX*4)
 	VMOVUPS Z7, 448(DI)(AX*4)
 	VMOVUPS Z8, 512(DI)(AX*4)
-	ADDQ    $0x00000090, AX
+	VMOVUPS Z9, 576(DI)(AX*4)
+	VMOVUPS Z10, 640(DI)(AX*4)
+	VMOVUPS Z11, 704(DI)(AX*4)
+	ADDQ    $0x000000c0, AX
 	CMPQ    AX, SI
 	JLE     loop211
 
 done212:
 	MOVQ dst_len+8(FP), SI
-	LEAQ -128(SI), SI
+	LEAQ -176(SI), SI
 	CMPQ AX, SI
 	JG   done216
 
@@ -3789,6 +3809,9 @@ loop215:
 	VMOVUPS 320(DI)(AX*4), Z5
 	VMOVUPS 384(DI)(AX*4), Z6
 	VMOVUPS 448(DI)(AX*4), Z7
+	VMOVUPS 512(DI)(AX*4), Z8
+	VMOVUPS 576(DI)(AX*4), Z9
+	VMOVUPS 640(DI)(AX*4), Z10
 	MOVQ    index_len+88(FP), DI
 	XORQ    R9, R9
 	LEAQ    -1(DI), DI
@@ -3808,6 +3831,9 @@ loop217:
 	VFNMADD231PS 320(R10), Z14, Z5
 	VFNMADD231PS 384(R10), Z14, Z6
 	VFNMADD231PS 448(R10), Z14, Z7
+	VFNMADD231PS 512(R10), Z14, Z8
+	VFNMADD231PS 576(R10), Z14, Z9
+	VFNMADD231PS 640(R10), Z14, Z10
 	ADDQ         $0x00000001, R9
 	CMPQ         R9, DI
 	JLE          loop217
@@ -3822,13 +3848,16 @@ done218:
 	VMOVUPS Z5, 320(DI)(AX*4)
 	VMOVUPS Z6, 384(DI)(AX*4)
 	VMOVUPS Z7, 448(DI)(AX*4)
-	ADDQ    $0x00000080, AX
+	VMOVUPS Z8, 512(DI)(AX*4)
+	VMOVUPS Z9, 576(DI)(AX*4)
+	VMOVUPS Z10, 640(DI)(AX*4)
+	ADDQ    $0x000000b0, AX
 	CMPQ    AX, SI
 	JLE     loop215
 
 done216:
 	MOVQ dst_len+8(FP), SI
-	LEAQ -112(SI), SI
+	LEAQ -160(SI), SI
 	CMPQ AX, SI
 	JG   done220
 
@@ -3843,6 +3872,9 @@ loop219:
 	VMOVUPS 256(DI)(AX*4), Z4
 	VMOVUPS 320(DI)(AX*4), Z5
 	VMOVUPS 384(DI)(AX*4), Z6
+	VMOVUPS 448(DI)(AX*4), Z7
+	VMOVUPS 512(DI)(AX*4), Z8
+	VMOVUPS 576(DI)(AX*4), Z9
 	MOVQ    index_len+88(FP), DI
 	XORQ    R9, R9
 	LEAQ    -1(DI), DI
@@ -3861,6 +3893,9 @@ loop221:
 	VFNMADD231PS 256(R10), Z14, Z4
 	VFNMADD231PS 320(R10), Z14, Z5
 	VFNMADD231PS 384(R10), Z14, Z6
+	VFNMADD231PS 448(R10), Z14, Z7
+	VFNMADD231PS 512(R10), Z14, Z8
+	VFNMADD231PS 576(R10), Z14, Z9
 	ADDQ         $0x00000001, R9
 	CMPQ         R9, DI
 	JLE          loop221
@@ -3874,13 +3909,16 @@ done222:
 	VMOVUPS Z4, 256(DI)(AX*4)
 	VMOVUPS Z5, 320(DI)(AX*4)
 	VMOVUPS Z6, 384(DI)(AX*4)
-	ADDQ    $0x00000070, AX
+	VMOVUPS Z7, 448(DI)(AX*4)
+	VMOVUPS Z8, 512(DI)(AX*4)
+	VMOVUPS Z9, 576(DI)(AX*4)
+	ADDQ    $0x000000a0, AX
 	CMPQ    AX, SI
 	JLE     loop219
 
 done220:
 	MOVQ dst_len+8(FP), SI
-	LEAQ -96(SI), SI
+	LEAQ -144(SI), SI
 	CMPQ AX, SI
 	JG   done224
 
@@ -3894,6 +3932,9 @@ loop223:
 	VMOVUPS 192(DI)(AX*4), Z3
 	VMOVUPS 256(DI)(AX*4), Z4
 	VMOVUPS 320(DI)(AX*4), Z5
+	VMOVUPS 384(DI)(AX*4), Z6
+	VMOVUPS 448(DI)(AX*4), Z7
+	VMOVUPS 512(DI)(AX*4), Z8
 	MOVQ    index_len+88(FP), DI
 	XORQ    R9, R9
 	LEAQ    -1(DI), DI
@@ -3911,6 +3952,9 @@ loop225:
 	VFNMADD231PS 192(R10), Z14, Z3
 	VFNMADD231PS 256(R10), Z14, Z4
 	VFNMADD231PS 320(R10), Z14, Z5
+	VFNMADD231PS 384(R10), Z14, Z6
+	VFNMADD231PS 448(R10), Z14, Z7
+	VFNMADD231PS 512(R10), Z14, Z8
 	ADDQ         $0x00000001, R9
 	CMPQ         R9, DI
 	JLE          loop225
@@ -3923,13 +3967,16 @@ done226:
 	VMOVUPS Z3, 192(DI)(AX*4)
 	VMOVUPS Z4, 256(DI)(AX*4)
 	VMOVUPS Z5, 320(DI)(AX*4)
-	ADDQ    $0x00000060, AX
+	VMOVUPS Z6, 384(DI)(AX*4)
+	VMOVUPS Z7, 448(DI)(AX*4)
+	VMOVUPS Z8, 512(DI)(AX*4)
+	ADDQ    $0x00000090, AX
 	CMPQ    AX, SI
 	JLE     loop223
 
 done224:
 	MOVQ dst_len+8(FP), SI
-	LEAQ -80(SI), SI
+	LEAQ -128(SI), SI
 	CMPQ AX, SI
 	JG   done228
 
@@ -3942,6 +3989,9 @@ loop227:
 	VMOVUPS 128(DI)(AX*4), Z2
 	VMOVUPS 192(DI)(AX*4), Z3
 	VMOVUPS 256(DI)(AX*4), Z4
+	VMOVUPS 320(DI)(AX*4), Z5
+	VMOVUPS 384(DI)(AX*4), Z6
+	VMOVUPS 448(DI)(AX*4), Z7
 	MOVQ    index_len+88(FP), DI
 	XORQ    R9, R9
 	LEAQ    -1(DI), DI
@@ -3958,6 +4008,9 @@ loop229:
 	VFNMADD231PS 128(R10), Z14, Z2
 	VFNMADD231PS 192(R10), Z14, Z3
 	VFNMADD231PS 256(R10), Z14, Z4
+	VFNMADD231PS 320(R10), Z14, Z5
+	VFNMADD231PS 384(R10), Z14, Z6
+	VFNMADD231PS 448(R10), Z14, Z7
 	ADDQ         $0x00000001, R9
 	CMPQ         R9, DI
 	JLE          loop229
@@ -3969,13 +4022,16 @@ done230:
 	VMOVUPS Z2, 128(DI)(AX*4)
 	VMOVUPS Z3, 192(DI)(AX*4)
 	VMOVUPS Z4, 256(DI)(AX*4)
-	ADDQ    $0x00000050, AX
+	VMOVUPS Z5, 320(DI)(AX*4)
+	VMOVUPS Z6, 384(DI)(AX*4)
+	VMOVUPS Z7, 448(DI)(AX*4)
+	ADDQ    $0x00000080, AX
 	CMPQ    AX, SI
 	JLE     loop227
 
 done228:
 	MOVQ dst_len+8(FP), SI
-	LEAQ -64(SI), SI
+	LEAQ -112(SI), SI
 	CMPQ AX, SI
 	JG   done232
 
@@ -3987,6 +4043,9 @@ loop231:
 	VMOVUPS 64(DI)(AX*4), Z1
 	VMOVUPS 128(DI)(AX*4), Z2
 	VMOVUPS 192(DI)(AX*4), Z3
+	VMOVUPS 256(DI)(AX*4), Z4
+	VMOVUPS 320(DI)(AX*4), Z5
+	VMOVUPS 384(DI)(AX*4), Z6
 	MOVQ    index_len+88(FP), DI
 	XORQ    R9, R9
 	LEAQ    -1(DI), DI
@@ -4002,6 +4061,9 @@ loop233:
 	VFNMADD231PS 64(R10), Z14, Z1
 	VFNMADD231PS 128(R10), Z14, Z2
 	VFNMADD231PS 192(R10), Z14, Z3
+	VFNMADD231PS 256(R10), Z14, Z4
+	VFNMADD231PS 320(R10), Z14, Z5
+	VFNMADD231PS 384(R10), Z14, Z6
 	ADDQ         $0x00000001, R9
 	CMPQ         R9, DI
 	JLE          loop233
@@ -4012,13 +4074,16 @@ done234:
 	VMOVUPS Z1, 64(DI)(AX*4)
 	VMOVUPS Z2, 128(DI)(AX*4)
 	VMOVUPS Z3, 192(DI)(AX*4)
-	ADDQ    $0x00000040, AX
+	VMOVUPS Z4, 256(DI)(AX*4)
+	VMOVUPS Z5, 320(DI)(AX*4)
+	VMOVUPS Z6, 384(DI)(AX*4)
+	ADDQ    $0x00000070, AX
 	CMPQ    AX, SI
 	JLE     loop231
 
 done232:
 	MOVQ dst_len+8(FP), SI
-	LEAQ -48(SI), SI
+	LEAQ -96(SI), SI
 	CMPQ AX, SI
 	JG   done236
 
@@ -4029,6 +4094,9 @@ loop235:
 	VMOVUPS (DI)(AX*4), Z0
 	VMOVUPS 64(DI)(AX*4), Z1
 	VMOVUPS 128(DI)(AX*4), Z2
+	VMOVUPS 192(DI)(AX*4), Z3
+	VMOVUPS 256(DI)(AX*4), Z4
+	VMOVUPS 320(DI)(AX*4), Z5
 	MOVQ    index_len+88(FP), DI
 	XORQ    R9, R9
 	LEAQ    -1(DI), DI
@@ -4043,6 +4111,9 @@ loop237:
 	VFNMADD231PS (R10), Z14, Z0
 	VFNMADD231PS 64(R10), Z14, Z1
 	VFNMADD231PS 128(R10), Z14, Z2
+	VFNMADD231PS 192(R10), Z14, Z3
+	VFNMADD231PS 256(R10), Z14, Z4
+	VFNMADD231PS 320(R10), Z14, Z5
 	ADDQ         $0x00000001, R9
 	CMPQ         R9, DI
 	JLE          loop237
@@ -4052,13 +4123,16 @@ done238:
 	VMOVUPS Z0, (DI)(AX*4)
 	VMOVUPS Z1, 64(DI)(AX*4)
 	VMOVUPS Z2, 128(DI)(AX*4)
-	ADDQ    $0x00000030, AX
+	VMOVUPS Z3, 192(DI)(AX*4)
+	VMOVUPS Z4, 256(DI)(AX*4)
+	VMOVUPS Z5, 320(DI)(AX*4)
+	ADDQ    $0x00000060, AX
 	CMPQ    AX, SI
 	JLE     loop235
 
 done236:
 	MOVQ dst_len+8(FP), SI
-	LEAQ -32(SI), SI
+	LEAQ -80(SI), SI
 	CMPQ AX, SI
 	JG   done240
 
@@ -4068,6 +4142,9 @@ loop239:
 	LEAQ    (R8)(AX*4), R8
 	VMOVUPS (DI)(AX*4), Z0
 	VMOVUPS 64(DI)(AX*4), Z1
+	VMOVUPS 128(DI)(AX*4), Z2
+	VMOVUPS 192(DI)(AX*4), Z3
+	VMOVUPS 256(DI)(AX*4), Z4
 	MOVQ    index_len+88(FP), DI
 	XORQ    R9, R9
 	LEAQ    -1(DI), DI
@@ -4081,6 +4158,9 @@ loop241:
 	VBROADCASTSS (DX)(R9*4), Z14
 	VFNMADD231PS (R10), Z14, Z0
 	VFNMADD231PS 64(R10), Z14, Z1
+	VFNMADD231PS 128(R10), Z14, Z2
+	VFNMADD231PS 192(R10), Z14, Z3
+	VFNMADD231PS 256(R10), Z14, Z4
 	ADDQ         $0x00000001, R9
 	CMPQ         R9, DI
 	JLE          loop241
@@ -4089,13 +4169,16 @@ done242:
 	MOVQ    dst_base+0(FP), DI
 	VMOVUPS Z0, (DI)(AX*4)
 	VMOVUPS Z1, 64(DI)(AX*4)
-	ADDQ    $0x00000020, AX
+	VMOVUPS Z2, 128(DI)(AX*4)
+	VMOVUPS Z3, 192(DI)(AX*4)
+	VMOVUPS Z4, 256(DI)(AX*4)
+	ADDQ    $0x00000050, AX
 	CMPQ    AX, SI
 	JLE     loop239
 
 done240:
 	MOVQ dst_len+8(FP), SI
-	LEAQ -16(SI), SI
+	LEAQ -64(SI), SI
 	CMPQ AX, SI
 	JG   done244
 
@@ -4104,6 +4187,9 @@ loop243:
 	MOVQ    rows_base+48(FP), R8
 	LEAQ    (R8)(AX*4), R8
 	VMOVUPS (DI)(AX*4), Z0
+	VMOVUPS 64(DI)(AX*4), Z1
+	VMOVUPS 128(DI)(AX*4), Z2
+	VMOVUPS 192(DI)(AX*4), Z3
 	MOVQ    index_len+88(FP), DI
 	XORQ    R9, R9
 	LEAQ    -1(DI), DI
@@ -4116,6 +4202,9 @@ loop245:
 	LEAQ         (R8)(R10*4), R10
 	VBROADCASTSS (DX)(R9*4), Z14
 	VFNMADD231PS (R10), Z14, Z0
+	VFNMADD231PS 64(R10), Z14, Z1
+	VFNMADD231PS 128(R10), Z14, Z2
+	VFNMADD231PS 192(R10), Z14, Z3
 	ADDQ         $0x00000001, R9
 	CMPQ         R9, DI
 	JLE          loop245
@@ -4123,14 +4212,128 @@ loop245:
 done246:
 	MOVQ    dst_base+0(FP), DI
 	VMOVUPS Z0, (DI)(AX*4)
-	ADDQ    $0x00000010, AX
+	VMOVUPS Z1, 64(DI)(AX*4)
+	VMOVUPS Z2, 128(DI)(AX*4)
+	VMOVUPS Z3, 192(DI)(AX*4)
+	ADDQ    $0x00000040, AX
 	CMPQ    AX, SI
 	JLE     loop243
 
 done244:
+	MOVQ dst_len+8(FP), SI
+	LEAQ -48(SI), SI
+	CMPQ AX, SI
+	JG   done248
+
+loop247:
+	MOVQ    from_base+24(FP), DI
+	MOVQ    rows_base+48(FP), R8
+	LEAQ    (R8)(AX*4), R8
+	VMOVUPS (DI)(AX*4), Z0
+	VMOVUPS 64(DI)(AX*4), Z1
+	VMOVUPS 128(DI)(AX*4), Z2
+	MOVQ    index_len+88(FP), DI
+	XORQ    R9, R9
+	LEAQ    -1(DI), DI
+	CMPQ    R9, DI
+	JG      done250
+
+loop249:
+	MOVLQSX      (CX)(R9*4), R10
+	IMULQ        BX, R10
+	LEAQ         (R8)(R10*4), R10
+	VBROADCASTSS (DX)(R9*4), Z14
+	VFNMADD231PS (R10), Z14, Z0
+	VFNMADD231PS 64(R10), Z14, Z1
+	VFNMADD231PS 128(R10), Z14, Z2
+	ADDQ         $0x00000001, R9
+	CMPQ         R9, DI
+	JLE          loop249
+
+done250:
+	MOVQ    dst_base+0(FP), DI
+	VMOVUPS Z0, (DI)(AX*4)
+	VMOVUPS Z1, 64(DI)(AX*4)
+	VMOVUPS Z2, 128(DI)(AX*4)
+	ADDQ    $0x00000030, AX
+	CMPQ    AX, SI
+	JLE     loop247
+
+done248:
+	MOVQ dst_len+8(FP), SI
+	LEAQ -32(SI), SI
+	CMPQ AX, SI
+	JG   done252
+
+loop251:
+	MOVQ    from_base+24(FP), DI
+	MOVQ    rows_base+48(FP), R8
+	LEAQ    (R8)(AX*4), R8
+	VMOVUPS (DI)(AX*4), Z0
+	VMOVUPS 64(DI)(AX*4), Z1
+	MOVQ    index_len+88(FP), DI
+	XORQ    R9, R9
+	LEAQ    -1(DI), DI
+	CMPQ    R9, DI
+	JG      done254
+
+loop253:
+	MOVLQSX      (CX)(R9*4), R10
+	IMULQ        BX, R10
+	LEAQ         (R8)(R10*4), R10
+	VBROADCASTSS (DX)(R9*4), Z14
+	VFNMADD231PS (R10), Z14, Z0
+	VFNMADD231PS 64(R10), Z14, Z1
+	ADDQ         $0x00000001, R9
+	CMPQ         R9, DI
+	JLE          loop253
+
+done254:
+	MOVQ    dst_base+0(FP), DI
+	VMOVUPS Z0, (DI)(AX*4)
+	VMOVUPS Z1, 64(DI)(AX*4)
+	ADDQ    $0x00000020, AX
+	CMPQ    AX, SI
+	JLE     loop251
+
+done252:
+	MOVQ dst_len+8(FP), SI
+	LEAQ -16(SI), SI
+	CMPQ AX, SI
+	JG   done256
+
+loop255:
+	MOVQ    from_base+24(FP), DI
+	MOVQ    rows_base+48(FP), R8
+	LEAQ    (R8)(AX*4), R8
+	VMOVUPS (DI)(AX*4), Z0
+	MOVQ    index_len+88(FP), DI
+	XORQ    R9, R9
+	LEAQ    -1(DI), DI
+	CMPQ    R9, DI
+	JG      done258
+
+loop257:
+	MOVLQSX      (CX)(R9*4), R10
+	IMULQ        BX, R10
+	LEAQ         (R8)(R10*4), R10
+	VBROADCASTSS (DX)(R9*4), Z14
+	VFNMADD231PS (R10), Z14, Z0
+	ADDQ         $0x00000001, R9
+	CMPQ         R9, DI
+	JLE          loop257
+
+done258:
+	MOVQ    dst_base+0(FP), DI
+	VMOVUPS Z0, (DI)(AX*4)
+	ADDQ    $0x00000010, AX
+	CMPQ    AX, SI
+	JLE     loop255
+
+done256:
 	MOVQ      dst_len+8(FP), SI
 	CMPQ      AX, SI
-	JGE       whole247
+	JGE       whole259
 	MOVQ      dst_len+8(FP), SI
 	ANDQ      $0x0f, SI
 	NEGQ      SI
@@ -4145,9 +4348,9 @@ done244:
 	XORQ      R8, R8
 	LEAQ      -1(SI), SI
 	CMPQ      R8, SI
-	JG        done249
+	JG        done261
 
-loop248:
+loop260:
 	MOVLQSX      (CX)(R8*4), R9
 	IMULQ        BX, R9
 	LEAQ         (DI)(R9*4), R9
@@ -4156,13 +4359,13 @@ loop248:
 	VFNMADD231PS Z1, Z14, Z0
 	ADDQ         $0x00000001, R8
 	CMPQ         R8, SI
-	JLE          loop248
+	JLE          loop260
 
-done249:
+done261:
 	MOVQ    dst_base+0(FP), CX
 	VMOVUPS Z0, K1, (CX)(AX*4)
 
-whole247:
+whole259:
 	VZEROUPPER
 	RET
 
@@ -4183,9 +4386,9 @@ TEXT ·advanceAVX512(SB), NOSPLIT, $0-140
 	XORQ         R8, R8
 	LEAQ         -16(DI), DI
 	CMPQ         R8, DI
-	JG           done251
+	JG           done263
 
-loop250:
+loop262:
 	VMOVUPS     (AX)(R8*4), Z5
 	VSUBPS      (CX)(R8*4), Z5, Z6
 	VFMADD213PS Z5, Z0, Z6
@@ -4206,9 +4409,9 @@ loop250:
 	VFMADD231PS Z8, Z6, Z4
 	ADDQ        $0x00000010, R8
 	CMPQ        R8, DI
-	JLE         loop250
+	JLE         loop262
 
-done251:
+done263:
 	VEXTRACTF64X4 $0x01, Z4, Y5
 	VADDPS        Y5, Y4, Y4
 	VEXTRACTF128  $0x01, Y4, X5
@@ -4240,9 +4443,9 @@ TEXT ·measureAVX512(SB), NOSPLIT, $0-144
 	XORQ  R8, R8
 	LEAQ  -16(DI), DI
 	CMPQ  R8, DI
-	JG    done253
+	JG    done265
 
-loop252:
+loop264:
 	VMOVUPS      (AX)(R8*4), Z7
 	VMOVUPS      (DX)(R8*4), Z8
 	VSUBPS       Z7, Z6, Z9
@@ -4258,9 +4461,9 @@ loop252:
 	VFMADD231PS  Z7, Z9, Z3
 	ADDQ         $0x00000010, R8
 	CMPQ         R8, DI
-	JLE          loop252
+	JLE          loop264
 
-done253:
+done265:
 	VEXTRACTF64X4 $0x01, Z0, Y9
 	VADDPS        Y9, Y0, Y0
 	VEXTRACTF64X4 $0x01, Z1, Y9
@@ -4319,25 +4522,25 @@ TEXT ·quantizeAVX512(SB), NOSPLIT, $0-52
 	VPTESTMD     Z3, Z3, K1
 	LEAQ         -16(DX), SI
 	CMPQ         BX, SI
-	JG           done255
+	JG           done267
 
-loop254:
+loop266:
 	VMULPS    (CX)(BX*4), Z0, Z1
 	VCVTPS2DQ Z1, Z1
 	VPMOVSDW  Z1, (AX)(BX*2)
 	ADDQ      $0x00000010, BX
 	CMPQ      BX, SI
-	JLE       loop254
+	JLE       loop266
 
-done255:
+done267:
 	CMPQ      BX, DX
-	JGE       whole256
+	JGE       whole268
 	VMOVUPS.Z (CX)(BX*4), K1, Z1
 	VMULPS    Z1, Z0, Z1
 	VCVTPS2DQ Z1, Z1
 	VPMOVSDW  Z1, (AX)(BX*2)
 
-whole256:
+whole268:
 	VZEROUPPER
 	RET
 
@@ -4358,9 +4561,9 @@ TEXT ·outsideAVX512(SB), NOSPLIT, $0-88
 	XORQ         DI, DI
 	LEAQ         -32(SI), SI
 	CMPQ         DI, SI
-	JG           done258
+	JG           done270
 
-loop257:
+loop269:
 	VMOVUPS  (DX)(DI*2), Z2
 	VPCMPGTW Z2, Z0, K1
 	VPCMPGTW Z1, Z2, K2
@@ -4374,9 +4577,9 @@ loop257:
 	ADDQ     R8, BX
 	ADDQ     $0x00000020, DI
 	CMPQ     DI, SI
-	JLE      loop257
+	JLE      loop269
 
-done258:
+done270:
 	MOVQ BX, count+80(FP)
 	VZEROUPPER
 	RET
@@ -4392,9 +4595,9 @@ TEXT ·weightedAbsSumAVX512(SB), NOSPLIT, $0-56
 	XORQ  BX, BX
 	LEAQ  -32(DX), DX
 	CMPQ  BX, DX
-	JG    done260
+	JG    done272
 
-loop259:
+loop271:
 	VPABSW   (AX)(BX*2), Z2
 	VPMADDWD (CX)(BX*2), Z2, Z2
 	VPADDQ   Z2, Z0, Z0
@@ -4402,9 +4605,9 @@ loop259:
 	VPADDQ   Z2, Z1, Z1
 	ADDQ     $0x00000020, BX
 	CMPQ     BX, DX
-	JLE      loop259
+	JLE      loop271
 
-done260:
+done272:
 	VPSLLQ        $0x20, Z1, Z2
 	VPSUBQ        Z2, Z0, Z0
 	VPADDQ        Z1, Z0, Z0
@@ -4431,18 +4634,18 @@ TEXT ·lowerWeightsAVX512(SB), NOSPLIT, $0-50
 	XORQ         BX, BX
 	LEAQ         -32(DX), DX
 	CMPQ         BX, DX
-	JG           done262
+	JG           done274
 
-loop261:
+loop273:
 	VPABSW   (CX)(BX*2), Z1
 	VPSUBUSW Z1, Z0, Z1
 	VPMINSW  (AX)(BX*2), Z1, Z1
 	VMOVUPS  Z1, (AX)(BX*2)
 	ADDQ     $0x00000020, BX
 	CMPQ     BX, DX
-	JLE      loop261
+	JLE      loop273
 
-done262:
+done274:
 	VZEROUPPER
 	RET
 
@@ -4457,9 +4660,9 @@ TEXT ·squaredDistanceAVX512(SB), NOSPLIT, $0-52
 	VPXOR X1, X1, X1
 	LEAQ  -32(DX), SI
 	CMPQ  BX, SI
-	JG    done264
+	JG    done276
 
-loop263:
+loop275:
 	VMOVUPS     (AX)(BX*4), Z2
 	VSUBPS      (CX)(BX*4), Z2, Z2
 	VFMADD231PS Z2, Z2, Z0
@@ -4468,9 +4671,9 @@ loop263:
 	VFMADD231PS Z2, Z2, Z1
 	ADDQ        $0x00000020, BX
 	CMPQ        BX, SI
-	JLE         loop263
+	JLE         loop275
 
-done264:
+done276:
 	MOVQ     DX, SI
 	ANDQ     $0x0f, SI
 	NEGQ     SI
@@ -4479,25 +4682,25 @@ done264:
 	VPTESTMD Z4, Z4, K1
 	LEAQ     -16(DX), SI
 	CMPQ     BX, SI
-	JG       done266
+	JG       done278
 
-loop265:
+loop277:
 	VMOVUPS     (AX)(BX*4), Z2
 	VSUBPS      (CX)(BX*4), Z2, Z2
 	VFMADD231PS Z2, Z2, Z0
 	ADDQ        $0x00000010, BX
 	CMPQ        BX, SI
-	JLE         loop265
+	JLE         loop277
 
-done266:
+done278:
 	CMPQ        BX, DX
-	JGE         whole267
+	JGE         whole279
 	VMOVUPS.Z   (AX)(BX*4), K1, Z2
 	VMOVUPS.Z   (CX)(BX*4), K1, Z3
 	VSUBPS      Z3, Z2, Z2
 	VFMADD231PS Z2, Z2, Z0
 
-whole267:
+whole279:
 	VADDPS        Z1, Z0, Z0
 	VEXTRACTF64X4 $0x01, Z0, Y2
 	VADDPS        Y2, Y0, Y0
@@ -4528,27 +4731,27 @@ TEXT ·scaleDifferenceAVX512(SB), NOSPLIT, $0-76
 	VPTESTMD     Z3, Z3, K1
 	LEAQ         -16(BX), DI
 	CMPQ         SI, DI
-	JG           done269
+	JG           done281
 
-loop268:
+loop280:
 	VMOVUPS (CX)(SI*4), Z1
 	VSUBPS  (DX)(SI*4), Z1, Z1
 	VMULPS  Z0, Z1, Z1
 	VMOVUPS Z1, (AX)(SI*4)
 	ADDQ    $0x00000010, SI
 	CMPQ    SI, DI
-	JLE     loop268
+	JLE     loop280
 
-done269:
+done281:
 	CMPQ      SI, BX
-	JGE       whole270
+	JGE       whole282
 	VMOVUPS.Z (CX)(SI*4), K1, Z1
 	VMOVUPS.Z (DX)(SI*4), K1, Z2
 	VSUBPS    Z2, Z1, Z1
 	VMULPS    Z0, Z1, Z1
 	VMOVUPS   Z1, K1, (AX)(SI*4)
 
-whole270:
+whole282:
 	VZEROUPPER
 	RET
 
@@ -4564,9 +4767,9 @@ TEXT ·eliminateAVX512(SB), NOSPLIT, $0-80
 	XORQ         SI, SI
 	LEAQ         -16(BX), BX
 	CMPQ         SI, BX
-	JG           done272
+	JG           done284
 
-loop271:
+loop283:
 	VMOVUPS      (DX)(SI*4), Z2
 	VMULPS       Z2, Z2, Z3
 	VFNMADD213PS (AX)(SI*4), Z0, Z2
@@ -4575,9 +4778,9 @@ loop271:
 	VMOVUPS      Z3, (CX)(SI*4)
 	ADDQ         $0x00000010, SI
 	CMPQ         SI, BX
-	JLE          loop271
+	JLE          loop283
 
-done272:
+done284:
 	VZEROUPPER
 	RET
 
@@ -4594,9 +4797,9 @@ TEXT ·gainsAVX512(SB), NOSPLIT, $0-84
 	XORQ         SI, SI
 	LEAQ         -16(BX), BX
 	CMPQ         SI, BX
-	JG           done274
+	JG           done286
 
-loop273:
+loop285:
 	VMULPS  (CX)(SI*4), Z1, Z3
 	VMAXPS  (CX)(SI*4), Z3, Z3
 	VMULPS  Z3, Z3, Z3
@@ -4608,9 +4811,9 @@ loop273:
 	VMAXPS  Z2, Z3, Z2
 	ADDQ    $0x00000010, SI
 	CMPQ    SI, BX
-	JLE     loop273
+	JLE     loop285
 
-done274:
+done286:
 	VEXTRACTF64X4 $0x01, Z2, Y3
 	VMAXPS        Y3, Y2, Y2
 	VEXTRACTF128  $0x01, Y2, X3
@@ -4620,6 +4823,521 @@ done274:
 	VPSRLDQ       $0x04, X2, X3
 	VMAXPS        X3, X2, X2
 	VMOVSS        X2, most+80(FP)
+	VZEROUPPER
+	RET
+
+// func subtractFourAVX512(dst []float32, rows []float32, weights []float32, stride int)
+// Requires: AVX, AVX512F
+TEXT ·subtractFourAVX512(SB), NOSPLIT, $0-80
+	XORQ AX, AX
+	MOVQ stride+72(FP), CX
+	LEAQ -96(CX), DX
+	CMPQ AX, DX
+	JG   done288
+
+loop287:
+	MOVQ    dst_base+0(FP), BX
+	VMOVUPS (BX)(AX*4), Z0
+	VMOVUPS 64(BX)(AX*4), Z1
+	VMOVUPS 128(BX)(AX*4), Z2
+	VMOVUPS 192(BX)(AX*4), Z3
+	VMOVUPS 256(BX)(AX*4), Z4
+	VMOVUPS 320(BX)(AX*4), Z5
+	LEAQ    (BX)(CX*4), BX
+	VMOVUPS (BX)(AX*4), Z6
+	VMOVUPS 64(BX)(AX*4), Z7
+	VMOVUPS 128(BX)(AX*4), Z8
+	VMOVUPS 192(BX)(AX*4), Z9
+	VMOVUPS 256(BX)(AX*4), Z10
+	VMOVUPS 320(BX)(AX*4), Z11
+	LEAQ    (BX)(CX*4), BX
+	VMOVUPS (BX)(AX*4), Z12
+	VMOVUPS 64(BX)(AX*4), Z13
+	VMOVUPS 128(BX)(AX*4), Z14
+	VMOVUPS 192(BX)(AX*4), Z15
+	VMOVUPS 256(BX)(AX*4), Z16
+	VMOVUPS 320(BX)(AX*4), Z17
+	LEAQ    (BX)(CX*4), BX
+	VMOVUPS (BX)(AX*4), Z18
+	VMOVUPS 64(BX)(AX*4), Z19
+	VMOVUPS 128(BX)(AX*4), Z20
+	VMOVUPS 192(BX)(AX*4), Z21
+	VMOVUPS 256(BX)(AX*4), Z22
+	VMOVUPS 320(BX)(AX*4), Z23
+	LEAQ    (BX)(CX*4), BX
+	MOVQ    rows_base+24(FP), BX
+	MOVQ    weights_base+48(FP), SI
+	MOVQ    weights_len+56(FP), DI
+	XORQ    R8, R8
+	LEAQ    -4(DI), DI
+	CMPQ    R8, DI
+	JG      done290
+
+loop289:
+	VMOVUPS      (BX)(AX*4), Z24
+	VMOVUPS      64(BX)(AX*4), Z25
+	VMOVUPS      128(BX)(AX*4), Z26
+	VMOVUPS      192(BX)(AX*4), Z27
+	VMOVUPS      256(BX)(AX*4), Z28
+	VMOVUPS      320(BX)(AX*4), Z29
+	VBROADCASTSS (SI)(R8*4), Z30
+	VFNMADD231PS Z24, Z30, Z0
+	VFNMADD231PS Z25, Z30, Z1
+	VFNMADD231PS Z26, Z30, Z2
+	VFNMADD231PS Z27, Z30, Z3
+	VFNMADD231PS Z28, Z30, Z4
+	VFNMADD231PS Z29, Z30, Z5
+	VBROADCASTSS 4(SI)(R8*4), Z30
+	VFNMADD231PS Z24, Z30, Z6
+	VFNMADD231PS Z25, Z30, Z7
+	VFNMADD231PS Z26, Z30, Z8
+	VFNMADD231PS Z27, Z30, Z9
+	VFNMADD231PS Z28, Z30, Z10
+	VFNMADD231PS Z29, Z30, Z11
+	VBROADCASTSS 8(SI)(R8*4), Z30
+	VFNMADD231PS Z24, Z30, Z12
+	VFNMADD231PS Z25, Z30, Z13
+	VFNMADD231PS Z26, Z30, Z14
+	VFNMADD231PS Z27, Z30, Z15
+	VFNMADD231PS Z28, Z30, Z16
+	VFNMADD231PS Z29, Z30, Z17
+	VBROADCASTSS 12(SI)(R8*4), Z30
+	VFNMADD231PS Z24, Z30, Z18
+	VFNMADD231PS Z25, Z30, Z19
+	VFNMADD231PS Z26, Z30, Z20
+	VFNMADD231PS Z27, Z30, Z21
+	VFNMADD231PS Z28, Z30, Z22
+	VFNMADD231PS Z29, Z30, Z23
+	LEAQ         (BX)(CX*4), BX
+	ADDQ         $0x00000004, R8
+	CMPQ         R8, DI
+	JLE          loop289
+
+done290:
+	MOVQ    dst_base+0(FP), BX
+	VMOVUPS Z0, (BX)(AX*4)
+	VMOVUPS Z1, 64(BX)(AX*4)
+	VMOVUPS Z2, 128(BX)(AX*4)
+	VMOVUPS Z3, 192(BX)(AX*4)
+	VMOVUPS Z4, 256(BX)(AX*4)
+	VMOVUPS Z5, 320(BX)(AX*4)
+	LEAQ    (BX)(CX*4), BX
+	VMOVUPS Z6, (BX)(AX*4)
+	VMOVUPS Z7, 64(BX)(AX*4)
+	VMOVUPS Z8, 128(BX)(AX*4)
+	VMOVUPS Z9, 192(BX)(AX*4)
+	VMOVUPS Z10, 256(BX)(AX*4)
+	VMOVUPS Z11, 320(BX)(AX*4)
+	LEAQ    (BX)(CX*4), BX
+	VMOVUPS Z12, (BX)(AX*4)
+	VMOVUPS Z13, 64(BX)(AX*4)
+	VMOVUPS Z14, 128(BX)(AX*4)
+	VMOVUPS Z15, 192(BX)(AX*4)
+	VMOVUPS Z16, 256(BX)(AX*4)
+	VMOVUPS Z17, 320(BX)(AX*4)
+	LEAQ    (BX)(CX*4), BX
+	VMOVUPS Z18, (BX)(AX*4)
+	VMOVUPS Z19, 64(BX)(AX*4)
+	VMOVUPS Z20, 128(BX)(AX*4)
+	VMOVUPS Z21, 192(BX)(AX*4)
+	VMOVUPS Z22, 256(BX)(AX*4)
+	VMOVUPS Z23, 320(BX)(AX*4)
+	LEAQ    (BX)(CX*4), BX
+	ADDQ    $0x00000060, AX
+	CMPQ    AX, DX
+	JLE     loop287
+
+done288:
+	LEAQ -80(CX), DX
+	CMPQ AX, DX
+	JG   done292
+
+loop291:
+	MOVQ    dst_base+0(FP), BX
+	VMOVUPS (BX)(AX*4), Z0
+	VMOVUPS 64(BX)(AX*4), Z1
+	VMOVUPS 128(BX)(AX*4), Z2
+	VMOVUPS 192(BX)(AX*4), Z3
+	VMOVUPS 256(BX)(AX*4), Z4
+	LEAQ    (BX)(CX*4), BX
+	VMOVUPS (BX)(AX*4), Z6
+	VMOVUPS 64(BX)(AX*4), Z7
+	VMOVUPS 128(BX)(AX*4), Z8
+	VMOVUPS 192(BX)(AX*4), Z9
+	VMOVUPS 256(BX)(AX*4), Z10
+	LEAQ    (BX)(CX*4), BX
+	VMOVUPS (BX)(AX*4), Z12
+	VMOVUPS 64(BX)(AX*4), Z13
+	VMOVUPS 128(BX)(AX*4), Z14
+	VMOVUPS 192(BX)(AX*4), Z15
+	VMOVUPS 256(BX)(AX*4), Z16
+	LEAQ    (BX)(CX*4), BX
+	VMOVUPS (BX)(AX*4), Z18
+	VMOVUPS 64(BX)(AX*4), Z19
+	VMOVUPS 128(BX)(AX*4), Z20
+	VMOVUPS 192(BX)(AX*4), Z21
+	VMOVUPS 256(BX)(AX*4), Z22
+	LEAQ    (BX)(CX*4), BX
+	MOVQ    rows_base+24(FP), BX
+	MOVQ    weights_base+48(FP), SI
+	MOVQ    weights_len+56(FP), DI
+	XORQ    R8, R8
+	LEAQ    -4(DI), DI
+	CMPQ    R8, DI
+	JG      done294
+
+loop293:
+	VMOVUPS      (BX)(AX*4), Z24
+	VMOVUPS      64(BX)(AX*4), Z25
+	VMOVUPS      128(BX)(AX*4), Z26
+	VMOVUPS      192(BX)(AX*4), Z27
+	VMOVUPS      256(BX)(AX*4), Z28
+	VBROADCASTSS (SI)(R8*4), Z30
+	VFNMADD231PS Z24, Z30, Z0
+	VFNMADD231PS Z25, Z30, Z1
+	VFNMADD231PS Z26, Z30, Z2
+	VFNMADD231PS Z27, Z30, Z3
+	VFNMADD231PS Z28, Z30, Z4
+	VBROADCASTSS 4(SI)(R8*4), Z30
+	VFNMADD231PS Z24, Z30, Z6
+	VFNMADD231PS Z25, Z30, Z7
+	VFNMADD231PS Z26, Z30, Z8
+	VFNMADD231PS Z27, Z30, Z9
+	VFNMADD231PS Z28, Z30, Z10
+	VBROADCASTSS 8(SI)(R8*4), Z30
+	VFNMADD231PS Z24, Z30, Z12
+	VFNMADD231PS Z25, Z30, Z13
+	VFNMADD231PS Z26, Z30, Z14
+	VFNMADD231PS Z27, Z30, Z15
+	VFNMADD231PS Z28, Z30, Z16
+	VBROADCASTSS 12(SI)(R8*4), Z30
+	VFNMADD231PS Z24, Z30, Z18
+	VFNMADD231PS Z25, Z30, Z19
+	VFNMADD231PS Z26, Z30, Z20
+	VFNMADD231PS Z27, Z30, Z21
+	VFNMADD231PS Z28, Z30, Z22
+	LEAQ         (BX)(CX*4), BX
+	ADDQ         $0x00000004, R8
+	CMPQ         R8, DI
+	JLE          loop293
+
+done294:
+	MOVQ    dst_base+0(FP), BX
+	VMOVUPS Z0, (BX)(AX*4)
+	VMOVUPS Z1, 64(BX)(AX*4)
+	VMOVUPS Z2, 128(BX)(AX*4)
+	VMOVUPS Z3, 192(BX)(AX*4)
+	VMOVUPS Z4, 256(BX)(AX*4)
+	LEAQ    (BX)(CX*4), BX
+	VMOVUPS Z6, (BX)(AX*4)
+	VMOVUPS Z7, 64(BX)(AX*4)
+	VMOVUPS Z8, 128(BX)(AX*4)
+	VMOVUPS Z9, 192(BX)(AX*4)
+	VMOVUPS Z10, 256(BX)(AX*4)
+	LEAQ    (BX)(CX*4), BX
+	VMOVUPS Z12, (BX)(AX*4)
+	VMOVUPS Z13, 64(BX)(AX*4)
+	VMOVUPS Z14, 128(BX)(AX*4)
+	VMOVUPS Z15, 192(BX)(AX*4)
+	VMOVUPS Z16, 256(BX)(AX*4)
+	LEAQ    (BX)(CX*4), BX
+	VMOVUPS Z18, (BX)(AX*4)
+	VMOVUPS Z19, 64(BX)(AX*4)
+	VMOVUPS Z20, 128(BX)(AX*4)
+	VMOVUPS Z21, 192(BX)(AX*4)
+	VMOVUPS Z22, 256(BX)(AX*4)
+	LEAQ    (BX)(CX*4), BX
+	ADDQ    $0x00000050, AX
+	CMPQ    AX, DX
+	JLE     loop291
+
+done292:
+	LEAQ -64(CX), DX
+	CMPQ AX, DX
+	JG   done296
+
+loop295:
+	MOVQ    dst_base+0(FP), BX
+	VMOVUPS (BX)(AX*4), Z0
+	VMOVUPS 64(BX)(AX*4), Z1
+	VMOVUPS 128(BX)(AX*4), Z2
+	VMOVUPS 192(BX)(AX*4), Z3
+	LEAQ    (BX)(CX*4), BX
+	VMOVUPS (BX)(AX*4), Z6
+	VMOVUPS 64(BX)(AX*4), Z7
+	VMOVUPS 128(BX)(AX*4), Z8
+	VMOVUPS 192(BX)(AX*4), Z9
+	LEAQ    (BX)(CX*4), BX
+	VMOVUPS (BX)(AX*4), Z12
+	VMOVUPS 64(BX)(AX*4), Z13
+	VMOVUPS 128(BX)(AX*4), Z14
+	VMOVUPS 192(BX)(AX*4), Z15
+	LEAQ    (BX)(CX*4), BX
+	VMOVUPS (BX)(AX*4), Z18
+	VMOVUPS 64(BX)(AX*4), Z19
+	VMOVUPS 128(BX)(AX*4), Z20
+	VMOVUPS 192(BX)(AX*4), Z21
+	LEAQ    (BX)(CX*4), BX
+	MOVQ    rows_base+24(FP), BX
+	MOVQ    weights_base+48(FP), SI
+	MOVQ    weights_len+56(FP), DI
+	XORQ    R8, R8
+	LEAQ    -4(DI), DI
+	CMPQ    R8, DI
+	JG      done298
+
+loop297:
+	VMOVUPS      (BX)(AX*4), Z24
+	VMOVUPS      64(BX)(AX*4), Z25
+	VMOVUPS      128(BX)(AX*4), Z26
+	VMOVUPS      192(BX)(AX*4), Z27
+	VBROADCASTSS (SI)(R8*4), Z30
+	VFNMADD231PS Z24, Z30, Z0
+	VFNMADD231PS Z25, Z30, Z1
+	VFNMADD231PS Z26, Z30, Z2
+	VFNMADD231PS Z27, Z30, Z3
+	VBROADCASTSS 4(SI)(R8*4), Z30
+	VFNMADD231PS Z24, Z30, Z6
+	VFNMADD231PS Z25, Z30, Z7
+	VFNMADD231PS Z26, Z30, Z8
+	VFNMADD231PS Z27, Z30, Z9
+	VBROADCASTSS 8(SI)(R8*4), Z30
+	VFNMADD231PS Z24, Z30, Z12
+	VFNMADD231PS Z25, Z30, Z13
+	VFNMADD231PS Z26, Z30, Z14
+	VFNMADD231PS Z27, Z30, Z15
+	VBROADCASTSS 12(SI)(R8*4), Z30
+	VFNMADD231PS Z24, Z30, Z18
+	VFNMADD231PS Z25, Z30, Z19
+	VFNMADD231PS Z26, Z30, Z20
+	VFNMADD231PS Z27, Z30, Z21
+	LEAQ         (BX)(CX*4), BX
+	ADDQ         $0x00000004, R8
+	CMPQ         R8, DI
+	JLE          loop297
+
+done298:
+	MOVQ    dst_base+0(FP), BX
+	VMOVUPS Z0, (BX)(AX*4)
+	VMOVUPS Z1, 64(BX)(AX*4)
+	VMOVUPS Z2, 128(BX)(AX*4)
+	VMOVUPS Z3, 192(BX)(AX*4)
+	LEAQ    (BX)(CX*4), BX
+	VMOVUPS Z6, (BX)(AX*4)
+	VMOVUPS Z7, 64(BX)(AX*4)
+	VMOVUPS Z8, 128(BX)(AX*4)
+	VMOVUPS Z9, 192(BX)(AX*4)
+	LEAQ    (BX)(CX*4), BX
+	VMOVUPS Z12, (BX)(AX*4)
+	VMOVUPS Z13, 64(BX)(AX*4)
+	VMOVUPS Z14, 128(BX)(AX*4)
+	VMOVUPS Z15, 192(BX)(AX*4)
+	LEAQ    (BX)(CX*4), BX
+	VMOVUPS Z18, (BX)(AX*4)
+	VMOVUPS Z19, 64(BX)(AX*4)
+	VMOVUPS Z20, 128(BX)(AX*4)
+	VMOVUPS Z21, 192(BX)(AX*4)
+	LEAQ    (BX)(CX*4), BX
+	ADDQ    $0x00000040, AX
+	CMPQ    AX, DX
+	JLE     loop295
+
+done296:
+	LEAQ -48(CX), DX
+	CMPQ AX, DX
+	JG   done300
+
+loop299:
+	MOVQ    dst_base+0(FP), BX
+	VMOVUPS (BX)(AX*4), Z0
+	VMOVUPS 64(BX)(AX*4), Z1
+	VMOVUPS 128(BX)(AX*4), Z2
+	LEAQ    (BX)(CX*4), BX
+	VMOVUPS (BX)(AX*4), Z6
+	VMOVUPS 64(BX)(AX*4), Z7
+	VMOVUPS 128(BX)(AX*4), Z8
+	LEAQ    (BX)(CX*4), BX
+	VMOVUPS (BX)(AX*4), Z12
+	VMOVUPS 64(BX)(AX*4), Z13
+	VMOVUPS 128(BX)(AX*4), Z14
+	LEAQ    (BX)(CX*4), BX
+	VMOVUPS (BX)(AX*4), Z18
+	VMOVUPS 64(BX)(AX*4), Z19
+	VMOVUPS 128(BX)(AX*4), Z20
+	LEAQ    (BX)(CX*4), BX
+	MOVQ    rows_base+24(FP), BX
+	MOVQ    weights_base+48(FP), SI
+	MOVQ    weights_len+56(FP), DI
+	XORQ    R8, R8
+	LEAQ    -4(DI), DI
+	CMPQ    R8, DI
+	JG      done302
+
+loop301:
+	VMOVUPS      (BX)(AX*4), Z24
+	VMOVUPS      64(BX)(AX*4), Z25
+	VMOVUPS      128(BX)(AX*4), Z26
+	VBROADCASTSS (SI)(R8*4), Z30
+	VFNMADD231PS Z24, Z30, Z0
+	VFNMADD231PS Z25, Z30, Z1
+	VFNMADD231PS Z26, Z30, Z2
+	VBROADCASTSS 4(SI)(R8*4), Z30
+	VFNMADD231PS Z24, Z30, Z6
+	VFNMADD231PS Z25, Z30, Z7
+	VFNMADD231PS Z26, Z30, Z8
+	VBROADCASTSS 8(SI)(R8*4), Z30
+	VFNMADD231PS Z24, Z30, Z12
+	VFNMADD231PS Z25, Z30, Z13
+	VFNMADD231PS Z26, Z30, Z14
+	VBROADCASTSS 12(SI)(R8*4), Z30
+	VFNMADD231PS Z24, Z30, Z18
+	VFNMADD231PS Z25, Z30, Z19
+	VFNMADD231PS Z26, Z30, Z20
+	LEAQ         (BX)(CX*4), BX
+	ADDQ         $0x00000004, R8
+	CMPQ         R8, DI
+	JLE          loop301
+
+done302:
+	MOVQ    dst_base+0(FP), BX
+	VMOVUPS Z0, (BX)(AX*4)
+	VMOVUPS Z1, 64(BX)(AX*4)
+	VMOVUPS Z2, 128(BX)(AX*4)
+	LEAQ    (BX)(CX*4), BX
+	VMOVUPS Z6, (BX)(AX*4)
+	VMOVUPS Z7, 64(BX)(AX*4)
+	VMOVUPS Z8, 128(BX)(AX*4)
+	LEAQ    (BX)(CX*4), BX
+	VMOVUPS Z12, (BX)(AX*4)
+	VMOVUPS Z13, 64(BX)(AX*4)
+	VMOVUPS Z14, 128(BX)(AX*4)
+	LEAQ    (BX)(CX*4), BX
+	VMOVUPS Z18, (BX)(AX*4)
+	VMOVUPS Z19, 64(BX)(AX*4)
+	VMOVUPS Z20, 128(BX)(AX*4)
+	LEAQ    (BX)(CX*4), BX
+	ADDQ    $0x00000030, AX
+	CMPQ    AX, DX
+	JLE     loop299
+
+done300:
+	LEAQ -32(CX), DX
+	CMPQ AX, DX
+	JG   done304
+
+loop303:
+	MOVQ    dst_base+0(FP), BX
+	VMOVUPS (BX)(AX*4), Z0
+	VMOVUPS 64(BX)(AX*4), Z1
+	LEAQ    (BX)(CX*4), BX
+	VMOVUPS (BX)(AX*4), Z6
+	VMOVUPS 64(BX)(AX*4), Z7
+	LEAQ    (BX)(CX*4), BX
+	VMOVUPS (BX)(AX*4), Z12
+	VMOVUPS 64(BX)(AX*4), Z13
+	LEAQ    (BX)(CX*4), BX
+	VMOVUPS (BX)(AX*4), Z18
+	VMOVUPS 64(BX)(AX*4), Z19
+	LEAQ    (BX)(CX*4), BX
+	MOVQ    rows_base+24(FP), BX
+	MOVQ    weights_base+48(FP), SI
+	MOVQ    weights_len+56(FP), DI
+	XORQ    R8, R8
+	LEAQ    -4(DI), DI
+	CMPQ    R8, DI
+	JG      done306
+
+loop305:
+	VMOVUPS      (BX)(AX*4), Z24
+	VMOVUPS      64(BX)(AX*4), Z25
+	VBROADCASTSS (SI)(R8*4), Z30
+	VFNMADD231PS Z24, Z30, Z0
+	VFNMADD231PS Z25, Z30, Z1
+	VBROADCASTSS 4(SI)(R8*4), Z30
+	VFNMADD231PS Z24, Z30, Z6
+	VFNMADD231PS Z25, Z30, Z7
+	VBROADCASTSS 8(SI)(R8*4), Z30
+	VFNMADD231PS Z24, Z30, Z12
+	VFNMADD231PS Z25, Z30, Z13
+	VBROADCASTSS 12(SI)(R8*4), Z30
+	VFNMADD231PS Z24, Z30, Z18
+	VFNMADD231PS Z25, Z30, Z19
+	LEAQ         (BX)(CX*4), BX
+	ADDQ         $0x00000004, R8
+	CMPQ         R8, DI
+	JLE          loop305
+
+done306:
+	MOVQ    dst_base+0(FP), BX
+	VMOVUPS Z0, (BX)(AX*4)
+	VMOVUPS Z1, 64(BX)(AX*4)
+	LEAQ    (BX)(CX*4), BX
+	VMOVUPS Z6, (BX)(AX*4)
+	VMOVUPS Z7, 64(BX)(AX*4)
+	LEAQ    (BX)(CX*4), BX
+	VMOVUPS Z12, (BX)(AX*4)
+	VMOVUPS Z13, 64(BX)(AX*4)
+	LEAQ    (BX)(CX*4), BX
+	VMOVUPS Z18, (BX)(AX*4)
+	VMOVUPS Z19, 64(BX)(AX*4)
+	LEAQ    (BX)(CX*4), BX
+	ADDQ    $0x00000020, AX
+	CMPQ    AX, DX
+	JLE     loop303
+
+done304:
+	LEAQ -16(CX), DX
+	CMPQ AX, DX
+	JG   done308
+
+loop307:
+	MOVQ    dst_base+0(FP), BX
+	VMOVUPS (BX)(AX*4), Z0
+	LEAQ    (BX)(CX*4), BX
+	VMOVUPS (BX)(AX*4), Z6
+	LEAQ    (BX)(CX*4), BX
+	VMOVUPS (BX)(AX*4), Z12
+	LEAQ    (BX)(CX*4), BX
+	VMOVUPS (BX)(AX*4), Z18
+	LEAQ    (BX)(CX*4), BX
+	MOVQ    rows_base+24(FP), BX
+	MOVQ    weights_base+48(FP), SI
+	MOVQ    weights_len+56(FP), DI
+	XORQ    R8, R8
+	LEAQ    -4(DI), DI
+	CMPQ    R8, DI
+	JG      done310
+
+loop309:
+	VMOVUPS      (BX)(AX*4), Z24
+	VBROADCASTSS (SI)(R8*4), Z30
+	VFNMADD231PS Z24, Z30, Z0
+	VBROADCASTSS 4(SI)(R8*4), Z30
+	VFNMADD231PS Z24, Z30, Z6
+	VBROADCASTSS 8(SI)(R8*4), Z30
+	VFNMADD231PS Z24, Z30, Z12
+	VBROADCASTSS 12(SI)(R8*4), Z30
+	VFNMADD231PS Z24, Z30, Z18
+	LEAQ         (BX)(CX*4), BX
+	ADDQ         $0x00000004, R8
+	CMPQ         R8, DI
+	JLE          loop309
+
+done310:
+	MOVQ    dst_base+0(FP), BX
+	VMOVUPS Z0, (BX)(AX*4)
+	LEAQ    (BX)(CX*4), BX
+	VMOVUPS Z6, (BX)(AX*4)
+	LEAQ    (BX)(CX*4), BX
+	VMOVUPS Z12, (BX)(AX*4)
+	LEAQ    (BX)(CX*4), BX
+	VMOVUPS Z18, (BX)(AX*4)
+	LEAQ    (BX)(CX*4), BX
+	ADDQ    $0x00000010, AX
+	CMPQ    AX, DX
+	JLE     loop307
+
+done308:
 	VZEROUPPER
 	RET
 
@@ -4638,23 +5356,23 @@ TEXT ·largestAVX512(SB), NOSPLIT, $0-28
 	VPTESTMD Z2, Z2, K1
 	LEAQ     -16(CX), BX
 	CMPQ     DX, BX
-	JG       done276
+	JG       done312
 
-loop275:
+loop311:
 	VPSLLD  $0x01, (AX)(DX*4), Z1
 	VPMAXUD Z1, Z0, Z0
 	ADDQ    $0x00000010, DX
 	CMPQ    DX, BX
-	JLE     loop275
+	JLE     loop311
 
-done276:
+done312:
 	CMPQ      DX, CX
-	JGE       whole277
+	JGE       whole313
 	VMOVUPS.Z (AX)(DX*4), K1, Z1
 	VPSLLD    $0x01, Z1, Z1
 	VPMAXUD   Z1, Z0, Z0
 
-whole277:
+whole313:
 	VEXTRACTF64X4 $0x01, Z0, Y1
 	VPMAXUD       Y1, Y0, Y0
 	VEXTRACTF128  $0x01, Y0, X1
@@ -4686,9 +5404,9 @@ TEXT ·narrowAVX512(SB), NOSPLIT, $0-64
 	VPTESTMD     Z6, Z6, K1
 	LEAQ         -16(DX), SI
 	CMPQ         BX, SI
-	JG           done279
+	JG           done315
 
-loop278:
+loop314:
 	VMULPS      (CX)(BX*4), Z0, Z3
 	VCVTPS2DQ   Z3, Z4
 	VPMOVDB     Z4, (AX)(BX*1)
@@ -4698,11 +5416,11 @@ loop278:
 	VFMADD231PS Z3, Z3, Z2
 	ADDQ        $0x00000010, BX
 	CMPQ        BX, SI
-	JLE         loop278
+	JLE         loop314
 
-done279:
+done315:
 	CMPQ        BX, DX
-	JGE         whole280
+	JGE         whole316
 	VMOVUPS.Z   (CX)(BX*4), K1, Z3
 	VMULPS      Z3, Z0, Z3
 	VCVTPS2DQ   Z3, Z4
@@ -4712,7 +5430,7 @@ done279:
 	VSUBPS      Z4, Z3, Z3
 	VFMADD231PS Z3, Z3, Z2
 
-whole280:
+whole316:
 	VEXTRACTF64X4 $0x01, Z1, Y5
 	VPADDD        Y5, Y1, Y1
 	VEXTRACTF128  $0x01, Y1, X5
@@ -4749,9 +5467,9 @@ TEXT ·estimateAVX512(SB), NOSPLIT, $0-84
 	XORQ  BX, BX
 	LEAQ  -6(DX), DX
 	CMPQ  BX, DX
-	JG    done282
+	JG    done318
 
-loop281:
+loop317:
 	MOVQ    a_base+24(FP), SI
 	IMUL3Q  $0x00000018, BX, DI
 	ADDQ    DI, SI
@@ -4795,7 +5513,7 @@ loop281:
 	MOVQ    AX, R13
 	NEGQ    R13
 
-step283:
+step319:
 	VMOVUPS      512(R12), Z24
 	VMOVUPS      576(R12), Z25
 	VMOVUPS      640(R12), Z26
@@ -4834,7 +5552,7 @@ step283:
 	ADDQ         $0x40, CX
 	ADDQ         $0x00000100, R12
 	ADDQ         $0x04, R13
-	JNZ          step283
+	JNZ          step319
 	MOVQ         panel_base+48(FP), SI
 	VMOVUPS      256(SI), Z24
 	VMOVUPS      320(SI), Z25
@@ -4998,8 +5716,8 @@ step283:
 	VMOVUPS      Z22, 64(SI)(R8*2)
 	ADDQ         $0x00000006, BX
 	CMPQ         BX, DX
-	JLE          loop281
+	JLE          loop317
 
-done282:
+done318:
 	VZEROUPPER
 	RET

@@ -114,6 +114,12 @@ var trials = map[string]func(*trial, kernels) []float64{
 		k.eliminate(c, diagonal, v, 0.5, -0.25)
 		return widen(slices.Concat(c, diagonal)...)
 	},
+	"subtractFour": func(tr *trial, k kernels) []float64 {
+		stride, n := Lanes*(1+tr.IntN(14)), tr.IntN(9)
+		dst := draw[float32](tr, 4*stride, 50)
+		k.subtractFour(dst, draw[float32](tr, n*stride, 50), draw[float32](tr, 4*n, 50), stride)
+		return widen(dst...)
+	},
 	"gains": func(tr *trial, k kernels) []float64 {
 		dst, c, diagonal, _, _ := tr.iterate()
 		most := k.gains(dst, c, diagonal, 2, float32(-tr.IntN(2)))

@@ -33,6 +33,7 @@ type kernels struct {
 	scaleDifference func(dst, a, b []float32, scale float32)
 	eliminate       func(c, diagonal, v []float32, step, inverse float32)
 	gains           func(dst, c, diagonal []float32, least, flip float32) float32
+	subtractFour    func(dst, rows, weights []float32, stride int)
 
 	// These are nil without VNNI, so their twins are only needed in bytes_test.go.
 	largest  func(v []float32) float32

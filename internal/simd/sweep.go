@@ -14,3 +14,9 @@ func Gains(dst, c, diagonal []float32, least float32, nonNegative bool) (most fl
 	}
 	return active.gains(dst, c[:len(dst)], diagonal[:len(dst)], least, flip)
 }
+
+// SubtractFour takes weights[4i+j]·(row i) from row j of dst, for j under 4. Both matrices have one
+// stride, a multiple of Lanes.
+func SubtractFour(dst, rows Rows[float32], weights []float32) {
+	active.subtractFour(dst.Data[:4*rows.Stride], rows.Data[:len(weights)/4*rows.Stride], weights, rows.Stride)
+}

@@ -11,7 +11,7 @@ import (
 var portable = kernels{
 	"go", productGo, cosinesGo, dotsGo, fixedDotsGo, wideDotsGo, widenGo, wideDotGo, gramGo, subtractGo,
 	advanceGo, measureGo, quantizeGo, outsideGo, weightedAbsSumGo, lowerWeightsGo,
-	squaredDistanceGo, scaleDifferenceGo, eliminateGo, gainsGo, nil, nil, nil,
+	squaredDistanceGo, scaleDifferenceGo, eliminateGo, gainsGo, subtractFourGo, nil, nil, nil,
 }
 
 var gonumBLAS gonum.Implementation
@@ -116,6 +116,13 @@ func subtractGo(dst, from, rows []float32, stride int, index []int32, weights []
 	copy(dst, from)
 	for i, row := range index {
 		gonumBLAS.Saxpy(len(dst), -weights[i], rows[int(row)*stride:], 1, dst, 1)
+	}
+}
+
+// subtractFourGo takes weights[4i+j]·(row i) from row j of dst. The stride is a multiple of Lanes.
+func subtractFourGo(dst, rows, weights []float32, stride int) {
+	for k, weight := range weights {
+		gonumBLAS.Saxpy(stride, -weight, rows[k/4*stride:], 1, dst[k%4*stride:], 1)
 	}
 }
 

@@ -29,6 +29,7 @@ func main() {
 		l.scaleDifference()
 		l.eliminate()
 		l.gains()
+		l.subtractFour()
 		if l.wide() {
 			l.largest()
 			l.narrow()

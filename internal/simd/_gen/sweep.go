@@ -45,3 +45,43 @@ func (l level) gains() {
 	VMOVSS(most.AsX(), address(Return("most")))
 	end()
 }
+
+// subtractFour holds a block of all four rows of dst in registers, so each value of rows is loaded once.
+func (l level) subtractFour() {
+	r := l.begin("subtractFour", "func(dst, rows, weights []float32, stride int)")
+	most := 3
+	if l.wide() {
+		most = 6
+	}
+	sums, values, weight := r.many(4*most), r.many(most), r.one()
+	column, stride := counter(), Load(Param("stride"), GP64())
+	eachSum := func(n int, do func(sum reg.VecPhysical, cell Mem)) {
+		dst := base("dst")
+		for f := range 4 {
+			for j := range n {
+				do(sums[f*most+j], at(dst, column, 4).Offset(j*l.bytes))
+			}
+			LEAQ(at(dst, stride, 4), dst)
+		}
+	}
+	for n := most; n > 0; n-- {
+		whileFits(column, stride, n*l.lanes(), func() {
+			eachSum(n, func(sum reg.VecPhysical, cell Mem) { VMOVUPS(cell, sum) })
+			row, weights := base("rows"), base("weights")
+			each(length("weights"), 4, func(i reg.Register) {
+				for j, value := range values[:n] {
+					VMOVUPS(at(row, column, 4).Offset(j*l.bytes), value)
+				}
+				for f := range 4 {
+					VBROADCASTSS(at(weights, i, 4).Offset(4*f), weight)
+					for j, value := range values[:n] {
+						VFNMADD231PS(value, weight, sums[f*most+j])
+					}
+				}
+				LEAQ(at(row, stride, 4), row)
+			})
+			eachSum(n, func(sum reg.VecPhysical, cell Mem) { VMOVUPS(sum, cell) })
+		})
+	}
+	end()
+}
