@@ -8,8 +8,14 @@ import (
 	"github.com/wordeq/wordeq/lasso"
 )
 
-// A candidate costs about as much as so many atoms do in a product.
-const atomsPerCandidate = 100
+const (
+	// A candidate costs about as much as so many atoms do in a product.
+	atomsPerCandidate = 100
+	// A round nominates at least so many, and so many for each that may enter.
+	leastNominees, nomineesPerEntry = 32, 4
+	// After a crowded round, the last is repeated for as long as it leaves under this share of ‖r‖.
+	worthRepeating = 0.99
+)
 
 // pursuitForm finds codes of a few terms, in the rounds of [lasso.Schedule]. It works at unit length,
 // and leaves the true weights to the refit.
@@ -32,6 +38,7 @@ type pursuitSlot struct {
 	weights          []float32 // of the members at unit length
 	scaled           []float32 // and at their own
 	rounds           int
+	crowded          bool // whether near copies filled some round, which may have kept better atoms out
 }
 
 func newPursuitForm(d *dictionary, t tables) *pursuitForm {
@@ -49,7 +56,7 @@ func (f *pursuitForm) Begin(s *pursuitSlot, job job) {
 	if f.terms != job.Terms {
 		f.terms, f.schedule = job.Terms, lasso.Schedule(job.Terms, f.atoms.Count, f.atoms.Width)
 	}
-	s.job, s.rounds = job, 0
+	s.job, s.rounds, s.crowded = job, 0, false
 	s.members, s.weights, s.scaled = s.members[:0], s.weights[:0], s.scaled[:0]
 	s.reopen(job)
 	clear(s.residual)
@@ -75,8 +82,9 @@ func (f *pursuitForm) Proceed(s *pursuitSlot) bool {
 	s.rounds++
 
 	// The very strongest atoms are worth twice as many from stripes, as a GPU takes them. So
-	// half will do, where the rest would cost more than the product did.
-	s.markStrongest(min(round.Candidates-before, max(round.Candidates/2, f.atoms.Count/atomsPerCandidate)), 0)
+	// fewer will do, where the rest would cost more than the product did.
+	enough := max(leastNominees, nomineesPerEntry*(round.Reach-before), f.atoms.Count/atomsPerCandidate)
+	s.markStrongest(min(round.Candidates-before, enough), 0)
 	f.candidates = s.marked.Append(append(f.candidates[:0], s.members...))
 	f.candidates = f.candidates[:min(len(f.candidates), 2*round.Candidates)] // in case of many ties
 	f.selection.begin(f.dictionary, f.candidates, s.residual, s.length, s.Penalty)
@@ -85,11 +93,14 @@ func (f *pursuitForm) Proceed(s *pursuitSlot) bool {
 
 	// Near copies and negative weights can leave a code short, and then it takes more rounds.
 	short := len(s.members) < round.Terms && len(s.members) > before
-	if !gained || s.rounds > last && !short {
+	s.crowded = s.crowded || f.selection.crowded(before)
+	optional := s.rounds > last && !short
+	if !gained || optional && !s.crowded {
 		return true
 	}
+	length := s.length
 	f.updateResidual(s)
-	return false
+	return optional && !(s.length < worthRepeating*length)
 }
 
 func (f *pursuitForm) adoptSelection(s *pursuitSlot) {

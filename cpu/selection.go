@@ -15,6 +15,8 @@ const (
 	leastGainShare = 1e-8
 	// Nor is this much, for a signal of unit length.
 	leastGain = 1e-12
+	// Candidates of which the members leave less than this share were their near copies.
+	crowdedShare = 0.15
 )
 
 // selection chooses a few of a signal's candidate atoms, by stepwise regression. Its table is the
@@ -182,6 +184,18 @@ func (s *selection) sweep(p int32, row []float32, done int) {
 	simd.Eliminate(s.c, s.diagonal, v, step, inverse)
 	s.c[p], s.diagonal[p] = step, -inverse
 	s.inverses = append(s.inverses, inverse)
+}
+
+// crowded reports whether the members nearly span most of the candidates from first on.
+func (s *selection) crowded(first int) bool {
+	usual := 1 - float32(len(s.members))/float32(s.units.Width) // what they leave of a random atom
+	spanned := 0
+	for _, left := range s.diagonal[first:s.count] {
+		if left < crowdedShare*usual {
+			spanned++
+		}
+	}
+	return 4*spanned > 3*(s.count-first)
 }
 
 // bestOutsider returns the candidate that would remove the most error, or None if none would.
