@@ -89,11 +89,11 @@ func (a *activeSet) insert(t term, leastNew float64) (combination []float64) {
 	atom := t.vector
 	row := make([]float64, len(a.terms), len(a.terms)+1)
 	for i, other := range a.terms {
-		row[i] = floats.Dot(atom, other.vector)
+		row[i] = simd.DoubleDot(atom, other.vector)
 	}
 	a.factor.Forward(row)
-	squared := floats.Dot(atom, atom)
-	if left := squared - floats.Dot(row, row); left > leastNew*squared && len(a.terms) < a.atoms.Width {
+	squared := simd.DoubleDot(atom, atom)
+	if left := squared - simd.DoubleDot(row, row); left > leastNew*squared && len(a.terms) < a.atoms.Width {
 		a.terms, a.factor = append(a.terms, t), append(a.factor, append(row, math.Sqrt(left)))
 		return nil
 	}
@@ -104,7 +104,7 @@ func (a *activeSet) insert(t term, leastNew float64) (combination []float64) {
 func (a *activeSet) updateResidual() {
 	copy(a.residual, a.signal)
 	for _, t := range a.terms {
-		floats.AddScaled(a.residual, -t.x, t.vector)
+		simd.AddScaled(a.residual, -t.x, t.vector)
 	}
 }
 
@@ -176,7 +176,7 @@ func (a *activeSet) minimise(ctx context.Context, barred []int32) float64 {
 	pulls := make([]float64, a.atoms.Count)
 	a.settle(threshold)
 	for steps, last := 0, math.Inf(1); ; {
-		point := Point{Error: floats.Dot(a.residual, a.residual)}
+		point := Point{Error: simd.DoubleDot(a.residual, a.residual)}
 		a.correlations(pulls, barred)
 		for j, c := range pulls {
 			pulls[j] = a.Penalty.Pull(c)
@@ -213,5 +213,5 @@ func (a *activeSet) code() (atoms []int32, values []float32, squaredError float6
 			atoms, values = append(atoms, t.atom), append(values, x)
 		}
 	}
-	return atoms, values, floats.Dot(a.residual, a.residual)
+	return atoms, values, simd.DoubleDot(a.residual, a.residual)
 }

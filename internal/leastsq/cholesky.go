@@ -4,7 +4,7 @@ import (
 	"math"
 	"slices"
 
-	"gonum.org/v1/gonum/floats"
+	"github.com/wordeq/wordeq/internal/simd"
 )
 
 // Cholesky is the lower factor L of a Gram matrix LLᵀ, a slice a row. Unlike gonum's, it can
@@ -14,7 +14,7 @@ type Cholesky [][]float64
 // Forward overwrites v with L⁻¹v.
 func (l Cholesky) Forward(v []float64) {
 	for i, row := range l {
-		v[i] = (v[i] - floats.Dot(row[:i], v[:i])) / row[i]
+		v[i] = (v[i] - simd.DoubleDot(row[:i], v[:i])) / row[i]
 	}
 }
 
@@ -22,7 +22,7 @@ func (l Cholesky) Forward(v []float64) {
 func (l Cholesky) Backward(v []float64) {
 	for i, row := range slices.Backward(l) {
 		v[i] /= row[i]
-		floats.AddScaled(v[:i], -v[i], row[:i])
+		simd.AddScaled(v[:i], -v[i], row[:i])
 	}
 }
 

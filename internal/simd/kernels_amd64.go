@@ -104,6 +104,16 @@ func gainsAVX2(dst []float32, c []float32, diagonal []float32, least float32, fl
 //go:noescape
 func subtractFourAVX2(dst []float32, rows []float32, weights []float32, stride int)
 
+// doubleDotAVX2 equals doubleDotGo.
+//
+//go:noescape
+func doubleDotAVX2(a []float64, b []float64) (sum float64)
+
+// addScaledAVX2 equals addScaledGo.
+//
+//go:noescape
+func addScaledAVX2(dst []float64, scale float64, v []float64)
+
 // productAVX512 equals productGo.
 //
 //go:noescape
@@ -203,6 +213,16 @@ func gainsAVX512(dst []float32, c []float32, diagonal []float32, least float32, 
 //
 //go:noescape
 func subtractFourAVX512(dst []float32, rows []float32, weights []float32, stride int)
+
+// doubleDotAVX512 equals doubleDotGo.
+//
+//go:noescape
+func doubleDotAVX512(a []float64, b []float64) (sum float64)
+
+// addScaledAVX512 equals addScaledGo.
+//
+//go:noescape
+func addScaledAVX512(dst []float64, scale float64, v []float64)
 
 // largestAVX512 equals largestGo.
 //

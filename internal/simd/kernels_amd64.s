@@ -2644,6 +2644,109 @@ done150:
 	VZEROUPPER
 	RET
 
+// func doubleDotAVX2(a []float64, b []float64) (sum float64)
+// Requires: AVX, FMA3
+TEXT ·doubleDotAVX2(SB), NOSPLIT, $0-56
+	MOVQ  a_base+0(FP), AX
+	MOVQ  b_base+24(FP), CX
+	MOVQ  a_len+8(FP), DX
+	XORQ  BX, BX
+	SHLQ  $0x01, DX
+	VPXOR X0, X0, X0
+	VPXOR X1, X1, X1
+	VPXOR X2, X2, X2
+	VPXOR X3, X3, X3
+	LEAQ  -32(DX), SI
+	CMPQ  BX, SI
+	JG    done154
+
+loop153:
+	VMOVUPS     (AX)(BX*4), Y4
+	VFMADD231PD (CX)(BX*4), Y4, Y0
+	VMOVUPS     32(AX)(BX*4), Y4
+	VFMADD231PD 32(CX)(BX*4), Y4, Y1
+	VMOVUPS     64(AX)(BX*4), Y4
+	VFMADD231PD 64(CX)(BX*4), Y4, Y2
+	VMOVUPS     96(AX)(BX*4), Y4
+	VFMADD231PD 96(CX)(BX*4), Y4, Y3
+	ADDQ        $0x00000020, BX
+	CMPQ        BX, SI
+	JLE         loop153
+
+done154:
+	MOVQ    DX, SI
+	ANDQ    $0x07, SI
+	NEGQ    SI
+	LEAQ    ramp<>+0(SB), DI
+	VMOVUPS 64(DI)(SI*4), Y6
+	LEAQ    -8(DX), SI
+	CMPQ    BX, SI
+	JG      done156
+
+loop155:
+	VMOVUPS     (AX)(BX*4), Y4
+	VFMADD231PD (CX)(BX*4), Y4, Y0
+	ADDQ        $0x00000008, BX
+	CMPQ        BX, SI
+	JLE         loop155
+
+done156:
+	CMPQ        BX, DX
+	JGE         whole157
+	VMASKMOVPS  (AX)(BX*4), Y6, Y4
+	VMASKMOVPS  (CX)(BX*4), Y6, Y5
+	VFMADD231PD Y5, Y4, Y0
+
+whole157:
+	VADDPD       Y2, Y1, Y1
+	VADDPD       Y3, Y1, Y1
+	VADDPD       Y1, Y0, Y0
+	VEXTRACTF128 $0x01, Y0, X4
+	VADDPD       X4, X0, X0
+	VPSRLDQ      $0x08, X0, X4
+	VADDPD       X4, X0, X0
+	VMOVSD       X0, sum+48(FP)
+	VZEROUPPER
+	RET
+
+// func addScaledAVX2(dst []float64, scale float64, v []float64)
+// Requires: AVX, FMA3
+TEXT ·addScaledAVX2(SB), NOSPLIT, $0-56
+	VBROADCASTSD scale+24(FP), Y0
+	MOVQ         dst_base+0(FP), AX
+	MOVQ         v_base+32(FP), CX
+	MOVQ         v_len+40(FP), DX
+	XORQ         BX, BX
+	SHLQ         $0x01, DX
+	MOVQ         DX, SI
+	ANDQ         $0x07, SI
+	NEGQ         SI
+	LEAQ         ramp<>+0(SB), DI
+	VMOVUPS      64(DI)(SI*4), Y3
+	LEAQ         -8(DX), SI
+	CMPQ         BX, SI
+	JG           done159
+
+loop158:
+	VMOVUPS     (AX)(BX*4), Y1
+	VFMADD231PD (CX)(BX*4), Y0, Y1
+	VMOVUPS     Y1, (AX)(BX*4)
+	ADDQ        $0x00000008, BX
+	CMPQ        BX, SI
+	JLE         loop158
+
+done159:
+	CMPQ        BX, DX
+	JGE         whole160
+	VMASKMOVPS  (AX)(BX*4), Y3, Y1
+	VMASKMOVPS  (CX)(BX*4), Y3, Y2
+	VFMADD231PD Y2, Y0, Y1
+	VMASKMOVPS  Y1, Y3, (AX)(BX*4)
+
+whole160:
+	VZEROUPPER
+	RET
+
 // func productAVX512(dst [][]float32, a [][]float32, panels []float32, column int)
 // Requires: AVX, AVX512F, MMX+
 TEXT ·productAVX512(SB), NOSPLIT, $0-80
@@ -2653,9 +2756,9 @@ TEXT ·productAVX512(SB), NOSPLIT, $0-80
 	XORQ DX, DX
 	LEAQ -6(CX), CX
 	CMPQ DX, CX
-	JG   done154
+	JG   done162
 
-loop153:
+loop161:
 	MOVQ       dst_base+0(FP), BX
 	IMUL3Q     $0x00000018, DX, SI
 	ADDQ       SI, BX
@@ -2704,7 +2807,7 @@ loop153:
 	MOVQ       AX, R13
 	NEGQ       R13
 
-step155:
+step163:
 	VMOVUPS      (R11), Z12
 	VMOVUPS      (R11)(R12*1), Z13
 	VBROADCASTSS (SI)(R13*1), Z14
@@ -2727,7 +2830,7 @@ step155:
 	VFMADD231PS  Z13, Z14, Z11
 	ADDQ         $0x40, R11
 	ADDQ         $0x04, R13
-	JNZ          step155
+	JNZ          step163
 	MOVQ         dst_base+0(FP), BX
 	IMUL3Q       $0x00000018, DX, SI
 	ADDQ         SI, BX
@@ -2752,9 +2855,9 @@ step155:
 	VMOVUPS      Z11, 64(BX)(SI*4)
 	ADDQ         $0x00000006, DX
 	CMPQ         DX, CX
-	JLE          loop153
+	JLE          loop161
 
-done154:
+done162:
 	VZEROUPPER
 	RET
 
@@ -2767,9 +2870,9 @@ TEXT ·cosinesAVX512(SB), NOSPLIT, $0-80
 	XORQ DX, DX
 	LEAQ -6(CX), CX
 	CMPQ DX, CX
-	JG   done157
+	JG   done165
 
-loop156:
+loop164:
 	MOVQ       dst_base+0(FP), BX
 	IMUL3Q     $0x00000018, DX, SI
 	ADDQ       SI, BX
@@ -2818,7 +2921,7 @@ loop156:
 	MOVQ       AX, R13
 	NEGQ       R13
 
-step158:
+step166:
 	VMOVUPS      (R11), Z12
 	VMOVUPS      (R11)(R12*1), Z13
 	VBROADCASTSS (SI)(R13*1), Z14
@@ -2841,7 +2944,7 @@ step158:
 	VPDPWSSD     Z13, Z14, Z11
 	ADDQ         $0x40, R11
 	ADDQ         $0x04, R13
-	JNZ          step158
+	JNZ          step166
 	MOVL         $0x00004000, BX
 	VMOVD        BX, X15
 	VPBROADCASTD X15, Z15
@@ -2893,9 +2996,9 @@ step158:
 	VPMOVSDW     Z11, 32(BX)(SI*2)
 	ADDQ         $0x00000006, DX
 	CMPQ         DX, CX
-	JLE          loop156
+	JLE          loop164
 
-done157:
+done165:
 	VZEROUPPER
 	RET
 
@@ -2916,9 +3019,9 @@ TEXT ·dotsAVX512(SB), NOSPLIT, $0-96
 	MOVQ     index_len+80(FP), DI
 	LEAQ     -4(DI), DI
 	CMPQ     SI, DI
-	JG       done160
+	JG       done168
 
-loop159:
+loop167:
 	MOVQ    rows_base+48(FP), R8
 	MOVLQSX (BX)(SI*4), R9
 	IMULQ   DX, R9
@@ -2939,9 +3042,9 @@ loop159:
 	VPXOR   X3, X3, X3
 	LEAQ    -16(DX), R13
 	CMPQ    R8, R13
-	JG      done162
+	JG      done170
 
-loop161:
+loop169:
 	VMOVUPS     (CX)(R8*4), Z4
 	VFMADD231PS (R9)(R8*4), Z4, Z0
 	VFMADD231PS (R10)(R8*4), Z4, Z1
@@ -2949,11 +3052,11 @@ loop161:
 	VFMADD231PS (R12)(R8*4), Z4, Z3
 	ADDQ        $0x00000010, R8
 	CMPQ        R8, R13
-	JLE         loop161
+	JLE         loop169
 
-done162:
+done170:
 	CMPQ        R8, DX
-	JGE         whole163
+	JGE         whole171
 	VMOVUPS.Z   (CX)(R8*4), K1, Z4
 	VMOVUPS.Z   (R9)(R8*4), K1, Z5
 	VFMADD231PS Z5, Z4, Z0
@@ -2964,7 +3067,7 @@ done162:
 	VMOVUPS.Z   (R12)(R8*4), K1, Z5
 	VFMADD231PS Z5, Z4, Z3
 
-whole163:
+whole171:
 	VEXTRACTF64X4 $0x01, Z0, Y4
 	VADDPS        Y4, Y0, Y0
 	VEXTRACTF64X4 $0x01, Z1, Y4
@@ -2981,15 +3084,15 @@ whole163:
 	VMOVUPS       X0, (AX)(SI*4)
 	ADDQ          $0x00000004, SI
 	CMPQ          SI, DI
-	JLE           loop159
+	JLE           loop167
 
-done160:
+done168:
 	MOVQ index_len+80(FP), DI
 	LEAQ -1(DI), DI
 	CMPQ SI, DI
-	JG   done165
+	JG   done173
 
-loop164:
+loop172:
 	MOVQ    rows_base+48(FP), R8
 	MOVLQSX (BX)(SI*4), R9
 	IMULQ   DX, R9
@@ -3001,23 +3104,23 @@ loop164:
 	VPXOR   X3, X3, X3
 	LEAQ    -16(DX), R10
 	CMPQ    R8, R10
-	JG      done167
+	JG      done175
 
-loop166:
+loop174:
 	VMOVUPS     (CX)(R8*4), Z4
 	VFMADD231PS (R9)(R8*4), Z4, Z0
 	ADDQ        $0x00000010, R8
 	CMPQ        R8, R10
-	JLE         loop166
+	JLE         loop174
 
-done167:
+done175:
 	CMPQ        R8, DX
-	JGE         whole168
+	JGE         whole176
 	VMOVUPS.Z   (CX)(R8*4), K1, Z4
 	VMOVUPS.Z   (R9)(R8*4), K1, Z5
 	VFMADD231PS Z5, Z4, Z0
 
-whole168:
+whole176:
 	VEXTRACTF64X4 $0x01, Z0, Y4
 	VADDPS        Y4, Y0, Y0
 	VEXTRACTF64X4 $0x01, Z1, Y4
@@ -3034,9 +3137,9 @@ whole168:
 	VMOVSS        X0, (AX)(SI*4)
 	ADDQ          $0x00000001, SI
 	CMPQ          SI, DI
-	JLE           loop164
+	JLE           loop172
 
-done165:
+done173:
 	VZEROUPPER
 	RET
 
@@ -3051,9 +3154,9 @@ TEXT ·fixedDotsAVX512(SB), NOSPLIT, $0-100
 	MOVQ index_len+80(FP), DI
 	LEAQ -4(DI), DI
 	CMPQ SI, DI
-	JG   done170
+	JG   done178
 
-loop169:
+loop177:
 	MOVQ    rows_base+48(FP), R8
 	MOVLQSX (BX)(SI*4), R9
 	IMULQ   DX, R9
@@ -3074,9 +3177,9 @@ loop169:
 	VPXOR   X3, X3, X3
 	LEAQ    -32(DX), R13
 	CMPQ    R8, R13
-	JG      done172
+	JG      done180
 
-loop171:
+loop179:
 	VMOVUPS  (CX)(R8*2), Z4
 	VPDPWSSD (R9)(R8*2), Z4, Z0
 	VPDPWSSD (R10)(R8*2), Z4, Z1
@@ -3084,9 +3187,9 @@ loop171:
 	VPDPWSSD (R12)(R8*2), Z4, Z3
 	ADDQ     $0x00000020, R8
 	CMPQ     R8, R13
-	JLE      loop171
+	JLE      loop179
 
-done172:
+done180:
 	VEXTRACTF64X4 $0x01, Z0, Y4
 	VPADDD        Y4, Y0, Y0
 	VEXTRACTF64X4 $0x01, Z1, Y4
@@ -3106,15 +3209,15 @@ done172:
 	VMOVUPS       X0, (AX)(SI*4)
 	ADDQ          $0x00000004, SI
 	CMPQ          SI, DI
-	JLE           loop169
+	JLE           loop177
 
-done170:
+done178:
 	MOVQ index_len+80(FP), DI
 	LEAQ -1(DI), DI
 	CMPQ SI, DI
-	JG   done174
+	JG   done182
 
-loop173:
+loop181:
 	MOVQ    rows_base+48(FP), R8
 	MOVLQSX (BX)(SI*4), R9
 	IMULQ   DX, R9
@@ -3126,16 +3229,16 @@ loop173:
 	VPXOR   X3, X3, X3
 	LEAQ    -32(DX), R10
 	CMPQ    R8, R10
-	JG      done176
+	JG      done184
 
-loop175:
+loop183:
 	VMOVUPS  (CX)(R8*2), Z4
 	VPDPWSSD (R9)(R8*2), Z4, Z0
 	ADDQ     $0x00000020, R8
 	CMPQ     R8, R10
-	JLE      loop175
+	JLE      loop183
 
-done176:
+done184:
 	VEXTRACTF64X4 $0x01, Z0, Y4
 	VPADDD        Y4, Y0, Y0
 	VEXTRACTF64X4 $0x01, Z1, Y4
@@ -3155,9 +3258,9 @@ done176:
 	VMOVSS        X0, (AX)(SI*4)
 	ADDQ          $0x00000001, SI
 	CMPQ          SI, DI
-	JLE           loop173
+	JLE           loop181
 
-done174:
+done182:
 	VZEROUPPER
 	RET
 
@@ -3172,9 +3275,9 @@ TEXT ·wideDotAVX512(SB), NOSPLIT, $0-56
 	VPXOR X1, X1, X1
 	LEAQ  -16(DX), SI
 	CMPQ  BX, SI
-	JG    done178
+	JG    done186
 
-loop177:
+loop185:
 	VCVTPS2PD   (AX)(BX*4), Z2
 	VCVTPS2PD   (CX)(BX*4), Z3
 	VFMADD231PD Z2, Z3, Z0
@@ -3183,9 +3286,9 @@ loop177:
 	VFMADD231PD Z2, Z3, Z1
 	ADDQ        $0x00000010, BX
 	CMPQ        BX, SI
-	JLE         loop177
+	JLE         loop185
 
-done178:
+done186:
 	MOVQ    DX, SI
 	ANDQ    $0x07, SI
 	NEGQ    SI
@@ -3193,26 +3296,26 @@ done178:
 	VMOVUPS 64(DI)(SI*4), Y4
 	LEAQ    -8(DX), SI
 	CMPQ    BX, SI
-	JG      done180
+	JG      done188
 
-loop179:
+loop187:
 	VCVTPS2PD   (AX)(BX*4), Z2
 	VCVTPS2PD   (CX)(BX*4), Z3
 	VFMADD231PD Z2, Z3, Z0
 	ADDQ        $0x00000008, BX
 	CMPQ        BX, SI
-	JLE         loop179
+	JLE         loop187
 
-done180:
+done188:
 	CMPQ        BX, DX
-	JGE         whole181
+	JGE         whole189
 	VMASKMOVPS  (AX)(BX*4), Y4, Y2
 	VCVTPS2PD   Y2, Z2
 	VMASKMOVPS  (CX)(BX*4), Y4, Y3
 	VCVTPS2PD   Y3, Z3
 	VFMADD231PD Z2, Z3, Z0
 
-whole181:
+whole189:
 	VADDPD        Z1, Z0, Z0
 	VEXTRACTF64X4 $0x01, Z0, Y2
 	VADDPD        Y2, Y0, Y0
@@ -3240,9 +3343,9 @@ TEXT ·wideDotsAVX512(SB), NOSPLIT, $0-104
 	MOVQ    index_len+88(FP), DI
 	LEAQ    -4(DI), DI
 	CMPQ    SI, DI
-	JG      done183
+	JG      done191
 
-loop182:
+loop190:
 	MOVQ    rows_base+48(FP), R8
 	MOVLQSX (BX)(SI*4), R9
 	IMULQ   DX, R9
@@ -3263,9 +3366,9 @@ loop182:
 	VPXOR   X3, X3, X3
 	LEAQ    -8(DX), R13
 	CMPQ    R8, R13
-	JG      done185
+	JG      done193
 
-loop184:
+loop192:
 	VMOVUPS     (CX)(R8*8), Z4
 	VCVTPS2PD   (R9)(R8*4), Z5
 	VFMADD231PD Z4, Z5, Z0
@@ -3277,11 +3380,11 @@ loop184:
 	VFMADD231PD Z4, Z5, Z3
 	ADDQ        $0x00000008, R8
 	CMPQ        R8, R13
-	JLE         loop184
+	JLE         loop192
 
-done185:
+done193:
 	CMPQ        R8, DX
-	JGE         whole186
+	JGE         whole194
 	VMOVUPS     (CX)(R8*8), Z4
 	VMASKMOVPS  (R9)(R8*4), Y6, Y5
 	VCVTPS2PD   Y5, Z5
@@ -3296,7 +3399,7 @@ done185:
 	VCVTPS2PD   Y5, Z5
 	VFMADD231PD Z4, Z5, Z3
 
-whole186:
+whole194:
 	VEXTRACTF64X4 $0x01, Z0, Y4
 	VADDPD        Y4, Y0, Y0
 	VEXTRACTF128  $0x01, Y0, X4
@@ -3327,15 +3430,15 @@ whole186:
 	VMOVSD        X3, 24(AX)(SI*8)
 	ADDQ          $0x00000004, SI
 	CMPQ          SI, DI
-	JLE           loop182
+	JLE           loop190
 
-done183:
+done191:
 	MOVQ index_len+88(FP), DI
 	LEAQ -1(DI), DI
 	CMPQ SI, DI
-	JG   done188
+	JG   done196
 
-loop187:
+loop195:
 	MOVQ    rows_base+48(FP), R8
 	MOVLQSX (BX)(SI*4), R9
 	IMULQ   DX, R9
@@ -3344,25 +3447,25 @@ loop187:
 	VPXOR   X0, X0, X0
 	LEAQ    -8(DX), R10
 	CMPQ    R8, R10
-	JG      done190
+	JG      done198
 
-loop189:
+loop197:
 	VMOVUPS     (CX)(R8*8), Z4
 	VCVTPS2PD   (R9)(R8*4), Z5
 	VFMADD231PD Z4, Z5, Z0
 	ADDQ        $0x00000008, R8
 	CMPQ        R8, R10
-	JLE         loop189
+	JLE         loop197
 
-done190:
+done198:
 	CMPQ        R8, DX
-	JGE         whole191
+	JGE         whole199
 	VMOVUPS     (CX)(R8*8), Z4
 	VMASKMOVPS  (R9)(R8*4), Y6, Y5
 	VCVTPS2PD   Y5, Z5
 	VFMADD231PD Z4, Z5, Z0
 
-whole191:
+whole199:
 	VEXTRACTF64X4 $0x01, Z0, Y4
 	VADDPD        Y4, Y0, Y0
 	VEXTRACTF128  $0x01, Y0, X4
@@ -3372,9 +3475,9 @@ whole191:
 	VMOVSD        X0, (AX)(SI*8)
 	ADDQ          $0x00000001, SI
 	CMPQ          SI, DI
-	JLE           loop187
+	JLE           loop195
 
-done188:
+done196:
 	VZEROUPPER
 	RET
 
@@ -3392,23 +3495,23 @@ TEXT ·widenAVX512(SB), NOSPLIT, $0-48
 	VMOVUPS 64(DI)(SI*4), Y1
 	LEAQ    -8(DX), SI
 	CMPQ    BX, SI
-	JG      done193
+	JG      done201
 
-loop192:
+loop200:
 	VCVTPS2PD (CX)(BX*4), Z0
 	VMOVUPS   Z0, (AX)(BX*8)
 	ADDQ      $0x00000008, BX
 	CMPQ      BX, SI
-	JLE       loop192
+	JLE       loop200
 
-done193:
+done201:
 	CMPQ       BX, DX
-	JGE        whole194
+	JGE        whole202
 	VMASKMOVPS (CX)(BX*4), Y1, Y0
 	VCVTPS2PD  Y0, Z0
 	VMOVUPS    Z0, (AX)(BX*8)
 
-whole194:
+whole202:
 	VZEROUPPER
 	RET
 
@@ -3435,9 +3538,9 @@ TEXT ·gramAVX512(SB), NOSPLIT, $0-88
 	MOVQ    index_len+72(FP), R9
 	LEAQ    -2(R9), R9
 	CMPQ    R8, R9
-	JG      done196
+	JG      done204
 
-loop195:
+loop203:
 	MOVQ    index_base+64(FP), R10
 	MOVQ    rows_base+24(FP), R11
 	MOVLQSX (R10)(R8*4), R12
@@ -3457,9 +3560,9 @@ loop195:
 	XORQ    R11, R11
 	LEAQ    -32(AX), R13
 	CMPQ    R11, R13
-	JG      done198
+	JG      done206
 
-loop197:
+loop205:
 	VMOVUPS  (R12)(R11*2), Z8
 	VMOVUPS  (R10)(R11*2), Z9
 	VMOVUPS  (BX)(R11*2), Z10
@@ -3476,9 +3579,9 @@ loop197:
 	VPDPWSSD Z9, Z10, Z7
 	ADDQ     $0x00000020, R11
 	CMPQ     R11, R13
-	JLE      loop197
+	JLE      loop205
 
-done198:
+done206:
 	VEXTRACTF64X4 $0x01, Z0, Y11
 	VPADDD        Y11, Y0, Y0
 	VEXTRACTF64X4 $0x01, Z1, Y11
@@ -3513,15 +3616,15 @@ done198:
 	ADDQ          $0x10, DX
 	ADDQ          $0x00000002, R8
 	CMPQ          R8, R9
-	JLE           loop195
+	JLE           loop203
 
-done196:
+done204:
 	MOVQ index_len+72(FP), R9
 	LEAQ -1(R9), R9
 	CMPQ R8, R9
-	JG   done200
+	JG   done208
 
-loop199:
+loop207:
 	MOVQ    index_base+64(FP), R10
 	MOVQ    rows_base+24(FP), R11
 	MOVLQSX (R10)(R8*4), R10
@@ -3534,9 +3637,9 @@ loop199:
 	XORQ    R11, R11
 	LEAQ    -32(AX), R12
 	CMPQ    R11, R12
-	JG      done202
+	JG      done210
 
-loop201:
+loop209:
 	VMOVUPS  (R10)(R11*2), Z8
 	VMOVUPS  (BX)(R11*2), Z10
 	VPDPWSSD Z8, Z10, Z0
@@ -3548,9 +3651,9 @@ loop201:
 	VPDPWSSD Z8, Z10, Z3
 	ADDQ     $0x00000020, R11
 	CMPQ     R11, R12
-	JLE      loop201
+	JLE      loop209
 
-done202:
+done210:
 	VEXTRACTF64X4 $0x01, Z0, Y11
 	VPADDD        Y11, Y0, Y0
 	VEXTRACTF64X4 $0x01, Z1, Y11
@@ -3569,9 +3672,9 @@ done202:
 	ADDQ          $0x10, DX
 	ADDQ          $0x00000001, R8
 	CMPQ          R8, R9
-	JLE           loop199
+	JLE           loop207
 
-done200:
+done208:
 	VZEROUPPER
 	RET
 
@@ -3584,149 +3687,6 @@ TEXT ·subtractAVX512(SB), NOSPLIT, $0-128
 	MOVQ stride+72(FP), BX
 	MOVQ dst_len+8(FP), SI
 	LEAQ -224(SI), SI
-	CMPQ AX, SI
-	JG   done204
-
-loop203:
-	MOVQ    from_base+24(FP), DI
-	MOVQ    rows_base+48(FP), R8
-	LEAQ    (R8)(AX*4), R8
-	VMOVUPS (DI)(AX*4), Z0
-	VMOVUPS 64(DI)(AX*4), Z1
-	VMOVUPS 128(DI)(AX*4), Z2
-	VMOVUPS 192(DI)(AX*4), Z3
-	VMOVUPS 256(DI)(AX*4), Z4
-	VMOVUPS 320(DI)(AX*4), Z5
-	VMOVUPS 384(DI)(AX*4), Z6
-	VMOVUPS 448(DI)(AX*4), Z7
-	VMOVUPS 512(DI)(AX*4), Z8
-	VMOVUPS 576(DI)(AX*4), Z9
-	VMOVUPS 640(DI)(AX*4), Z10
-	VMOVUPS 704(DI)(AX*4), Z11
-	VMOVUPS 768(DI)(AX*4), Z12
-	VMOVUPS 832(DI)(AX*4), Z13
-	MOVQ    index_len+88(FP), DI
-	XORQ    R9, R9
-	LEAQ    -1(DI), DI
-	CMPQ    R9, DI
-	JG      done206
-
-loop205:
-	MOVLQSX      (CX)(R9*4), R10
-	IMULQ        BX, R10
-	LEAQ         (R8)(R10*4), R10
-	VBROADCASTSS (DX)(R9*4), Z14
-	VFNMADD231PS (R10), Z14, Z0
-	VFNMADD231PS 64(R10), Z14, Z1
-	VFNMADD231PS 128(R10), Z14, Z2
-	VFNMADD231PS 192(R10), Z14, Z3
-	VFNMADD231PS 256(R10), Z14, Z4
-	VFNMADD231PS 320(R10), Z14, Z5
-	VFNMADD231PS 384(R10), Z14, Z6
-	VFNMADD231PS 448(R10), Z14, Z7
-	VFNMADD231PS 512(R10), Z14, Z8
-	VFNMADD231PS 576(R10), Z14, Z9
-	VFNMADD231PS 640(R10), Z14, Z10
-	VFNMADD231PS 704(R10), Z14, Z11
-	VFNMADD231PS 768(R10), Z14, Z12
-	VFNMADD231PS 832(R10), Z14, Z13
-	ADDQ         $0x00000001, R9
-	CMPQ         R9, DI
-	JLE          loop205
-
-done206:
-	MOVQ    dst_base+0(FP), DI
-	VMOVUPS Z0, (DI)(AX*4)
-	VMOVUPS Z1, 64(DI)(AX*4)
-	VMOVUPS Z2, 128(DI)(AX*4)
-	VMOVUPS Z3, 192(DI)(AX*4)
-	VMOVUPS Z4, 256(DI)(AX*4)
-	VMOVUPS Z5, 320(DI)(AX*4)
-	VMOVUPS Z6, 384(DI)(AX*4)
-	VMOVUPS Z7, 448(DI)(AX*4)
-	VMOVUPS Z8, 512(DI)(AX*4)
-	VMOVUPS Z9, 576(DI)(AX*4)
-	VMOVUPS Z10, 640(DI)(AX*4)
-	VMOVUPS Z11, 704(DI)(AX*4)
-	VMOVUPS Z12, 768(DI)(AX*4)
-	VMOVUPS Z13, 832(DI)(AX*4)
-	ADDQ    $0x000000e0, AX
-	CMPQ    AX, SI
-	JLE     loop203
-
-done204:
-	MOVQ dst_len+8(FP), SI
-	LEAQ -208(SI), SI
-	CMPQ AX, SI
-	JG   done208
-
-loop207:
-	MOVQ    from_base+24(FP), DI
-	MOVQ    rows_base+48(FP), R8
-	LEAQ    (R8)(AX*4), R8
-	VMOVUPS (DI)(AX*4), Z0
-	VMOVUPS 64(DI)(AX*4), Z1
-	VMOVUPS 128(DI)(AX*4), Z2
-	VMOVUPS 192(DI)(AX*4), Z3
-	VMOVUPS 256(DI)(AX*4), Z4
-	VMOVUPS 320(DI)(AX*4), Z5
-	VMOVUPS 384(DI)(AX*4), Z6
-	VMOVUPS 448(DI)(AX*4), Z7
-	VMOVUPS 512(DI)(AX*4), Z8
-	VMOVUPS 576(DI)(AX*4), Z9
-	VMOVUPS 640(DI)(AX*4), Z10
-	VMOVUPS 704(DI)(AX*4), Z11
-	VMOVUPS 768(DI)(AX*4), Z12
-	MOVQ    index_len+88(FP), DI
-	XORQ    R9, R9
-	LEAQ    -1(DI), DI
-	CMPQ    R9, DI
-	JG      done210
-
-loop209:
-	MOVLQSX      (CX)(R9*4), R10
-	IMULQ        BX, R10
-	LEAQ         (R8)(R10*4), R10
-	VBROADCASTSS (DX)(R9*4), Z14
-	VFNMADD231PS (R10), Z14, Z0
-	VFNMADD231PS 64(R10), Z14, Z1
-	VFNMADD231PS 128(R10), Z14, Z2
-	VFNMADD231PS 192(R10), Z14, Z3
-	VFNMADD231PS 256(R10), Z14, Z4
-	VFNMADD231PS 320(R10), Z14, Z5
-	VFNMADD231PS 384(R10), Z14, Z6
-	VFNMADD231PS 448(R10), Z14, Z7
-	VFNMADD231PS 512(R10), Z14, Z8
-	VFNMADD231PS 576(R10), Z14, Z9
-	VFNMADD231PS 640(R10), Z14, Z10
-	VFNMADD231PS 704(R10), Z14, Z11
-	VFNMADD231PS 768(R10), Z14, Z12
-	ADDQ         $0x00000001, R9
-	CMPQ         R9, DI
-	JLE          loop209
-
-done210:
-	MOVQ    dst_base+0(FP), DI
-	VMOVUPS Z0, (DI)(AX*4)
-	VMOVUPS Z1, 64(DI)(AX*4)
-	VMOVUPS Z2, 128(DI)(AX*4)
-	VMOVUPS Z3, 192(DI)(AX*4)
-	VMOVUPS Z4, 256(DI)(AX*4)
-	VMOVUPS Z5, 320(DI)(AX*4)
-	VMOVUPS Z6, 384(DI)(AX*4)
-	VMOVUPS Z7, 448(DI)(AX*4)
-	VMOVUPS Z8, 512(DI)(AX*4)
-	VMOVUPS Z9, 576(DI)(AX*4)
-	VMOVUPS Z10, 640(DI)(AX*4)
-	VMOVUPS Z11, 704(DI)(AX*4)
-	VMOVUPS Z12, 768(DI)(AX*4)
-	ADDQ    $0x000000d0, AX
-	CMPQ    AX, SI
-	JLE     loop207
-
-done208:
-	MOVQ dst_len+8(FP), SI
-	LEAQ -192(SI), SI
 	CMPQ AX, SI
 	JG   done212
 
@@ -3746,6 +3706,8 @@ loop211:
 	VMOVUPS 576(DI)(AX*4), Z9
 	VMOVUPS 640(DI)(AX*4), Z10
 	VMOVUPS 704(DI)(AX*4), Z11
+	VMOVUPS 768(DI)(AX*4), Z12
+	VMOVUPS 832(DI)(AX*4), Z13
 	MOVQ    index_len+88(FP), DI
 	XORQ    R9, R9
 	LEAQ    -1(DI), DI
@@ -3769,6 +3731,8 @@ loop213:
 	VFNMADD231PS 576(R10), Z14, Z9
 	VFNMADD231PS 640(R10), Z14, Z10
 	VFNMADD231PS 704(R10), Z14, Z11
+	VFNMADD231PS 768(R10), Z14, Z12
+	VFNMADD231PS 832(R10), Z14, Z13
 	ADDQ         $0x00000001, R9
 	CMPQ         R9, DI
 	JLE          loop213
@@ -3787,13 +3751,15 @@ done214:
 	VMOVUPS Z9, 576(DI)(AX*4)
 	VMOVUPS Z10, 640(DI)(AX*4)
 	VMOVUPS Z11, 704(DI)(AX*4)
-	ADDQ    $0x000000c0, AX
+	VMOVUPS Z12, 768(DI)(AX*4)
+	VMOVUPS Z13, 832(DI)(AX*4)
+	ADDQ    $0x000000e0, AX
 	CMPQ    AX, SI
 	JLE     loop211
 
 done212:
 	MOVQ dst_len+8(FP), SI
-	LEAQ -176(SI), SI
+	LEAQ -208(SI), SI
 	CMPQ AX, SI
 	JG   done216
 
@@ -3812,6 +3778,8 @@ loop215:
 	VMOVUPS 512(DI)(AX*4), Z8
 	VMOVUPS 576(DI)(AX*4), Z9
 	VMOVUPS 640(DI)(AX*4), Z10
+	VMOVUPS 704(DI)(AX*4), Z11
+	VMOVUPS 768(DI)(AX*4), Z12
 	MOVQ    index_len+88(FP), DI
 	XORQ    R9, R9
 	LEAQ    -1(DI), DI
@@ -3834,6 +3802,8 @@ loop217:
 	VFNMADD231PS 512(R10), Z14, Z8
 	VFNMADD231PS 576(R10), Z14, Z9
 	VFNMADD231PS 640(R10), Z14, Z10
+	VFNMADD231PS 704(R10), Z14, Z11
+	VFNMADD231PS 768(R10), Z14, Z12
 	ADDQ         $0x00000001, R9
 	CMPQ         R9, DI
 	JLE          loop217
@@ -3851,13 +3821,15 @@ done218:
 	VMOVUPS Z8, 512(DI)(AX*4)
 	VMOVUPS Z9, 576(DI)(AX*4)
 	VMOVUPS Z10, 640(DI)(AX*4)
-	ADDQ    $0x000000b0, AX
+	VMOVUPS Z11, 704(DI)(AX*4)
+	VMOVUPS Z12, 768(DI)(AX*4)
+	ADDQ    $0x000000d0, AX
 	CMPQ    AX, SI
 	JLE     loop215
 
 done216:
 	MOVQ dst_len+8(FP), SI
-	LEAQ -160(SI), SI
+	LEAQ -192(SI), SI
 	CMPQ AX, SI
 	JG   done220
 
@@ -3875,6 +3847,8 @@ loop219:
 	VMOVUPS 448(DI)(AX*4), Z7
 	VMOVUPS 512(DI)(AX*4), Z8
 	VMOVUPS 576(DI)(AX*4), Z9
+	VMOVUPS 640(DI)(AX*4), Z10
+	VMOVUPS 704(DI)(AX*4), Z11
 	MOVQ    index_len+88(FP), DI
 	XORQ    R9, R9
 	LEAQ    -1(DI), DI
@@ -3896,6 +3870,8 @@ loop221:
 	VFNMADD231PS 448(R10), Z14, Z7
 	VFNMADD231PS 512(R10), Z14, Z8
 	VFNMADD231PS 576(R10), Z14, Z9
+	VFNMADD231PS 640(R10), Z14, Z10
+	VFNMADD231PS 704(R10), Z14, Z11
 	ADDQ         $0x00000001, R9
 	CMPQ         R9, DI
 	JLE          loop221
@@ -3912,13 +3888,15 @@ done222:
 	VMOVUPS Z7, 448(DI)(AX*4)
 	VMOVUPS Z8, 512(DI)(AX*4)
 	VMOVUPS Z9, 576(DI)(AX*4)
-	ADDQ    $0x000000a0, AX
+	VMOVUPS Z10, 640(DI)(AX*4)
+	VMOVUPS Z11, 704(DI)(AX*4)
+	ADDQ    $0x000000c0, AX
 	CMPQ    AX, SI
 	JLE     loop219
 
 done220:
 	MOVQ dst_len+8(FP), SI
-	LEAQ -144(SI), SI
+	LEAQ -176(SI), SI
 	CMPQ AX, SI
 	JG   done224
 
@@ -3935,6 +3913,8 @@ loop223:
 	VMOVUPS 384(DI)(AX*4), Z6
 	VMOVUPS 448(DI)(AX*4), Z7
 	VMOVUPS 512(DI)(AX*4), Z8
+	VMOVUPS 576(DI)(AX*4), Z9
+	VMOVUPS 640(DI)(AX*4), Z10
 	MOVQ    index_len+88(FP), DI
 	XORQ    R9, R9
 	LEAQ    -1(DI), DI
@@ -3955,6 +3935,8 @@ loop225:
 	VFNMADD231PS 384(R10), Z14, Z6
 	VFNMADD231PS 448(R10), Z14, Z7
 	VFNMADD231PS 512(R10), Z14, Z8
+	VFNMADD231PS 576(R10), Z14, Z9
+	VFNMADD231PS 640(R10), Z14, Z10
 	ADDQ         $0x00000001, R9
 	CMPQ         R9, DI
 	JLE          loop225
@@ -3970,13 +3952,15 @@ done226:
 	VMOVUPS Z6, 384(DI)(AX*4)
 	VMOVUPS Z7, 448(DI)(AX*4)
 	VMOVUPS Z8, 512(DI)(AX*4)
-	ADDQ    $0x00000090, AX
+	VMOVUPS Z9, 576(DI)(AX*4)
+	VMOVUPS Z10, 640(DI)(AX*4)
+	ADDQ    $0x000000b0, AX
 	CMPQ    AX, SI
 	JLE     loop223
 
 done224:
 	MOVQ dst_len+8(FP), SI
-	LEAQ -128(SI), SI
+	LEAQ -160(SI), SI
 	CMPQ AX, SI
 	JG   done228
 
@@ -3992,6 +3976,8 @@ loop227:
 	VMOVUPS 320(DI)(AX*4), Z5
 	VMOVUPS 384(DI)(AX*4), Z6
 	VMOVUPS 448(DI)(AX*4), Z7
+	VMOVUPS 512(DI)(AX*4), Z8
+	VMOVUPS 576(DI)(AX*4), Z9
 	MOVQ    index_len+88(FP), DI
 	XORQ    R9, R9
 	LEAQ    -1(DI), DI
@@ -4011,6 +3997,8 @@ loop229:
 	VFNMADD231PS 320(R10), Z14, Z5
 	VFNMADD231PS 384(R10), Z14, Z6
 	VFNMADD231PS 448(R10), Z14, Z7
+	VFNMADD231PS 512(R10), Z14, Z8
+	VFNMADD231PS 576(R10), Z14, Z9
 	ADDQ         $0x00000001, R9
 	CMPQ         R9, DI
 	JLE          loop229
@@ -4025,13 +4013,15 @@ done230:
 	VMOVUPS Z5, 320(DI)(AX*4)
 	VMOVUPS Z6, 384(DI)(AX*4)
 	VMOVUPS Z7, 448(DI)(AX*4)
-	ADDQ    $0x00000080, AX
+	VMOVUPS Z8, 512(DI)(AX*4)
+	VMOVUPS Z9, 576(DI)(AX*4)
+	ADDQ    $0x000000a0, AX
 	CMPQ    AX, SI
 	JLE     loop227
 
 done228:
 	MOVQ dst_len+8(FP), SI
-	LEAQ -112(SI), SI
+	LEAQ -144(SI), SI
 	CMPQ AX, SI
 	JG   done232
 
@@ -4046,6 +4036,8 @@ loop231:
 	VMOVUPS 256(DI)(AX*4), Z4
 	VMOVUPS 320(DI)(AX*4), Z5
 	VMOVUPS 384(DI)(AX*4), Z6
+	VMOVUPS 448(DI)(AX*4), Z7
+	VMOVUPS 512(DI)(AX*4), Z8
 	MOVQ    index_len+88(FP), DI
 	XORQ    R9, R9
 	LEAQ    -1(DI), DI
@@ -4064,6 +4056,8 @@ loop233:
 	VFNMADD231PS 256(R10), Z14, Z4
 	VFNMADD231PS 320(R10), Z14, Z5
 	VFNMADD231PS 384(R10), Z14, Z6
+	VFNMADD231PS 448(R10), Z14, Z7
+	VFNMADD231PS 512(R10), Z14, Z8
 	ADDQ         $0x00000001, R9
 	CMPQ         R9, DI
 	JLE          loop233
@@ -4077,13 +4071,15 @@ done234:
 	VMOVUPS Z4, 256(DI)(AX*4)
 	VMOVUPS Z5, 320(DI)(AX*4)
 	VMOVUPS Z6, 384(DI)(AX*4)
-	ADDQ    $0x00000070, AX
+	VMOVUPS Z7, 448(DI)(AX*4)
+	VMOVUPS Z8, 512(DI)(AX*4)
+	ADDQ    $0x00000090, AX
 	CMPQ    AX, SI
 	JLE     loop231
 
 done232:
 	MOVQ dst_len+8(FP), SI
-	LEAQ -96(SI), SI
+	LEAQ -128(SI), SI
 	CMPQ AX, SI
 	JG   done236
 
@@ -4097,6 +4093,8 @@ loop235:
 	VMOVUPS 192(DI)(AX*4), Z3
 	VMOVUPS 256(DI)(AX*4), Z4
 	VMOVUPS 320(DI)(AX*4), Z5
+	VMOVUPS 384(DI)(AX*4), Z6
+	VMOVUPS 448(DI)(AX*4), Z7
 	MOVQ    index_len+88(FP), DI
 	XORQ    R9, R9
 	LEAQ    -1(DI), DI
@@ -4114,6 +4112,8 @@ loop237:
 	VFNMADD231PS 192(R10), Z14, Z3
 	VFNMADD231PS 256(R10), Z14, Z4
 	VFNMADD231PS 320(R10), Z14, Z5
+	VFNMADD231PS 384(R10), Z14, Z6
+	VFNMADD231PS 448(R10), Z14, Z7
 	ADDQ         $0x00000001, R9
 	CMPQ         R9, DI
 	JLE          loop237
@@ -4126,13 +4126,15 @@ done238:
 	VMOVUPS Z3, 192(DI)(AX*4)
 	VMOVUPS Z4, 256(DI)(AX*4)
 	VMOVUPS Z5, 320(DI)(AX*4)
-	ADDQ    $0x00000060, AX
+	VMOVUPS Z6, 384(DI)(AX*4)
+	VMOVUPS Z7, 448(DI)(AX*4)
+	ADDQ    $0x00000080, AX
 	CMPQ    AX, SI
 	JLE     loop235
 
 done236:
 	MOVQ dst_len+8(FP), SI
-	LEAQ -80(SI), SI
+	LEAQ -112(SI), SI
 	CMPQ AX, SI
 	JG   done240
 
@@ -4145,6 +4147,8 @@ loop239:
 	VMOVUPS 128(DI)(AX*4), Z2
 	VMOVUPS 192(DI)(AX*4), Z3
 	VMOVUPS 256(DI)(AX*4), Z4
+	VMOVUPS 320(DI)(AX*4), Z5
+	VMOVUPS 384(DI)(AX*4), Z6
 	MOVQ    index_len+88(FP), DI
 	XORQ    R9, R9
 	LEAQ    -1(DI), DI
@@ -4161,6 +4165,8 @@ loop241:
 	VFNMADD231PS 128(R10), Z14, Z2
 	VFNMADD231PS 192(R10), Z14, Z3
 	VFNMADD231PS 256(R10), Z14, Z4
+	VFNMADD231PS 320(R10), Z14, Z5
+	VFNMADD231PS 384(R10), Z14, Z6
 	ADDQ         $0x00000001, R9
 	CMPQ         R9, DI
 	JLE          loop241
@@ -4172,13 +4178,15 @@ done242:
 	VMOVUPS Z2, 128(DI)(AX*4)
 	VMOVUPS Z3, 192(DI)(AX*4)
 	VMOVUPS Z4, 256(DI)(AX*4)
-	ADDQ    $0x00000050, AX
+	VMOVUPS Z5, 320(DI)(AX*4)
+	VMOVUPS Z6, 384(DI)(AX*4)
+	ADDQ    $0x00000070, AX
 	CMPQ    AX, SI
 	JLE     loop239
 
 done240:
 	MOVQ dst_len+8(FP), SI
-	LEAQ -64(SI), SI
+	LEAQ -96(SI), SI
 	CMPQ AX, SI
 	JG   done244
 
@@ -4190,6 +4198,8 @@ loop243:
 	VMOVUPS 64(DI)(AX*4), Z1
 	VMOVUPS 128(DI)(AX*4), Z2
 	VMOVUPS 192(DI)(AX*4), Z3
+	VMOVUPS 256(DI)(AX*4), Z4
+	VMOVUPS 320(DI)(AX*4), Z5
 	MOVQ    index_len+88(FP), DI
 	XORQ    R9, R9
 	LEAQ    -1(DI), DI
@@ -4205,6 +4215,8 @@ loop245:
 	VFNMADD231PS 64(R10), Z14, Z1
 	VFNMADD231PS 128(R10), Z14, Z2
 	VFNMADD231PS 192(R10), Z14, Z3
+	VFNMADD231PS 256(R10), Z14, Z4
+	VFNMADD231PS 320(R10), Z14, Z5
 	ADDQ         $0x00000001, R9
 	CMPQ         R9, DI
 	JLE          loop245
@@ -4215,13 +4227,15 @@ done246:
 	VMOVUPS Z1, 64(DI)(AX*4)
 	VMOVUPS Z2, 128(DI)(AX*4)
 	VMOVUPS Z3, 192(DI)(AX*4)
-	ADDQ    $0x00000040, AX
+	VMOVUPS Z4, 256(DI)(AX*4)
+	VMOVUPS Z5, 320(DI)(AX*4)
+	ADDQ    $0x00000060, AX
 	CMPQ    AX, SI
 	JLE     loop243
 
 done244:
 	MOVQ dst_len+8(FP), SI
-	LEAQ -48(SI), SI
+	LEAQ -80(SI), SI
 	CMPQ AX, SI
 	JG   done248
 
@@ -4232,6 +4246,8 @@ loop247:
 	VMOVUPS (DI)(AX*4), Z0
 	VMOVUPS 64(DI)(AX*4), Z1
 	VMOVUPS 128(DI)(AX*4), Z2
+	VMOVUPS 192(DI)(AX*4), Z3
+	VMOVUPS 256(DI)(AX*4), Z4
 	MOVQ    index_len+88(FP), DI
 	XORQ    R9, R9
 	LEAQ    -1(DI), DI
@@ -4246,6 +4262,8 @@ loop249:
 	VFNMADD231PS (R10), Z14, Z0
 	VFNMADD231PS 64(R10), Z14, Z1
 	VFNMADD231PS 128(R10), Z14, Z2
+	VFNMADD231PS 192(R10), Z14, Z3
+	VFNMADD231PS 256(R10), Z14, Z4
 	ADDQ         $0x00000001, R9
 	CMPQ         R9, DI
 	JLE          loop249
@@ -4255,13 +4273,15 @@ done250:
 	VMOVUPS Z0, (DI)(AX*4)
 	VMOVUPS Z1, 64(DI)(AX*4)
 	VMOVUPS Z2, 128(DI)(AX*4)
-	ADDQ    $0x00000030, AX
+	VMOVUPS Z3, 192(DI)(AX*4)
+	VMOVUPS Z4, 256(DI)(AX*4)
+	ADDQ    $0x00000050, AX
 	CMPQ    AX, SI
 	JLE     loop247
 
 done248:
 	MOVQ dst_len+8(FP), SI
-	LEAQ -32(SI), SI
+	LEAQ -64(SI), SI
 	CMPQ AX, SI
 	JG   done252
 
@@ -4271,6 +4291,8 @@ loop251:
 	LEAQ    (R8)(AX*4), R8
 	VMOVUPS (DI)(AX*4), Z0
 	VMOVUPS 64(DI)(AX*4), Z1
+	VMOVUPS 128(DI)(AX*4), Z2
+	VMOVUPS 192(DI)(AX*4), Z3
 	MOVQ    index_len+88(FP), DI
 	XORQ    R9, R9
 	LEAQ    -1(DI), DI
@@ -4284,6 +4306,8 @@ loop253:
 	VBROADCASTSS (DX)(R9*4), Z14
 	VFNMADD231PS (R10), Z14, Z0
 	VFNMADD231PS 64(R10), Z14, Z1
+	VFNMADD231PS 128(R10), Z14, Z2
+	VFNMADD231PS 192(R10), Z14, Z3
 	ADDQ         $0x00000001, R9
 	CMPQ         R9, DI
 	JLE          loop253
@@ -4292,13 +4316,15 @@ done254:
 	MOVQ    dst_base+0(FP), DI
 	VMOVUPS Z0, (DI)(AX*4)
 	VMOVUPS Z1, 64(DI)(AX*4)
-	ADDQ    $0x00000020, AX
+	VMOVUPS Z2, 128(DI)(AX*4)
+	VMOVUPS Z3, 192(DI)(AX*4)
+	ADDQ    $0x00000040, AX
 	CMPQ    AX, SI
 	JLE     loop251
 
 done252:
 	MOVQ dst_len+8(FP), SI
-	LEAQ -16(SI), SI
+	LEAQ -48(SI), SI
 	CMPQ AX, SI
 	JG   done256
 
@@ -4307,6 +4333,8 @@ loop255:
 	MOVQ    rows_base+48(FP), R8
 	LEAQ    (R8)(AX*4), R8
 	VMOVUPS (DI)(AX*4), Z0
+	VMOVUPS 64(DI)(AX*4), Z1
+	VMOVUPS 128(DI)(AX*4), Z2
 	MOVQ    index_len+88(FP), DI
 	XORQ    R9, R9
 	LEAQ    -1(DI), DI
@@ -4319,6 +4347,8 @@ loop257:
 	LEAQ         (R8)(R10*4), R10
 	VBROADCASTSS (DX)(R9*4), Z14
 	VFNMADD231PS (R10), Z14, Z0
+	VFNMADD231PS 64(R10), Z14, Z1
+	VFNMADD231PS 128(R10), Z14, Z2
 	ADDQ         $0x00000001, R9
 	CMPQ         R9, DI
 	JLE          loop257
@@ -4326,14 +4356,87 @@ loop257:
 done258:
 	MOVQ    dst_base+0(FP), DI
 	VMOVUPS Z0, (DI)(AX*4)
-	ADDQ    $0x00000010, AX
+	VMOVUPS Z1, 64(DI)(AX*4)
+	VMOVUPS Z2, 128(DI)(AX*4)
+	ADDQ    $0x00000030, AX
 	CMPQ    AX, SI
 	JLE     loop255
 
 done256:
+	MOVQ dst_len+8(FP), SI
+	LEAQ -32(SI), SI
+	CMPQ AX, SI
+	JG   done260
+
+loop259:
+	MOVQ    from_base+24(FP), DI
+	MOVQ    rows_base+48(FP), R8
+	LEAQ    (R8)(AX*4), R8
+	VMOVUPS (DI)(AX*4), Z0
+	VMOVUPS 64(DI)(AX*4), Z1
+	MOVQ    index_len+88(FP), DI
+	XORQ    R9, R9
+	LEAQ    -1(DI), DI
+	CMPQ    R9, DI
+	JG      done262
+
+loop261:
+	MOVLQSX      (CX)(R9*4), R10
+	IMULQ        BX, R10
+	LEAQ         (R8)(R10*4), R10
+	VBROADCASTSS (DX)(R9*4), Z14
+	VFNMADD231PS (R10), Z14, Z0
+	VFNMADD231PS 64(R10), Z14, Z1
+	ADDQ         $0x00000001, R9
+	CMPQ         R9, DI
+	JLE          loop261
+
+done262:
+	MOVQ    dst_base+0(FP), DI
+	VMOVUPS Z0, (DI)(AX*4)
+	VMOVUPS Z1, 64(DI)(AX*4)
+	ADDQ    $0x00000020, AX
+	CMPQ    AX, SI
+	JLE     loop259
+
+done260:
+	MOVQ dst_len+8(FP), SI
+	LEAQ -16(SI), SI
+	CMPQ AX, SI
+	JG   done264
+
+loop263:
+	MOVQ    from_base+24(FP), DI
+	MOVQ    rows_base+48(FP), R8
+	LEAQ    (R8)(AX*4), R8
+	VMOVUPS (DI)(AX*4), Z0
+	MOVQ    index_len+88(FP), DI
+	XORQ    R9, R9
+	LEAQ    -1(DI), DI
+	CMPQ    R9, DI
+	JG      done266
+
+loop265:
+	MOVLQSX      (CX)(R9*4), R10
+	IMULQ        BX, R10
+	LEAQ         (R8)(R10*4), R10
+	VBROADCASTSS (DX)(R9*4), Z14
+	VFNMADD231PS (R10), Z14, Z0
+	ADDQ         $0x00000001, R9
+	CMPQ         R9, DI
+	JLE          loop265
+
+done266:
+	MOVQ    dst_base+0(FP), DI
+	VMOVUPS Z0, (DI)(AX*4)
+	ADDQ    $0x00000010, AX
+	CMPQ    AX, SI
+	JLE     loop263
+
+done264:
 	MOVQ      dst_len+8(FP), SI
 	CMPQ      AX, SI
-	JGE       whole259
+	JGE       whole267
 	MOVQ      dst_len+8(FP), SI
 	ANDQ      $0x0f, SI
 	NEGQ      SI
@@ -4348,9 +4451,9 @@ done256:
 	XORQ      R8, R8
 	LEAQ      -1(SI), SI
 	CMPQ      R8, SI
-	JG        done261
+	JG        done269
 
-loop260:
+loop268:
 	MOVLQSX      (CX)(R8*4), R9
 	IMULQ        BX, R9
 	LEAQ         (DI)(R9*4), R9
@@ -4359,13 +4462,13 @@ loop260:
 	VFNMADD231PS Z1, Z14, Z0
 	ADDQ         $0x00000001, R8
 	CMPQ         R8, SI
-	JLE          loop260
+	JLE          loop268
 
-done261:
+done269:
 	MOVQ    dst_base+0(FP), CX
 	VMOVUPS Z0, K1, (CX)(AX*4)
 
-whole259:
+whole267:
 	VZEROUPPER
 	RET
 
@@ -4386,9 +4489,9 @@ TEXT ·advanceAVX512(SB), NOSPLIT, $0-140
 	XORQ         R8, R8
 	LEAQ         -16(DI), DI
 	CMPQ         R8, DI
-	JG           done263
+	JG           done271
 
-loop262:
+loop270:
 	VMOVUPS     (AX)(R8*4), Z5
 	VSUBPS      (CX)(R8*4), Z5, Z6
 	VFMADD213PS Z5, Z0, Z6
@@ -4409,9 +4512,9 @@ loop262:
 	VFMADD231PS Z8, Z6, Z4
 	ADDQ        $0x00000010, R8
 	CMPQ        R8, DI
-	JLE         loop262
+	JLE         loop270
 
-done263:
+done271:
 	VEXTRACTF64X4 $0x01, Z4, Y5
 	VADDPS        Y5, Y4, Y4
 	VEXTRACTF128  $0x01, Y4, X5
@@ -4443,9 +4546,9 @@ TEXT ·measureAVX512(SB), NOSPLIT, $0-144
 	XORQ  R8, R8
 	LEAQ  -16(DI), DI
 	CMPQ  R8, DI
-	JG    done265
+	JG    done273
 
-loop264:
+loop272:
 	VMOVUPS      (AX)(R8*4), Z7
 	VMOVUPS      (DX)(R8*4), Z8
 	VSUBPS       Z7, Z6, Z9
@@ -4461,9 +4564,9 @@ loop264:
 	VFMADD231PS  Z7, Z9, Z3
 	ADDQ         $0x00000010, R8
 	CMPQ         R8, DI
-	JLE          loop264
+	JLE          loop272
 
-done265:
+done273:
 	VEXTRACTF64X4 $0x01, Z0, Y9
 	VADDPS        Y9, Y0, Y0
 	VEXTRACTF64X4 $0x01, Z1, Y9
@@ -4522,25 +4625,25 @@ TEXT ·quantizeAVX512(SB), NOSPLIT, $0-52
 	VPTESTMD     Z3, Z3, K1
 	LEAQ         -16(DX), SI
 	CMPQ         BX, SI
-	JG           done267
+	JG           done275
 
-loop266:
+loop274:
 	VMULPS    (CX)(BX*4), Z0, Z1
 	VCVTPS2DQ Z1, Z1
 	VPMOVSDW  Z1, (AX)(BX*2)
 	ADDQ      $0x00000010, BX
 	CMPQ      BX, SI
-	JLE       loop266
+	JLE       loop274
 
-done267:
+done275:
 	CMPQ      BX, DX
-	JGE       whole268
+	JGE       whole276
 	VMOVUPS.Z (CX)(BX*4), K1, Z1
 	VMULPS    Z1, Z0, Z1
 	VCVTPS2DQ Z1, Z1
 	VPMOVSDW  Z1, (AX)(BX*2)
 
-whole268:
+whole276:
 	VZEROUPPER
 	RET
 
@@ -4561,9 +4664,9 @@ TEXT ·outsideAVX512(SB), NOSPLIT, $0-88
 	XORQ         DI, DI
 	LEAQ         -32(SI), SI
 	CMPQ         DI, SI
-	JG           done270
+	JG           done278
 
-loop269:
+loop277:
 	VMOVUPS  (DX)(DI*2), Z2
 	VPCMPGTW Z2, Z0, K1
 	VPCMPGTW Z1, Z2, K2
@@ -4577,9 +4680,9 @@ loop269:
 	ADDQ     R8, BX
 	ADDQ     $0x00000020, DI
 	CMPQ     DI, SI
-	JLE      loop269
+	JLE      loop277
 
-done270:
+done278:
 	MOVQ BX, count+80(FP)
 	VZEROUPPER
 	RET
@@ -4595,9 +4698,9 @@ TEXT ·weightedAbsSumAVX512(SB), NOSPLIT, $0-56
 	XORQ  BX, BX
 	LEAQ  -32(DX), DX
 	CMPQ  BX, DX
-	JG    done272
+	JG    done280
 
-loop271:
+loop279:
 	VPABSW   (AX)(BX*2), Z2
 	VPMADDWD (CX)(BX*2), Z2, Z2
 	VPADDQ   Z2, Z0, Z0
@@ -4605,9 +4708,9 @@ loop271:
 	VPADDQ   Z2, Z1, Z1
 	ADDQ     $0x00000020, BX
 	CMPQ     BX, DX
-	JLE      loop271
+	JLE      loop279
 
-done272:
+done280:
 	VPSLLQ        $0x20, Z1, Z2
 	VPSUBQ        Z2, Z0, Z0
 	VPADDQ        Z1, Z0, Z0
@@ -4634,18 +4737,18 @@ TEXT ·lowerWeightsAVX512(SB), NOSPLIT, $0-50
 	XORQ         BX, BX
 	LEAQ         -32(DX), DX
 	CMPQ         BX, DX
-	JG           done274
+	JG           done282
 
-loop273:
+loop281:
 	VPABSW   (CX)(BX*2), Z1
 	VPSUBUSW Z1, Z0, Z1
 	VPMINSW  (AX)(BX*2), Z1, Z1
 	VMOVUPS  Z1, (AX)(BX*2)
 	ADDQ     $0x00000020, BX
 	CMPQ     BX, DX
-	JLE      loop273
+	JLE      loop281
 
-done274:
+done282:
 	VZEROUPPER
 	RET
 
@@ -4660,9 +4763,9 @@ TEXT ·squaredDistanceAVX512(SB), NOSPLIT, $0-52
 	VPXOR X1, X1, X1
 	LEAQ  -32(DX), SI
 	CMPQ  BX, SI
-	JG    done276
+	JG    done284
 
-loop275:
+loop283:
 	VMOVUPS     (AX)(BX*4), Z2
 	VSUBPS      (CX)(BX*4), Z2, Z2
 	VFMADD231PS Z2, Z2, Z0
@@ -4671,9 +4774,9 @@ loop275:
 	VFMADD231PS Z2, Z2, Z1
 	ADDQ        $0x00000020, BX
 	CMPQ        BX, SI
-	JLE         loop275
+	JLE         loop283
 
-done276:
+done284:
 	MOVQ     DX, SI
 	ANDQ     $0x0f, SI
 	NEGQ     SI
@@ -4682,25 +4785,25 @@ done276:
 	VPTESTMD Z4, Z4, K1
 	LEAQ     -16(DX), SI
 	CMPQ     BX, SI
-	JG       done278
+	JG       done286
 
-loop277:
+loop285:
 	VMOVUPS     (AX)(BX*4), Z2
 	VSUBPS      (CX)(BX*4), Z2, Z2
 	VFMADD231PS Z2, Z2, Z0
 	ADDQ        $0x00000010, BX
 	CMPQ        BX, SI
-	JLE         loop277
+	JLE         loop285
 
-done278:
+done286:
 	CMPQ        BX, DX
-	JGE         whole279
+	JGE         whole287
 	VMOVUPS.Z   (AX)(BX*4), K1, Z2
 	VMOVUPS.Z   (CX)(BX*4), K1, Z3
 	VSUBPS      Z3, Z2, Z2
 	VFMADD231PS Z2, Z2, Z0
 
-whole279:
+whole287:
 	VADDPS        Z1, Z0, Z0
 	VEXTRACTF64X4 $0x01, Z0, Y2
 	VADDPS        Y2, Y0, Y0
@@ -4731,27 +4834,27 @@ TEXT ·scaleDifferenceAVX512(SB), NOSPLIT, $0-76
 	VPTESTMD     Z3, Z3, K1
 	LEAQ         -16(BX), DI
 	CMPQ         SI, DI
-	JG           done281
+	JG           done289
 
-loop280:
+loop288:
 	VMOVUPS (CX)(SI*4), Z1
 	VSUBPS  (DX)(SI*4), Z1, Z1
 	VMULPS  Z0, Z1, Z1
 	VMOVUPS Z1, (AX)(SI*4)
 	ADDQ    $0x00000010, SI
 	CMPQ    SI, DI
-	JLE     loop280
+	JLE     loop288
 
-done281:
+done289:
 	CMPQ      SI, BX
-	JGE       whole282
+	JGE       whole290
 	VMOVUPS.Z (CX)(SI*4), K1, Z1
 	VMOVUPS.Z (DX)(SI*4), K1, Z2
 	VSUBPS    Z2, Z1, Z1
 	VMULPS    Z0, Z1, Z1
 	VMOVUPS   Z1, K1, (AX)(SI*4)
 
-whole282:
+whole290:
 	VZEROUPPER
 	RET
 
@@ -4767,9 +4870,9 @@ TEXT ·eliminateAVX512(SB), NOSPLIT, $0-80
 	XORQ         SI, SI
 	LEAQ         -16(BX), BX
 	CMPQ         SI, BX
-	JG           done284
+	JG           done292
 
-loop283:
+loop291:
 	VMOVUPS      (DX)(SI*4), Z2
 	VMULPS       Z2, Z2, Z3
 	VFNMADD213PS (AX)(SI*4), Z0, Z2
@@ -4778,9 +4881,9 @@ loop283:
 	VMOVUPS      Z3, (CX)(SI*4)
 	ADDQ         $0x00000010, SI
 	CMPQ         SI, BX
-	JLE          loop283
+	JLE          loop291
 
-done284:
+done292:
 	VZEROUPPER
 	RET
 
@@ -4797,9 +4900,9 @@ TEXT ·gainsAVX512(SB), NOSPLIT, $0-84
 	XORQ         SI, SI
 	LEAQ         -16(BX), BX
 	CMPQ         SI, BX
-	JG           done286
+	JG           done294
 
-loop285:
+loop293:
 	VMULPS  (CX)(SI*4), Z1, Z3
 	VMAXPS  (CX)(SI*4), Z3, Z3
 	VMULPS  Z3, Z3, Z3
@@ -4811,9 +4914,9 @@ loop285:
 	VMAXPS  Z2, Z3, Z2
 	ADDQ    $0x00000010, SI
 	CMPQ    SI, BX
-	JLE     loop285
+	JLE     loop293
 
-done286:
+done294:
 	VEXTRACTF64X4 $0x01, Z2, Y3
 	VMAXPS        Y3, Y2, Y2
 	VEXTRACTF128  $0x01, Y2, X3
@@ -4833,9 +4936,9 @@ TEXT ·subtractFourAVX512(SB), NOSPLIT, $0-80
 	MOVQ stride+72(FP), CX
 	LEAQ -96(CX), DX
 	CMPQ AX, DX
-	JG   done288
+	JG   done296
 
-loop287:
+loop295:
 	MOVQ    dst_base+0(FP), BX
 	VMOVUPS (BX)(AX*4), Z0
 	VMOVUPS 64(BX)(AX*4), Z1
@@ -4871,9 +4974,9 @@ loop287:
 	XORQ    R8, R8
 	LEAQ    -4(DI), DI
 	CMPQ    R8, DI
-	JG      done290
+	JG      done298
 
-loop289:
+loop297:
 	VMOVUPS      (BX)(AX*4), Z24
 	VMOVUPS      64(BX)(AX*4), Z25
 	VMOVUPS      128(BX)(AX*4), Z26
@@ -4911,9 +5014,9 @@ loop289:
 	LEAQ         (BX)(CX*4), BX
 	ADDQ         $0x00000004, R8
 	CMPQ         R8, DI
-	JLE          loop289
+	JLE          loop297
 
-done290:
+done298:
 	MOVQ    dst_base+0(FP), BX
 	VMOVUPS Z0, (BX)(AX*4)
 	VMOVUPS Z1, 64(BX)(AX*4)
@@ -4945,14 +5048,14 @@ done290:
 	LEAQ    (BX)(CX*4), BX
 	ADDQ    $0x00000060, AX
 	CMPQ    AX, DX
-	JLE     loop287
+	JLE     loop295
 
-done288:
+done296:
 	LEAQ -80(CX), DX
 	CMPQ AX, DX
-	JG   done292
+	JG   done300
 
-loop291:
+loop299:
 	MOVQ    dst_base+0(FP), BX
 	VMOVUPS (BX)(AX*4), Z0
 	VMOVUPS 64(BX)(AX*4), Z1
@@ -4984,9 +5087,9 @@ loop291:
 	XORQ    R8, R8
 	LEAQ    -4(DI), DI
 	CMPQ    R8, DI
-	JG      done294
+	JG      done302
 
-loop293:
+loop301:
 	VMOVUPS      (BX)(AX*4), Z24
 	VMOVUPS      64(BX)(AX*4), Z25
 	VMOVUPS      128(BX)(AX*4), Z26
@@ -5019,9 +5122,9 @@ loop293:
 	LEAQ         (BX)(CX*4), BX
 	ADDQ         $0x00000004, R8
 	CMPQ         R8, DI
-	JLE          loop293
+	JLE          loop301
 
-done294:
+done302:
 	MOVQ    dst_base+0(FP), BX
 	VMOVUPS Z0, (BX)(AX*4)
 	VMOVUPS Z1, 64(BX)(AX*4)
@@ -5049,14 +5152,14 @@ done294:
 	LEAQ    (BX)(CX*4), BX
 	ADDQ    $0x00000050, AX
 	CMPQ    AX, DX
-	JLE     loop291
+	JLE     loop299
 
-done292:
+done300:
 	LEAQ -64(CX), DX
 	CMPQ AX, DX
-	JG   done296
+	JG   done304
 
-loop295:
+loop303:
 	MOVQ    dst_base+0(FP), BX
 	VMOVUPS (BX)(AX*4), Z0
 	VMOVUPS 64(BX)(AX*4), Z1
@@ -5084,9 +5187,9 @@ loop295:
 	XORQ    R8, R8
 	LEAQ    -4(DI), DI
 	CMPQ    R8, DI
-	JG      done298
+	JG      done306
 
-loop297:
+loop305:
 	VMOVUPS      (BX)(AX*4), Z24
 	VMOVUPS      64(BX)(AX*4), Z25
 	VMOVUPS      128(BX)(AX*4), Z26
@@ -5114,9 +5217,9 @@ loop297:
 	LEAQ         (BX)(CX*4), BX
 	ADDQ         $0x00000004, R8
 	CMPQ         R8, DI
-	JLE          loop297
+	JLE          loop305
 
-done298:
+done306:
 	MOVQ    dst_base+0(FP), BX
 	VMOVUPS Z0, (BX)(AX*4)
 	VMOVUPS Z1, 64(BX)(AX*4)
@@ -5140,14 +5243,14 @@ done298:
 	LEAQ    (BX)(CX*4), BX
 	ADDQ    $0x00000040, AX
 	CMPQ    AX, DX
-	JLE     loop295
+	JLE     loop303
 
-done296:
+done304:
 	LEAQ -48(CX), DX
 	CMPQ AX, DX
-	JG   done300
+	JG   done308
 
-loop299:
+loop307:
 	MOVQ    dst_base+0(FP), BX
 	VMOVUPS (BX)(AX*4), Z0
 	VMOVUPS 64(BX)(AX*4), Z1
@@ -5171,9 +5274,9 @@ loop299:
 	XORQ    R8, R8
 	LEAQ    -4(DI), DI
 	CMPQ    R8, DI
-	JG      done302
+	JG      done310
 
-loop301:
+loop309:
 	VMOVUPS      (BX)(AX*4), Z24
 	VMOVUPS      64(BX)(AX*4), Z25
 	VMOVUPS      128(BX)(AX*4), Z26
@@ -5196,9 +5299,9 @@ loop301:
 	LEAQ         (BX)(CX*4), BX
 	ADDQ         $0x00000004, R8
 	CMPQ         R8, DI
-	JLE          loop301
+	JLE          loop309
 
-done302:
+done310:
 	MOVQ    dst_base+0(FP), BX
 	VMOVUPS Z0, (BX)(AX*4)
 	VMOVUPS Z1, 64(BX)(AX*4)
@@ -5218,14 +5321,14 @@ done302:
 	LEAQ    (BX)(CX*4), BX
 	ADDQ    $0x00000030, AX
 	CMPQ    AX, DX
-	JLE     loop299
+	JLE     loop307
 
-done300:
+done308:
 	LEAQ -32(CX), DX
 	CMPQ AX, DX
-	JG   done304
+	JG   done312
 
-loop303:
+loop311:
 	MOVQ    dst_base+0(FP), BX
 	VMOVUPS (BX)(AX*4), Z0
 	VMOVUPS 64(BX)(AX*4), Z1
@@ -5245,9 +5348,9 @@ loop303:
 	XORQ    R8, R8
 	LEAQ    -4(DI), DI
 	CMPQ    R8, DI
-	JG      done306
+	JG      done314
 
-loop305:
+loop313:
 	VMOVUPS      (BX)(AX*4), Z24
 	VMOVUPS      64(BX)(AX*4), Z25
 	VBROADCASTSS (SI)(R8*4), Z30
@@ -5265,9 +5368,9 @@ loop305:
 	LEAQ         (BX)(CX*4), BX
 	ADDQ         $0x00000004, R8
 	CMPQ         R8, DI
-	JLE          loop305
+	JLE          loop313
 
-done306:
+done314:
 	MOVQ    dst_base+0(FP), BX
 	VMOVUPS Z0, (BX)(AX*4)
 	VMOVUPS Z1, 64(BX)(AX*4)
@@ -5283,14 +5386,14 @@ done306:
 	LEAQ    (BX)(CX*4), BX
 	ADDQ    $0x00000020, AX
 	CMPQ    AX, DX
-	JLE     loop303
+	JLE     loop311
 
-done304:
+done312:
 	LEAQ -16(CX), DX
 	CMPQ AX, DX
-	JG   done308
+	JG   done316
 
-loop307:
+loop315:
 	MOVQ    dst_base+0(FP), BX
 	VMOVUPS (BX)(AX*4), Z0
 	LEAQ    (BX)(CX*4), BX
@@ -5306,9 +5409,9 @@ loop307:
 	XORQ    R8, R8
 	LEAQ    -4(DI), DI
 	CMPQ    R8, DI
-	JG      done310
+	JG      done318
 
-loop309:
+loop317:
 	VMOVUPS      (BX)(AX*4), Z24
 	VBROADCASTSS (SI)(R8*4), Z30
 	VFNMADD231PS Z24, Z30, Z0
@@ -5321,9 +5424,9 @@ loop309:
 	LEAQ         (BX)(CX*4), BX
 	ADDQ         $0x00000004, R8
 	CMPQ         R8, DI
-	JLE          loop309
+	JLE          loop317
 
-done310:
+done318:
 	MOVQ    dst_base+0(FP), BX
 	VMOVUPS Z0, (BX)(AX*4)
 	LEAQ    (BX)(CX*4), BX
@@ -5335,9 +5438,116 @@ done310:
 	LEAQ    (BX)(CX*4), BX
 	ADDQ    $0x00000010, AX
 	CMPQ    AX, DX
-	JLE     loop307
+	JLE     loop315
 
-done308:
+done316:
+	VZEROUPPER
+	RET
+
+// func doubleDotAVX512(a []float64, b []float64) (sum float64)
+// Requires: AVX, AVX512F
+TEXT ·doubleDotAVX512(SB), NOSPLIT, $0-56
+	MOVQ  a_base+0(FP), AX
+	MOVQ  b_base+24(FP), CX
+	MOVQ  a_len+8(FP), DX
+	XORQ  BX, BX
+	SHLQ  $0x01, DX
+	VPXOR X0, X0, X0
+	VPXOR X1, X1, X1
+	VPXOR X2, X2, X2
+	VPXOR X3, X3, X3
+	LEAQ  -64(DX), SI
+	CMPQ  BX, SI
+	JG    done320
+
+loop319:
+	VMOVUPS     (AX)(BX*4), Z4
+	VFMADD231PD (CX)(BX*4), Z4, Z0
+	VMOVUPS     64(AX)(BX*4), Z4
+	VFMADD231PD 64(CX)(BX*4), Z4, Z1
+	VMOVUPS     128(AX)(BX*4), Z4
+	VFMADD231PD 128(CX)(BX*4), Z4, Z2
+	VMOVUPS     192(AX)(BX*4), Z4
+	VFMADD231PD 192(CX)(BX*4), Z4, Z3
+	ADDQ        $0x00000040, BX
+	CMPQ        BX, SI
+	JLE         loop319
+
+done320:
+	MOVQ     DX, SI
+	ANDQ     $0x0f, SI
+	NEGQ     SI
+	LEAQ     ramp<>+0(SB), DI
+	VMOVUPS  64(DI)(SI*4), Z6
+	VPTESTMD Z6, Z6, K1
+	LEAQ     -16(DX), SI
+	CMPQ     BX, SI
+	JG       done322
+
+loop321:
+	VMOVUPS     (AX)(BX*4), Z4
+	VFMADD231PD (CX)(BX*4), Z4, Z0
+	ADDQ        $0x00000010, BX
+	CMPQ        BX, SI
+	JLE         loop321
+
+done322:
+	CMPQ        BX, DX
+	JGE         whole323
+	VMOVUPS.Z   (AX)(BX*4), K1, Z4
+	VMOVUPS.Z   (CX)(BX*4), K1, Z5
+	VFMADD231PD Z5, Z4, Z0
+
+whole323:
+	VADDPD        Z2, Z1, Z1
+	VADDPD        Z3, Z1, Z1
+	VADDPD        Z1, Z0, Z0
+	VEXTRACTF64X4 $0x01, Z0, Y4
+	VADDPD        Y4, Y0, Y0
+	VEXTRACTF128  $0x01, Y0, X4
+	VADDPD        X4, X0, X0
+	VPSRLDQ       $0x08, X0, X4
+	VADDPD        X4, X0, X0
+	VMOVSD        X0, sum+48(FP)
+	VZEROUPPER
+	RET
+
+// func addScaledAVX512(dst []float64, scale float64, v []float64)
+// Requires: AVX, AVX512F
+TEXT ·addScaledAVX512(SB), NOSPLIT, $0-56
+	VBROADCASTSD scale+24(FP), Z0
+	MOVQ         dst_base+0(FP), AX
+	MOVQ         v_base+32(FP), CX
+	MOVQ         v_len+40(FP), DX
+	XORQ         BX, BX
+	SHLQ         $0x01, DX
+	MOVQ         DX, SI
+	ANDQ         $0x0f, SI
+	NEGQ         SI
+	LEAQ         ramp<>+0(SB), DI
+	VMOVUPS      64(DI)(SI*4), Z3
+	VPTESTMD     Z3, Z3, K1
+	LEAQ         -16(DX), SI
+	CMPQ         BX, SI
+	JG           done325
+
+loop324:
+	VMOVUPS     (AX)(BX*4), Z1
+	VFMADD231PD (CX)(BX*4), Z0, Z1
+	VMOVUPS     Z1, (AX)(BX*4)
+	ADDQ        $0x00000010, BX
+	CMPQ        BX, SI
+	JLE         loop324
+
+done325:
+	CMPQ        BX, DX
+	JGE         whole326
+	VMOVUPS.Z   (AX)(BX*4), K1, Z1
+	VMOVUPS.Z   (CX)(BX*4), K1, Z2
+	VFMADD231PD Z2, Z0, Z1
+	VMOVUPS     Z1, K1, (AX)(BX*4)
+
+whole326:
 	VZEROUPPER
 	RET
 
@@ -5356,23 +5566,23 @@ TEXT ·largestAVX512(SB), NOSPLIT, $0-28
 	VPTESTMD Z2, Z2, K1
 	LEAQ     -16(CX), BX
 	CMPQ     DX, BX
-	JG       done312
+	JG       done328
 
-loop311:
+loop327:
 	VPSLLD  $0x01, (AX)(DX*4), Z1
 	VPMAXUD Z1, Z0, Z0
 	ADDQ    $0x00000010, DX
 	CMPQ    DX, BX
-	JLE     loop311
+	JLE     loop327
 
-done312:
+done328:
 	CMPQ      DX, CX
-	JGE       whole313
+	JGE       whole329
 	VMOVUPS.Z (AX)(DX*4), K1, Z1
 	VPSLLD    $0x01, Z1, Z1
 	VPMAXUD   Z1, Z0, Z0
 
-whole313:
+whole329:
 	VEXTRACTF64X4 $0x01, Z0, Y1
 	VPMAXUD       Y1, Y0, Y0
 	VEXTRACTF128  $0x01, Y0, X1
@@ -5404,9 +5614,9 @@ TEXT ·narrowAVX512(SB), NOSPLIT, $0-64
 	VPTESTMD     Z6, Z6, K1
 	LEAQ         -16(DX), SI
 	CMPQ         BX, SI
-	JG           done315
+	JG           done331
 
-loop314:
+loop330:
 	VMULPS      (CX)(BX*4), Z0, Z3
 	VCVTPS2DQ   Z3, Z4
 	VPMOVDB     Z4, (AX)(BX*1)
@@ -5416,11 +5626,11 @@ loop314:
 	VFMADD231PS Z3, Z3, Z2
 	ADDQ        $0x00000010, BX
 	CMPQ        BX, SI
-	JLE         loop314
+	JLE         loop330
 
-done315:
+done331:
 	CMPQ        BX, DX
-	JGE         whole316
+	JGE         whole332
 	VMOVUPS.Z   (CX)(BX*4), K1, Z3
 	VMULPS      Z3, Z0, Z3
 	VCVTPS2DQ   Z3, Z4
@@ -5430,7 +5640,7 @@ done315:
 	VSUBPS      Z4, Z3, Z3
 	VFMADD231PS Z3, Z3, Z2
 
-whole316:
+whole332:
 	VEXTRACTF64X4 $0x01, Z1, Y5
 	VPADDD        Y5, Y1, Y1
 	VEXTRACTF128  $0x01, Y1, X5
@@ -5467,9 +5677,9 @@ TEXT ·estimateAVX512(SB), NOSPLIT, $0-84
 	XORQ  BX, BX
 	LEAQ  -6(DX), DX
 	CMPQ  BX, DX
-	JG    done318
+	JG    done334
 
-loop317:
+loop333:
 	MOVQ    a_base+24(FP), SI
 	IMUL3Q  $0x00000018, BX, DI
 	ADDQ    DI, SI
@@ -5513,7 +5723,7 @@ loop317:
 	MOVQ    AX, R13
 	NEGQ    R13
 
-step319:
+step335:
 	VMOVUPS      512(R12), Z24
 	VMOVUPS      576(R12), Z25
 	VMOVUPS      640(R12), Z26
@@ -5552,7 +5762,7 @@ step319:
 	ADDQ         $0x40, CX
 	ADDQ         $0x00000100, R12
 	ADDQ         $0x04, R13
-	JNZ          step319
+	JNZ          step335
 	MOVQ         panel_base+48(FP), SI
 	VMOVUPS      256(SI), Z24
 	VMOVUPS      320(SI), Z25
@@ -5716,8 +5926,8 @@ step319:
 	VMOVUPS      Z22, 64(SI)(R8*2)
 	ADDQ         $0x00000006, BX
 	CMPQ         BX, DX
-	JLE          loop317
+	JLE          loop333
 
-done318:
+done334:
 	VZEROUPPER
 	RET

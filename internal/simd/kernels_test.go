@@ -120,6 +120,15 @@ var trials = map[string]func(*trial, kernels) []float64{
 		k.subtractFour(dst, draw[float32](tr, n*stride, 50), draw[float32](tr, 4*n, 50), stride)
 		return widen(dst...)
 	},
+	"doubleDot": func(tr *trial, k kernels) []float64 {
+		a, b, n := widen(draw[float32](tr, 100, 1<<20)...), widen(draw[float32](tr, 100, 1<<20)...), tr.IntN(100)
+		return []float64{k.doubleDot(a[:n], b[:n])}
+	},
+	"addScaled": func(tr *trial, k kernels) []float64 {
+		dst, v, n := widen(draw[float32](tr, 100, 1<<20)...), widen(draw[float32](tr, 100, 1<<20)...), tr.IntN(100)
+		k.addScaled(dst[:n], -0.25, v[:n])
+		return dst
+	},
 	"gains": func(tr *trial, k kernels) []float64 {
 		dst, c, diagonal, _, _ := tr.iterate()
 		most := k.gains(dst, c, diagonal, 2, float32(-tr.IntN(2)))

@@ -34,6 +34,8 @@ type kernels struct {
 	eliminate       func(c, diagonal, v []float32, step, inverse float32)
 	gains           func(dst, c, diagonal []float32, least, flip float32) float32
 	subtractFour    func(dst, rows, weights []float32, stride int)
+	doubleDot       func(a, b []float64) float64
+	addScaled       func(dst []float64, scale float64, v []float64)
 
 	// These are nil without VNNI, so their twins are only needed in bytes_test.go.
 	largest  func(v []float32) float32

@@ -1,6 +1,9 @@
 package simd
 
-import "math/bits"
+import (
+	"math"
+	"math/bits"
+)
 
 // Marks is a set of positions in a padded vector, a bit each.
 type Marks []uint32
@@ -10,8 +13,13 @@ func NewMarks(n int) Marks { return make(Marks, Pad(n)/Block) }
 
 // Fill marks the first n positions and no others.
 func (m Marks) Fill(n int) {
-	for i := range m {
-		m[i] = uint32(1<<uint64(min(max(n-i*Block, 0), Block)) - 1)
+	whole := n / Block
+	for i := range m[:whole] {
+		m[i] = math.MaxUint32
+	}
+	clear(m[whole:])
+	if n%Block != 0 {
+		m[whole] = 1<<(n%Block) - 1
 	}
 }
 

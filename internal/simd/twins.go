@@ -6,12 +6,14 @@ import (
 
 	"gonum.org/v1/gonum/blas"
 	"gonum.org/v1/gonum/blas/gonum"
+	"gonum.org/v1/gonum/floats"
 )
 
 var portable = kernels{
 	"go", productGo, cosinesGo, dotsGo, fixedDotsGo, wideDotsGo, widenGo, wideDotGo, gramGo, subtractGo,
 	advanceGo, measureGo, quantizeGo, outsideGo, weightedAbsSumGo, lowerWeightsGo,
-	squaredDistanceGo, scaleDifferenceGo, eliminateGo, gainsGo, subtractFourGo, nil, nil, nil,
+	squaredDistanceGo, scaleDifferenceGo, eliminateGo, gainsGo, subtractFourGo,
+	doubleDotGo, addScaledGo, nil, nil, nil,
 }
 
 var gonumBLAS gonum.Implementation
@@ -125,6 +127,10 @@ func subtractFourGo(dst, rows, weights []float32, stride int) {
 		gonumBLAS.Saxpy(stride, -weight, rows[k/4*stride:], 1, dst[k%4*stride:], 1)
 	}
 }
+
+func doubleDotGo(a, b []float64) float64 { return floats.Dot(a, b) }
+
+func addScaledGo(dst []float64, scale float64, v []float64) { floats.AddScaled(dst, scale, v) }
 
 // advanceGo writes FISTA's next point over oldX. Correlations are linear in x, so those
 // at the look-ahead point follow from the last two.

@@ -30,6 +30,8 @@ func main() {
 		l.eliminate()
 		l.gains()
 		l.subtractFour()
+		l.doubleDot()
+		l.addScaled()
 		if l.wide() {
 			l.largest()
 			l.narrow()
