@@ -1,4 +1,4 @@
-// Package cpu is the lasso backend for ordinary processors. A batch runs on one core, and a
+// Package cpu is the lasso backend for ordinary processors. A full batch runs on one core, and a
 // code's bits depend on neither the batch nor the number of cores.
 //
 // Its products go through gonum's BLAS, except where the processor has AVX2, AVX-512 or NEON.
@@ -8,6 +8,7 @@ package cpu
 import (
 	"context"
 	"sync"
+	"sync/atomic"
 
 	"github.com/wordeq/wordeq/internal/parallel"
 	"github.com/wordeq/wordeq/internal/simd"
@@ -32,6 +33,7 @@ func (Backend) Load(atoms matrix.Dense) (lasso.Solver, error) {
 	units := newTables(d, func(j int) float64 { return d.lengths[j] })
 	packed := sync.OnceValue(func() *packedDictionary { return pack(d) })
 	return &solver{
+		leastRows:  d.screenedAbreast() / 4,
 		workingSet: sync.Pool{New: func() any { return newWorker(d, newWorkingSetForm(scaled())) }},
 		dense:      sync.Pool{New: func() any { return newWorker(d, &denseForm{packedDictionary: packed()}) }},
 		pursuit:    sync.Pool{New: func() any { return newWorker(d, newPursuitForm(d, units)) }},
@@ -46,6 +48,9 @@ type dictionary struct {
 // solver holds the idle workers of each form.
 type solver struct {
 	workingSet, dense, pursuit sync.Pool
+
+	batches   atomic.Int32 // in progress
+	leastRows int          // that are worth a core, since each reads all the atoms
 }
 
 type batchSolver interface {
@@ -56,7 +61,29 @@ func (*solver) Appetite() lasso.Appetite {
 	return lasso.Appetite{Rows: batchRows, InFlight: parallel.Workers()}
 }
 
+// Solve shares a short batch, which is all of a small job, among the idle cores.
 func (s *solver) Solve(ctx context.Context, task lasso.Task) (lasso.Result, error) {
+	idle := parallel.Workers() - int(s.batches.Add(1))
+	defer s.batches.Add(-1)
+	rows := task.Signals.Rows
+	if idle <= 0 || rows <= s.leastRows || rows >= batchRows {
+		return s.solveOnOneCore(ctx, task)
+	}
+	size := simd.RoundUp((rows+idle)/(idle+1), s.leastRows)
+	parts := make([]lasso.Result, (rows+size-1)/size)
+	parallel.Chunks(rows, size, func(from, to int) {
+		parts[from/size], _ = s.solveOnOneCore(ctx, task.Slice(from, to)) // only ctx can fail it
+	})
+	if err := ctx.Err(); err != nil {
+		return lasso.Result{}, err
+	}
+	for _, part := range parts[1:] {
+		parts[0].Append(part)
+	}
+	return parts[0], nil
+}
+
+func (s *solver) solveOnOneCore(ctx context.Context, task lasso.Task) (lasso.Result, error) {
 	pool := &s.workingSet
 	if task.Terms > 0 {
 		pool = &s.pursuit
