@@ -71,24 +71,33 @@ func (f *Fit) Refit(signal []float32, atoms []int32, values []float32) (kept int
 }
 
 // factorise keeps the terms that those before them do not span, and lists their atoms in kept.
+// It goes column by column, since the entries of a column need not wait for one another.
 func (f *Fit) factorise(signal []float32, kept []int32) {
 	n := len(f.terms)
 	f.cells = slices.Grow(f.cells[:0], n*(n+1)/2)[:n*(n+1)/2]
-	f.factor = f.factor[:0]
-	for _, t := range f.terms {
-		k, atom := len(f.factor), f.Atoms.Row(int(t.atom))
-		row := f.cells[k*(k+1)/2:][:k+1]
-		f.wide = simd.Widen(f.wide, atom)
-		simd.WideDots(row, f.wide, f.Atoms, kept[:k])
-		f.factor.Forward(row)
+	f.dots, f.factor = slices.Grow(f.dots[:0], n)[:n], f.factor[:0]
+	for i, t := range f.terms {
+		kept[i] = t.atom
+	}
+	for i, t := range f.terms {
+		k := len(f.factor)
+		row := f.cells[i*(i+1)/2:][:k+1]
 		squared := f.Lengths[t.atom] * f.Lengths[t.atom]
-		if left := squared - floats.Dot(row[:k], row[:k]); left > Dependent*squared && k < len(atom) {
-			row[k], kept[k], f.terms[k] = math.Sqrt(left), t.atom, t
-			f.factor = append(f.factor, row)
+		left := squared - simd.DoubleDot(row[:k], row)
+		if !(left > Dependent*squared) || k == f.Atoms.Width {
+			continue
+		}
+		row[k], kept[k], f.terms[k] = math.Sqrt(left), t.atom, t
+		f.factor = append(f.factor, row)
+		f.wide = simd.Widen(f.wide, f.Atoms.Row(int(t.atom)))
+		simd.WideDots(f.dots[i+1:], f.wide, f.Atoms, kept[i+1:n])
+		for j := i + 1; j < n; j++ {
+			later := f.cells[j*(j+1)/2:]
+			later[k] = (f.dots[j] - simd.DoubleDot(row[:k], later)) / row[k]
 		}
 	}
 	n = len(f.factor)
-	f.terms, f.dots, f.wide = f.terms[:n], slices.Grow(f.dots[:0], n)[:n], simd.Widen(f.wide, signal)
+	f.terms, f.dots, f.wide = f.terms[:n], f.dots[:n], simd.Widen(f.wide, signal)
 	simd.WideDots(f.dots, f.wide, f.Atoms, kept[:n])
 }
 
