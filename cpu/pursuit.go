@@ -12,7 +12,7 @@ const (
 	// A candidate costs about as much as so many atoms do in a product.
 	atomsPerCandidate = 100
 	// A round nominates at least so many, and so many for each that may enter.
-	leastNominees, nomineesPerEntry = 32, 4
+	leastNominees, nomineesPerEntry = 32, 3
 	// After a crowded round, the last is repeated for as long as it leaves under this share of ‖r‖.
 	worthRepeating = 0.99
 )

@@ -153,7 +153,7 @@ func (s *selection) enter(p int32, row []float32, square float32, done int) bool
 	if !(s.diagonal[p] > leastNewShare/100) { // in another order than they first entered, members may add less
 		return false
 	}
-	for _, i := range s.members[done:] {
+	for _, i := range s.members[done:] { // none has left yet, so there is one for each sweep
 		row[i] = 0
 	}
 	s.sweep(p, row, done)

@@ -75,9 +75,21 @@ func (p Problem) forwardSelection(i int) float64 {
 	return floats.Dot(r, r)
 }
 
+// fade makes each column weaker than the last by a factor, as in the spectrum of real vectors.
+func (p Problem) fade(factor float64) {
+	for _, values := range [][]float32{p.Atoms.Data, p.Signals.Data} {
+		for k := range values {
+			values[k] *= float32(math.Pow(factor, float64(k%p.Atoms.Cols)))
+		}
+	}
+}
+
 func (s suite) asGoodAsForwardSelection(t *testing.T) {
 	for _, terms := range []int{1, 7, 16, 40} {
 		p := s.budget(11, 12, 250, 150, terms)
+		if terms == 40 { // nearly orthogonal atoms would hide a fault in what members take from one another
+			p.fade(0.98)
+		}
 		result, want := p.Solve(t, s.backend), 0.0
 		p.CheckFit(t, result)
 		for i := range p.Signals.Rows {
