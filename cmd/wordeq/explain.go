@@ -1,7 +1,6 @@
 package main
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
 	"slices"
@@ -45,7 +44,7 @@ func explainCommand() *cli.Command {
 			&cli.IntFlag{Name: "terms", Value: explain.DefaultTerms, Usage: "give each row at most `K` terms", Action: upTo("terms", many)},
 			switchFlag("signed", "allow negative terms"),
 			switchFlag("all-terms", "keep the terms that do no better than chance too"),
-			switchFlag("centre", "take the rows' own mean off each; --centre=false accepts any offset"),
+			&cli.BoolFlag{Name: "centre", Aliases: []string{"center"}, Usage: "take the rows' own mean off each; --centre=false accepts any offset", DisableDefaultText: true},
 			&cli.IntFlag{Name: "best", Usage: "list only the `N` best explained rows, the best first", DefaultText: "all, in order", Action: upTo("best", many)},
 			outputFlag("a model of all the rows"), onlyFlag(),
 		}, rawFlags(), backendFlags()),
@@ -89,7 +88,7 @@ func explainRows(c *cli.Context, ui *console) error {
 		Only: job.Only, Backend: job.Backend, Notice: ui.notice, Progress: ui.progress,
 	}, out.add)
 	if err != nil {
-		return err
+		return unlessUnread(err)
 	}
 	return out.finish(c, report)
 }
@@ -176,7 +175,13 @@ func (e *explanations) add(part *model.Model) (err error) {
 	if err == nil && e.writer != nil {
 		err = e.writer.Append(model.Rows{Words: part.Words, Codes: part.Codes, Scale: part.Scale, Error: part.Error})
 	}
-	return cmp.Or(err, e.list.flush())
+	if err != nil {
+		return err
+	}
+	if e.writer != nil { // the model is wanted, even if the list no longer is
+		return unlessUnread(e.list.flush())
+	}
+	return e.list.flush()
 }
 
 func (e *explanations) print(row explanation) error {

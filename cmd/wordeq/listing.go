@@ -4,6 +4,8 @@ import (
 	"bytes"
 	"encoding/json"
 	"os"
+
+	"github.com/wordeq/wordeq/internal/spelling"
 )
 
 // listing prints a list a few items at a time, as [console.result] would print it whole, so that
@@ -11,49 +13,47 @@ import (
 type listing struct {
 	ui    *console
 	count int
-	json  bytes.Buffer
-	lines []string
+	text  bytes.Buffer
 }
 
 func (l *listing) add(value any, lines func() []string) error {
 	l.count++
 	if !l.ui.json {
-		l.lines = append(l.lines, lines()...)
+		for _, line := range lines() {
+			l.text.WriteString(spelling.Printable(line) + "\n")
+		}
 		return nil
 	}
 	if l.count == 1 {
-		l.json.WriteString("[\n  ")
+		l.text.WriteString("[\n  ")
 	} else {
-		l.json.WriteString(",\n  ")
+		l.text.WriteString(",\n  ")
 	}
-	encoder := json.NewEncoder(&l.json)
+	encoder := json.NewEncoder(&l.text)
 	encoder.SetIndent("  ", "  ")
 	encoder.SetEscapeHTML(false)
 	if err := encoder.Encode(value); err != nil {
 		return err
 	}
-	l.json.Truncate(l.json.Len() - len("\n"))
+	l.text.Truncate(l.text.Len() - len("\n"))
 	return nil
 }
 
-// flush prints the items so far.
+// flush prints the items so far. It returns EPIPE once the reader has had enough, as head does.
 func (l *listing) flush() error {
-	if lines := l.lines; len(lines) > 0 {
-		l.lines = nil
-		return l.ui.result(nil, lines...)
-	}
-	if l.json.Len() == 0 {
+	if l.text.Len() == 0 {
 		return nil
 	}
+	defer l.text.Reset()
 	l.ui.clear()
-	_, err := l.json.WriteTo(os.Stdout)
+	_, err := l.text.WriteTo(os.Stdout)
 	return err
 }
 
 // end closes a list, which must have an item.
 func (l *listing) end() error {
 	if l.ui.json {
-		l.json.WriteString("\n]\n")
+		l.text.WriteString("\n]\n")
 	}
-	return l.flush()
+	return unlessUnread(l.flush())
 }

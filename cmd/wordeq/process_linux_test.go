@@ -157,6 +157,21 @@ func TestInputPastALimitIsRefusedInLittleMemory(t *testing.T) {
 	}
 }
 
+func TestExplainOutlivesTheReaderOfItsList(t *testing.T) {
+	w := newWorkplace(t)
+	must(t, os.WriteFile(filepath.Join(w.folder, "atoms.vec"), []byte("a 1 0 0\nb 0 1 0\nc 0 0 1\n"), 0o600))
+	for _, flags := range []string{"", "--json", "--json -o out.npz"} {
+		r, closed, err := os.Pipe()
+		must(t, err, r.Close())
+		cmd := exec.CommandContext(t.Context(), "sh", "-c", "wordeq explain atoms.vec --atoms atoms.vec "+flags)
+		cmd.Dir, cmd.Stdout = w.folder, closed
+		must(t, cmd.Run(), closed.Close())
+	}
+	if m, err := model.Load(filepath.Join(w.folder, "out.npz")); err != nil || len(m.Words) != 3 {
+		t.Errorf("got %v", err)
+	}
+}
+
 func TestAClosedPipeLosesNoWork(t *testing.T) {
 	for _, job := range []struct{ input, args string }{
 		{string(manyRows()), "learn - --size 5 --rounds 2 --alpha 0.1 --backend cpu --limit 500"},
