@@ -3,7 +3,6 @@ package basis
 import (
 	"cmp"
 	"context"
-	"errors"
 	"regexp"
 	"slices"
 	"strings"
@@ -61,7 +60,7 @@ func ReadFrequencies(ctx context.Context, path string, notice func(string), choi
 	format.Notice = notice
 	return textfile.Read(ctx, path, func(text string) (Frequencies, error) {
 		f, err := textfile.Parse(text, format, choices, readCounts)
-		if _, alone := errors.AsType[textfile.NoColumnError](err); !alone {
+		if !textfile.IsNoTable(err) {
 			return f, err
 		}
 		list, err := textfile.ParseList(text, choices...)

@@ -149,9 +149,12 @@ func (f Frequencies) Sort(order []int32, words []string) (known int) {
 	counts := make([]float64, len(words))
 	for i, word := range words {
 		count, listed := f[word]
-		if counts[i] = math.Inf(-1); listed {
-			counts[i], known = count, known+1
+		if listed {
+			known++
+		} else {
+			count = math.Inf(-1)
 		}
+		counts[i] = count
 	}
 	slices.SortStableFunc(order, func(i, j int32) int { return cmp.Compare(counts[j], counts[i]) })
 	return known
@@ -197,7 +200,9 @@ func EnglishFrequencies(words []string) Frequencies {
 			f[word] = -float64(t.rank)
 		}
 		if isWord(word) {
-			spelled, listed, common = spelled+1, listed+one(t.listed), common+one(isCommon(word, t))
+			spelled++
+			listed += one(t.listed)
+			common += one(isCommon(word, t))
 		}
 	}
 	for word, t := range table {

@@ -63,7 +63,8 @@ func (s *Space) newQuiz(rows [][]int32) *quiz {
 	z := &quiz{space: s, questions: make([]question, len(rows)), first: make([]int32, len(s.words))}
 	spellings := map[int32][]int32{}
 	for i, word := range s.words {
-		if z.first[i] = s.first()[fold(word)]; z.first[i] != int32(i) {
+		z.first[i] = s.first()[fold(word)]
+		if z.first[i] != int32(i) {
 			spellings[z.first[i]] = append(spellings[z.first[i]], int32(i))
 		}
 	}
@@ -125,7 +126,8 @@ func (z *quiz) fill(b *block, from, to int) {
 		var low, high float32
 		for j, x := range cosines {
 			x *= b.scales[u]
-			if cosines[j] = x; x < low {
+			cosines[j] = x
+			if x < low {
 				low = x
 			} else if x > high {
 				high = x
@@ -161,7 +163,8 @@ func (set *Set) tally(score *Score, covered []item, right []bool) {
 		counts[it.section].total++
 	}
 	for i, it := range covered {
-		if counts[it.section].covered++; right[i] {
+		counts[it.section].covered++
+		if right[i] {
 			counts[it.section].right++
 		}
 	}
@@ -181,7 +184,8 @@ func (set *Set) tally(score *Score, covered []item, right []bool) {
 		halves[grammatical] = append(halves[grammatical], c)
 		score.Sections = append(score.Sections, Score{Set: name, Covered: c.covered, Total: c.total, Accuracy: accuracy(c)})
 	}
-	if score.Accuracy = accuracy(counts...); halves[true] != nil {
+	score.Accuracy = accuracy(counts...)
+	if halves[true] != nil {
 		score.Grammatical, score.Semantic = accuracy(halves[true]...), accuracy(halves[false]...)
 	}
 }

@@ -51,7 +51,8 @@ func (s *Space) bag(ctx context.Context, name string, texts []string, sum bool) 
 		all.Append(part.Sparse)
 		all.known, all.unknown, all.covered = all.known+part.known, all.unknown+part.unknown, all.covered+part.covered
 	}
-	if err = ctx.Err(); err == nil && all.covered == 0 {
+	err = ctx.Err()
+	if err == nil && all.covered == 0 {
 		err = fmt.Errorf("%s: none of its words is among the %d of the space", name, len(s.words))
 	}
 	return all, err

@@ -82,7 +82,8 @@ func Train(ctx context.Context, s *Space, t *Texts, o TrainOptions) (*Classifier
 		}
 		trial := Trial{Penalty: penalty}
 		trial.Loss, trial.Accuracy = r.judge(lines, held)
-		if c.Trials = append(c.Trials, trial); trial.Loss >= least {
+		c.Trials = append(c.Trials, trial)
+		if trial.Loss >= least {
 			break
 		}
 		guesses = onward(c.lines, lines)
@@ -108,7 +109,8 @@ func onward(before, now []*line) (next []*line) {
 func (t *Texts) split() (kept, held []int32) {
 	seen := make([]int, len(t.Classes))
 	for _, i := range rand.New(rand.NewPCG(1, 1)).Perm(len(t.classes)) {
-		if seen[t.classes[i]]++; seen[t.classes[i]]%holdOutEvery == 0 {
+		seen[t.classes[i]]++
+		if seen[t.classes[i]]%holdOutEvery == 0 {
 			held = append(held, int32(i))
 		} else {
 			kept = append(kept, int32(i))
@@ -138,7 +140,8 @@ func (r regression) judge(lines []*line, texts []int32) (loss, accuracy float64)
 		for k, i := range texts {
 			logOdds[k] += float32(l.intercept)
 			part, _ := logLoss(float64(logOdds[k]), r.classes[i] == l.class)
-			if loss += part; l.class == 0 || logOdds[k] > best[k] {
+			loss += part
+			if l.class == 0 || logOdds[k] > best[k] {
 				best[k], winners[k] = logOdds[k], l.class
 			}
 		}

@@ -55,7 +55,8 @@ func (s *Space) features(b matrix.Sparse) features {
 		}
 		b.Indices[k] = places[word] - 1
 	}
-	if b.Cols = len(used); values < len(used)*width/4 {
+	b.Cols = len(used)
+	if values < len(used)*width/4 {
 		codes := matrix.NewSparse(len(used), width, values)
 		for _, word := range used {
 			codes.AppendRow(s.row(word))

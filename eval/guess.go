@@ -220,7 +220,8 @@ func (g *guesser) rank(stem string, clues []clue, scores []float32) int {
 	}
 	for candidate, score := range scores {
 		if score > best && !slices.Contains(stems, g.poolStems[candidate]) {
-			if stems = append(stems, g.poolStems[candidate]); len(stems) == len(clues)+guessTop {
+			stems = append(stems, g.poolStems[candidate])
+			if len(stems) == len(clues)+guessTop {
 				break
 			}
 		}

@@ -57,7 +57,8 @@ func Questions(ctx context.Context, s *Space, n int, seed uint64, hints bool) (q
 		for _, k := range picks {
 			q.Words = append(q.Words, s.words[rows[k]])
 		}
-		if random.Shuffle(Choices, reflect.Swapper(q.Words)); hints {
+		random.Shuffle(Choices, reflect.Swapper(q.Words))
+		if hints {
 			q.Hint = q.Dimension
 		}
 		questions = append(questions, q)
@@ -140,7 +141,8 @@ func Mark(questions []Question, answers []Answer) Grade {
 	right, given := make([]float64, len(questions)), make([]float64, len(questions))
 	n, p := float64(len(answers)), 0.0
 	for _, a := range answers {
-		if given[a.Question]++; fold(a.Word) == fold(questions[a.Question].Intruder) {
+		given[a.Question]++
+		if fold(a.Word) == fold(questions[a.Question].Intruder) {
 			right[a.Question]++
 			p++
 		}

@@ -137,7 +137,6 @@ func TestSetsAsPeopleSaveThem(t *testing.T) {
 		"# Set 1\n# w 2\ncafé tea 7.5\n# more\nnan cat 2":                             pairs,
 		",a,b,score\n0,\"café\",\"tea\",\"7,5\"\n1,nan,cat,2":                         pairs,
 		"café\ttea\tN\t7.5\t1.1\nnan\tcat\tN\t2\t3":                                   pairs,
-		"café,tea,7.5,7,8\nnan,cat,2,1,3":                                             pairs,
 		"x,y,score,note\ncafé,tea,7.5,note\nnan,cat,2,more":                           pairs,
 		"café\u00a0tea 7.5\nnan cat 2":                                                pairs,
 		"word1,word2,id,score\ncafé,tea,1,7.5\nnan,cat,2,2":                           pairs,

@@ -52,12 +52,10 @@ func setColumns(t *textfile.Table) (words []int, score int, err error) {
 		if t.Named("word") == nil && len(words) > 2 && t.Share(words[2], partOfSpeech.MatchString) == 1 && slices.Contains(scores, words[2]+1) {
 			return words[:2], words[2] + 1, nil // SimLex and SimVerb
 		}
-		if len(scores) > 2 && isMean(t, scores) {
-			scores = scores[:1]
-		}
 	}
 	if len(words) >= 4 && (len(scores) == 0 || t.Named("score") == nil && (t.Named("word") != nil || scores[len(scores)-1] < words[0])) {
-		if words, err = t.Words(words, 4); t.Header.Width() > 0 {
+		words, err = t.Words(words, 4)
+		if t.Header.Width() > 0 {
 			slices.SortStableFunc(words, func(a, b int) int { return strings.Compare(place(t.Header.Cell(a)), place(t.Header.Cell(b))) })
 		}
 		return words, -1, err
@@ -65,7 +63,8 @@ func setColumns(t *textfile.Table) (words []int, score int, err error) {
 	if len(words) > 2 && words[0]+1 == words[1] && words[1]+1 < words[2] {
 		words = words[:2] // later text is a note
 	}
-	if score, err = t.One("score", scores); err == nil {
+	score, err = t.One("score", scores)
+	if err == nil {
 		words, err = t.Words(words, 2)
 	} else if t.Separator == ',' && len(scores) == 2 && t.Share(scores[0], digits.MatchString)+t.Share(scores[1], digits.MatchString) == 2 {
 		err = fmt.Errorf("%w, unless that is one score with a decimal comma, which needs quotes or a point", err)
@@ -79,19 +78,6 @@ func place(header string) string {
 		return "~"
 	}
 	return fold(header)
-}
-
-// isMean reports whether the first column is the mean of the others, which are then each judge's score.
-func isMean(t *textfile.Table, columns []int) bool {
-	const rounding = 0.06
-	return !slices.ContainsFunc(t.Rows, func(r textfile.Row) bool {
-		mean, isData := textfile.Number(r.Cell(columns[0]))
-		for _, column := range columns[1:] {
-			x, _ := textfile.Number(r.Cell(column))
-			mean -= x / float64(len(columns)-1)
-		}
-		return isData && (mean > rounding || mean < -rounding)
-	})
 }
 
 func (set *Set) read(t *textfile.Table) error {
@@ -119,7 +105,8 @@ func (set *Set) read(t *textfile.Table) error {
 			it.words = append(it.words, r.Cell(column))
 		}
 		var scored bool
-		switch it.score, scored = textfile.Number(r.Cell(score)); {
+		it.score, scored = textfile.Number(r.Cell(score))
+		switch {
 		case slices.Contains(it.words, "") || score >= 0 && !scored:
 			if strings.HasPrefix(r.Text, "#") {
 				return nil

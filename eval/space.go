@@ -172,7 +172,8 @@ func (s *Space) at(row int, column int32) float32 {
 func (s *Space) find(words ...string) (rows []int32, ok bool) {
 	rows = make([]int32, len(words))
 	for i, word := range words {
-		if rows[i], ok = s.first()[fold(word)]; !ok {
+		rows[i], ok = s.first()[fold(word)]
+		if !ok {
 			return nil, false
 		}
 	}

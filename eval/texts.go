@@ -107,7 +107,8 @@ func (t *Texts) findClasses(examples []example, notice func(string)) error {
 	first, counts := map[string]example{}, map[string]int{}
 	for _, e := range examples {
 		key := labelKey(e.label)
-		if counts[key]++; counts[key] == 1 {
+		counts[key]++
+		if counts[key] == 1 {
 			first[key] = e
 		}
 	}
@@ -118,7 +119,8 @@ func (t *Texts) findClasses(examples []example, notice func(string)) error {
 	t.byKey = map[string]int{}
 	for class, key := range keys {
 		e := first[key]
-		if t.byKey[key], t.Classes = class, append(t.Classes, className(e.label)); counts[key] == 1 {
+		t.byKey[key], t.Classes = class, append(t.Classes, className(e.label))
+		if counts[key] == 1 {
 			notice(fmt.Sprintf("only line %d has the label %.40q", e.line, e.label))
 		}
 	}

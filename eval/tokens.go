@@ -23,13 +23,15 @@ func (s *Space) tokens(dst []int32, text string) (rows []int32, unknown int) {
 		return ok
 	}
 	for rest := range strings.FieldsSeq(tidy.Replace(strings.ToUpper(asUTF8(text)))) {
-		if rest = fold(rest); take(rest) {
+		rest = fold(rest)
+		if take(rest) {
 			continue
 		}
 		for rest != "" {
 			end := wordEnd(rest[:min(len(rest), longestWord)])
 			if !take(rest[:end]) {
-				if end = stemEnd(rest[:end]); !take(rest[:end]) {
+				end = stemEnd(rest[:end])
+				if !take(rest[:end]) {
 					unknown++
 				}
 			}

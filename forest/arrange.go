@@ -39,7 +39,8 @@ func (t *batchTrainer) arrange(ctx context.Context, z matrix.Dense) (matrix.Dens
 		if err := a.FitCodes(ctx); err != nil {
 			return matrix.Dense{}, err
 		}
-		if a.FitAtoms(); round == regroupingRound {
+		a.FitAtoms()
+		if round == regroupingRound {
 			atoms := matrix.Dense{Cols: z.Cols}
 			for _, j := range regroup(t.Forest, affinities(linear.Expand(a.Codes))) {
 				atoms.Append(a.Atoms.Row(int(j)))

@@ -61,12 +61,14 @@ func (t *batchTrainer) advance(ctx context.Context, s *state, round int) (float6
 		if err != nil {
 			return 0, err
 		}
-		if a.Signals = linear.Times(z, axes); round < first {
+		a.Signals = linear.Times(z, axes)
+		if round < first {
 			s.codes = z
 			return t.outside(a.Signals) + dictionary.Penalty(a.Params, linear.Compress(a.Signals))/float64(z.Rows), nil
 		}
 		s.contexts = linear.Times(s.contexts, axes)
-		if a.Atoms, err = t.arrange(ctx, a.Signals); err != nil {
+		a.Atoms, err = t.arrange(ctx, a.Signals)
+		if err != nil {
 			return 0, err
 		}
 	}

@@ -193,7 +193,8 @@ func (c *corpus) replay(emit func(tokens []int32, share float64) error) error {
 	tokens := make([]int32, 1<<16)
 	for done := 0; done < c.length && err == nil; done += len(tokens) {
 		tokens = tokens[:min(len(tokens), c.length-done)]
-		if _, err = io.ReadFull(content, npy.Bytes(tokens)); err == nil {
+		_, err = io.ReadFull(content, npy.Bytes(tokens))
+		if err == nil {
 			err = emit(tokens, float64(done)/float64(c.length))
 		}
 	}

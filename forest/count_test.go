@@ -158,7 +158,7 @@ func TestWhatIsNoCorpusGetsAPlainError(t *testing.T) {
 func TestPMI(t *testing.T) {
 	pairs := linear.Compress(matrix.Dense{Rows: 2, Cols: 2, Data: []float32{15, 1, 1, 8}}) // the totals are 16 and 9
 	for smoothing, want := range map[float64][2]float64{1: {15.0 / 16 / (16.0 / 25), 8.0 / 9 / (9.0 / 25)}, 0.5: {15.0 / 16 / (4.0 / 7), 8.0 / 9 / (3.0 / 7)}} {
-		got := linear.Expand(PMI(pairs, smoothing)).Data
+		got := linear.Expand(pmi(pairs, smoothing)).Data
 		if !slices.Equal(got, []float32{float32(math.Log(want[0])), 0, 0, float32(math.Log(want[1]))}) {
 			t.Errorf("smoothing %g gave %v", smoothing, got)
 		}

@@ -128,7 +128,8 @@ func (t *tally) add(word int32, count float64) {
 
 func (t *tally) addWindow(block []int32, position, direction int, weights []float64) {
 	for _, weight := range weights {
-		if position += direction; block[position] == lineEnd {
+		position += direction
+		if block[position] == lineEnd {
 			return
 		}
 		t.add(block[position], weight)

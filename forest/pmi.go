@@ -12,9 +12,9 @@ import (
 // defaultSmoothing keeps rare contexts from having the highest PMI with everything. The paper's is 1.
 const defaultSmoothing = 0.75
 
-// PMI returns max(ln P(c|w)/P(c), 0) for each word w, a row, and context c, a column.
+// pmi returns max(ln P(c|w)/P(c), 0) for each word w, a row, and context c, a column.
 // P(c) is in proportion to the context's count raised to the power smoothing.
-func PMI(pairs matrix.Sparse, smoothing float64) matrix.Sparse {
+func pmi(pairs matrix.Sparse, smoothing float64) matrix.Sparse {
 	totals, rarities := make([]float64, pairs.Rows()), make([]float64, pairs.Rows())
 	for w := range totals {
 		_, counts := pairs.Row(w)

@@ -28,7 +28,8 @@ func Shape(trees int, branching []int) (lasso.Forest, error) {
 			return nil, fmt.Errorf("the numbers of trees and of children must be positive, not %d", count)
 		}
 	}
-	if grow(lasso.None, counts); len(f) > MaxNodes {
+	grow(lasso.None, counts)
+	if len(f) > MaxNodes {
 		return nil, fmt.Errorf("a forest is limited to %d nodes, and %d trees with the branching %v have more", MaxNodes, trees, branching)
 	}
 	return f, nil

@@ -85,12 +85,14 @@ func tokenise(text []byte, cased bool) (*tokenised, error) {
 	}
 	var size int
 	for i := 0; i < len(text); i += size {
-		if size = 1; 'a' <= text[i] && text[i] <= 'z' { // most of most corpora
+		size = 1
+		if 'a' <= text[i] && text[i] <= 'z' { // most of most corpora
 			word, hasLetter = append(word, text[i]), true
 			continue
 		}
 		var r rune
-		if r, size = utf8.DecodeRune(text[i:]); r == utf8.RuneError && size == 1 {
+		r, size = utf8.DecodeRune(text[i:])
+		if r == utf8.RuneError && size == 1 {
 			r, t.invalid = charmap.Windows1252.DecodeByte(text[i]), t.invalid+1
 		}
 		switch {
@@ -108,7 +110,8 @@ func tokenise(text []byte, cased bool) (*tokenised, error) {
 			endWord()
 			t.tokens = append(t.tokens, lineEnd)
 		default:
-			if endWord(); r < ' ' && !unicode.IsSpace(r) {
+			endWord()
+			if r < ' ' && !unicode.IsSpace(r) {
 				controls++
 			}
 		}

@@ -113,7 +113,7 @@ func Train(ctx context.Context, counts *Counts, settings Settings, o Options) (*
 		Version: 1, Alpha: settings.Alpha, Training: settings.Training, Counting: counts.Counting,
 		Smoothing: settings.Smoothing, Balance: settings.Balance, Parents: settings.Forest,
 	}}
-	x := PMI(counts.Pairs, settings.Smoothing)
+	x := pmi(counts.Pairs, settings.Smoothing)
 	runtime.GC() // of the counts, if the caller has let them go
 	if err := checkPairs(x, o.Notice); err != nil {
 		return nil, nil, err
@@ -122,7 +122,8 @@ func Train(ctx context.Context, counts *Counts, settings Settings, o Options) (*
 	if err != nil {
 		return nil, nil, err
 	}
-	if m.Codes = settings.finish(s.codes); len(m.Codes.Data) == 0 {
+	m.Codes = settings.finish(s.codes)
+	if len(m.Codes.Data) == 0 {
 		return nil, nil, fmt.Errorf("at α = %g %w", settings.Alpha, ErrEmptyCodes)
 	}
 	return m, s.Objectives, nil
@@ -159,7 +160,8 @@ func (o Options) run(ctx context.Context, x matrix.Sparse, settings Settings) (s
 	for round := len(s.Objectives) + 1; round <= settings.Rounds; round++ {
 		next := s
 		objective, err := t.advance(ctx, &next, round)
-		if err = cmp.Or(ctx.Err(), err); err != nil {
+		err = cmp.Or(ctx.Err(), err)
+		if err != nil {
 			return s, keeper.rescue(ctx, s, err)
 		}
 		s, s.Objectives = next, append(s.Objectives, objective)

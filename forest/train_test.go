@@ -98,7 +98,7 @@ func TestTopicsAreFoundAndNoNodeHasAZeroParent(t *testing.T) {
 // With next to no penalty, the least objective is the sum of the other squared singular values.
 func TestTheObjectiveNearsEckartAndYoungs(t *testing.T) {
 	counts := topics(t)
-	x := linear.Expand(PMI(counts.Pairs, defaultSmoothing))
+	x := linear.Expand(pmi(counts.Pairs, defaultSmoothing))
 	wide := mat.NewDense(x.Rows, x.Cols, nil)
 	wide.Apply(func(i, j int, _ float64) float64 { return float64(x.Row(i)[j]) }, wide)
 	var svd mat.SVD

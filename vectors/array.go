@@ -67,7 +67,8 @@ func newArray(file *unpack.File, wish tensorWish) (a *Array, err error) {
 	if err != nil {
 		return nil, err
 	}
-	if a.info.Type, a.valueSize, err = a.header.Element(); err != nil {
+	a.info.Type, a.valueSize, err = a.header.Element()
+	if err != nil {
 		return nil, err
 	}
 	switch shape := a.header.Shape; len(shape) {
@@ -88,7 +89,8 @@ func newArray(file *unpack.File, wish tensorWish) (a *Array, err error) {
 		}
 		return a, nil
 	}
-	if a.values, err = file.Section(size); err == nil && a.values.Size() < size {
+	a.values, err = file.Section(size)
+	if err == nil && a.values.Size() < size {
 		err = fmt.Errorf("%w: found %d columns, expected %d", npy.ErrCutOff, a.values.Size()/a.offset(a.rows), a.info.Width)
 	}
 	return a, err

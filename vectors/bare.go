@@ -82,7 +82,8 @@ func (in *input) openTextMatrix(ctx context.Context, text format) (format, error
 		file: in.File, info: Info{Format: "text matrix", Width: text.Width},
 		header: npy.Header{Type: npy.Float32}, valueSize: 4, rows: rows,
 	}
-	if a.values, err = values.Content(); err != nil {
+	a.values, err = values.Content()
+	if err != nil {
 		return format{}, err
 	}
 	f, err := in.nameRows(a)

@@ -95,11 +95,7 @@ func (c *columns) standsOut(k int) bool {
 
 // settleColumns finds the word and the vector in the rows of a table.
 func (l *layout) settleColumns(t *table, c *columns, o Options) (err error) {
-	// Other roles are meant for other files, and so is the word if a file names the rows.
-	choices := slices.DeleteFunc(slices.Clone(o.Columns), func(choice string) bool { return o.Words != "" || !strings.HasPrefix(choice, "word=") })
-	if err := c.Name(choices); err != nil {
-		return err
-	}
+	chosen := c.chooseWords(o)
 	if err := c.sort(o); err != nil {
 		return err
 	}
@@ -112,7 +108,7 @@ func (l *layout) settleColumns(t *table, c *columns, o Options) (err error) {
 			return fmt.Errorf("the columns of the vector must be next to each other, and %s is not one of them", c.name(t.first+i))
 		}
 	}
-	t.word, err = c.wordColumn(len(choices) > 0, o.Words != "")
+	t.word, err = c.wordColumn(chosen, o.Words != "")
 	if err != nil {
 		return err
 	}
@@ -126,10 +122,24 @@ func (l *layout) settleColumns(t *table, c *columns, o Options) (err error) {
 	if c.dimension(t.first) >= 0 && !slices.IsSortedFunc(c.values, func(a, b int) int { return c.dimension(a) - c.dimension(b) }) {
 		l.remark("the dimensions are read in the order of their columns, which is not that of their numbers")
 	}
+	if c.text == nil && c.Header.Width() > beyondChance && c.dimension(t.first) < 0 {
+		l.remark("a vector is a row, so if the header holds the words, transpose the table")
+	}
 	if t.first == 0 && c.standsOut(0) {
 		l.remark("read %s as a dimension, though it has only whole numbers", c.name(0))
 	}
 	return nil
+}
+
+// chooseWords gives the columns their roles, and reports whether the options chose that of the words.
+// A choice is meant for another file if that names the rows, or if its column here cannot hold words.
+func (c *columns) chooseWords(o Options) bool {
+	choices := slices.DeleteFunc(slices.Clone(o.Columns), func(choice string) bool { return !strings.HasPrefix(choice, "word=") })
+	if len(choices) == 1 && o.Words == "" && c.Name(choices) == nil && !most(c.cells(c.Named("word")[0]), isFractional) {
+		return true
+	}
+	_ = c.Name(nil) // only a choice can fail
+	return false
 }
 
 // dimension returns the number in a dimension's header, or -1.

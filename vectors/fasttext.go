@@ -86,7 +86,8 @@ func openFastText(file *unpack.File) (format, error) {
 		words: words, width: int(f.Width),
 		buckets: uint32(f.Buckets), shortest: int(f.Shortest), longest: int(f.Longest), wholeEnd: f.version >= 12,
 	}
-	if m.rows, err = f.inputMatrix(); err != nil {
+	m.rows, err = f.inputMatrix()
+	if err != nil {
 		return format{}, err
 	}
 	name := "fastText binary"
@@ -132,7 +133,8 @@ func (f *fastTextFile) readDictionary() (words []string, err error) {
 			word, f.err = readWord(f.file.Reader)
 		}
 		const countAndKind = 8 + 1
-		if f.skip(countAndKind); f.err != nil {
+		f.skip(countAndKind)
+		if f.err != nil {
 			return nil, f.failure(fmt.Sprintf("word %d of the %d", i+1, f.Entries))
 		}
 		if i < f.Words {
@@ -153,7 +155,8 @@ func (f *fastTextFile) readDictionary() (words []string, err error) {
 // inputMatrix returns a row for each word, then a row for each bucket of subwords.
 func (f *fastTextFile) inputMatrix() (*io.SectionReader, error) {
 	var shape [2]int64
-	if f.read(&shape); f.err != nil {
+	f.read(&shape)
+	if f.err != nil {
 		return nil, f.failure("the matrix")
 	}
 	rows, width := int64(f.Words)+int64(f.Buckets), int64(f.Width)

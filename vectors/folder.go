@@ -78,7 +78,8 @@ func (f *folder) files(subfolder string, patterns ...string) (paths []string) {
 // weights returns the files of tensors and, from an index, the file of each tensor.
 func (f *folder) weights(ctx context.Context) (paths []string, shardOf map[string]string, err error) {
 	if f.index == "" {
-		if paths = f.files(".", "model.safetensors"); len(paths) == 0 {
+		paths = f.files(".", "model.safetensors")
+		if len(paths) == 0 {
 			paths = f.files(".", "*.safetensors")
 		}
 		return paths, nil, nil
@@ -126,7 +127,8 @@ func (f *folder) vocabulary(ctx context.Context) (*vocabulary, error) {
 	var added map[int]string
 	for _, path := range f.files(".", "added_tokens.json") {
 		var err error
-		if added, err = textfile.Read(ctx, path, func(text string) (map[int]string, error) { return parseIDs([]byte(text)) }); err != nil {
+		added, err = textfile.Read(ctx, path, func(text string) (map[int]string, error) { return parseIDs([]byte(text)) })
+		if err != nil {
 			return nil, err
 		}
 	}
@@ -162,7 +164,8 @@ func (f *folder) find(ctx context.Context, wish tensorWish) (path, name string, 
 			matrices[name], places[name] = t, append(places[name], path)
 		}
 	}
-	if name, err = wish.choose(matrices); err != nil {
+	name, err = wish.choose(matrices)
+	if err != nil {
 		return "", "", err
 	}
 	if len(places[name]) > 1 {

@@ -76,7 +76,8 @@ func parseNumber(line []byte, start int) (value float32, end int, ok bool) {
 		}
 		decimals = end - first
 	}
-	if count += decimals; count > 0 && count <= maxExactDigits && (end == len(line) || isSpace(line[end])) {
+	count += decimals
+	if count > 0 && count <= maxExactDigits && (end == len(line) || isSpace(line[end])) {
 		return signed(float64(int64(digits))/powersOfTen[decimals], negative), end, true
 	}
 	for end < len(line) && !isSpace(line[end]) {

@@ -51,7 +51,8 @@ func Open(ctx context.Context, path string, options Options) (*Reader, error) {
 	}
 	r := &Reader{file: file.File, options: options, chunks: make(chan Chunk, 2), stop: stop}
 	r.format, err = detect(ctx, file)
-	if err = cmp.Or(ctx.Err(), err); err != nil {
+	err = cmp.Or(ctx.Err(), err)
+	if err != nil {
 		close(r.chunks)
 		_ = r.Close()
 		return nil, fmt.Errorf("%s: %w", file.Name, err)

@@ -55,7 +55,8 @@ func seekTensor(file *unpack.File, wish tensorWish) (name string, h npy.Header, 
 	if err != nil {
 		return "", h, err
 	}
-	if name, err = wish.choose(tensors); err != nil {
+	name, err = wish.choose(tensors)
+	if err != nil {
 		return "", h, err
 	}
 	t := tensors[name]
@@ -70,7 +71,8 @@ func seekTensor(file *unpack.File, wish tensorWish) (name string, h npy.Header, 
 	if t.Offsets[0] < 0 || t.Offsets[1]-t.Offsets[0] != int64(h.Len())*int64(size) {
 		return "", h, fmt.Errorf("the safetensors header is damaged: the offsets of %.80s do not match its shape", name)
 	}
-	if err = file.Skip(t.Offsets[0]); errors.Is(err, io.EOF) {
+	err = file.Skip(t.Offsets[0])
+	if errors.Is(err, io.EOF) {
 		err = fmt.Errorf("%w before %.80s", errCutOff, name)
 	}
 	return name, h, err

@@ -77,7 +77,8 @@ func (m *subwordModel) mean(vector []float32, rows []int, buffer []float32) erro
 
 func (m *subwordModel) next() (piece, error) {
 	first, last := m.done, min(m.done+ChunkRows(m.width), len(m.words))
-	if m.done = last; first == last {
+	m.done = last
+	if first == last {
 		return nil, io.EOF
 	}
 	return func() parsed {
@@ -109,7 +110,8 @@ func (m *subwordModel) compose(word string) ([]float32, error) {
 	if own, known := m.rowOf[word]; known {
 		rows = append(rows, own)
 	}
-	if rows = m.subwords(rows, word); len(rows) == 0 {
+	rows = m.subwords(rows, word)
+	if len(rows) == 0 {
 		return nil, nil
 	}
 	vector := make([]float32, m.width)

@@ -85,6 +85,10 @@ func TestOddTables(t *testing.T) {
 	if !strings.Contains(reversed.notices, "in the order of their columns") {
 		t.Errorf("got notices %q", reversed.notices)
 	}
+	transposed := mustRead(t, store(t, "the,of,and,to,in,is,it,on,as\n"+strings.Repeat("0.5,1.5,0.5,1.5,0.5,1.5,0.5,1.5,0.5\n", 3)), vectors.Options{})
+	if !strings.Contains(transposed.notices, "transpose") {
+		t.Errorf("got notices %q", transposed.notices)
+	}
 	// Made-up vectors count up too.
 	mustRead(t, store(t, "a 1 2 3\nb 4 5.5 6\n"), vectors.Options{}).expect(t, "a|b", 1, 2, 3, 4, 5.5, 6)
 	mustRead(t, store(t, "a 0 1 2\nb 3 4 5\n"), vectors.Options{}).expect(t, "a|b", 0, 1, 2, 3, 4, 5)
@@ -168,7 +172,7 @@ func TestAnUnheadedColumnOfCountsNeedsAChoice(t *testing.T) {
 		}
 	}
 	// A choice that is meant for a list takes no dimension away.
-	mustRead(t, store(t, "a,0.5,-1\nb,0.25,2\n"), vectors.Options{Columns: []string{"count=2"}}).expect(t, "a|b", 0.5, -1, 0.25, 2)
+	mustRead(t, store(t, "a,0.5,-1\nb,0.25,2\n"), vectors.Options{Columns: []string{"count=2", "word=2"}}).expect(t, "a|b", 0.5, -1, 0.25, 2)
 }
 
 // tableStyle is one way to save vectors.

@@ -29,7 +29,8 @@ func openText(ctx context.Context, in *input) (f format, err error) {
 	file := in.File
 	t := &textFile{file: file, text: textfile.Decode(file), line: 1}
 	first := t.fill(make([]byte, maxLine))
-	if t.layout, err = detectLayout(first, errors.Is(t.readErr, io.EOF), in.options); err != nil {
+	t.layout, err = detectLayout(first, errors.Is(t.readErr, io.EOF), in.options)
+	if err != nil {
 		return f, cmp.Or(t.damage(), err)
 	}
 	t.partial, t.line = first[t.layout.start:], t.layout.firstLine

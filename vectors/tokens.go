@@ -107,7 +107,8 @@ func (n notation) decode(token string) (text string, whole bool) {
 		token, whole = strings.CutSuffix(token, n.suffix)
 	case n.prefix != "":
 		rest, continues := strings.CutPrefix(token, n.prefix)
-		if whole = !continues || rest == ""; !whole {
+		whole = !continues || rest == ""
+		if !whole {
 			token = rest
 		}
 	}

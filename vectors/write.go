@@ -36,7 +36,8 @@ func NewTarget(path string, noHeader bool) (Target, error) {
 		}
 	}
 	var known bool
-	switch t.encoding, known = encodings[filepath.Ext(name)]; {
+	t.encoding, known = encodings[filepath.Ext(name)]
+	switch {
 	case !known:
 		return t, fmt.Errorf("the ending of %s names no format; use .vec, .txt, .bin, .npy or .safetensors, "+
 			"then perhaps .gz, .bz2, .xz or .zst", path)

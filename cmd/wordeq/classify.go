@@ -51,7 +51,8 @@ func classify(c *cli.Context, ui *console) (err error) {
 		return err
 	}
 	how := eval.TextOptions{LabelColumn: c.String("label-column"), TextColumn: c.String("text-column"), Choices: columnChoices(c), Notice: ui.notice}
-	if how.Train, err = eval.OpenTexts(c.Context, c.String("train"), how); err != nil {
+	how.Train, err = eval.OpenTexts(c.Context, c.String("train"), how)
+	if err != nil {
 		return err
 	}
 	test, err := eval.OpenTexts(c.Context, c.String("test"), how)
@@ -68,7 +69,8 @@ func classify(c *cli.Context, ui *console) (err error) {
 		return err
 	}
 	result := classification{Penalty: classifier.Penalty, Trials: classifier.Trials, Equations: classifier.Rules()}
-	if result.Score, result.KnownWords, err = classifier.Test(c.Context, test); err != nil {
+	result.Score, result.KnownWords, err = classifier.Test(c.Context, test)
+	if err != nil {
 		return err
 	}
 	if c.IsSet("explain") {

@@ -77,7 +77,8 @@ func openSpace(c *cli.Context, ui *console, path string) (space *eval.Space, m *
 		if c.Bool("centre") || c.IsSet("words") || c.IsSet("tensor") {
 			return nil, nil, usagef(c, "--centre, --words and --tensor are for vectors, and %s is a model", path)
 		}
-		if m, err = loadWords(path); err == nil {
+		m, err = loadWords(path)
+		if err == nil {
 			first := *m
 			first.Words = m.Words[:min(cmp.Or(c.Int("limit"), many), len(m.Words))]
 			space, err = modelSpace(c, &first)

@@ -54,7 +54,8 @@ func (q *Queue) TopWords(ctx context.Context, r Ranking) (words []string, rows [
 	words, rows = make([]string, len(order)), make([][]float32, len(order))
 	for k, i := range order {
 		words[k] = all[i]
-		if rows[k], err = row(int(i)); err != nil {
+		rows[k], err = row(int(i))
+		if err != nil {
 			return nil, nil, err
 		}
 	}

@@ -21,6 +21,12 @@ type NoColumnError string
 
 func (e NoColumnError) Error() string { return string(e) }
 
+// IsNoTable reports whether an error is a [NoColumnError], after which a list is read as whole lines.
+func IsNoTable(err error) bool {
+	_, ok := errors.AsType[NoColumnError](err)
+	return ok
+}
+
 func (f Format) noColumn() error { return NoColumnError("no line is " + f.Row) }
 
 // Reading is one way to give columns a role.

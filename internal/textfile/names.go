@@ -37,7 +37,8 @@ func (t *Table) WordColumn() (int, error) {
 		})
 	}
 	if columns == nil && t.Separator != ',' { // all are, and they come before their counts
-		if columns = t.Find("word", t.Numbers); len(columns) > 1 && !t.Counting(columns[0]) {
+		columns = t.Find("word", t.Numbers)
+		if len(columns) > 1 && !t.Counting(columns[0]) {
 			columns = columns[:1]
 		}
 	}
@@ -89,7 +90,7 @@ func (t *Table) besideNumbers(r Row, word int) bool {
 // or the words of a table. If that has ids which number the rows, each word goes to its id.
 func ParseNames(text string, choices ...string) ([]string, error) {
 	names, err := Parse(text, WordList, choices, readNames)
-	if _, plain := errors.AsType[NoColumnError](err); plain {
+	if IsNoTable(err) {
 		return unquoted(text), nil
 	}
 	return names, err
@@ -100,27 +101,21 @@ func readNames(t *Table) (names []string, err error) {
 	if err != nil {
 		return nil, err
 	}
-	lastID := len(t.Rows) + len(t.Rows)/10 // a few may be unused
-	rowOf := func(cell string) (int, bool) {
-		id, ok := Number(cell)
-		return int(id), ok && id >= 0 && id <= float64(lastID) && id == math.Trunc(id)
-	}
-	ids := slices.DeleteFunc(t.Find("id", t.Numbers), func(column int) bool {
-		return column == word || !t.Varies(column) || t.Share(column, func(cell string) bool { _, ok := rowOf(cell); return ok }) < nearlyAll
-	})
+	ids := slices.DeleteFunc(t.Find("id", t.Numbers), func(column int) bool { return column == word || !t.numbersRows(column) })
 	// The words of a vocabulary differ, and few have spaces. "item 1" and "item 2" are whole names, and so is "Toy Story 1995".
 	if !t.declared() && t.Numbers(1-min(word, 1)) && (!t.Varies(word) || len(ids) == 0 && t.Separator == ' ' && t.Share(word, hasSpace) > 0.5) {
 		return nil, t.noColumn()
 	}
 	stated, id := t.Named("id") != nil, -1
 	if len(ids) > 0 {
-		if id, err = t.One("id", ids); err != nil {
+		id, err = t.One("id", ids)
+		if err != nil {
 			return nil, err
 		}
 	}
 	falling, last := id >= 0 && !stated, math.MaxInt
 	err = t.Each(func(r Row) error {
-		row, ok := rowOf(r.Cell(id))
+		row, ok := t.rowOf(r.Cell(id))
 		switch {
 		case t.Header.Width() == 0 && (!r.split && len(names) == 0 || !t.besideNumbers(r, word)) || id >= 0 && !ok:
 			return ErrRow
@@ -140,6 +135,26 @@ func readNames(t *Table) (names []string, err error) {
 	return names, err
 }
 
+// rowOf reads an id. A few may be unused.
+func (t *Table) rowOf(cell string) (int, bool) {
+	id, ok := Number(cell)
+	return int(id), ok && id >= 0 && id <= float64(len(t.Rows)+len(t.Rows)/10) && id == math.Trunc(id)
+}
+
+// numbersRows reports whether nearly all rows have an id of their own. It looks at them all, since
+// the counts of a large corpus differ for many thousands of words.
+func (t *Table) numbersRows(column int) bool {
+	taken := make([]bool, 2*len(t.Rows)+1)
+	return nearlyAll <= t.Share(column, func(cell string) bool {
+		row, ok := t.rowOf(cell)
+		if !ok || taken[row] {
+			return false
+		}
+		taken[row] = true
+		return true
+	})
+}
+
 func hasSpace(cell string) bool { return strings.Contains(cell, " ") }
 
 // FitNames drops what the rows have no room for: a header, the empty name before ids that start
@@ -147,7 +162,8 @@ func hasSpace(cell string) bool { return strings.Contains(cell, " ") }
 func FitNames(names []string, rows int) []string {
 	if len(names) == rows+1 && (names[0] == "" || WordHeader.MatchString(names[0])) {
 		return names[1:]
-	} else if len(names) == rows || !slices.Contains(names, "") {
+	}
+	if len(names) == rows || !slices.Contains(names, "") {
 		return names
 	}
 	return FitNames(slices.DeleteFunc(slices.Clone(names), func(name string) bool { return name == "" }), rows)
@@ -192,7 +208,7 @@ type List struct {
 func ParseList(text string, choices ...string) (l List, err error) {
 	if json.Unmarshal([]byte(text), &l.Lines) != nil {
 		l, err = Parse(text, WordList, choices, readList)
-		if _, plain := errors.AsType[NoColumnError](err); plain {
+		if IsNoTable(err) {
 			l.Lines, err = slices.DeleteFunc(unquoted(text), func(line string) bool { return line == "" }), nil
 		}
 	}

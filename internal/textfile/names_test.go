@@ -108,6 +108,24 @@ func TestIDsWithFaults(t *testing.T) {
 	}
 }
 
+func TestTheCountsOfALargeCorpusAreNoIDs(t *testing.T) {
+	const words = 30_000
+	var text strings.Builder
+	for i := range words {
+		fmt.Fprintf(&text, "w%d %d\n", i, max(25_000-i, 5))
+	}
+	got, err := textfile.ParseNames(text.String())
+	if err != nil || len(got) != words || got[0] != "w0" {
+		t.Errorf("got %d names and %v", len(got), err)
+	}
+}
+
+func TestAChoiceOfNoColumnIsAnError(t *testing.T) {
+	if got, err := names("a,2\nb,0\nc,1\n", 3, "id=3"); err == nil || !strings.Contains(err.Error(), `no column "3"`) {
+		t.Errorf("got %q, %v", got, err)
+	}
+}
+
 func TestAVocabularyReadsBackFromAnyLayout(t *testing.T) {
 	random := rand.New(rand.NewPCG(1, 2))
 	awkward := []string{"word", "id", "count", "2020", "1,000", "nan", "new york", ",", ";", "|", `"`, "#", "apollo 11", "\u00a0", "caf\xe9", "-1.5"}

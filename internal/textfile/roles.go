@@ -31,7 +31,8 @@ func (t *Table) findHeader(choices []string) {
 	for i, r := range t.Rows[:min(maxHeadings+1, len(t.Rows))] {
 		if at >= 0 && t.Rows[at].Width() >= t.Width && t.Separator != ' ' {
 			break
-		} else if t.isHeader(r, choices) && (at < 0 || r.Text != t.Rows[at].Text) {
+		}
+		if t.isHeader(r, choices) && (at < 0 || r.Text != t.Rows[at].Text) {
 			at = i
 		}
 	}
@@ -103,7 +104,7 @@ func (t *Table) Name(choices []string) error {
 			number = 1 + slices.IndexFunc(t.Header.Cells, func(cell string) bool { return chooses(choice, Trim(cell)) })
 		}
 		if number < 1 || number > t.Width {
-			return NoColumnError(fmt.Sprintf("there is no column %q to hold the %s", name, role))
+			return fmt.Errorf("there is no column %q to hold the %s", name, role)
 		}
 		t.roles[number-1] = role
 	}
@@ -128,7 +129,8 @@ func (t *Table) Named(role string) (columns []int) {
 
 // Find returns the columns named for a role, or else those with no role that fit it.
 func (t *Table) Find(role string, fits func(column int) bool) (columns []int) {
-	if columns = t.Named(role); columns != nil {
+	columns = t.Named(role)
+	if columns != nil {
 		return columns
 	}
 	for column := range min(t.Width, maxColumns) {
@@ -155,7 +157,8 @@ func (t *Table) One(role string, columns []int) (int, error) {
 func (t *Table) Words(columns []int, n int) ([]int, error) {
 	if len(columns) < n {
 		return nil, t.noColumn()
-	} else if len(columns) == n {
+	}
+	if len(columns) == n {
 		return columns, nil
 	}
 	variety := map[int]float64{}

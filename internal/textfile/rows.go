@@ -78,16 +78,22 @@ func (s *Splitter) split(record string, quotes bool) []string {
 	if s.separator == " " {
 		record = strings.ReplaceAll(Trim(record), "\t", " ")
 	}
-	if quotes && strings.Contains(record, `"`) {
-		cells, _, err := s.readCSV(record)
+	s.cells = s.cells[:0]
+	// Past the last quote a plain split is the same as CSV's, and twice as fast.
+	if last := strings.LastIndexByte(record, '"'); quotes && last >= 0 {
+		end, rest, more := strings.Cut(record[last:], s.separator)
+		head := strings.TrimRight(record[:last+len(end)], " ")
+		cells, _, err := s.readCSV(head)
 		if err != nil {
-			cells, _, err = s.readCSV(s.repair.Replace(record))
+			cells, _, err = s.readCSV(s.repair.Replace(head))
 		}
-		if err == nil {
+		if err == nil && !more {
 			return cells
 		}
+		if err == nil {
+			s.cells, record = append(s.cells, cells...), rest
+		}
 	}
-	s.cells = s.cells[:0]
 	for cell := range strings.SplitSeq(record, s.separator) {
 		if cell != "" || s.separator != " " {
 			s.cells = append(s.cells, cell)

@@ -45,7 +45,7 @@ func (f Format) NewTable(header []string, rows []Row, width int) *Table {
 // A choice, such as "score=3" or "word=lemma", gives a column its role whatever the header says.
 func Parse[T any](text string, f Format, choices []string, read func(*Table) (T, error)) (result T, err error) {
 	text = withLineFeeds(text)
-	var noColumn, badLine error
+	var badLine, badChoice, noColumn error
 	for _, separator := range "\t;,| " {
 		// A bad line is not read in another way, except that typed files mix tabs and spaces.
 		if badLine != nil && (separator != ' ' || !strings.Contains(text, "\t")) {
@@ -53,22 +53,26 @@ func Parse[T any](text string, f Format, choices []string, read func(*Table) (T,
 		}
 		for _, t := range f.tables(text, separator, choices) {
 			err = t.Name(choices)
-			if err == nil {
-				result, err = read(t)
+			if err != nil {
+				badChoice = cmp.Or(badChoice, err)
+				continue
 			}
-			if _, ok := errors.AsType[*lineError](err); ok {
+			result, err = read(t)
+			_, isBadLine := errors.AsType[*lineError](err)
+			switch {
+			case err == nil:
+				t.noteHeadings()
+				return result, nil
+			case isBadLine:
 				badLine = cmp.Or(badLine, err)
-			} else if _, ok := errors.AsType[NoColumnError](err); ok {
+			case IsNoTable(err):
 				noColumn = cmp.Or(noColumn, err)
-			} else {
-				if err == nil {
-					t.noteHeadings()
-				}
+			default:
 				return result, err
 			}
 		}
 	}
-	return result, cmp.Or(badLine, noColumn, f.noColumn())
+	return result, cmp.Or(badLine, badChoice, noColumn, f.noColumn())
 }
 
 // noteHeadings names what may be a damaged row, which no line above a header is.

@@ -78,7 +78,8 @@ type layer struct {
 
 func (l *layer) Read(p []byte) (n int, err error) {
 	if l.err == nil {
-		if n, l.err = l.r.Read(p); l.err != nil && !errors.Is(l.err, io.EOF) {
+		n, l.err = l.r.Read(p)
+		if l.err != nil && !errors.Is(l.err, io.EOF) {
 			l.err = damage(l.name, l.err)
 		}
 	}

@@ -44,7 +44,8 @@ func Open(ctx context.Context, path string) (*File, error) {
 	outer, member := inputpath.Split(path)
 	if path != Stdin {
 		var err error
-		if file, err = os.Open(outer); err != nil {
+		file, err = os.Open(outer)
+		if err != nil {
 			return nil, err
 		}
 		f.Name, f.closers = path, []io.Closer{file}
