@@ -2,7 +2,6 @@ package cpu_test
 
 import (
 	"fmt"
-	"math"
 	"math/rand/v2"
 	"reflect"
 	"runtime"
@@ -41,34 +40,6 @@ func TestACodeDoesNotDependOnItsBatch(t *testing.T) {
 			t.Errorf("%+v: the codes differ", params)
 		}
 	}
-}
-
-// The atoms are bumps, each with enough near copies to fill a round's candidates. The signal's five
-// are wider, so a copy always adds a little, but the best code has a term for each.
-func TestNearCopiesKeepNoTermOut(t *testing.T) {
-	bump := func(centre, width float64) (v []float32) {
-		for k := range 200 {
-			v = append(v, float32(math.Exp(-math.Pow((float64(k)-centre)/width, 2))))
-		}
-		return v
-	}
-	var atoms [][]float32
-	for j := range 1000 {
-		atoms = append(atoms, bump(float64(j)/5, 7))
-	}
-	signal := make([]float32, 200)
-	wide := slices.Concat(bump(20, 9), bump(60, 9), bump(100, 9), bump(140, 9), bump(180, 9))
-	simd.Combine(signal, wide, simd.Sequence(5), []float32{2, 1.7, 1.4, 1.2, 1})
-	p := lassotest.Problem{Atoms: lassotest.Rows(atoms...), Params: lasso.Params{Terms: 5}}
-	p.Signals = lassotest.Rows(signal)
-	simdtest.EachLevel(t, func(t *testing.T) {
-		terms := p.Solve(t, cpu.Backend{}).Codes.Indices
-		for fifth := range int32(5) {
-			if !slices.ContainsFunc(terms, func(j int32) bool { return j/200 == fifth }) {
-				t.Errorf("atoms %v leave out bump %d", terms, fifth)
-			}
-		}
-	})
 }
 
 // So many atoms bring in the coarse product's peaks, the runners-up, and the reuse of a product.

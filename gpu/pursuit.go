@@ -20,7 +20,7 @@ func (l *lane) budget(task lasso.Task) int {
 }
 
 // pursue runs the schedule on all signals, with nothing coming back between its rounds. Then it
-// repeats the last round on the codes that are short but still growing.
+// repeats the last round on the codes that are short but still growing, or crowded but still improving.
 func (l *lane) pursue(ctx context.Context, task lasso.Task) {
 	b := &l.batch
 	l.needDirections()

@@ -9,6 +9,10 @@ constexpr float UNIT = HALF_LENGTH * HALF_LENGTH;
 constexpr float LEAST_NEW = 1e-3f;
 // Removing less than this share of ‖y‖² only fits rounding.
 constexpr float LEAST_GAIN = 1e-11f;
+// Candidates of which the members leave less than this share were their near copies.
+constexpr float CROWDED_SHARE = 0.15f;
+// After a crowded round, the last is repeated for as long as it leaves under this share of ‖r‖².
+constexpr float WORTH_REPEATING = 0.98f;
 
 // Returns the place that pulls hardest in every stride-th octet of estimates, or -1 if none pulls.
 __device__ inline int strongestOfOctets(const Batch &b, const __half *estimates, int first,
@@ -143,6 +147,16 @@ template <int THREADS> struct Pursuit {
     return count;
   }
 
+  // Reports whether the members nearly span most new candidates. shrink overwrites left only after
+  // a barrier.
+  __device__ bool crowded(int oldMembers, int count) const {
+    const float usual = UNIT * (1 - (float)count / b.signalWidth); // of a random atom
+    int spanned = 0;
+    for (int i = oldMembers + threadIdx.x % WARP; i < n; i += WARP)
+      spanned += left[i] < CROWDED_SHARE * usual;
+    return 4 * warpSum(spanned) > 3 * (n - oldMembers);
+  }
+
   // Backward elimination.
   __device__ Inverse shrink(int count) {
     const Inverse fit = {count, lower, weights, pulls}; // pulls and left are free, and adjacent
@@ -188,10 +202,14 @@ template <int THREADS> struct Pursuit {
     const Job job = b.jobs[row];
     nominate(job, (__half *)rowOf(b.estimates, slot, b.atomCount));
     measure(job.count);
-    const int count = store(shrink(grow(job.count)), b.terms + job.first);
-    if (threadIdx.x == 0) b.jobs[row].count = count;
-    // Near copies and negative weights can leave a code short. It goes on while it grows.
-    if (job.count < count && count < b.round.terms)
+    const int reached = grow(job.count);
+    const bool everCrowded = crowded(job.count, reached) || job.goal > 0;
+    const float goal = everCrowded ? WORTH_REPEATING * job.error : 0;
+    const int count = store(shrink(reached), b.terms + job.first);
+    if (threadIdx.x == 0) b.jobs[row].count = count, b.jobs[row].goal = goal;
+    // A round's error is known only in the next, so a crowded code takes one more than it needs.
+    const bool improving = goal > 0 && (job.goal == 0 || job.error < job.goal);
+    if (improving || (job.count < count && count < b.round.terms))
       enqueue(queueOf(b, b.round.turn + 1), &b.counters->queued[0], row);
   }
 };

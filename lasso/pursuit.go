@@ -13,7 +13,8 @@ import "math"
 //  5. Their weights give the next residual.
 //
 // Near copies and negative weights can leave a code short of its budget. The last round is then
-// repeated for as long as the code grows.
+// repeated for as long as the code grows. Near copies can also crowd better atoms out of a round's
+// candidates. The last round is then repeated for as long as it shortens the residual by 1%.
 //
 // Step 4 undoes early choices that later ones made needless. Without it, the pursuit falls behind
 // forward selection on all atoms as the budget grows.

@@ -20,6 +20,7 @@ func (s suite) terms(t *testing.T) {
 	t.Run("lengths", s.lengthsPlayNoPart)
 	t.Run("low rank", s.dependentAtomsStayOut)
 	t.Run("copies", s.copiesDoNotCrowdOutTerms)
+	t.Run("near copies", s.nearCopiesKeepNoTermOut)
 }
 
 func (s suite) budget(seed uint64, signals, atoms, width, terms int) Problem {
@@ -171,5 +172,32 @@ func (s suite) copiesDoNotCrowdOutTerms(t *testing.T) {
 	p.CheckFit(t, result)
 	if len(result.Codes.Data) != p.Terms*p.Signals.Rows {
 		t.Errorf("the codes have atoms %v", result.Codes.Indices)
+	}
+}
+
+// The atoms are bumps, each with enough near copies to fill a round's candidates. The signal's five
+// are wider, so a copy always adds a little, but the best code has a term for each.
+func (s suite) nearCopiesKeepNoTermOut(t *testing.T) {
+	bump := func(centre, width float64) (v []float64) {
+		for k := range 100 {
+			v = append(v, math.Exp(-math.Pow((float64(k)-centre)/width, 2)))
+		}
+		return v
+	}
+	var atoms [][]float32
+	for j := range 2500 {
+		atoms = append(atoms, narrow(bump(float64(j)/25, 3.5)))
+	}
+	signal := make([]float64, 100)
+	for i, height := range []float64{2, 1.7, 1.4, 1.2, 1} {
+		floats.AddScaled(signal, height, bump(float64(10+20*i), 4.5))
+	}
+	p := s.problem(Rows(atoms...), Rows(narrow(signal)), 0)
+	p.Terms = 5
+	terms := p.Solve(t, s.backend).Codes.Indices
+	for i := range int32(5) {
+		if !slices.ContainsFunc(terms, func(j int32) bool { return j/500 == i }) {
+			t.Errorf("atoms %v leave out bump %d", terms, i)
+		}
 	}
 }
