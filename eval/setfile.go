@@ -92,13 +92,17 @@ func (set *Set) read(t *textfile.Table) error {
 	sectionColumn, _ := t.One("section", t.Named("section"))
 	section, numbers := 0, map[string]int{}
 	err = t.Each(func(r textfile.Row) error {
-		for ; len(t.Asides) > 0 && t.Asides[0].Line < r.Line; t.Asides = t.Asides[1:] {
-			if name, ok := strings.CutPrefix(strings.Trim(t.Asides[0].Text, `"`), ":"); ok && score < 0 {
-				if section == 0 && len(set.items) == 1 { // a title of four words
-					set.Headings, set.items = []string{strings.Join(set.items[0].words, " ")}, nil
-				}
-				section = set.sectionNumber(numbers, strings.Trim(name, " \t,;|\""))
+		for len(t.Asides) > 0 && t.Asides[0].Line < r.Line {
+			name, isSection := strings.CutPrefix(strings.Trim(t.Asides[0].Text, `"`), ":")
+			t.Asides = t.Asides[1:]
+			if !isSection || score >= 0 {
+				continue
 			}
+			if section == 0 && len(set.items) == 1 { // a title of four words
+				set.Headings = []string{strings.Join(set.items[0].words, " ")}
+				set.items = nil
+			}
+			section = set.sectionNumber(numbers, strings.Trim(name, " \t,;|\""))
 		}
 		var it item
 		for _, column := range words {

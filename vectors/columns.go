@@ -3,6 +3,7 @@ package vectors
 import (
 	"cmp"
 	"fmt"
+	"math"
 	"regexp"
 	"slices"
 	"strconv"
@@ -25,11 +26,17 @@ func isID(cell string) bool {
 	return err == nil && id >= 0
 }
 
+// isWhole is like isID, but takes 2.0 and 2e+00 too.
+func isWhole(cell string) bool {
+	x, err := parseValue(cell)
+	return err == nil && x >= 0 && float64(x) == math.Trunc(float64(x))
+}
+
 // countsUp reports whether cells are the whole numbers from 0 or from 1, in order.
 func countsUp(cells []string) bool {
-	first, _ := strconv.Atoi(textfile.Trim(cells[0]))
+	first, _ := parseValue(cells[0])
 	for i, cell := range cells {
-		if textfile.Trim(cell) != strconv.Itoa(first+i) {
+		if x, err := parseValue(cell); err != nil || x != first+float32(i) {
 			return false
 		}
 	}
@@ -65,19 +72,25 @@ func (c *columns) cells(k int) (cells []string) {
 	return cells
 }
 
+// A number such as −0.5 or (0.5) is a fault, not a word.
+var misspeltNumber = regexp.MustCompile(`^[−–(]\d+[.,]\d+\)?$|^\d+[.,]\d+-$`)
+
 // isText reports whether a column holds words, such as 2020 and nan, and not numbers with a fault.
-// A sorted vocabulary may start with many fractions.
 func (c *columns) isText(k int) bool {
 	cells := slices.DeleteFunc(c.cells(k), func(cell string) bool { return cell == "" })
 	isWord := func(cell string) bool {
 		_, err := parseValue(cell)
-		return err != nil
+		return err != nil && !misspeltNumber.MatchString(cell)
 	}
-	if !slices.ContainsFunc(cells, isWord) {
+	switch {
+	case most(cells, isWord):
+		return true
+	case !slices.ContainsFunc(cells, isWord) || !c.Varies(k):
 		return false
+	case k == 0: // a sorted vocabulary may start with many fractions
+		return !most(cells, isFractional) || slices.IsSorted(cells)
 	}
-	unlikeValues := most(cells, func(cell string) bool { return !isFractional(cell) })
-	return most(cells, isWord) || c.Varies(k) && (unlikeValues || k == 0 && slices.IsSorted(cells))
+	return most(cells, func(cell string) bool { return isWord(cell) || !isFractional(cell) })
 }
 
 // areNames reports whether a column of numbers names the rows, as ids or the first words of a sorted vocabulary do.
@@ -89,8 +102,10 @@ func (c *columns) areNames(k int) bool {
 
 // standsOut reports whether a column has counts or ids, where the vector has fractions.
 func (c *columns) standsOut(k int) bool {
-	return min(len(c.Rows), c.Width) > beyondChance && all(c.cells(k), isID) && c.Variety(k) > 0.5 &&
-		most(c.Rows, func(row textfile.Row) bool { return most(row.Cells, isFractional) })
+	hasFractions := func(row textfile.Row) bool {
+		return most(row.Cells, func(cell string) bool { return isFractional(cell) && !isWhole(strings.TrimPrefix(cell, "-")) })
+	}
+	return min(len(c.Rows), c.Width) > beyondChance && all(c.cells(k), isWhole) && c.Variety(k) > 0.5 && most(c.Rows, hasFractions)
 }
 
 // settleColumns finds the word and the vector in the rows of a table.

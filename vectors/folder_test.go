@@ -92,6 +92,18 @@ func TestAFolderMeansItsTableOfInputTokens(t *testing.T) {
 	mustRead(t, store(t, weights), vectors.Options{Words: store(t, smallTokenizer)}).expect(t, "a|##b|c", inputTable...)
 }
 
+func TestAnArrayTellsOfItsPadding(t *testing.T) {
+	a, err := vectors.OpenArray(t.Context(), storeFolder(t, files{
+		"model.safetensors": checkpoint(t, columns{"wte.weight": counting(101)}), "vocab.json": vocabJSON(t, fillers(100)...),
+	}))
+	must(t, err)
+	rows, _ := a.Shape()
+	if notices := strings.Join(a.Notices(), "\n"); rows != 100 || !strings.Contains(notices, "as padding") {
+		t.Errorf("got %d rows and notices %q", rows, notices)
+	}
+	must(t, a.Close())
+}
+
 func TestAFolderInTheHubsCache(t *testing.T) {
 	all, links := files{"refs/main": "abc", "snapshots/abc/README.md": "", "snapshots/old/README.md": ""}, map[string]string{}
 	for name, content := range shards(t) {

@@ -27,7 +27,7 @@ type format struct {
 	bare     bool   // the file has no words of its own
 	numbered bool   // nor do its rows have names from elsewhere
 	exact    bool   // its rows are all kept, whatever their words
-	spaced   bool   // a word with a space is nothing odd
+	table    bool   // it is text in columns, where a word with a space is nothing odd
 	quotable bool   // its words may have the quotes of CSV, though nothing says that it is a table
 	remarks  []string
 

@@ -94,6 +94,9 @@ func (t *table) parseRow(row []float32, cells []string) (word string, err error)
 			return "", fmt.Errorf("column %d %w", t.first+i+1, err)
 		}
 	}
+	if t.width >= beyondChance && row[1] == row[0]+1 && countsUp(values) {
+		return "", errors.New("this is the header of another table; give joined tables one header")
+	}
 	if t.word == noColumn || t.word >= len(cells) {
 		return "", nil
 	}

@@ -21,6 +21,7 @@ func TestTablesAsUsersSaveThem(t *testing.T) {
 		"pandas, spaces":           " 0 1\nthe 0.5 -1\nof 0.25 2\n",
 		"pandas, index":            ",word,0,1\n0,the,0.5,-1\n1,of,0.25,2\n",
 		"pandas, saved twice":      ",Unnamed: 0,word,dim_0,dim_1\n0,7,the,0.5,-1\n1,3,of,0.25,2\n",
+		"pandas, float headers":    "token,0.0,1.0\nthe,0.5,-1\nof,0.25,2\n",
 		"pandas, words last":       ",0,1,word\n0,0.5,-1,the\n1,0.25,2,of\n",
 		"pandas, numbered words":   "0,1,2\nthe,0.5,-1\nof,0.25,2\n",
 		"index and no header":      "0\tthe\t0.5\t-1\n1\tof\t0.25\t2\n",
@@ -72,6 +73,8 @@ func TestOddTables(t *testing.T) {
 		{"\" 0.5 -1\n\"\"\"\" 0.25 2\n", `"|""""`, ""},
 		{"a\t0.5\t-1\n\"\"\"\"\t0.25\t2\n", `a|"`, "read as those of CSV: 1, the first on line 2"},
 		{"a 0.5 -1\n\"new york\" 0.25 2\n", "a|new york", "read as those of CSV"},
+		{"word,0,1\na,0.5,-1\nTotal,0.25,2\n", "a|Total", `the last row, "Total"`},
+		{"a 0.5 -1\n0.5 0.25 2\n", "a|0.5", ""},
 		{"word,0,1,note\na,0.5,-1,\nb,0.25,2,\n", "a|b", `column "note"`},
 	} {
 		got := mustRead(t, store(t, c.text), vectors.Options{})
@@ -124,6 +127,7 @@ func TestBadTablesNameTheirFault(t *testing.T) {
 		"a,0.5,0.5\nb,0.5,0.5\nc,NA,0.5\n":                {"line 3", `column 2 holds "NA"`},
 		"word,0,1\n\"a\nb\",0.5,-1\nb,inf,1\n":            {"line 4", `holds "inf"`},
 		"word,0,1\na,0.5,\nb,0.25,\n":                     {"line 2", "column 3 is empty"},
+		"word,0,1,2\na,0.5,0.5,−0.5\nb,0.5,0.5,−0.25\n":   {"line 2", `holds "−0.5"`},
 		"word,0,1\na,5,1\nb,2,3,4\n":                      {"line 3", "found 4 columns, expected 3"},
 		"0.5\t1\n0.25\t1\n0.5\tnan\n":                     {"line 3", `holds "nan"`},
 		"n/a\t0.5\n0.25\t0.5\n0.5\t1.5\n":                 {"line 1", `holds "n/a"`},
@@ -135,6 +139,8 @@ func TestBadTablesNameTheirFault(t *testing.T) {
 	} {
 		refuse(t, text, parts...)
 	}
+	rows := strings.Repeat("a"+strings.Repeat(",0.5", 8)+"\n", 100) // more than the layout is judged on
+	refuse(t, "word,0,1,2,3,4,5,6,7\n"+rows+"token,0,1,2,3,4,5,6,7\n"+rows, "line 102", "header of another table")
 }
 
 func TestTwoColumnsOfTextNeedAChoice(t *testing.T) {
@@ -153,11 +159,12 @@ func TestAnUnheadedColumnOfCountsNeedsAChoice(t *testing.T) {
 	const width = 10
 	for _, separator := range []string{" ", "\t", ","} {
 		for _, place := range []int{1, width + 1} {
-			var text string
+			var lines []string
 			for i, word := range fillers(20) {
 				cells := append([]string{word}, slices.Repeat([]string{"0.25"}, width)...)
-				text += strings.Join(slices.Insert(cells, place, strconv.Itoa(900-7*i)), separator) + "\n"
+				lines = append(lines, strings.Join(slices.Insert(cells, place, strconv.Itoa(900-7*i)), separator))
 			}
+			text := strings.Join(lines, "\n")
 			path := store(t, text)
 			_, err := read(t, path, vectors.Options{})
 			both, ok := errors.AsType[*textfile.AmbiguousError](err)

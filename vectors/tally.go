@@ -7,6 +7,8 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/wordeq/wordeq/internal/textfile"
 )
 
 // tally counts the odd rows of a file.
@@ -14,6 +16,7 @@ type tally struct {
 	seen                       wordSet
 	rows, kept                 int
 	wordless, repeated, spaced oddity
+	lastWord                   string
 	unquoted                   oddity
 	bareQuote                  bool // a word has had a quote that CSV would not have written
 }
@@ -45,7 +48,7 @@ func examine(p parsed, f format) examined {
 	e := examined{parsed: p, fingerprints: make([]fingerprint, len(p.Words)), spaced: make([]bool, len(p.Words))}
 	for i, word := range p.Words {
 		e.fingerprints[i] = fingerprintOf(word)
-		e.spaced[i] = !f.spaced && (strings.Contains(word, " ") || strings.Contains(word, "\t"))
+		e.spaced[i] = !f.table && (strings.Contains(word, " ") || strings.Contains(word, "\t"))
 		if f.quotable && strings.Contains(word, `"`) {
 			e.quoted = append(e.quoted, i)
 		}
@@ -102,13 +105,21 @@ func (t *tally) sift(p examined, limit, promised int) (kept int) {
 		kept++
 	}
 	t.kept += kept
+	if kept > 0 {
+		t.lastWord = p.Words[kept-1]
+	}
 	return kept
 }
+
+var totalName = textfile.Header(`(grand )?totals?|sum|mean|average`)
 
 func (t *tally) notices(f format, wholeFile bool) []string {
 	notices := slices.Clone(f.remarks)
 	if wholeFile && f.promised != noHeader && f.promised != t.rows {
 		notices = append(notices, fmt.Sprintf("the header says %d words, but the file has %d", f.promised, t.rows))
+	}
+	if wholeFile && f.table && totalName.MatchString(t.lastWord) {
+		notices = append(notices, fmt.Sprintf("the last row, %q, is read as a word; remove it if it sums up the others", t.lastWord))
 	}
 	for _, kind := range []struct {
 		oddity

@@ -41,7 +41,7 @@ func openText(ctx context.Context, in *input) (f format, err error) {
 	case table != nil && table.word == noColumn:
 		return in.openTextMatrix(ctx, f)
 	case table != nil:
-		f.Format, f.spaced = "text table", true
+		f.Format, f.table = "text table", true
 	case f.promised == noHeader:
 		f.Format, f.quotable = "GloVe text", true
 	}

@@ -106,14 +106,16 @@ func readNames(t *Table) (names []string, err error) {
 	if !t.declared() && t.Numbers(1-min(word, 1)) && (!t.Varies(word) || len(ids) == 0 && t.Separator == ' ' && t.Share(word, hasSpace) > 0.5) {
 		return nil, t.noColumn()
 	}
-	stated, id := t.Named("id") != nil, -1
+	stated := t.Named("id") != nil
+	id := -1
 	if len(ids) > 0 {
 		id, err = t.One("id", ids)
 		if err != nil {
 			return nil, err
 		}
 	}
-	falling, last := id >= 0 && !stated, math.MaxInt
+	falling := id >= 0 && !stated
+	last := math.MaxInt
 	err = t.Each(func(r Row) error {
 		row, ok := t.rowOf(r.Cell(id))
 		switch {
@@ -126,7 +128,8 @@ func readNames(t *Table) (names []string, err error) {
 		}
 		names = append(names, make([]string, max(row+1-len(names), 0))...)
 		names[row] = r.Cell(word)
-		falling, last = falling && 0 < row && row < last, row
+		falling = falling && 0 < row && row < last
+		last = row
 		return nil
 	})
 	if err == nil && falling && len(t.Rows) > 1 { // gensim makes up counts that run down to 1
@@ -180,8 +183,8 @@ func unquoted(text string) []string {
 	var bare, needless bool
 	for _, r := range splitRows(withLineFeeds(text), none, false) {
 		cell := strings.Join(r.Cells, string(none))
-		switch quoted := strings.Contains(r.Text, `"`); {
-		case !quoted:
+		switch {
+		case !strings.Contains(r.Text, `"`):
 			cell, bare = r.Text, true
 		case Trim(cell) == r.Text:
 			return lines

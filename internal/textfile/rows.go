@@ -80,7 +80,8 @@ func (s *Splitter) split(record string, quotes bool) []string {
 	}
 	s.cells = s.cells[:0]
 	// Past the last quote a plain split is the same as CSV's, and twice as fast.
-	if last := strings.LastIndexByte(record, '"'); quotes && last >= 0 {
+	last := strings.LastIndexByte(record, '"')
+	if quotes && last >= 0 {
 		end, rest, more := strings.Cut(record[last:], s.separator)
 		head := strings.TrimRight(record[:last+len(end)], " ")
 		cells, _, err := s.readCSV(head)

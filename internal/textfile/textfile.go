@@ -65,7 +65,8 @@ func readAll(file *unpack.File) (string, error) {
 		size += n
 		if err == io.EOF && size <= MaxSize {
 			return strings.Join(pieces, ""), nil
-		} else if err != nil && err != io.EOF {
+		}
+		if err != nil && err != io.EOF {
 			return "", err
 		}
 	}
