@@ -64,6 +64,7 @@ func ReadFrequencies(ctx context.Context, path string, notice func(string), choi
 			return f, err
 		}
 		list, err := textfile.ParseList(text, choices...)
+		list.NoteHeader(notice)
 		f = Frequencies{}
 		for i, word := range slices.Backward(list.Words(nil)) {
 			f[word] = -float64(i)

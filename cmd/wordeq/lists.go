@@ -52,9 +52,7 @@ func readList(c *cli.Context, ui *console, flag string) (textfile.List, error) {
 	}
 	return textfile.Read(c.Context, c.String(flag), func(text string) (textfile.List, error) {
 		list, err := textfile.ParseList(text, columnChoices(c)...)
-		if err == nil && list.MayBeHeaded() {
-			ui.noticeOn(c.String(flag))(fmt.Sprintf("the first line, %q, is read as a word; remove it if it is a heading", list.Lines[0]))
-		}
+		list.NoteHeader(ui.noticeOn(c.String(flag)))
 		return list, err
 	})
 }

@@ -243,8 +243,12 @@ func readList(t *Table) (l List, err error) {
 
 var likelyHeader = Header(`(word|token|term)s?|vocab(ulary)?`)
 
-// MayBeHeaded reports whether the first line is more likely the name of the list's only column than one of its words.
-func (l List) MayBeHeaded() bool { return len(l.Lines) > 1 && likelyHeader.MatchString(l.Lines[0]) }
+// NoteHeader tells notice, which may be nil, of a first word that may be the name of the list's only column.
+func (l List) NoteHeader(notice func(string)) {
+	if notice != nil && len(l.Lines) > 1 && likelyHeader.MatchString(l.Lines[0]) {
+		notice(fmt.Sprintf("the first line, %q, is read as a word; remove it if it is a heading", l.Lines[0]))
+	}
+}
 
 // Words returns the list as a vocabulary reads it.
 func (l List) Words(vocabulary map[string]bool) (words []string) {
