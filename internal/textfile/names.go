@@ -116,6 +116,7 @@ func readNames(t *Table) (names []string, err error) {
 	}
 	falling := id >= 0 && !stated
 	last := math.MaxInt
+	names = make([]string, 0, len(t.Rows))
 	err = t.Each(func(r Row) error {
 		row, ok := t.rowOf(r.Cell(id))
 		switch {
@@ -148,14 +149,19 @@ func (t *Table) rowOf(cell string) (int, bool) {
 // the counts of a large corpus differ for many thousands of words.
 func (t *Table) numbersRows(column int) bool {
 	taken := make([]bool, 2*len(t.Rows)+1)
-	return nearlyAll <= t.Share(column, func(cell string) bool {
-		row, ok := t.rowOf(cell)
-		if !ok || taken[row] {
+	allowed := len(t.body()) / 10
+	for _, r := range t.body() {
+		row, ok := t.rowOf(r.Cell(column))
+		switch {
+		case ok && !taken[row]:
+			taken[row] = true
+		case allowed == 0:
 			return false
+		default:
+			allowed--
 		}
-		taken[row] = true
-		return true
-	})
+	}
+	return len(t.body()) > 0
 }
 
 func hasSpace(cell string) bool { return strings.Contains(cell, " ") }

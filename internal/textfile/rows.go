@@ -3,7 +3,6 @@ package textfile
 import (
 	"bufio"
 	"encoding/csv"
-	"slices"
 	"strings"
 )
 
@@ -116,6 +115,7 @@ func (s *Splitter) readCSV(text string) (cells []string, length int, err error) 
 func splitRows(text string, separator rune, prose bool) []Row {
 	rows := make([]Row, 0, strings.Count(text, "\n")+1)
 	splitter := NewSplitter(separator)
+	var room []string // for the cells of many rows, which spares an allocation for each
 	for rest, number := text, 1; rest != ""; number++ {
 		record, _, _ := strings.Cut(rest, "\n")
 		var cells []string
@@ -128,7 +128,12 @@ func splitRows(text string, separator rune, prose bool) []Row {
 		} else {
 			cells = splitter.split(record, !prose)
 		}
-		row := NewRow(number, record, slices.Clone(cells))
+		if len(room) < len(cells) {
+			room = make([]string, max(len(cells), 1024))
+		}
+		n := copy(room, cells)
+		row := NewRow(number, record, room[:n:n])
+		room = room[n:]
 		if row.Width() > 0 {
 			rows = append(rows, row)
 		}

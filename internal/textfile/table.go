@@ -107,7 +107,7 @@ func (f Format) table(text string, separator rune) *Table {
 		}
 		return aside
 	})
-	var widths []int
+	widths := make([]int, 0, len(t.Rows))
 	for _, r := range t.body() {
 		if r.split && (separator != ',' || !strings.ContainsAny(r.Text, " \t") || !commaInNumber.MatchString(r.Text)) {
 			widths = append(widths, r.Width())
