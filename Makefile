@@ -20,6 +20,12 @@ build/python: $(VENV)/installed FORCE
 	rm -rf $@
 	$(VENV)/bin/pip install -q --no-deps --no-build-isolation --target $@ .
 
+# The two models of the recipes, for WORDEQ_MODELS.
+build/models/fetched: $(VENV)/installed
+	$(VENV)/bin/hf download --quiet openai-community/gpt2 config.json model.safetensors tokenizer.json vocab.json --local-dir $(@D)/gpt2
+	$(VENV)/bin/hf download --quiet Xenova/all-MiniLM-L6-v2 tokenizer.json onnx/model.onnx --local-dir $(@D)/all-MiniLM-L6-v2
+	touch $@
+
 lint: $(VENV)/installed
 	golangci-lint run ./...
 	cd internal/simd/_gen && golangci-lint run ./...

@@ -45,6 +45,9 @@ func TestRealModelsAgainstTheTokenizersLibrary(t *testing.T) {
 	} {
 		t.Run(c.model, func(t *testing.T) {
 			dir := filepath.Join(models, c.model)
+			if _, err := os.Stat(dir); err != nil {
+				t.Skip("there is no", dir)
+			}
 			script := exec.CommandContext(t.Context(), python, "-c", askTokenizers, dir, c.tensor)
 			script.Stderr = t.Output()
 			printed, err := script.Output()

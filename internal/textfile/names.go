@@ -186,20 +186,24 @@ func unquoted(text string) []string {
 		return lines
 	}
 	plain := make([]string, len(lines))
-	var bare, needless bool
+	var bare, needless, bareSpace, quotedForSpace bool
 	for _, r := range splitRows(withLineFeeds(text), none, false) {
 		cell := strings.Join(r.Cells, string(none))
 		switch {
 		case !strings.Contains(r.Text, `"`):
 			cell, bare = r.Text, true
+			bareSpace = bareSpace || strings.Contains(cell, " ")
 		case Trim(cell) == r.Text:
 			return lines
-		case !strings.ContainsAny(cell, ",;\t\""):
+		case strings.ContainsAny(cell, ",;\t\""):
+		case strings.Contains(cell, " "): // as where a space is the separator
+			quotedForSpace = true
+		default:
 			needless = true
 		}
 		plain[r.Line-1] = cell
 	}
-	if bare && needless {
+	if bare && needless || bareSpace && quotedForSpace {
 		return lines
 	}
 	return plain

@@ -63,6 +63,8 @@ func TestNamesAsUsersSaveThem(t *testing.T) {
 		"apollo 11\napollo 12\napollo 13\n":         "apollo 11|apollo 12|apollo 13",
 		"a\n\"1,000\"\nb\n":                         "a|1,000|b",
 		"\"Yes.\"\nNo.\nWell.\n":                    `"Yes."|No.|Well.`,
+		"a\n\"new york\"\nb\n":                      "a|new york|b",
+		"\"Oh no.\"\nNo sir.\nWell.\n":              `"Oh no."|No sir.|Well.`,
 		"Toy Story 1995\nThe Fly 1986\nSt Elmo 7\n": "Toy Story 1995|The Fly 1986|St Elmo 7",
 		"It is, I think.\nNo, sir.\nWell, well.\n":  "It is, I think.|No, sir.|Well, well.",
 	} {
