@@ -125,8 +125,9 @@ func (r regression) fit(ctx context.Context, l *line, o objective, u scaling) er
 		},
 		Status: func() (optimize.Status, error) { return optimize.NotTerminated, ctx.Err() },
 	}
-	result, err := optimize.Minimize(problem, start, &optimize.Settings{GradientThreshold: o.tolerance, MajorIterations: maxIterations},
-		&optimize.LBFGS{Linesearcher: &optimize.MoreThuente{}, Store: 8})
+	stop := &flatEnough{optimize.FunctionConverge{Absolute: 1e-10, Iterations: 100}, o.tolerance}
+	result, err := optimize.Minimize(problem, start, &optimize.Settings{Converger: stop, MajorIterations: maxIterations},
+		&optimize.LBFGS{Linesearcher: &optimize.MoreThuente{}, Store: 8, GradStopThreshold: math.NaN()})
 	if result == nil || ctx.Err() != nil {
 		return cmp.Or(ctx.Err(), err)
 	}
@@ -136,4 +137,18 @@ func (r regression) fit(ctx context.Context, l *line, o objective, u scaling) er
 	}
 	move(result.X)
 	return nil
+}
+
+// flatEnough stands in for gonum's two tests of the gradient, which take a sixth of a fit on 17,000
+// columns. It stops at the first partial derivative that is too steep.
+type flatEnough struct {
+	optimize.FunctionConverge
+	tolerance float64
+}
+
+func (f *flatEnough) Converged(at *optimize.Location) optimize.Status {
+	if !slices.ContainsFunc(at.Gradient, func(slope float64) bool { return !(math.Abs(slope) < f.tolerance) }) {
+		return optimize.GradientThreshold
+	}
+	return f.FunctionConverge.Converged(at)
 }

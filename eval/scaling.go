@@ -30,31 +30,47 @@ type moments struct {
 func (s *Space) moments(b matrix.Sparse, x features) moments {
 	width, n := len(s.labels), min(b.Rows(), sampledTexts)
 	m := moments{mean: make([]float64, width), variance: make([]float64, width)}
-	columns, v := simd.NewRows[float32](width, n), make([]float32, width)
+	var columns simd.Rows[float32] // only for the covariance, since a readable model has thousands
+	if x.codes == nil && width <= widestCovariance {
+		columns = simd.NewRows[float32](width, n)
+	}
+	v := make([]float32, width)
 	for k := range n {
 		s.pool(v, b, k*b.Rows()/n)
 		for j, value := range v {
-			columns.Data[j*columns.Stride+k] = value
-			m.mean[j] += float64(value) / float64(n)
-		}
-	}
-	for j, mean := range m.mean {
-		for k := range n {
-			columns.Row(j)[k] -= float32(mean)
-		}
-		m.variance[j] = simd.Dot(columns.Row(j), columns.Row(j)) / float64(n)
-	}
-	if x.codes == nil && width <= widestCovariance {
-		m.covariance = mat.NewSymDense(width, nil)
-		all := simd.Sequence(width)
-		for j := range width {
-			simd.Dots(v, columns.Row(j), columns, all[:j+1])
-			for i, sum := range v[:j+1] {
-				m.covariance.SetSym(i, j, float64(sum)/float64(n))
+			if value == 0 {
+				continue
+			}
+			m.mean[j] += float64(value)
+			m.variance[j] += float64(value) * float64(value)
+			if columns.Count > 0 {
+				columns.Data[j*columns.Stride+k] = value
 			}
 		}
 	}
+	for j := range width {
+		m.mean[j] /= float64(n)
+		m.variance[j] = max(m.variance[j]/float64(n)-m.mean[j]*m.mean[j], 0)
+	}
+	if columns.Count > 0 {
+		m.covariance = covariance(columns, m.mean)
+	}
 	return m
+}
+
+// covariance takes a row for each variable, and centres it in place.
+func covariance(columns simd.Rows[float32], means []float64) *mat.SymDense {
+	c, all, sums := mat.NewSymDense(columns.Count, nil), simd.Sequence(columns.Count), make([]float32, columns.Count)
+	for j, mean := range means {
+		for k := range columns.Width {
+			columns.Row(j)[k] -= float32(mean)
+		}
+		simd.Dots(sums, columns.Row(j), columns, all[:j+1])
+		for i, sum := range sums[:j+1] {
+			c.SetSym(i, j, float64(sum)/float64(columns.Width))
+		}
+	}
+	return c
 }
 
 // scaling is a U for which UᵀU is near the Hessian of a regression on centred columns. In the
