@@ -60,7 +60,11 @@ func main() {
 	}
 }
 END
+mkdir examples explain
+cp ../clone/example_test.go examples
+cp ../clone/explain/example_test.go explain
 go mod init example.org/user
 go mod edit -replace github.com/wordeq/wordeq=../clone
 go mod tidy
 go run -trimpath .
+go test -trimpath ./examples ./explain

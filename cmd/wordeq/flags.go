@@ -40,7 +40,7 @@ const many = 1<<31 - 1
 func inputFlags() []cli.Flag {
 	return []cli.Flag{
 		&cli.StringFlag{Name: "words", Usage: "name the rows of a bare matrix by `FILE`: a name a line, or a vocab.json"},
-		&cli.StringFlag{Name: "tensor", Usage: "read the matrix `NAME` of a .safetensors"},
+		&cli.StringFlag{Name: "tensor", Usage: "read the matrix `NAME` of a .safetensors or of a model's folder"},
 		columnFlag(),
 		&cli.IntFlag{Name: "limit", Usage: "read only the first `N` words", DefaultText: "all", Action: upTo("limit", many)},
 	}

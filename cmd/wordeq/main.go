@@ -38,7 +38,7 @@ func appOf(commands ...*cli.Command) *cli.App {
 		Version:   version(),
 		Usage:     "word embeddings as equations that people can read",
 		UsageText: "wordeq COMMAND [flags] [operands]",
-		Description: examples("Each word becomes a short sum of other words and grammar axes.",
+		Description: examples("Each word becomes a short sum of other words and pieces of grammar.",
 			"wordeq demo",
 			"wordeq encode vectors.vec.gz -o en.npz",
 			"wordeq show en.npz carbon Churchill"),
