@@ -93,6 +93,9 @@ func writeTarget(c *cli.Context, ui *console, target vectors.Target, source vect
 	if err != nil {
 		return nil, "", err
 	}
+	if source.Width() > vectors.MaxWidth { // as a readable model's codes are
+		ui.notice(fmt.Sprintf("%s is for other programs: wordeq reads vectors of up to %d numbers, and takes the model itself", target.Path, vectors.MaxWidth))
+	}
 	result = map[string]any{"words": count, "width": source.Width(), "format": target.Format()}
 	line = fmt.Sprintf("%s: %d words of %d numbers, as %s", target.Path, count, source.Width(), target.Format())
 	if target.WordsPath != "" {
