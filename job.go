@@ -7,8 +7,8 @@ import (
 	"math"
 	"time"
 
-	"github.com/wordeq/wordeq/basis"
 	"github.com/wordeq/wordeq/internal/backends"
+	"github.com/wordeq/wordeq/internal/basis"
 	"github.com/wordeq/wordeq/internal/coding"
 	"github.com/wordeq/wordeq/internal/engine"
 	"github.com/wordeq/wordeq/internal/stream"

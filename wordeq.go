@@ -108,14 +108,7 @@ func (o Options) params() lasso.Params {
 		return p.WithDefaults()
 	}
 	p.Alpha = cmp.Or(p.Alpha, o.Basis.Meta.DefaultAlpha, DefaultAlpha)
-	if !o.Signed {
-		p.Penalty = lasso.NonNegative
-	}
-	p.Refit = !o.NoRefit
-	if p.Refit && p.Terms == 0 {
-		p.Floor = cmp.Or(p.Floor, basis.Floor(p.Alpha))
-	}
-	return p.WithDefaults()
+	return coding.ReadableParams(p, o.Signed, !o.NoRefit)
 }
 
 func (o Options) checkAlphas(alphas []float64) error {

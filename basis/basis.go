@@ -1,113 +1,51 @@
-// Package basis builds the dimensions of word equations from an embedding's most frequent
-// words: a mean, a few directions for grammar, and thousands of words as atoms.
+// Package basis has the settings that shape a basis, for the Options of package wordeq.
 package basis
 
 import (
 	"context"
-	"errors"
-	"fmt"
-	"maps"
 
-	"github.com/wordeq/wordeq/internal/simd"
-	"github.com/wordeq/wordeq/matrix"
+	"github.com/wordeq/wordeq/internal/basis"
 )
 
-const (
-	// DefaultSize is the paper's number of basis words.
-	DefaultSize = 3000
-	// A word that lies this close to the axes leaves an atom made of rounding errors.
-	shortestAtom = 1e-3
-	// Rows to a piece of parallel work: about what the L2 cache holds.
-	chunkRows = 256
+type (
+	// Axis is a direction of the user's own, with a Name. It is the mean of the words in To or, if
+	// From lists as many, of the steps from each of those to its partner.
+	Axis = basis.Axis
+	// Frequencies maps words to how frequent they are, in any unit.
+	Frequencies = basis.Frequencies
+	// Lexicon gives words their parts of speech.
+	Lexicon = basis.Lexicon
+	// Selection is a way for the paper's method to choose its basis words.
+	Selection = basis.Selection
 )
-
-// Selection is a way to choose the basis words.
-type Selection int
 
 const (
 	// Paper spreads the atoms over the vocabulary.
-	Paper Selection = iota
+	Paper = basis.Paper
 	// Cover gives as many words as it can an atom close to them, which lowers the error.
-	Cover
+	Cover = basis.Cover
+	// DefaultSize is the paper's number of basis words.
+	DefaultSize = basis.DefaultSize
 )
-
-// Selections names each Selection, in order.
-var Selections = []string{"paper", "cover"}
 
 // Errors of the paper's method that another setting could mend.
 var (
-	ErrNotEnglish    = errors.New("the words do not seem to be English")
-	ErrNoContentWord = errors.New("no noun, verb or adjective can be a basis word")
-	ErrTooLarge      = errors.New("the basis is too large")
+	ErrNotEnglish    = basis.ErrNotEnglish    // see NoGrammar and Lexicon
+	ErrNoContentWord = basis.ErrNoContentWord // see NoGrammar
+	ErrTooLarge      = basis.ErrTooLarge      // see Size
 )
 
-// Options shape a basis. The zero value is the paper's method.
-type Options struct {
-	Readable bool // form atoms and an atom for each lemma, in place of the paper's axes and selection
+// ReadAxes reads lines such as "COLOUR: red green blue" and "GENDER: man:woman king:queen".
+func ReadAxes(ctx context.Context, path string) ([]Axis, error) { return basis.ReadAxes(ctx, path) }
 
-	Size      int      // basis words; 0 means all lemmas, or under the paper's method DefaultSize
-	NoGrammar bool     // no forms, grammar axes or lexicon, so that any word may be an atom
-	Lexicon   *Lexicon // parts of speech, which decide what may be an atom; nil means the built-in English ones
-	Select    Selection
-	Words     []string             // the basis words, in place of Size and Select; nil means that they are chosen
-	Axes      []Axis               // added to the forms or grammar axes, or in the place of those with their names
-	Named     map[string][]float32 // the raw vectors of those of Names that the embedding has
-
-	Notice   func(string)        // told of axes left out and the like; may be nil
-	Progress func(share float64) // may be nil
+// ReadFrequencies reads a table of words and their counts or ranks, or else words alone, the most
+// frequent first. Choices such as "rank=1" give columns their roles.
+func ReadFrequencies(ctx context.Context, path string, choices ...string) (Frequencies, error) {
+	return basis.ReadFrequencies(ctx, path, nil, choices...)
 }
 
-// Basis is the columns of a model: the forms, the axes, then the words.
-type Basis struct {
-	Mean          []float32
-	Labels        []string
-	Atoms         matrix.Dense // a unit row a label
-	Axes          int          // the columns before the words
-	Forms         int          // the first of those, which are atoms of the lasso; the others are orthonormal
-	Lexicon       string       // "english", "custom" or "none"
-	TypicalLength float64      // of the raw vectors: their geometric mean
-}
-
-// Build makes a basis from raw vectors, the most frequent word first. Zero rows play no part,
-// and nor do outliers: a few rows that are far longer than all the others.
-func Build(ctx context.Context, words []string, raw [][]float32, o Options) (*Basis, error) {
-	if o.Notice == nil {
-		o.Notice = func(string) {}
-	}
-	if o.Progress == nil {
-		o.Progress = func(float64) {}
-	}
-	if o.Select < Paper || o.Select > Cover || o.Words != nil && len(o.Words) == 0 {
-		return nil, errors.New("the selection is unknown, or the list of basis words is empty")
-	}
-	if o.Size < 0 {
-		return nil, fmt.Errorf("a basis cannot have %d words", o.Size)
-	}
-	b, v, err := normalise(words, raw, o.Notice)
-	if err != nil {
-		return nil, err
-	}
-	o.Named = maps.Clone(o.Named)
-	maps.DeleteFunc(o.Named, func(_ string, vector []float32) bool { return simd.Norm(vector) > v.longest })
-	if o.Readable {
-		err = b.buildReadable(v, o)
-	} else {
-		err = b.buildPaper(ctx, v, o)
-	}
-	if err != nil {
-		return nil, err
-	}
-	return b, ctx.Err()
-}
-
-func (b *Basis) add(label string, atom []float32) {
-	b.Labels = append(b.Labels, label)
-	b.Atoms.Append(atom[:b.Atoms.Cols])
-}
-
-// toAtom projects the axes out of a padded unit vector, and scales it to unit length again.
-// It reports whether enough was left of it.
-func (s *Space) toAtom(v []float32) bool {
-	s.project(v, make([]float32, s.axes.Count), v)
-	return simd.Normalize(v) > shortestAtom
+// ReadLexicon reads a table of words and their Universal Dependencies tags. Choices such as "tag=upos"
+// give columns their roles.
+func ReadLexicon(ctx context.Context, path string, choices ...string) (*Lexicon, error) {
+	return basis.ReadLexicon(ctx, path, nil, choices...)
 }

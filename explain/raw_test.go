@@ -11,8 +11,8 @@ import (
 	"testing"
 
 	"github.com/wordeq/wordeq"
-	"github.com/wordeq/wordeq/basis"
 	"github.com/wordeq/wordeq/explain"
+	"github.com/wordeq/wordeq/internal/basis"
 	"github.com/wordeq/wordeq/internal/pairing"
 	"github.com/wordeq/wordeq/model"
 	"github.com/wordeq/wordeq/search"

@@ -55,7 +55,7 @@ gpu-bundle: $(IMAGE) $(VENV)/installed
 	$(CUDA_ENV) go test -c -trimpath -ldflags=-s -tags cuda -o $(BUNDLE)/ ./gpu
 	cd $(BUNDLE) && tar -cf programs.tar.xz -I 'xz --lzma2=preset=2,dict=64M' --remove-files wordeq gpu.test
 	cp bench/problems.py bench/gpu_tables.py bench/torch_*.py $(VECTORS) $(BUNDLE)
-	cp --parents scripts/check_model.py basis/lemmas.tsv.gz $(BUNDLE)
+	cp --parents scripts/check_model.py internal/basis/lemmas.tsv.gz $(BUNDLE)
 	cp -r $(VENV)/lib/python*/site-packages/snowballstemmer $(BUNDLE)/scripts
 	rm -rf $(BUNDLE)/scripts/*/__pycache__
 	sed -n 's/^KERNEL(\([A-Za-z]*\),.*/\1/p' kernels/*.cu > $(BUNDLE)/kernels.txt

@@ -24,7 +24,7 @@ Floats = NDArray[np.float64]
 Columns = NDArray[np.intp]
 Check = tuple[str, Floats, float]  # a claim, what speaks against it, and the most that may
 
-LEMMAS = Path(__file__).resolve().parent.parent / "basis/lemmas.tsv.gz"
+LEMMAS = Path(__file__).resolve().parent.parent / "internal/basis/lemmas.tsv.gz"
 FORM_LENGTH, RARE_LENGTH, RARE_PLACE = 1.3, 0.9, 15_000
 CLEARED = 1e-3  # a lasso's smaller coefficients are not stored
 CLEARED_OBJECTIVE = 3e-5  # what that may cost

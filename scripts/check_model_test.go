@@ -11,7 +11,7 @@ import (
 	"testing"
 
 	"github.com/wordeq/wordeq"
-	"github.com/wordeq/wordeq/basis"
+	"github.com/wordeq/wordeq/internal/basis"
 	"github.com/wordeq/wordeq/lasso"
 	"github.com/wordeq/wordeq/model"
 	"github.com/wordeq/wordeq/sample"

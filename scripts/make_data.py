@@ -40,7 +40,9 @@ def write_lexicon(words: list[str], tagger: Path) -> None:
         for word, doc, mark in zip(words, docs, marks, strict=True)
         if not any(character.isspace() for character in word)
     ]
-    (ROOT / "basis/lexicon.tsv.gz").write_bytes(gzip.compress("".join(lines).encode(), mtime=0))
+    (ROOT / "internal/basis/lexicon.tsv.gz").write_bytes(
+        gzip.compress("".join(lines).encode(), mtime=0)
+    )
 
 
 def write_lemmas(words: list[str], vectors: NDArray[np.float32]) -> None:
@@ -48,7 +50,9 @@ def write_lemmas(words: list[str], vectors: NDArray[np.float32]) -> None:
     centred = vectors - vectors[:TOP_WORDS].mean(axis=0)
     found = lemmas.find(words, centred / np.linalg.norm(centred, axis=1, keepdims=True))
     lines = ["\t".join(fields) + ("\t+\n" if also_lemma else "\n") for *fields, also_lemma in found]
-    (ROOT / "basis/lemmas.tsv.gz").write_bytes(gzip.compress("".join(lines).encode(), mtime=0))
+    (ROOT / "internal/basis/lemmas.tsv.gz").write_bytes(
+        gzip.compress("".join(lines).encode(), mtime=0)
+    )
 
 
 def write_sample(words: list[str], vectors: NDArray[np.float32]) -> None:

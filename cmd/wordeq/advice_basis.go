@@ -1,6 +1,6 @@
 package main
 
-import "github.com/wordeq/wordeq/basis"
+import "github.com/wordeq/wordeq/internal/basis"
 
 var basisRemedies = []remedy{
 	onError(basis.ErrNotEnglish, "use --no-grammar, or give their parts of speech with --pos"),

@@ -11,7 +11,7 @@ import (
 
 	"golang.org/x/term"
 
-	"github.com/wordeq/wordeq/basis"
+	"github.com/wordeq/wordeq/internal/basis"
 	"github.com/wordeq/wordeq/internal/sheet"
 	"github.com/wordeq/wordeq/internal/spelling"
 	"github.com/wordeq/wordeq/model"

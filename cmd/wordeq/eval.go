@@ -12,8 +12,8 @@ import (
 	"github.com/urfave/cli/v2"
 
 	"github.com/wordeq/wordeq"
-	"github.com/wordeq/wordeq/basis"
 	"github.com/wordeq/wordeq/eval"
+	"github.com/wordeq/wordeq/internal/basis"
 	"github.com/wordeq/wordeq/internal/spelling"
 	"github.com/wordeq/wordeq/matrix"
 	"github.com/wordeq/wordeq/model"

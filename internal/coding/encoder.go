@@ -10,7 +10,7 @@ import (
 	"slices"
 	"sync"
 
-	"github.com/wordeq/wordeq/basis"
+	"github.com/wordeq/wordeq/internal/basis"
 	"github.com/wordeq/wordeq/internal/engine"
 	"github.com/wordeq/wordeq/internal/simd"
 	"github.com/wordeq/wordeq/internal/stream"
@@ -107,6 +107,18 @@ func lassoAtoms(m *model.Model) (atoms matrix.Dense, lengths []float32) {
 		}
 	}
 	return atoms, lengths
+}
+
+// ReadableParams returns the readable method's problem at p's α.
+func ReadableParams(p lasso.Params, signed, refit bool) lasso.Params {
+	if !signed {
+		p.Penalty = lasso.NonNegative
+	}
+	p.Refit = refit
+	if refit && p.Terms == 0 {
+		p.Floor = cmp.Or(p.Floor, basis.Floor(p.Alpha))
+	}
+	return p.WithDefaults()
 }
 
 // Close frees the backend's copy of the basis.

@@ -5,7 +5,7 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/wordeq/wordeq/basis"
+	"github.com/wordeq/wordeq/internal/basis"
 	"github.com/wordeq/wordeq/internal/trees"
 	"github.com/wordeq/wordeq/search"
 )

@@ -7,7 +7,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/wordeq/wordeq/basis"
+	"github.com/wordeq/wordeq/internal/basis"
 	"github.com/wordeq/wordeq/internal/trees"
 	"github.com/wordeq/wordeq/search"
 )

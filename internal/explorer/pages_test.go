@@ -11,8 +11,8 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/wordeq/wordeq/basis"
 	"github.com/wordeq/wordeq/explain"
+	"github.com/wordeq/wordeq/internal/basis"
 	"github.com/wordeq/wordeq/internal/simd"
 	"github.com/wordeq/wordeq/matrix"
 	"github.com/wordeq/wordeq/model"

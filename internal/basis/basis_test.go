@@ -15,7 +15,7 @@ import (
 	"gonum.org/v1/gonum/mat"
 	"gonum.org/v1/gonum/stat"
 
-	"github.com/wordeq/wordeq/basis"
+	"github.com/wordeq/wordeq/internal/basis"
 	"github.com/wordeq/wordeq/sample"
 )
 

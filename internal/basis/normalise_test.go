@@ -7,7 +7,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/wordeq/wordeq/basis"
+	"github.com/wordeq/wordeq/internal/basis"
 )
 
 func scaled(row []float32, factor float32) []float32 {
