@@ -8,6 +8,7 @@ import (
 	"testing"
 
 	"github.com/wordeq/wordeq"
+	"github.com/wordeq/wordeq/explain"
 	"github.com/wordeq/wordeq/lasso"
 	"github.com/wordeq/wordeq/vectors"
 )
@@ -41,5 +42,20 @@ func TestOneVectorGetsTheEquationOfItsBatch(t *testing.T) {
 		if err := e.Close(); err != nil {
 			t.Error(err)
 		}
+	}
+}
+
+// An explained basis brings its budget, so the zero Options need no α.
+func TestAnEncoderOnAnExplainedBasisNeedsNoOptions(t *testing.T) {
+	words := sampleWords(t, 300)
+	atoms, err := explain.ReadAtoms(t.Context(), vectors.InMemory(words))
+	must(t, err)
+	m, _, err := explain.Vectors(t.Context(), vectors.InMemory(words), atoms, explain.Options{})
+	must(t, err)
+	e, err := wordeq.NewEncoder(m, wordeq.Options{})
+	must(t, err)
+	defer func() { must(t, e.Close()) }()
+	if got, err := e.Equation(t.Context(), words.Words[200], words.Vectors.Row(200)); err != nil || !reflect.DeepEqual(got, m.EquationAt(200)) {
+		t.Errorf("got %v and error %v, want %v", got, err, m.EquationAt(200))
 	}
 }

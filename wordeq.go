@@ -112,8 +112,9 @@ func (o Options) params() lasso.Params {
 }
 
 func (o Options) checkAlphas(alphas []float64) error {
-	for _, o.Alpha = range alphas {
-		if err := o.Check(); err != nil {
+	p := o.params()
+	for _, p.Alpha = range alphas {
+		if err := p.Check(); err != nil {
 			return err
 		}
 	}
