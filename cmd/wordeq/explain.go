@@ -18,14 +18,6 @@ import (
 	"github.com/wordeq/wordeq/vectors"
 )
 
-var explainRemedies = []remedy{
-	onError(explain.ErrOffset, "--centre takes their mean off, and --centre=false keeps it"),
-	onError(wordeq.ErrNoAlpha, "encode and explain take the budget as --terms"),
-	onError(explain.ErrOneRow, "leave out --centre"),
-	onError(explain.ErrTransposed, "add --transpose"),
-	onError(explain.ErrOtherVectors, "give the same file as then, read with the same flags"),
-}
-
 func explainCommand() *cli.Command {
 	return &cli.Command{
 		Name:      "explain",
