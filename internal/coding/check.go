@@ -39,8 +39,9 @@ var ErrForeignBasis = errors.New("the basis is from another embedding, or a rota
 // reproduce their atoms or, since no word can reproduce a learned atom, that the model's codes fit
 // their words. Where no such word comes, it judges a sample by its lengths and its fit.
 type basisCheck struct {
-	encoder *Encoder
-	notice  func(string)
+	encoder  *Encoder
+	notice   func(string)
+	checkRow func(row int, raw []float32) error
 
 	atoms  map[string]int32 // of the basis words that have yet to come; a name's later rows need not match
 	rows   map[string]int   // the same, in a learned model
@@ -52,7 +53,7 @@ type basisCheck struct {
 
 func (e *Encoder) newCheck(notice func(string)) *basisCheck {
 	m := e.model
-	c := &basisCheck{encoder: e, notice: notice, atoms: maps.Clone(e.atomOf()), rows: map[string]int{}, stride: 1}
+	c := &basisCheck{encoder: e, notice: notice, checkRow: e.Checker(), atoms: maps.Clone(e.atomOf()), rows: map[string]int{}, stride: 1}
 	if m.IsLearned() && !e.numbered {
 		for row, word := range slices.Backward(m.Words[:min(len(m.Words), mostKnownRows)]) {
 			c.rows[word] = row
@@ -92,7 +93,7 @@ func (c *basisCheck) prove(word string, raw []float32) error {
 	if row, known := c.rows[word]; known && simd.Norm(raw) > 0 {
 		delete(c.rows, word)
 		c.proven = true
-		return e.CheckRow(row, raw)
+		return c.checkRow(row, raw)
 	}
 	own, isAtom := c.atoms[word]
 	if !isAtom || simd.Norm(raw) == 0 {

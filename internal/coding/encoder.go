@@ -59,7 +59,7 @@ func NewEncoder(ctx context.Context, m *model.Model, backend lasso.Backend, p la
 		}
 		return atomOf
 	})
-	if m.IsReadable() {
+	if m.IsReadable() && !e.numbered {
 		go e.bars() // while the atoms load
 	}
 	if e.coder, err = lasso.NewCoder(backend, e.atoms); err != nil {

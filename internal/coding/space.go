@@ -48,11 +48,9 @@ func (s *Space) CheckWidth(width int) error {
 	return nil
 }
 
-// CheckRow returns an error unless a row's code fits a raw vector as well as the model recorded,
-// which shows that the row was made from it. A row with no term tells nothing, and passes.
-func (s *Space) CheckRow(row int, raw []float32) error { return s.Checker()(row, raw) }
-
-// Checker returns CheckRow for one goroutine, with buffers that serve all its rows.
+// Checker returns a function for one goroutine. It gives an error unless a row's code fits a raw
+// vector as well as the model recorded, which shows that the row was made from it. A row with no
+// term tells nothing, and passes.
 func (s *Space) Checker() func(row int, raw []float32) error {
 	m, split := s.model, s.space.Splitter()
 	signal, rebuilt := make([]float32, m.Atoms.Cols), make([]float32, m.Atoms.Cols)

@@ -50,7 +50,7 @@ func (l *Live) load(ctx context.Context, progress func(share float64)) (err erro
 	} else if err != nil {
 		return err
 	}
-	l.places, err = pairing.Places(ctx, l.model, struct{ *stream.Queue }{l.queue}) // wrapped, or it would close the queue
+	l.places, err = pairing.Places(ctx, l.model, l.queue)
 	if err != nil || l.model.IsExplained() {
 		return err
 	}

@@ -165,7 +165,6 @@ func Places(ctx context.Context, m *model.Model, raw vectors.Source) ([]int, err
 	if err != nil {
 		return nil, err
 	}
-	defer rows.Queue.Close()
 	places := slices.Repeat([]int{-1}, len(m.Words))
 	err = rows.Visit(ctx, func(row int, _ []float32) bool {
 		places[row] = rows.Read - 1
