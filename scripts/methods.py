@@ -1,13 +1,12 @@
 """Compare the methods, and plain lists of nearest neighbours, in OUT/methods.md."""
 
-import argparse
 import json
 import zipfile
 from pathlib import Path
 
 import numpy as np
 import snowballstemmer
-from paper import ANALOGIES, TEXTS, WORDS, Program, table
+from paper import ANALOGIES, TEXTS, WORDS, Program, common_arguments, table
 
 METHODS = ("--method readable", "--terms 7", "--method paper", "--select cover --terms 7")
 NEIGHBOURS = 5
@@ -73,11 +72,7 @@ def fit_table(wordeq: Program, models: dict[str, Path], judge: Path, data: Path)
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("wordeq", type=Path, help="the program")
-    parser.add_argument("vectors", type=Path, help="English vectors, the most frequent first")
-    parser.add_argument("data", type=Path, help="the folder that docs/evaluation.md describes")
-    parser.add_argument("out", type=Path, help="a folder for the tables and the models")
+    parser = common_arguments(__doc__)
     parser.add_argument("judges", type=Path, nargs="+", help="embeddings that were trained apart")
     args = parser.parse_args()
     args.out.mkdir(parents=True, exist_ok=True)

@@ -152,12 +152,17 @@ def figure(wordeq: Program, out: Path) -> None:
     )
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
+def common_arguments(description: str | None) -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(description=description)
     parser.add_argument("wordeq", type=Path, help="the program")
     parser.add_argument("vectors", type=Path, help="English vectors, the most frequent first")
     parser.add_argument("data", type=Path, help="the folder that docs/evaluation.md describes")
     parser.add_argument("out", type=Path, help="a folder for the tables and the models")
+    return parser
+
+
+def main() -> None:
+    parser = common_arguments(__doc__)
     parser.add_argument(
         "--judge", type=Path, help="the proxy's embedding; by default, a forest of DATA/corpus"
     )
