@@ -4,6 +4,10 @@ VECTORS ?= $(if $(WORDEQ_DATA),$(WORDEQ_DATA)/vectors/en-30k.vec.gz)
 VENV    := build/venv
 TARGETS := linux/amd64 linux/arm64 darwin/amd64 darwin/arm64 windows/amd64 windows/arm64
 
+# By default all checkouts share one cache, whose findings keep the paths of the first. Once that
+# checkout is gone, its nolint comments cannot be read, and the others fail.
+export GOLANGCI_LINT_CACHE := $(CURDIR)/build/lint-cache
+
 .PHONY: wordeq test test-python lint generate cross bench paper data
 
 wordeq:
