@@ -1,16 +1,14 @@
 package cpu
 
 import (
-	"slices"
-
 	"github.com/wordeq/wordeq/internal/simd"
 )
 
 const (
-	// The Gram matrix grows four rows at a time, of which three may be spare.
-	spare = 3
 	// A block that needs more steps is so ill conditioned that the float64 finish is faster.
 	stepsPerRound = 600
+	// On a small block, finding the gap costs as much as three steps.
+	stepsPerGap = 8
 )
 
 // block is a working set: a few atoms, their Gram matrix, and FISTA's state on them.
@@ -27,9 +25,10 @@ type block struct {
 	atZero  []float32        // the correlations at x = 0
 	order   []int32          // 0, 1, 2, …
 	lengths []float32
-	scratch []float32
-	four    [4]int32 // on the stack, it would escape
+	tile    simd.GramTile // on the stack, it would escape
 }
+
+func newBlock(width int) block { return block{units: simd.NewRows[int16](0, width)} }
 
 func (b *block) reset() {
 	b.members, b.known = b.members[:0], 0
@@ -39,19 +38,32 @@ func (b *block) reset() {
 // resize fits the vectors to the members. New cells hold a term that never moves.
 func (b *block) resize() {
 	n := simd.RoundUp(len(b.members), simd.Lanes)
-	for _, v := range []*[]float32{&b.X, &b.OldX, &b.C, &b.OldC, &b.Metric, &b.atZero, &b.lengths} {
-		*v = slices.Grow(*v, max(n+spare-len(*v), 0))[:n]
+	if n+simd.Lanes > b.gram.Count {
+		b.grow(simd.Pad(n + n/4 + simd.Lanes))
+	}
+	if n != len(b.X) {
+		b.X, b.OldX, b.C, b.OldC, b.Metric = b.X[:n], b.OldX[:n], b.C[:n], b.OldC[:n], b.Metric[:n]
 	}
 	for i := len(b.members); i < n; i++ {
 		b.X[i], b.C[i], b.Metric[i] = 0, 0, 1
 	}
-	if n+spare > b.gram.Count {
-		grown := simd.NewRows[float32](simd.Pad(n+n/4+spare), simd.Pad(n+n/4+spare))
-		for i := range b.known {
-			copy(grown.Row(i), b.gram.Row(i)[:b.known])
-		}
-		b.gram, b.order, b.scratch = grown, simd.Sequence(grown.Count), make([]float32, 4*grown.Count)
+}
+
+// grow makes room for so many members. The Gram matrix is written in whole tiles and vectors, so
+// the last Lanes places stay spare.
+func (b *block) grow(size int) {
+	vectors := simd.NewRows[float32](7, size)
+	for i, v := range []*[]float32{&b.X, &b.OldX, &b.C, &b.OldC, &b.Metric, &b.atZero, &b.lengths} {
+		copy(vectors.Row(i), *v)
+		*v = vectors.Row(i)
 	}
+	gram, units := simd.NewRows[float32](size, size), simd.NewRows[int16](size, b.units.Width)
+	for i := range b.known {
+		copy(gram.Row(i), b.gram.Row(i)[:b.known])
+	}
+	copy(units.Data, b.units.Data)
+	b.gram, b.units, b.order = gram, units, simd.Sequence(size)
+	b.places = append(b.places, b.order[len(b.places):]...)
 }
 
 // add appends atoms, and returns the cells for their coefficients and correlations, which are zero.
@@ -59,7 +71,6 @@ func (b *block) add(d *dictionary, atoms []int32) (x, c []float32) {
 	first := len(b.members)
 	b.members = append(b.members, atoms...)
 	b.resize()
-	b.growUnits(d.atoms.Width)
 	for k, j := range atoms {
 		i := first + k
 		simd.Quantize(b.units.Row(int(b.places[i])), d.atoms.Row(int(j)), d.lengths[j])
@@ -68,66 +79,56 @@ func (b *block) add(d *dictionary, atoms []int32) (x, c []float32) {
 	return b.X[first:len(b.members)], b.C[first:len(b.members)]
 }
 
-func (b *block) growUnits(width int) {
-	if n := len(b.members); n > b.units.Count {
-		grown := simd.NewRows[int16](n+n/2, width)
-		copy(grown.Data, b.units.Data)
-		b.units, b.places = grown, append(b.places, simd.Sequence(grown.Count)[len(b.places):]...)
-	}
-}
-
-// prune drops the members that are zero, and marks them in open.
+// prune drops the members that are zero, and marks them in open. The Gram matrix must be complete.
 func (b *block) prune(open simd.Marks) {
-	for i, atom := range slices.Backward(b.members) {
+	kept := 0
+	for i, atom := range b.members {
 		if b.X[i] == 0 {
 			open.Add(atom)
-			b.remove(i)
+		} else {
+			kept++
 		}
 	}
+	last := len(b.members)
+	for i := range kept {
+		if b.X[i] == 0 {
+			for last--; b.X[last] == 0; {
+				last--
+			}
+			b.move(i, last)
+		}
+	}
+	b.members, b.known = b.members[:kept], kept
 	b.resize()
 }
 
-// remove puts the last member in the place of member i. The Gram matrix must be complete.
-func (b *block) remove(i int) {
-	last := len(b.members) - 1
+// move puts the last member that stays in the place of an earlier one.
+func (b *block) move(i, last int) {
 	b.members[i], b.X[i], b.C[i], b.Metric[i], b.lengths[i] = b.members[last], b.X[last], b.C[last], b.Metric[last], b.lengths[last]
 	b.places[i], b.places[last] = b.places[last], b.places[i]
-	row := b.gram.Row(i)
+	row, cells, stride := b.gram.Row(i), b.gram.Data, b.gram.Stride
 	copy(row[:last+1], b.gram.Row(last))
 	row[i] = row[last]
 	for k, g := range row[:last] {
-		b.gram.Data[k*b.gram.Stride+i] = g
+		cells[k*stride+i] = g
 	}
-	b.members, b.known = b.members[:last], last
 }
 
 // completeGram computes the rows and columns of the new members, four at a time.
 func (b *block) completeGram() {
-	n, stride := len(b.members), b.gram.Stride
+	n, stride, t := len(b.members), b.gram.Stride, &b.tile
+	t.AcrossStride, t.DownStride = stride, stride
 	for first := b.known; first < n; first += 4 {
-		end := min(first+4, n)
-		b.four = [4]int32{b.places[first], b.places[min(first+1, n-1)], b.places[min(first+2, n-1)], b.places[end-1]}
-		simd.Gram(b.scratch, b.units, &b.four, b.places[:end])
-		// Past the last member this writes to spare rows and columns.
-		r0, r1, r2, r3 := b.gram.Row(first)[:end], b.gram.Row(first + 1)[:end], b.gram.Row(first + 2)[:end], b.gram.Row(first + 3)[:end]
-		l := (*[4]float32)(b.lengths[first : first+4])
-		l0, l1, l2, l3 := l[0], l[1], l[2], l[3]
-		for k, length := range b.lengths[:end] {
-			dots, scale := (*[4]float32)(b.scratch[4*k:]), length*(1.0/simd.GramOne)
-			g0, g1, g2, g3 := dots[0]*scale*l0, dots[1]*scale*l1, dots[2]*scale*l2, dots[3]*scale*l3
-			*(*[4]float32)(b.gram.Data[k*stride+first:]) = [4]float32{g0, g1, g2, g3}
-			r0[k], r1[k], r2[k], r3[k] = g0, g1, g2, g3
+		t.Four, t.Across, t.Down = [4]int32(b.places[first:]), b.gram.Data[first*stride:], b.gram.Data[first:]
+		for j := range t.Scales {
+			t.Scales[j] = b.lengths[first+j] * (1.0 / simd.GramOne)
 		}
+		simd.Gram(t, b.units, b.places[:simd.RoundUp(min(first+4, n), 4)], b.lengths)
 	}
 	for i := range n {
-		clear(b.gram.Row(i)[n:len(b.X)])
+		*(*[simd.Lanes]float32)(b.gram.Data[i*stride+n:]) = [simd.Lanes]float32{}
 	}
 	b.known = n
-}
-
-// correlate sets dst to from − xG.
-func (b *block) correlate(dst, from, x []float32) {
-	simd.Subtract(dst, from, b.gram, b.order[:len(b.members)], x)
 }
 
 // solve runs FISTA, from exact correlations C, until the block's own gap is at most goal.
@@ -135,13 +136,16 @@ func (b *block) solve(job job, squaredError, goal float64) (reached bool) {
 	for i, x := range b.X {
 		b.OldX[i] = -x
 	}
-	b.correlate(b.atZero, b.C, b.OldX)
-	b.restart()
-	b.curvature = max(b.curvature/2, 1) // the members have changed, so try a longer step
+	members := b.order[:len(b.members)]
+	simd.Subtract(b.atZero[:len(b.X)], b.C, b.gram, members, b.OldX)
+	b.Restart()
+	b.Curvature = max(b.Curvature/2, 1) // the members have changed, so try a longer step
+	low, high := deadZone(&job.Params)
 	for last := min(b.steps+stepsPerRound, job.MaxSteps); b.steps < last; {
-		b.step(&job.Params)
-		b.correlate(b.C, b.atZero, b.X)
-		if point, ok := b.accept(job.Penalty, squaredError); ok && !(point.Gap(job.Alpha) > goal) {
+		steps := min(stepsPerGap, last-b.steps)
+		b.Descend(steps, low, high, b.atZero, b.gram, members)
+		b.steps += steps
+		if !(b.measure(job.Penalty, squaredError).Gap(job.Alpha) > goal) {
 			return true
 		}
 	}

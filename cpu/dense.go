@@ -40,8 +40,9 @@ type denseForm struct {
 type denseSlot struct {
 	job
 	fista
-	residual []float32
-	reached  outcome
+	residual  []float32
+	reached   outcome
+	treeSpace []float32 // two values an atom
 }
 
 // Abreast is as many signals as fill the L1 cache, with a panel of atoms, at width 300.
@@ -50,13 +51,14 @@ func (f *denseForm) Abreast() int { return 4 * simd.TileRows }
 func (f *denseForm) NewSlot() *denseSlot {
 	v := simd.NewRows[float32](4, f.atoms.Count)
 	return &denseSlot{
-		fista:    fista{Iterate: simd.Iterate{X: v.Row(0), OldX: v.Row(1), C: v.Row(2), OldC: v.Row(3)}, treeSpace: make([]float32, 2*v.Width)},
-		residual: make([]float32, simd.Pad(f.atoms.Width)),
+		fista:     fista{Iterate: simd.Iterate{X: v.Row(0), OldX: v.Row(1), C: v.Row(2), OldC: v.Row(3)}},
+		treeSpace: make([]float32, 2*v.Width),
+		residual:  make([]float32, simd.Pad(f.atoms.Width)),
 	}
 }
 
 func (f *denseForm) Begin(s *denseSlot, job job) {
-	s.job, s.curvature, s.steps, s.Metric = job, 1, 0, f.metrics
+	s.job, s.Curvature, s.steps, s.Metric = job, 1, 0, f.metrics
 	if job.Penalty == lasso.Tree {
 		s.Metric = f.even
 	}
@@ -86,9 +88,10 @@ func (f *denseForm) Proceed(s *denseSlot) bool {
 		s.C[barred] = 0
 	}
 	if s.steps == 0 {
-		s.restart()
+		s.Restart()
 	}
-	if point, ok := s.accept(s.Penalty, simd.Dot(s.residual, s.residual)); ok {
+	if s.Accept(&s.measures) {
+		point := s.point(s.Penalty, simd.Dot(s.residual, s.residual))
 		if s.Penalty == lasso.Tree {
 			point.Norm, point.Pull = s.Forest.Measure(s.treeSpace, s.X, s.C, s.Alpha)
 		}
@@ -97,7 +100,12 @@ func (f *denseForm) Proceed(s *denseSlot) bool {
 	if s.over(s.reached.gap, s.steps) {
 		return true
 	}
-	s.step(&s.Params)
+	if low, high := deadZone(&s.Params); s.Penalty == lasso.Tree {
+		s.stepTree(s.Forest, high)
+	} else {
+		s.Step(low, high)
+	}
+	s.steps++
 	return false
 }
 

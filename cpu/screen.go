@@ -61,15 +61,16 @@ func (p *product) run(penalty lasso.Penalty) {
 // screen picks atoms by their estimated pull on one residual.
 type screen struct {
 	*simd.Probe
-	penalty lasso.Penalty
-	open    simd.Marks // the atoms that are allowed and outside the code
-	marked  simd.Marks
-	atoms   int
+	penalty   lasso.Penalty
+	open      simd.Marks // the atoms that are allowed and outside the code
+	marked    simd.Hits
+	low, high int16 // the estimates that the last mark passed over
+	atoms     int
 }
 
 func newScreen(d *dictionary) screen {
 	n := d.atoms.Count
-	return screen{Probe: simd.NewProbe(n, d.atoms.Width), open: simd.NewMarks(n), marked: simd.NewMarks(n), atoms: n}
+	return screen{Probe: simd.NewProbe(n, d.atoms.Width), open: simd.NewMarks(n), marked: simd.NewHits(n), atoms: n}
 }
 
 // reopen opens every atom that the job allows.
@@ -90,17 +91,18 @@ func (s *screen) bar(dot float64) int {
 	return int(math.Floor(max(estimate, -math.MaxInt16)))
 }
 
-func (s *screen) span(bar int) (low, high int16) {
-	if s.penalty == lasso.NonNegative {
-		return math.MinInt16, int16(bar)
-	}
-	return int16(-bar), int16(bar)
-}
-
 // mark marks the open atoms whose estimated pull is over the bar, and counts them.
 func (s *screen) mark(bar int) int {
-	low, high := s.span(bar)
-	return s.marked.Outside(s.open, s.Estimates, low, high)
+	s.low, s.high = int16(-bar), int16(bar)
+	if s.penalty == lasso.NonNegative {
+		s.low = math.MinInt16
+	}
+	return s.marked.Scan(s.open, s.Estimates, s.low, s.high)
+}
+
+// passedOver reports whether an atom is open, but was not marked.
+func (s *screen) passedOver(atom int32) bool {
+	return s.open.Has(atom) && s.low <= s.Estimates[atom] && s.Estimates[atom] <= s.high
 }
 
 // markStrongest is like mark, but raises the bar while many more than n atoms pass, and returns

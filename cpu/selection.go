@@ -43,16 +43,17 @@ type selection struct {
 	sweeps      simd.Rows[float32] // each v
 	inverses    []float32          // each 1/pivot
 
-	all     []int32 // 0, 1, 2, …
-	four    [4]int32
+	all     []int32   // 0, 1, 2, …
+	ones    []float32 // one for each candidate, padded with zeros
+	tile    simd.GramTile
 	scratch []float32
 }
 
 // begin takes new candidates, and the residual that the last round left.
 func (s *selection) begin(d *dictionary, candidates []int32, residual []float32, length float64, penalty lasso.Penalty) {
 	n := len(candidates)
-	if s.units.Count <= n {
-		s.units = simd.NewRows[int16](n+n/4+1, d.atoms.Width)
+	if s.units.Count < n+4 { // a tile may pass the last candidate
+		s.units = simd.NewRows[int16](n+n/4+4, d.atoms.Width)
 		s.all = simd.Sequence(2 * s.units.Count) // each candidate may enter, and leave
 	}
 	for i, j := range candidates {
@@ -73,6 +74,7 @@ func (s *selection) begin(d *dictionary, candidates []int32, residual []float32,
 		s.c[i] *= float32(length)
 		s.diagonal[i] = 1
 	}
+	s.ones = append(s.ones[:0], s.diagonal...)
 }
 
 func reshape(m *simd.Rows[float32], count, width int) {
@@ -115,17 +117,13 @@ func (s *selection) choose(weights []float32, round lasso.Round) (gained bool) {
 // readmit takes in the candidates in [first, end), four at most. Together they need only one pass
 // over the units and the earlier sweeps.
 func (s *selection) readmit(first, end int) {
-	for k := range s.four {
-		s.four[k] = int32(min(first+k, end-1))
-	}
-	simd.Gram(s.scratch, s.units, &s.four, s.all[first:s.count])
-	clear(s.rows.Data)
-	r0, r1, r2, r3 := s.rows.Row(0)[first:s.count], s.rows.Row(1)[first:s.count], s.rows.Row(2)[first:s.count], s.rows.Row(3)[first:s.count]
 	const scale = 1.0 / simd.GramOne
-	for i := range r0 {
-		dots := (*[4]float32)(s.scratch[4*i:])
-		r0[i], r1[i], r2[i], r3[i] = dots[0]*scale, dots[1]*scale, dots[2]*scale, dots[3]*scale
+	clear(s.rows.Data)
+	s.tile = simd.GramTile{
+		Four: [4]int32(s.all[first:]), Scales: [4]float32{scale, scale, scale, scale},
+		Across: s.rows.Data[first:], AcrossStride: s.rows.Stride, Down: s.scratch, // the columns are not needed
 	}
+	simd.Gram(&s.tile, s.units, s.all[first:simd.RoundUp(s.count, 4)], s.ones[first:])
 	var squares [4]float32
 	for k := range end - first {
 		squares[k] = s.rows.Row(k)[first+k]

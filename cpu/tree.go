@@ -2,18 +2,18 @@ package cpu
 
 import "github.com/wordeq/wordeq/lasso"
 
-// advanceTree is [simd.Iterate.Advance] for the tree prox, which needs one step size for all atoms.
-func (f *fista) advanceTree(forest lasso.Forest, momentum, size, threshold float32) (uphill float32) {
-	n := len(forest)
-	x, next, c, oldC, ahead := f.X[:n], f.OldX[:n], f.C[:n], f.OldC[:n], f.treeSpace[n:][:n]
+// stepTree is [simd.Iterate.Step] for the tree prox, which needs one step size for all atoms.
+func (s *denseSlot) stepTree(forest lasso.Forest, threshold float32) {
+	n, momentum, size := len(forest), s.Momentum(), 1/s.Curvature/s.Metric[0]
+	x, next, c, oldC, ahead := s.X[:n], s.OldX[:n], s.C[:n], s.OldC[:n], s.treeSpace[n:][:n]
 	for j := range x {
 		ahead[j] = x[j] + momentum*(x[j]-next[j])
 		next[j] = ahead[j] + size*(c[j]+momentum*(c[j]-oldC[j]))
 	}
-	forest.ProxIn(f.treeSpace, next, size*threshold)
+	forest.ProxIn(s.treeSpace, next, size*threshold)
+	var uphill float32
 	for j := range x {
 		uphill += (ahead[j] - next[j]) * (next[j] - x[j])
 	}
-	f.Swap()
-	return uphill
+	s.Arrive(uphill)
 }

@@ -66,11 +66,11 @@ func (f *workingSetForm) Abreast() int { return f.screenedAbreast() }
 
 func (f *workingSetForm) NewSlot() *workingSetSlot {
 	width := f.atoms.Width
-	return &workingSetSlot{screen: newScreen(f.dictionary), residual: make([]float32, width), anchor: make([]float32, width)}
+	return &workingSetSlot{block: newBlock(width), screen: newScreen(f.dictionary), residual: make([]float32, width), anchor: make([]float32, width)}
 }
 
 func (f *workingSetForm) Begin(s *workingSetSlot, job job) {
-	s.job, s.curvature, s.steps, s.stalled = job, 1, 0, false
+	s.job, s.Curvature, s.steps, s.stalled = job, 1, 0, false
 	s.signal = job.Signals.Row(job.row)
 	s.reopen(job)
 	s.reset()
@@ -83,7 +83,7 @@ func (f *workingSetForm) Begin(s *workingSetSlot, job job) {
 	}
 	// Settling a start first makes its product nominate the right atoms, and spares a second.
 	simd.Dots(s.C, s.residual, f.atoms, s.members)
-	if now := point(s.Measure(), s.Penalty, s.reached.squaredError); now.RelativeGap(s.Alpha) > s.Targets[s.row] {
+	if now := s.measure(s.Penalty, s.reached.squaredError); now.RelativeGap(s.Alpha) > s.Targets[s.row] {
 		f.improve(s, now, max(looseGoal*now.RelativeGap(s.Alpha), tightGoal*s.Targets[s.row]))
 	}
 }
@@ -164,15 +164,15 @@ func (f *workingSetForm) round(s *workingSetSlot, unseen float64) (done bool) {
 // examine takes the exact correlations of the members and the marked atoms. Those of the marked
 // that pull too hard come first in suspects.
 func (f *workingSetForm) examine(s *workingSetSlot) (now lasso.Point, violators int) {
+	f.suspects = s.marked.Append(f.suspects[:0])
 	for _, j := range f.long {
-		if s.open.Has(j) {
-			s.marked.Add(j)
+		if s.passedOver(j) {
+			f.suspects = append(f.suspects, j)
 		}
 	}
-	f.suspects = s.marked.Append(f.suspects[:0])
 	simd.Dots(f.exact, s.residual, f.atoms, f.suspects)
 	simd.Dots(s.C, s.residual, f.atoms, s.members)
-	now = point(s.Measure(), s.Penalty, s.reached.squaredError)
+	now = s.measure(s.Penalty, s.reached.squaredError)
 	for k, j := range f.suspects {
 		if pull := s.Penalty.Pull(float64(f.exact[k])); pull > s.Alpha/2 {
 			now.Pull = max(now.Pull, pull)

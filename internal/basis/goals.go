@@ -2,7 +2,6 @@ package basis
 
 import (
 	"math"
-	"math/bits"
 	"sync"
 
 	"github.com/wordeq/wordeq/internal/simd"
@@ -38,26 +37,24 @@ type cover struct {
 	own   []int32 // each candidate's own word, which may not use it
 	best  []int32
 	words simd.Marks
-	spare sync.Pool // of *simd.Marks
+	spare sync.Pool // of *simd.Hits
 }
 
 func newCover(own []int32, words int) *cover {
 	c := &cover{own: own, best: make([]int32, words), words: simd.NewMarks(words)}
-	c.spare.New = func() any { return new(simd.NewMarks(words)) }
+	c.spare.New = func() any { return new(simd.NewHits(words)) }
 	c.words.Fill(words)
 	return c
 }
 
 func (c *cover) gains(candidate int, row []int16, visit func(word int, gain int32)) {
-	marks := c.spare.Get().(*simd.Marks)
-	defer c.spare.Put(marks)
-	marks.Outside(c.words, row, -coverThreshold, coverThreshold)
-	marks.Remove(c.own[candidate])
-	for i, mask := range *marks {
-		for ; mask != 0; mask &= mask - 1 {
-			word := i*simd.Block + bits.TrailingZeros32(mask)
+	hits := c.spare.Get().(*simd.Hits)
+	defer c.spare.Put(hits)
+	hits.Scan(c.words, row, -coverThreshold, coverThreshold)
+	for word := range hits.All {
+		if word != c.own[candidate] {
 			excess := int32(max(row[word], -row[word])) - coverThreshold
-			visit(word, excess*excess)
+			visit(int(word), excess*excess)
 		}
 	}
 }

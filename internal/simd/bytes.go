@@ -87,34 +87,34 @@ func (t *byteTable) narrowRow(steps []uint32, row []float32, divisor float64) (m
 	if divisor == 0 {
 		return 0
 	}
-	unit, sum, moved := narrow(steps[2:], row)
+	unit, sum, moved := narrow(steps[2:], row, 0)
 	steps[0], steps[1] = uint32(-raised*sum), math.Float32bits(float32(unit/divisor*t.stretch))
 	return moved / divisor
 }
 
 // narrow rounds v to signed bytes, each a count of units, and bounds how far that moved it.
-func narrow(dst []uint32, v []float32) (unit float64, sum int32, moved float64) {
+// It then flips these bits of each four bytes. What it writes past v must meet only zeros.
+func narrow(dst []uint32, v []float32, flip uint32) (unit float64, sum int32, moved float64) {
 	largest := active.largest(v)
 	if !(largest > 0) {
-		clear(dst)
+		for k := range dst {
+			dst[k] = flip
+		}
 		return 0, 0, 0
 	}
 	if largest < 1/magnification {
-		unit, sum, moved = narrow(dst, magnify(v))
+		unit, sum, moved = narrow(dst, magnify(v), flip)
 		return unit / magnification, sum, moved / magnification
 	}
 	scale := math.MaxInt8 / largest
-	sum, lost := active.narrow(dst[:Pad(len(v))/4], v, scale)
+	sum, lost := active.narrow(dst[:Pad(len(v))/4], v, scale, flip)
 	unit = 1 / float64(scale)
 	// Allow for float32's rounding in the sum of what was lost, and in scaling each value.
 	return unit, sum, unit * (1.001*math.Sqrt(float64(lost)) + 1e-5*math.Sqrt(float64(len(v))))
 }
 
 func (t *byteTable) Aim(p *Probe, v []float32, length float64) {
-	unit, _, moved := narrow(p.bytes, v)
-	for k := range p.bytes {
-		p.bytes[k] ^= raised * 0x01010101
-	}
+	unit, _, moved := narrow(p.bytes, v, raised*0x01010101)
 	p.peaks, p.Unit = p.results[:stripes], unit/t.stretch
 	p.Doubt = moved + (length+moved)*t.moved + p.Unit // the last is for rounding the estimate
 	clear(p.peaks)

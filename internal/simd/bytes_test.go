@@ -11,13 +11,15 @@ func largestGo(v []float32) (size float32) {
 }
 
 // narrowGo rounds scale·v to signed bytes, four a word, and returns their sum and the squared
-// distance that they moved. dst's padding is zero.
-func narrowGo(dst []uint32, v []float32, scale float32) (sum int32, lost float32) {
-	clear(dst)
+// distance that they moved. It flips these bits of each word, up to the end of the last Lanes values.
+func narrowGo(dst []uint32, v []float32, scale float32, flip uint32) (sum int32, lost float32) {
+	for k := range RoundUp(len(v), Lanes) / 4 {
+		dst[k] = flip
+	}
 	for i, x := range v {
 		x *= scale
 		rounded := int32(math.RoundToEven(float64(x)))
-		dst[i/4] |= uint32(uint8(rounded)) << (i % 4 * 8)
+		dst[i/4] ^= uint32(uint8(rounded)) << (i % 4 * 8)
 		sum += rounded
 		lost += (x - float32(rounded)) * (x - float32(rounded))
 	}

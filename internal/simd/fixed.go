@@ -58,9 +58,20 @@ func CosineError(width int) float64 {
 	return 2*moved + moved*moved + 1.0/One
 }
 
-// Gram sets dst[4i+j] to the dot product of the quantized rows index[i] and four[j].
-func Gram(dst []float32, rows Rows[int16], four *[4]int32, index []int32) {
-	active.gram(dst[:4*len(index)], rows.Data, rows.Stride, four, index)
+// GramTile is four rows of a Gram matrix, and the same values as four columns. It is an alias so
+// that the generator can spell it out.
+type GramTile = struct {
+	Four                     [4]int32
+	Scales                   [4]float32
+	Across, Down             []float32 // may be parts of one matrix
+	AcrossStride, DownStride int
+}
+
+// Gram takes the dot product of the quantized rows Four[j] and index[i], times Scales[j]·scales[i],
+// to row j of Across and row i of Down. The length of index is a positive multiple of 4.
+func Gram(t *GramTile, rows Rows[int16], index []int32, scales []float32) {
+	_, _ = t.Across[3*t.AcrossStride+len(index)-1], t.Down[(len(index)-1)*t.DownStride+3] // the kernels check no bounds
+	active.gram(t, rows.Data, rows.Stride, index, scales[:len(index)])
 }
 
 // FixedCosines sets dst[i] to the cosine of the quantized vector v with row index[i].

@@ -42,7 +42,14 @@ func widenAVX2(dst []float64, v []float32)
 // gramAVX2 equals gramGo.
 //
 //go:noescape
-func gramAVX2(dst []float32, rows []int16, width int, four *[4]int32, index []int32)
+func gramAVX2(t *struct {
+	Four         [4]int32
+	Scales       [4]float32
+	Across       []float32
+	Down         []float32
+	AcrossStride int
+	DownStride   int
+}, rows []int16, width int, index []int32, scales []float32)
 
 // subtractAVX2 equals subtractGo.
 //
@@ -59,6 +66,11 @@ func advanceAVX2(x []float32, oldX []float32, c []float32, oldC []float32, metri
 //go:noescape
 func measureAVX2(x []float32, oldX []float32, c []float32, oldC []float32, metric []float32) (norm float32, dot float32, bend float32, moved float32, lowest float32, highest float32)
 
+// descendAVX2 equals descendGo.
+//
+//go:noescape
+func descendAVX2(x []float32, oldX []float32, c []float32, oldC []float32, metric []float32, atZero []float32, gram []float32, stride int, members int, steps int, low float32, high float32, curvature float32, run float32) (newCurvature float32, newRun float32, swapped bool)
+
 // quantizeAVX2 equals quantizeGo.
 //
 //go:noescape
@@ -67,7 +79,7 @@ func quantizeAVX2(dst []int16, v []float32, scale float32)
 // outsideAVX2 equals outsideGo.
 //
 //go:noescape
-func outsideAVX2(bits []uint32, among []uint32, v []int16, low int16, high int16) (count int)
+func outsideAVX2(marks []uint32, among []uint32, v []int16, low int16, high int16) (count int, occupied uint64)
 
 // weightedAbsSumAVX2 equals weightedAbsSumGo.
 //
@@ -152,7 +164,14 @@ func widenAVX512(dst []float64, v []float32)
 // gramAVX512 equals gramGo.
 //
 //go:noescape
-func gramAVX512(dst []float32, rows []int16, width int, four *[4]int32, index []int32)
+func gramAVX512(t *struct {
+	Four         [4]int32
+	Scales       [4]float32
+	Across       []float32
+	Down         []float32
+	AcrossStride int
+	DownStride   int
+}, rows []int16, width int, index []int32, scales []float32)
 
 // subtractAVX512 equals subtractGo.
 //
@@ -169,6 +188,11 @@ func advanceAVX512(x []float32, oldX []float32, c []float32, oldC []float32, met
 //go:noescape
 func measureAVX512(x []float32, oldX []float32, c []float32, oldC []float32, metric []float32) (norm float32, dot float32, bend float32, moved float32, lowest float32, highest float32)
 
+// descendAVX512 equals descendGo.
+//
+//go:noescape
+func descendAVX512(x []float32, oldX []float32, c []float32, oldC []float32, metric []float32, atZero []float32, gram []float32, stride int, members int, steps int, low float32, high float32, curvature float32, run float32) (newCurvature float32, newRun float32, swapped bool)
+
 // quantizeAVX512 equals quantizeGo.
 //
 //go:noescape
@@ -177,7 +201,7 @@ func quantizeAVX512(dst []int16, v []float32, scale float32)
 // outsideAVX512 equals outsideGo.
 //
 //go:noescape
-func outsideAVX512(bits []uint32, among []uint32, v []int16, low int16, high int16) (count int)
+func outsideAVX512(marks []uint32, among []uint32, v []int16, low int16, high int16) (count int, occupied uint64)
 
 // weightedAbsSumAVX512 equals weightedAbsSumGo.
 //
@@ -232,7 +256,7 @@ func largestAVX512(v []float32) (size float32)
 // narrowAVX512 equals narrowGo.
 //
 //go:noescape
-func narrowAVX512(dst []uint32, v []float32, scale float32) (sum int32, lost float32)
+func narrowAVX512(dst []uint32, v []float32, scale float32, flip uint32) (sum int32, lost float32)
 
 // estimateAVX512 equals estimateGo.
 //

@@ -635,9 +635,15 @@ done16:
 	VFMADD231PS Y5, Y4, Y3
 
 whole17:
-	VHADDPS      Y1, Y0, Y0
-	VHADDPS      Y3, Y2, Y2
-	VHADDPS      Y2, Y0, Y0
+	VUNPCKHPS    Y1, Y0, Y4
+	VUNPCKLPS    Y1, Y0, Y0
+	VADDPS       Y4, Y0, Y0
+	VUNPCKHPS    Y3, Y2, Y4
+	VUNPCKLPS    Y3, Y2, Y2
+	VADDPS       Y4, Y2, Y2
+	VUNPCKHPD    Y2, Y0, Y4
+	VUNPCKLPD    Y2, Y0, Y0
+	VADDPS       Y4, Y0, Y0
 	VEXTRACTF128 $0x01, Y0, X4
 	VADDPS       X4, X0, X0
 	VMOVUPS      X0, (AX)(SI*4)
@@ -680,9 +686,15 @@ done21:
 	VFMADD231PS Y5, Y4, Y0
 
 whole22:
-	VHADDPS      Y1, Y0, Y0
-	VHADDPS      Y3, Y2, Y2
-	VHADDPS      Y2, Y0, Y0
+	VUNPCKHPS    Y1, Y0, Y4
+	VUNPCKLPS    Y1, Y0, Y0
+	VADDPS       Y4, Y0, Y0
+	VUNPCKHPS    Y3, Y2, Y4
+	VUNPCKLPS    Y3, Y2, Y2
+	VADDPS       Y4, Y2, Y2
+	VUNPCKHPD    Y2, Y0, Y4
+	VUNPCKLPD    Y2, Y0, Y0
+	VADDPS       Y4, Y0, Y0
 	VEXTRACTF128 $0x01, Y0, X4
 	VADDPS       X4, X0, X0
 	VMOVSS       X0, (AX)(SI*4)
@@ -745,9 +757,15 @@ loop25:
 	JLE      loop25
 
 done26:
-	VPHADDD      Y1, Y0, Y0
-	VPHADDD      Y3, Y2, Y2
-	VPHADDD      Y2, Y0, Y0
+	VUNPCKHPS    Y1, Y0, Y4
+	VUNPCKLPS    Y1, Y0, Y0
+	VPADDD       Y4, Y0, Y0
+	VUNPCKHPS    Y3, Y2, Y4
+	VUNPCKLPS    Y3, Y2, Y2
+	VPADDD       Y4, Y2, Y2
+	VUNPCKHPD    Y2, Y0, Y4
+	VUNPCKLPD    Y2, Y0, Y0
+	VPADDD       Y4, Y0, Y0
 	VEXTRACTF128 $0x01, Y0, X4
 	VPADDD       X4, X0, X0
 	VCVTDQ2PS    X0, X0
@@ -787,9 +805,15 @@ loop29:
 	JLE      loop29
 
 done30:
-	VPHADDD      Y1, Y0, Y0
-	VPHADDD      Y3, Y2, Y2
-	VPHADDD      Y2, Y0, Y0
+	VUNPCKHPS    Y1, Y0, Y4
+	VUNPCKLPS    Y1, Y0, Y0
+	VPADDD       Y4, Y0, Y0
+	VUNPCKHPS    Y3, Y2, Y4
+	VUNPCKLPS    Y3, Y2, Y2
+	VPADDD       Y4, Y2, Y2
+	VUNPCKHPD    Y2, Y0, Y4
+	VUNPCKLPD    Y2, Y0, Y0
+	VPADDD       Y4, Y0, Y0
 	VEXTRACTF128 $0x01, Y0, X4
 	VPADDD       X4, X0, X0
 	VCVTDQ2PS    X0, X0
@@ -1053,12 +1077,12 @@ whole48:
 	VZEROUPPER
 	RET
 
-// func gramAVX2(dst []float32, rows []int16, width int, four *[4]int32, index []int32)
+// func gramAVX2(t *struct{Four [4]int32; Scales [4]float32; Across []float32; Down []float32; AcrossStride int; DownStride int}, rows []int16, width int, index []int32, scales []float32)
 // Requires: AVX, AVX2
 TEXT ·gramAVX2(SB), NOSPLIT, $0-88
-	MOVQ    width+48(FP), AX
-	MOVQ    four+56(FP), CX
-	MOVQ    rows_base+24(FP), DX
+	MOVQ    width+32(FP), AX
+	MOVQ    t+0(FP), CX
+	MOVQ    rows_base+8(FP), DX
 	MOVLQSX (CX), BX
 	IMULQ   AX, BX
 	LEAQ    (DX)(BX*2), BX
@@ -1071,22 +1095,21 @@ TEXT ·gramAVX2(SB), NOSPLIT, $0-88
 	MOVLQSX 12(CX), CX
 	IMULQ   AX, CX
 	LEAQ    (DX)(CX*2), CX
-	MOVQ    dst_base+0(FP), DX
+	MOVQ    index_len+48(FP), DX
 	XORQ    R8, R8
-	MOVQ    index_len+72(FP), R9
-	LEAQ    -2(R9), R9
-	CMPQ    R8, R9
+	LEAQ    -4(DX), DX
+	CMPQ    R8, DX
 	JG      done50
 
 loop49:
-	MOVQ    index_base+64(FP), R10
-	MOVQ    rows_base+24(FP), R11
-	MOVLQSX (R10)(R8*4), R12
-	IMULQ   AX, R12
-	LEAQ    (R11)(R12*2), R12
-	MOVLQSX 4(R10)(R8*4), R10
-	IMULQ   AX, R10
-	LEAQ    (R11)(R10*2), R10
+	MOVQ    index_base+40(FP), R9
+	MOVQ    rows_base+8(FP), R10
+	MOVLQSX (R9)(R8*4), R11
+	IMULQ   AX, R11
+	LEAQ    (R10)(R11*2), R11
+	MOVLQSX 4(R9)(R8*4), R9
+	IMULQ   AX, R9
+	LEAQ    (R10)(R9*2), R9
 	VPXOR   X0, X0, X0
 	VPXOR   X1, X1, X1
 	VPXOR   X2, X2, X2
@@ -1095,112 +1118,197 @@ loop49:
 	VPXOR   X5, X5, X5
 	VPXOR   X6, X6, X6
 	VPXOR   X7, X7, X7
-	XORQ    R11, R11
-	LEAQ    -16(AX), R13
-	CMPQ    R11, R13
+	XORQ    R10, R10
+	LEAQ    -16(AX), R12
+	CMPQ    R10, R12
 	JG      done52
 
 loop51:
-	VMOVUPS  (R12)(R11*2), Y8
-	VMOVUPS  (R10)(R11*2), Y9
-	VMOVUPS  (BX)(R11*2), Y10
+	VMOVUPS  (R11)(R10*2), Y8
+	VMOVUPS  (R9)(R10*2), Y9
+	VMOVUPS  (BX)(R10*2), Y10
 	VPMADDWD Y8, Y10, Y11
 	VPADDD   Y11, Y0, Y0
 	VPMADDWD Y9, Y10, Y11
 	VPADDD   Y11, Y4, Y4
-	VMOVUPS  (SI)(R11*2), Y10
+	VMOVUPS  (SI)(R10*2), Y10
 	VPMADDWD Y8, Y10, Y11
 	VPADDD   Y11, Y1, Y1
 	VPMADDWD Y9, Y10, Y11
 	VPADDD   Y11, Y5, Y5
-	VMOVUPS  (DI)(R11*2), Y10
+	VMOVUPS  (DI)(R10*2), Y10
 	VPMADDWD Y8, Y10, Y11
 	VPADDD   Y11, Y2, Y2
 	VPMADDWD Y9, Y10, Y11
 	VPADDD   Y11, Y6, Y6
-	VMOVUPS  (CX)(R11*2), Y10
+	VMOVUPS  (CX)(R10*2), Y10
 	VPMADDWD Y8, Y10, Y11
 	VPADDD   Y11, Y3, Y3
 	VPMADDWD Y9, Y10, Y11
 	VPADDD   Y11, Y7, Y7
-	ADDQ     $0x00000010, R11
-	CMPQ     R11, R13
+	ADDQ     $0x00000010, R10
+	CMPQ     R10, R12
 	JLE      loop51
 
 done52:
-	VPHADDD      Y1, Y0, Y0
-	VPHADDD      Y3, Y2, Y2
-	VPHADDD      Y2, Y0, Y0
+	VUNPCKHPS    Y1, Y0, Y11
+	VUNPCKLPS    Y1, Y0, Y0
+	VPADDD       Y11, Y0, Y0
+	VUNPCKHPS    Y3, Y2, Y11
+	VUNPCKLPS    Y3, Y2, Y2
+	VPADDD       Y11, Y2, Y2
+	VUNPCKHPD    Y2, Y0, Y11
+	VUNPCKLPD    Y2, Y0, Y0
+	VPADDD       Y11, Y0, Y0
 	VEXTRACTF128 $0x01, Y0, X11
 	VPADDD       X11, X0, X0
-	VCVTDQ2PS    X0, X0
-	VMOVUPS      X0, (DX)
-	ADDQ         $0x10, DX
-	VPHADDD      Y5, Y4, Y4
-	VPHADDD      Y7, Y6, Y6
-	VPHADDD      Y6, Y4, Y4
+	VCVTDQ2PS    X0, X12
+	MOVQ         t+0(FP), R9
+	VMULPS       16(R9), X12, X12
+	MOVQ         scales_base+64(FP), R9
+	VBROADCASTSS (R9)(R8*4), X11
+	VMULPS       X11, X12, X12
+	VUNPCKHPS    Y5, Y4, Y11
+	VUNPCKLPS    Y5, Y4, Y4
+	VPADDD       Y11, Y4, Y4
+	VUNPCKHPS    Y7, Y6, Y11
+	VUNPCKLPS    Y7, Y6, Y6
+	VPADDD       Y11, Y6, Y6
+	VUNPCKHPD    Y6, Y4, Y11
+	VUNPCKLPD    Y6, Y4, Y4
+	VPADDD       Y11, Y4, Y4
 	VEXTRACTF128 $0x01, Y4, X11
 	VPADDD       X11, X4, X4
-	VCVTDQ2PS    X4, X4
-	VMOVUPS      X4, (DX)
-	ADDQ         $0x10, DX
-	ADDQ         $0x00000002, R8
-	CMPQ         R8, R9
+	VCVTDQ2PS    X4, X13
+	MOVQ         t+0(FP), R9
+	VMULPS       16(R9), X13, X13
+	MOVQ         scales_base+64(FP), R9
+	VBROADCASTSS 4(R9)(R8*4), X11
+	VMULPS       X11, X13, X13
+	MOVQ         index_base+40(FP), R9
+	MOVQ         rows_base+8(FP), R10
+	MOVLQSX      8(R9)(R8*4), R11
+	IMULQ        AX, R11
+	LEAQ         (R10)(R11*2), R11
+	MOVLQSX      12(R9)(R8*4), R9
+	IMULQ        AX, R9
+	LEAQ         (R10)(R9*2), R9
+	VPXOR        X0, X0, X0
+	VPXOR        X1, X1, X1
+	VPXOR        X2, X2, X2
+	VPXOR        X3, X3, X3
+	VPXOR        X4, X4, X4
+	VPXOR        X5, X5, X5
+	VPXOR        X6, X6, X6
+	VPXOR        X7, X7, X7
+	XORQ         R10, R10
+	LEAQ         -16(AX), R12
+	CMPQ         R10, R12
+	JG           done54
+
+loop53:
+	VMOVUPS  (R11)(R10*2), Y8
+	VMOVUPS  (R9)(R10*2), Y9
+	VMOVUPS  (BX)(R10*2), Y10
+	VPMADDWD Y8, Y10, Y11
+	VPADDD   Y11, Y0, Y0
+	VPMADDWD Y9, Y10, Y11
+	VPADDD   Y11, Y4, Y4
+	VMOVUPS  (SI)(R10*2), Y10
+	VPMADDWD Y8, Y10, Y11
+	VPADDD   Y11, Y1, Y1
+	VPMADDWD Y9, Y10, Y11
+	VPADDD   Y11, Y5, Y5
+	VMOVUPS  (DI)(R10*2), Y10
+	VPMADDWD Y8, Y10, Y11
+	VPADDD   Y11, Y2, Y2
+	VPMADDWD Y9, Y10, Y11
+	VPADDD   Y11, Y6, Y6
+	VMOVUPS  (CX)(R10*2), Y10
+	VPMADDWD Y8, Y10, Y11
+	VPADDD   Y11, Y3, Y3
+	VPMADDWD Y9, Y10, Y11
+	VPADDD   Y11, Y7, Y7
+	ADDQ     $0x00000010, R10
+	CMPQ     R10, R12
+	JLE      loop53
+
+done54:
+	VUNPCKHPS    Y1, Y0, Y11
+	VUNPCKLPS    Y1, Y0, Y0
+	VPADDD       Y11, Y0, Y0
+	VUNPCKHPS    Y3, Y2, Y11
+	VUNPCKLPS    Y3, Y2, Y2
+	VPADDD       Y11, Y2, Y2
+	VUNPCKHPD    Y2, Y0, Y11
+	VUNPCKLPD    Y2, Y0, Y0
+	VPADDD       Y11, Y0, Y0
+	VEXTRACTF128 $0x01, Y0, X11
+	VPADDD       X11, X0, X0
+	VCVTDQ2PS    X0, X14
+	MOVQ         t+0(FP), R9
+	VMULPS       16(R9), X14, X14
+	MOVQ         scales_base+64(FP), R9
+	VBROADCASTSS 8(R9)(R8*4), X11
+	VMULPS       X11, X14, X14
+	VUNPCKHPS    Y5, Y4, Y11
+	VUNPCKLPS    Y5, Y4, Y4
+	VPADDD       Y11, Y4, Y4
+	VUNPCKHPS    Y7, Y6, Y11
+	VUNPCKLPS    Y7, Y6, Y6
+	VPADDD       Y11, Y6, Y6
+	VUNPCKHPD    Y6, Y4, Y11
+	VUNPCKLPD    Y6, Y4, Y4
+	VPADDD       Y11, Y4, Y4
+	VEXTRACTF128 $0x01, Y4, X11
+	VPADDD       X11, X4, X4
+	VCVTDQ2PS    X4, X15
+	MOVQ         t+0(FP), R9
+	VMULPS       16(R9), X15, X15
+	MOVQ         scales_base+64(FP), R9
+	VBROADCASTSS 12(R9)(R8*4), X11
+	VMULPS       X11, X15, X15
+	MOVQ         t+0(FP), R9
+	MOVQ         88(R9), R9
+	MOVQ         R8, R10
+	IMULQ        R9, R10
+	MOVQ         t+0(FP), R11
+	MOVQ         56(R11), R11
+	LEAQ         (R11)(R10*4), R10
+	VMOVUPS      X12, (R10)
+	LEAQ         (R10)(R9*4), R10
+	VMOVUPS      X13, (R10)
+	LEAQ         (R10)(R9*4), R10
+	VMOVUPS      X14, (R10)
+	LEAQ         (R10)(R9*4), R10
+	VMOVUPS      X15, (R10)
+	LEAQ         (R10)(R9*4), R10
+	VUNPCKLPS    X13, X12, X0
+	VUNPCKHPS    X13, X12, X1
+	VUNPCKLPS    X15, X14, X2
+	VUNPCKHPS    X15, X14, X3
+	VUNPCKLPD    X2, X0, X12
+	VUNPCKHPD    X2, X0, X13
+	VUNPCKLPD    X3, X1, X14
+	VUNPCKHPD    X3, X1, X15
+	MOVQ         t+0(FP), R9
+	MOVQ         32(R9), R9
+	LEAQ         (R9)(R8*4), R9
+	MOVQ         t+0(FP), R10
+	MOVQ         80(R10), R10
+	VMOVUPS      X12, (R9)
+	LEAQ         (R9)(R10*4), R9
+	VMOVUPS      X13, (R9)
+	LEAQ         (R9)(R10*4), R9
+	VMOVUPS      X14, (R9)
+	LEAQ         (R9)(R10*4), R9
+	VMOVUPS      X15, (R9)
+	LEAQ         (R9)(R10*4), R9
+	ADDQ         $0x00000004, R8
+	CMPQ         R8, DX
 	JLE          loop49
 
 done50:
-	MOVQ index_len+72(FP), R9
-	LEAQ -1(R9), R9
-	CMPQ R8, R9
-	JG   done54
-
-loop53:
-	MOVQ    index_base+64(FP), R10
-	MOVQ    rows_base+24(FP), R11
-	MOVLQSX (R10)(R8*4), R10
-	IMULQ   AX, R10
-	LEAQ    (R11)(R10*2), R10
-	VPXOR   X0, X0, X0
-	VPXOR   X1, X1, X1
-	VPXOR   X2, X2, X2
-	VPXOR   X3, X3, X3
-	XORQ    R11, R11
-	LEAQ    -16(AX), R12
-	CMPQ    R11, R12
-	JG      done56
-
-loop55:
-	VMOVUPS  (R10)(R11*2), Y8
-	VMOVUPS  (BX)(R11*2), Y10
-	VPMADDWD Y8, Y10, Y11
-	VPADDD   Y11, Y0, Y0
-	VMOVUPS  (SI)(R11*2), Y10
-	VPMADDWD Y8, Y10, Y11
-	VPADDD   Y11, Y1, Y1
-	VMOVUPS  (DI)(R11*2), Y10
-	VPMADDWD Y8, Y10, Y11
-	VPADDD   Y11, Y2, Y2
-	VMOVUPS  (CX)(R11*2), Y10
-	VPMADDWD Y8, Y10, Y11
-	VPADDD   Y11, Y3, Y3
-	ADDQ     $0x00000010, R11
-	CMPQ     R11, R12
-	JLE      loop55
-
-done56:
-	VPHADDD      Y1, Y0, Y0
-	VPHADDD      Y3, Y2, Y2
-	VPHADDD      Y2, Y0, Y0
-	VEXTRACTF128 $0x01, Y0, X11
-	VPADDD       X11, X0, X0
-	VCVTDQ2PS    X0, X0
-	VMOVUPS      X0, (DX)
-	ADDQ         $0x10, DX
-	ADDQ         $0x00000001, R8
-	CMPQ         R8, R9
-	JLE          loop53
-
-done54:
 	VZEROUPPER
 	RET
 
@@ -1214,9 +1322,9 @@ TEXT ·subtractAVX2(SB), NOSPLIT, $0-128
 	MOVQ dst_len+8(FP), SI
 	LEAQ -112(SI), SI
 	CMPQ AX, SI
-	JG   done58
+	JG   done56
 
-loop57:
+loop55:
 	MOVQ    from_base+24(FP), DI
 	MOVQ    rows_base+48(FP), R8
 	LEAQ    (R8)(AX*4), R8
@@ -1238,9 +1346,9 @@ loop57:
 	XORQ    R9, R9
 	LEAQ    -1(DI), DI
 	CMPQ    R9, DI
-	JG      done60
+	JG      done58
 
-loop59:
+loop57:
 	MOVLQSX      (CX)(R9*4), R10
 	IMULQ        BX, R10
 	LEAQ         (R8)(R10*4), R10
@@ -1261,9 +1369,9 @@ loop59:
 	VFNMADD231PS 416(R10), Y14, Y13
 	ADDQ         $0x00000001, R9
 	CMPQ         R9, DI
-	JLE          loop59
+	JLE          loop57
 
-done60:
+done58:
 	MOVQ    dst_base+0(FP), DI
 	VMOVUPS Y0, (DI)(AX*4)
 	VMOVUPS Y1, 32(DI)(AX*4)
@@ -1281,15 +1389,15 @@ done60:
 	VMOVUPS Y13, 416(DI)(AX*4)
 	ADDQ    $0x00000070, AX
 	CMPQ    AX, SI
-	JLE     loop57
+	JLE     loop55
 
-done58:
+done56:
 	MOVQ dst_len+8(FP), SI
 	LEAQ -104(SI), SI
 	CMPQ AX, SI
-	JG   done62
+	JG   done60
 
-loop61:
+loop59:
 	MOVQ    from_base+24(FP), DI
 	MOVQ    rows_base+48(FP), R8
 	LEAQ    (R8)(AX*4), R8
@@ -1310,9 +1418,9 @@ loop61:
 	XORQ    R9, R9
 	LEAQ    -1(DI), DI
 	CMPQ    R9, DI
-	JG      done64
+	JG      done62
 
-loop63:
+loop61:
 	MOVLQSX      (CX)(R9*4), R10
 	IMULQ        BX, R10
 	LEAQ         (R8)(R10*4), R10
@@ -1332,9 +1440,9 @@ loop63:
 	VFNMADD231PS 384(R10), Y14, Y12
 	ADDQ         $0x00000001, R9
 	CMPQ         R9, DI
-	JLE          loop63
+	JLE          loop61
 
-done64:
+done62:
 	MOVQ    dst_base+0(FP), DI
 	VMOVUPS Y0, (DI)(AX*4)
 	VMOVUPS Y1, 32(DI)(AX*4)
@@ -1351,15 +1459,15 @@ done64:
 	VMOVUPS Y12, 384(DI)(AX*4)
 	ADDQ    $0x00000068, AX
 	CMPQ    AX, SI
-	JLE     loop61
+	JLE     loop59
 
-done62:
+done60:
 	MOVQ dst_len+8(FP), SI
 	LEAQ -96(SI), SI
 	CMPQ AX, SI
-	JG   done66
+	JG   done64
 
-loop65:
+loop63:
 	MOVQ    from_base+24(FP), DI
 	MOVQ    rows_base+48(FP), R8
 	LEAQ    (R8)(AX*4), R8
@@ -1379,9 +1487,9 @@ loop65:
 	XORQ    R9, R9
 	LEAQ    -1(DI), DI
 	CMPQ    R9, DI
-	JG      done68
+	JG      done66
 
-loop67:
+loop65:
 	MOVLQSX      (CX)(R9*4), R10
 	IMULQ        BX, R10
 	LEAQ         (R8)(R10*4), R10
@@ -1400,9 +1508,9 @@ loop67:
 	VFNMADD231PS 352(R10), Y14, Y11
 	ADDQ         $0x00000001, R9
 	CMPQ         R9, DI
-	JLE          loop67
+	JLE          loop65
 
-done68:
+done66:
 	MOVQ    dst_base+0(FP), DI
 	VMOVUPS Y0, (DI)(AX*4)
 	VMOVUPS Y1, 32(DI)(AX*4)
@@ -1418,15 +1526,15 @@ done68:
 	VMOVUPS Y11, 352(DI)(AX*4)
 	ADDQ    $0x00000060, AX
 	CMPQ    AX, SI
-	JLE     loop65
+	JLE     loop63
 
-done66:
+done64:
 	MOVQ dst_len+8(FP), SI
 	LEAQ -88(SI), SI
 	CMPQ AX, SI
-	JG   done70
+	JG   done68
 
-loop69:
+loop67:
 	MOVQ    from_base+24(FP), DI
 	MOVQ    rows_base+48(FP), R8
 	LEAQ    (R8)(AX*4), R8
@@ -1445,9 +1553,9 @@ loop69:
 	XORQ    R9, R9
 	LEAQ    -1(DI), DI
 	CMPQ    R9, DI
-	JG      done72
+	JG      done70
 
-loop71:
+loop69:
 	MOVLQSX      (CX)(R9*4), R10
 	IMULQ        BX, R10
 	LEAQ         (R8)(R10*4), R10
@@ -1465,9 +1573,9 @@ loop71:
 	VFNMADD231PS 320(R10), Y14, Y10
 	ADDQ         $0x00000001, R9
 	CMPQ         R9, DI
-	JLE          loop71
+	JLE          loop69
 
-done72:
+done70:
 	MOVQ    dst_base+0(FP), DI
 	VMOVUPS Y0, (DI)(AX*4)
 	VMOVUPS Y1, 32(DI)(AX*4)
@@ -1482,15 +1590,15 @@ done72:
 	VMOVUPS Y10, 320(DI)(AX*4)
 	ADDQ    $0x00000058, AX
 	CMPQ    AX, SI
-	JLE     loop69
+	JLE     loop67
 
-done70:
+done68:
 	MOVQ dst_len+8(FP), SI
 	LEAQ -80(SI), SI
 	CMPQ AX, SI
-	JG   done74
+	JG   done72
 
-loop73:
+loop71:
 	MOVQ    from_base+24(FP), DI
 	MOVQ    rows_base+48(FP), R8
 	LEAQ    (R8)(AX*4), R8
@@ -1508,9 +1616,9 @@ loop73:
 	XORQ    R9, R9
 	LEAQ    -1(DI), DI
 	CMPQ    R9, DI
-	JG      done76
+	JG      done74
 
-loop75:
+loop73:
 	MOVLQSX      (CX)(R9*4), R10
 	IMULQ        BX, R10
 	LEAQ         (R8)(R10*4), R10
@@ -1527,9 +1635,9 @@ loop75:
 	VFNMADD231PS 288(R10), Y14, Y9
 	ADDQ         $0x00000001, R9
 	CMPQ         R9, DI
-	JLE          loop75
+	JLE          loop73
 
-done76:
+done74:
 	MOVQ    dst_base+0(FP), DI
 	VMOVUPS Y0, (DI)(AX*4)
 	VMOVUPS Y1, 32(DI)(AX*4)
@@ -1543,15 +1651,15 @@ done76:
 	VMOVUPS Y9, 288(DI)(AX*4)
 	ADDQ    $0x00000050, AX
 	CMPQ    AX, SI
-	JLE     loop73
+	JLE     loop71
 
-done74:
+done72:
 	MOVQ dst_len+8(FP), SI
 	LEAQ -72(SI), SI
 	CMPQ AX, SI
-	JG   done78
+	JG   done76
 
-loop77:
+loop75:
 	MOVQ    from_base+24(FP), DI
 	MOVQ    rows_base+48(FP), R8
 	LEAQ    (R8)(AX*4), R8
@@ -1568,9 +1676,9 @@ loop77:
 	XORQ    R9, R9
 	LEAQ    -1(DI), DI
 	CMPQ    R9, DI
-	JG      done80
+	JG      done78
 
-loop79:
+loop77:
 	MOVLQSX      (CX)(R9*4), R10
 	IMULQ        BX, R10
 	LEAQ         (R8)(R10*4), R10
@@ -1586,9 +1694,9 @@ loop79:
 	VFNMADD231PS 256(R10), Y14, Y8
 	ADDQ         $0x00000001, R9
 	CMPQ         R9, DI
-	JLE          loop79
+	JLE          loop77
 
-done80:
+done78:
 	MOVQ    dst_base+0(FP), DI
 	VMOVUPS Y0, (DI)(AX*4)
 	VMOVUPS Y1, 32(DI)(AX*4)
@@ -1601,15 +1709,15 @@ done80:
 	VMOVUPS Y8, 256(DI)(AX*4)
 	ADDQ    $0x00000048, AX
 	CMPQ    AX, SI
-	JLE     loop77
+	JLE     loop75
 
-done78:
+done76:
 	MOVQ dst_len+8(FP), SI
 	LEAQ -64(SI), SI
 	CMPQ AX, SI
-	JG   done82
+	JG   done80
 
-loop81:
+loop79:
 	MOVQ    from_base+24(FP), DI
 	MOVQ    rows_base+48(FP), R8
 	LEAQ    (R8)(AX*4), R8
@@ -1625,9 +1733,9 @@ loop81:
 	XORQ    R9, R9
 	LEAQ    -1(DI), DI
 	CMPQ    R9, DI
-	JG      done84
+	JG      done82
 
-loop83:
+loop81:
 	MOVLQSX      (CX)(R9*4), R10
 	IMULQ        BX, R10
 	LEAQ         (R8)(R10*4), R10
@@ -1642,9 +1750,9 @@ loop83:
 	VFNMADD231PS 224(R10), Y14, Y7
 	ADDQ         $0x00000001, R9
 	CMPQ         R9, DI
-	JLE          loop83
+	JLE          loop81
 
-done84:
+done82:
 	MOVQ    dst_base+0(FP), DI
 	VMOVUPS Y0, (DI)(AX*4)
 	VMOVUPS Y1, 32(DI)(AX*4)
@@ -1656,15 +1764,15 @@ done84:
 	VMOVUPS Y7, 224(DI)(AX*4)
 	ADDQ    $0x00000040, AX
 	CMPQ    AX, SI
-	JLE     loop81
+	JLE     loop79
 
-done82:
+done80:
 	MOVQ dst_len+8(FP), SI
 	LEAQ -56(SI), SI
 	CMPQ AX, SI
-	JG   done86
+	JG   done84
 
-loop85:
+loop83:
 	MOVQ    from_base+24(FP), DI
 	MOVQ    rows_base+48(FP), R8
 	LEAQ    (R8)(AX*4), R8
@@ -1679,9 +1787,9 @@ loop85:
 	XORQ    R9, R9
 	LEAQ    -1(DI), DI
 	CMPQ    R9, DI
-	JG      done88
+	JG      done86
 
-loop87:
+loop85:
 	MOVLQSX      (CX)(R9*4), R10
 	IMULQ        BX, R10
 	LEAQ         (R8)(R10*4), R10
@@ -1695,9 +1803,9 @@ loop87:
 	VFNMADD231PS 192(R10), Y14, Y6
 	ADDQ         $0x00000001, R9
 	CMPQ         R9, DI
-	JLE          loop87
+	JLE          loop85
 
-done88:
+done86:
 	MOVQ    dst_base+0(FP), DI
 	VMOVUPS Y0, (DI)(AX*4)
 	VMOVUPS Y1, 32(DI)(AX*4)
@@ -1708,15 +1816,15 @@ done88:
 	VMOVUPS Y6, 192(DI)(AX*4)
 	ADDQ    $0x00000038, AX
 	CMPQ    AX, SI
-	JLE     loop85
+	JLE     loop83
 
-done86:
+done84:
 	MOVQ dst_len+8(FP), SI
 	LEAQ -48(SI), SI
 	CMPQ AX, SI
-	JG   done90
+	JG   done88
 
-loop89:
+loop87:
 	MOVQ    from_base+24(FP), DI
 	MOVQ    rows_base+48(FP), R8
 	LEAQ    (R8)(AX*4), R8
@@ -1730,9 +1838,9 @@ loop89:
 	XORQ    R9, R9
 	LEAQ    -1(DI), DI
 	CMPQ    R9, DI
-	JG      done92
+	JG      done90
 
-loop91:
+loop89:
 	MOVLQSX      (CX)(R9*4), R10
 	IMULQ        BX, R10
 	LEAQ         (R8)(R10*4), R10
@@ -1745,9 +1853,9 @@ loop91:
 	VFNMADD231PS 160(R10), Y14, Y5
 	ADDQ         $0x00000001, R9
 	CMPQ         R9, DI
-	JLE          loop91
+	JLE          loop89
 
-done92:
+done90:
 	MOVQ    dst_base+0(FP), DI
 	VMOVUPS Y0, (DI)(AX*4)
 	VMOVUPS Y1, 32(DI)(AX*4)
@@ -1757,15 +1865,15 @@ done92:
 	VMOVUPS Y5, 160(DI)(AX*4)
 	ADDQ    $0x00000030, AX
 	CMPQ    AX, SI
-	JLE     loop89
+	JLE     loop87
 
-done90:
+done88:
 	MOVQ dst_len+8(FP), SI
 	LEAQ -40(SI), SI
 	CMPQ AX, SI
-	JG   done94
+	JG   done92
 
-loop93:
+loop91:
 	MOVQ    from_base+24(FP), DI
 	MOVQ    rows_base+48(FP), R8
 	LEAQ    (R8)(AX*4), R8
@@ -1778,9 +1886,9 @@ loop93:
 	XORQ    R9, R9
 	LEAQ    -1(DI), DI
 	CMPQ    R9, DI
-	JG      done96
+	JG      done94
 
-loop95:
+loop93:
 	MOVLQSX      (CX)(R9*4), R10
 	IMULQ        BX, R10
 	LEAQ         (R8)(R10*4), R10
@@ -1792,9 +1900,9 @@ loop95:
 	VFNMADD231PS 128(R10), Y14, Y4
 	ADDQ         $0x00000001, R9
 	CMPQ         R9, DI
-	JLE          loop95
+	JLE          loop93
 
-done96:
+done94:
 	MOVQ    dst_base+0(FP), DI
 	VMOVUPS Y0, (DI)(AX*4)
 	VMOVUPS Y1, 32(DI)(AX*4)
@@ -1803,15 +1911,15 @@ done96:
 	VMOVUPS Y4, 128(DI)(AX*4)
 	ADDQ    $0x00000028, AX
 	CMPQ    AX, SI
-	JLE     loop93
+	JLE     loop91
 
-done94:
+done92:
 	MOVQ dst_len+8(FP), SI
 	LEAQ -32(SI), SI
 	CMPQ AX, SI
-	JG   done98
+	JG   done96
 
-loop97:
+loop95:
 	MOVQ    from_base+24(FP), DI
 	MOVQ    rows_base+48(FP), R8
 	LEAQ    (R8)(AX*4), R8
@@ -1823,9 +1931,9 @@ loop97:
 	XORQ    R9, R9
 	LEAQ    -1(DI), DI
 	CMPQ    R9, DI
-	JG      done100
+	JG      done98
 
-loop99:
+loop97:
 	MOVLQSX      (CX)(R9*4), R10
 	IMULQ        BX, R10
 	LEAQ         (R8)(R10*4), R10
@@ -1836,9 +1944,9 @@ loop99:
 	VFNMADD231PS 96(R10), Y14, Y3
 	ADDQ         $0x00000001, R9
 	CMPQ         R9, DI
-	JLE          loop99
+	JLE          loop97
 
-done100:
+done98:
 	MOVQ    dst_base+0(FP), DI
 	VMOVUPS Y0, (DI)(AX*4)
 	VMOVUPS Y1, 32(DI)(AX*4)
@@ -1846,15 +1954,15 @@ done100:
 	VMOVUPS Y3, 96(DI)(AX*4)
 	ADDQ    $0x00000020, AX
 	CMPQ    AX, SI
-	JLE     loop97
+	JLE     loop95
 
-done98:
+done96:
 	MOVQ dst_len+8(FP), SI
 	LEAQ -24(SI), SI
 	CMPQ AX, SI
-	JG   done102
+	JG   done100
 
-loop101:
+loop99:
 	MOVQ    from_base+24(FP), DI
 	MOVQ    rows_base+48(FP), R8
 	LEAQ    (R8)(AX*4), R8
@@ -1865,9 +1973,9 @@ loop101:
 	XORQ    R9, R9
 	LEAQ    -1(DI), DI
 	CMPQ    R9, DI
-	JG      done104
+	JG      done102
 
-loop103:
+loop101:
 	MOVLQSX      (CX)(R9*4), R10
 	IMULQ        BX, R10
 	LEAQ         (R8)(R10*4), R10
@@ -1877,24 +1985,24 @@ loop103:
 	VFNMADD231PS 64(R10), Y14, Y2
 	ADDQ         $0x00000001, R9
 	CMPQ         R9, DI
-	JLE          loop103
+	JLE          loop101
 
-done104:
+done102:
 	MOVQ    dst_base+0(FP), DI
 	VMOVUPS Y0, (DI)(AX*4)
 	VMOVUPS Y1, 32(DI)(AX*4)
 	VMOVUPS Y2, 64(DI)(AX*4)
 	ADDQ    $0x00000018, AX
 	CMPQ    AX, SI
-	JLE     loop101
+	JLE     loop99
 
-done102:
+done100:
 	MOVQ dst_len+8(FP), SI
 	LEAQ -16(SI), SI
 	CMPQ AX, SI
-	JG   done106
+	JG   done104
 
-loop105:
+loop103:
 	MOVQ    from_base+24(FP), DI
 	MOVQ    rows_base+48(FP), R8
 	LEAQ    (R8)(AX*4), R8
@@ -1904,9 +2012,9 @@ loop105:
 	XORQ    R9, R9
 	LEAQ    -1(DI), DI
 	CMPQ    R9, DI
-	JG      done108
+	JG      done106
 
-loop107:
+loop105:
 	MOVLQSX      (CX)(R9*4), R10
 	IMULQ        BX, R10
 	LEAQ         (R8)(R10*4), R10
@@ -1915,23 +2023,23 @@ loop107:
 	VFNMADD231PS 32(R10), Y14, Y1
 	ADDQ         $0x00000001, R9
 	CMPQ         R9, DI
-	JLE          loop107
+	JLE          loop105
 
-done108:
+done106:
 	MOVQ    dst_base+0(FP), DI
 	VMOVUPS Y0, (DI)(AX*4)
 	VMOVUPS Y1, 32(DI)(AX*4)
 	ADDQ    $0x00000010, AX
 	CMPQ    AX, SI
-	JLE     loop105
+	JLE     loop103
 
-done106:
+done104:
 	MOVQ dst_len+8(FP), SI
 	LEAQ -8(SI), SI
 	CMPQ AX, SI
-	JG   done110
+	JG   done108
 
-loop109:
+loop107:
 	MOVQ    from_base+24(FP), DI
 	MOVQ    rows_base+48(FP), R8
 	LEAQ    (R8)(AX*4), R8
@@ -1940,9 +2048,9 @@ loop109:
 	XORQ    R9, R9
 	LEAQ    -1(DI), DI
 	CMPQ    R9, DI
-	JG      done112
+	JG      done110
 
-loop111:
+loop109:
 	MOVLQSX      (CX)(R9*4), R10
 	IMULQ        BX, R10
 	LEAQ         (R8)(R10*4), R10
@@ -1950,19 +2058,19 @@ loop111:
 	VFNMADD231PS (R10), Y14, Y0
 	ADDQ         $0x00000001, R9
 	CMPQ         R9, DI
-	JLE          loop111
+	JLE          loop109
 
-done112:
+done110:
 	MOVQ    dst_base+0(FP), DI
 	VMOVUPS Y0, (DI)(AX*4)
 	ADDQ    $0x00000008, AX
 	CMPQ    AX, SI
-	JLE     loop109
+	JLE     loop107
 
-done110:
+done108:
 	MOVQ       dst_len+8(FP), SI
 	CMPQ       AX, SI
-	JGE        whole113
+	JGE        whole111
 	MOVQ       dst_len+8(FP), SI
 	ANDQ       $0x07, SI
 	NEGQ       SI
@@ -1976,9 +2084,9 @@ done110:
 	XORQ       R8, R8
 	LEAQ       -1(SI), SI
 	CMPQ       R8, SI
-	JG         done115
+	JG         done113
 
-loop114:
+loop112:
 	MOVLQSX      (CX)(R8*4), R9
 	IMULQ        BX, R9
 	LEAQ         (DI)(R9*4), R9
@@ -1987,13 +2095,13 @@ loop114:
 	VFNMADD231PS Y1, Y14, Y0
 	ADDQ         $0x00000001, R8
 	CMPQ         R8, SI
-	JLE          loop114
+	JLE          loop112
 
-done115:
+done113:
 	MOVQ       dst_base+0(FP), CX
 	VMASKMOVPS Y0, Y15, (CX)(AX*4)
 
-whole113:
+whole111:
 	VZEROUPPER
 	RET
 
@@ -2004,19 +2112,19 @@ TEXT ·advanceAVX2(SB), NOSPLIT, $0-140
 	VBROADCASTSS step+124(FP), Y1
 	VBROADCASTSS low+128(FP), Y2
 	VBROADCASTSS high+132(FP), Y3
-	VPXOR        X4, X4, X4
 	MOVQ         x_base+0(FP), AX
 	MOVQ         oldX_base+24(FP), CX
 	MOVQ         c_base+48(FP), DX
 	MOVQ         oldC_base+72(FP), BX
 	MOVQ         metric_base+96(FP), SI
+	VPXOR        X4, X4, X4
 	MOVQ         x_len+8(FP), DI
 	XORQ         R8, R8
 	LEAQ         -8(DI), DI
 	CMPQ         R8, DI
-	JG           done117
+	JG           done115
 
-loop116:
+loop114:
 	VMOVUPS     (AX)(R8*4), Y5
 	VSUBPS      (CX)(R8*4), Y5, Y6
 	VFMADD213PS Y5, Y0, Y6
@@ -2037,9 +2145,9 @@ loop116:
 	VFMADD231PS Y8, Y6, Y4
 	ADDQ        $0x00000008, R8
 	CMPQ        R8, DI
-	JLE         loop116
+	JLE         loop114
 
-done117:
+done115:
 	VEXTRACTF128 $0x01, Y4, X5
 	VADDPS       X5, X4, X4
 	VPSRLDQ      $0x08, X4, X5
@@ -2069,9 +2177,9 @@ TEXT ·measureAVX2(SB), NOSPLIT, $0-144
 	XORQ  R8, R8
 	LEAQ  -8(DI), DI
 	CMPQ  R8, DI
-	JG    done119
+	JG    done117
 
-loop118:
+loop116:
 	VMOVUPS      (AX)(R8*4), Y7
 	VMOVUPS      (DX)(R8*4), Y8
 	VSUBPS       Y7, Y6, Y9
@@ -2083,16 +2191,22 @@ loop118:
 	VSUBPS       (CX)(R8*4), Y7, Y7
 	VSUBPS       (BX)(R8*4), Y8, Y8
 	VFNMADD231PS Y7, Y8, Y2
-	VMULPS       (SI)(R8*4), Y7, Y9
-	VFMADD231PS  Y7, Y9, Y3
+	VMULPS       (SI)(R8*4), Y7, Y8
+	VFMADD231PS  Y7, Y8, Y3
 	ADDQ         $0x00000008, R8
 	CMPQ         R8, DI
-	JLE          loop118
+	JLE          loop116
 
-done119:
-	VHADDPS      Y1, Y0, Y0
-	VHADDPS      Y3, Y2, Y2
-	VHADDPS      Y2, Y0, Y0
+done117:
+	VUNPCKHPS    Y1, Y0, Y9
+	VUNPCKLPS    Y1, Y0, Y0
+	VADDPS       Y9, Y0, Y0
+	VUNPCKHPS    Y3, Y2, Y9
+	VUNPCKLPS    Y3, Y2, Y2
+	VADDPS       Y9, Y2, Y2
+	VUNPCKHPD    Y2, Y0, Y9
+	VUNPCKLPD    Y2, Y0, Y0
+	VADDPS       Y9, Y0, Y0
 	VEXTRACTF128 $0x01, Y0, X9
 	VADDPS       X9, X0, X0
 	VPERMILPS    $0x00, X0, X9
@@ -2120,6 +2234,195 @@ done119:
 	VZEROUPPER
 	RET
 
+// func descendAVX2(x []float32, oldX []float32, c []float32, oldC []float32, metric []float32, atZero []float32, gram []float32, stride int, members int, steps int, low float32, high float32, curvature float32, run float32) (newCurvature float32, newRun float32, swapped bool)
+// Requires: AVX, AVX2, FMA3
+TEXT ·descendAVX2(SB), NOSPLIT, $0-217
+	VBROADCASTSS low+192(FP), Y2
+	VBROADCASTSS high+196(FP), Y3
+	VBROADCASTSS curvature+200(FP), Y5
+	VBROADCASTSS run+204(FP), Y6
+	MOVQ         x_base+0(FP), AX
+	MOVQ         oldX_base+24(FP), CX
+	MOVQ         c_base+48(FP), DX
+	MOVQ         oldC_base+72(FP), BX
+	MOVQ         metric_base+96(FP), SI
+	VMOVSS       one118<>+0(SB), X13
+	VDIVSS       X5, X13, X13
+	VBROADCASTSS X13, Y1
+	MOVQ         steps+184(FP), DI
+	XORQ         R8, R8
+	LEAQ         -1(DI), DI
+	CMPQ         R8, DI
+	JG           done120
+
+loop119:
+	VADDSS       delay121<>+0(SB), X6, X13
+	VDIVSS       X13, X6, X13
+	VBROADCASTSS X13, Y0
+	VADDSS       one118<>+0(SB), X6, X6
+	VPXOR        X4, X4, X4
+	MOVQ         x_len+8(FP), R9
+	XORQ         R10, R10
+	LEAQ         -8(R9), R9
+	CMPQ         R10, R9
+	JG           done123
+
+loop122:
+	VMOVUPS     (AX)(R10*4), Y7
+	VSUBPS      (CX)(R10*4), Y7, Y8
+	VFMADD213PS Y7, Y0, Y8
+	VMOVUPS     (DX)(R10*4), Y9
+	VSUBPS      (BX)(R10*4), Y9, Y10
+	VFMADD213PS Y9, Y0, Y10
+	VDIVPS      (SI)(R10*4), Y1, Y11
+	VFMADD213PS Y8, Y11, Y10
+	VMULPS      Y2, Y11, Y12
+	VMAXPS      Y12, Y10, Y13
+	VMULPS      Y3, Y11, Y12
+	VMINPS      Y12, Y13, Y13
+	VSUBPS      Y13, Y10, Y10
+	VMOVUPS     Y10, (CX)(R10*4)
+	VSUBPS      Y10, Y8, Y8
+	VSUBPS      Y7, Y10, Y10
+	VMULPS      (SI)(R10*4), Y10, Y10
+	VFMADD231PS Y10, Y8, Y4
+	ADDQ        $0x00000008, R10
+	CMPQ        R10, R9
+	JLE         loop122
+
+done123:
+	XCHGQ AX, CX
+	XCHGQ DX, BX
+	VPXOR X11, X11, X11
+	VPXOR X12, X12, X12
+	MOVQ  x_len+8(FP), R9
+	XORQ  R10, R10
+	LEAQ  -8(R9), R9
+	CMPQ  R10, R9
+	JG    done125
+
+loop124:
+	MOVQ    atZero_base+120(FP), R11
+	VMOVUPS (R11)(R10*4), Y7
+	VPXOR   X8, X8, X8
+	VPXOR   X9, X9, X9
+	VPXOR   X10, X10, X10
+	MOVQ    gram_base+144(FP), R11
+	MOVQ    stride+168(FP), R12
+	XORQ    R13, R13
+	LEAQ    (R11)(R10*4), R11
+	MOVQ    members+176(FP), R14
+	LEAQ    -4(R14), R14
+	CMPQ    R13, R14
+	JG      done127
+
+loop126:
+	VBROADCASTSS (AX)(R13*4), Y13
+	VFNMADD231PS (R11), Y13, Y7
+	LEAQ         (R11)(R12*4), R11
+	VBROADCASTSS 4(AX)(R13*4), Y13
+	VFNMADD231PS (R11), Y13, Y8
+	LEAQ         (R11)(R12*4), R11
+	VBROADCASTSS 8(AX)(R13*4), Y13
+	VFNMADD231PS (R11), Y13, Y9
+	LEAQ         (R11)(R12*4), R11
+	VBROADCASTSS 12(AX)(R13*4), Y13
+	VFNMADD231PS (R11), Y13, Y10
+	LEAQ         (R11)(R12*4), R11
+	ADDQ         $0x00000004, R13
+	CMPQ         R13, R14
+	JLE          loop126
+
+done127:
+	MOVQ members+176(FP), R14
+	LEAQ -1(R14), R14
+	CMPQ R13, R14
+	JG   done129
+
+loop128:
+	VBROADCASTSS (AX)(R13*4), Y13
+	VFNMADD231PS (R11), Y13, Y7
+	LEAQ         (R11)(R12*4), R11
+	ADDQ         $0x00000001, R13
+	CMPQ         R13, R14
+	JLE          loop128
+
+done129:
+	VADDPS       Y8, Y7, Y7
+	VADDPS       Y10, Y9, Y9
+	VADDPS       Y9, Y7, Y7
+	VMOVUPS      Y7, (DX)(R10*4)
+	VMOVUPS      (AX)(R10*4), Y8
+	VSUBPS       (CX)(R10*4), Y8, Y8
+	VSUBPS       (BX)(R10*4), Y7, Y7
+	VFNMADD231PS Y8, Y7, Y11
+	VMULPS       (SI)(R10*4), Y8, Y7
+	VFMADD231PS  Y8, Y7, Y12
+	ADDQ         $0x00000008, R10
+	CMPQ         R10, R9
+	JLE          loop124
+
+done125:
+	VPXOR        X8, X8, X8
+	VUNPCKHPS    Y11, Y4, Y13
+	VUNPCKLPS    Y11, Y4, Y4
+	VADDPS       Y13, Y4, Y4
+	VUNPCKHPS    Y8, Y12, Y13
+	VUNPCKLPS    Y8, Y12, Y12
+	VADDPS       Y13, Y12, Y12
+	VUNPCKHPD    Y12, Y4, Y13
+	VUNPCKLPD    Y12, Y4, Y4
+	VADDPS       Y13, Y4, Y4
+	VEXTRACTF128 $0x01, Y4, X13
+	VADDPS       X13, X4, X4
+	VPERMILPS    $0x01, X4, X11
+	VPERMILPS    $0x02, X4, X12
+	VMULSS       X5, X12, X13
+	VUCOMISS     X13, X11
+	JLS          safe132
+	MOVQ         x_len+8(FP), R9
+	VCVTSI2SSQ   R9, X8, X7
+	VUCOMISS     X5, X7
+	JLS          safe132
+	XCHGQ        AX, CX
+	XCHGQ        DX, BX
+	VDIVSS       X12, X11, X13
+	VMULSS       headroom133<>+0(SB), X13, X13
+	VMINSS       X7, X13, X5
+	VMOVSS       one118<>+0(SB), X13
+	VDIVSS       X5, X13, X13
+	VBROADCASTSS X13, Y1
+	JMP          restart130
+
+safe132:
+	VUCOMISS X8, X4
+	JLS      next131
+
+restart130:
+	VPXOR X6, X6, X6
+
+next131:
+	ADDQ $0x00000001, R8
+	CMPQ R8, DI
+	JLE  loop119
+
+done120:
+	VMOVSS X5, newCurvature+208(FP)
+	VMOVSS X6, newRun+212(FP)
+	CMPQ   AX, x_base+0(FP)
+	SETNE  swapped+216(FP)
+	VZEROUPPER
+	RET
+
+DATA one118<>+0(SB)/4, $(1.0)
+GLOBL one118<>(SB), RODATA|NOPTR, $4
+
+DATA delay121<>+0(SB)/4, $(3.0)
+GLOBL delay121<>(SB), RODATA|NOPTR, $4
+
+DATA headroom133<>+0(SB)/4, $(1.1)
+GLOBL headroom133<>(SB), RODATA|NOPTR, $4
+
 // func quantizeAVX2(dst []int16, v []float32, scale float32)
 // Requires: AVX, AVX2
 TEXT ·quantizeAVX2(SB), NOSPLIT, $0-52
@@ -2135,9 +2438,9 @@ TEXT ·quantizeAVX2(SB), NOSPLIT, $0-52
 	VMOVUPS      64(DI)(SI*4), Y3
 	LEAQ         -8(DX), SI
 	CMPQ         BX, SI
-	JG           done121
+	JG           done135
 
-loop120:
+loop134:
 	VMULPS       (CX)(BX*4), Y0, Y1
 	VCVTPS2DQ    Y1, Y1
 	VEXTRACTI128 $0x01, Y1, X2
@@ -2145,11 +2448,11 @@ loop120:
 	VMOVUPS      X1, (AX)(BX*2)
 	ADDQ         $0x00000008, BX
 	CMPQ         BX, SI
-	JLE          loop120
+	JLE          loop134
 
-done121:
+done135:
 	CMPQ         BX, DX
-	JGE          whole122
+	JGE          whole136
 	VMASKMOVPS   (CX)(BX*4), Y3, Y1
 	VMULPS       Y1, Y0, Y1
 	VCVTPS2DQ    Y1, Y1
@@ -2157,53 +2460,58 @@ done121:
 	VPACKSSDW    X2, X1, X1
 	VMOVUPS      X1, (AX)(BX*2)
 
-whole122:
+whole136:
 	VZEROUPPER
 	RET
 
-// func outsideAVX2(bits []uint32, among []uint32, v []int16, low int16, high int16) (count int)
-// Requires: AVX, AVX2, POPCNT
-TEXT ·outsideAVX2(SB), NOSPLIT, $0-88
+// func outsideAVX2(marks []uint32, among []uint32, v []int16, low int16, high int16) (count int, occupied uint64)
+// Requires: AVX, AVX2, MMX+, POPCNT
+TEXT ·outsideAVX2(SB), NOSPLIT, $0-96
 	MOVWLSX      low+72(FP), AX
 	VMOVD        AX, X0
 	VPBROADCASTW X0, Y0
 	MOVWLSX      high+74(FP), AX
 	VMOVD        AX, X1
 	VPBROADCASTW X1, Y1
-	MOVQ         bits_base+0(FP), AX
+	MOVQ         marks_base+0(FP), AX
 	MOVQ         among_base+24(FP), CX
 	MOVQ         v_base+48(FP), DX
 	XORQ         BX, BX
-	MOVQ         v_len+56(FP), SI
-	XORQ         DI, DI
-	LEAQ         -32(SI), SI
-	CMPQ         DI, SI
-	JG           done124
+	XORQ         SI, SI
+	MOVQ         v_len+56(FP), DI
+	XORQ         R8, R8
+	LEAQ         -32(DI), DI
+	CMPQ         R8, DI
+	JG           done138
 
-loop123:
-	VMOVUPS   (DX)(DI*2), Y2
-	VPCMPGTW  Y2, Y0, Y4
-	VPCMPGTW  Y1, Y2, Y2
-	VPOR      Y4, Y2, Y2
-	VMOVUPS   32(DX)(DI*2), Y3
-	VPCMPGTW  Y3, Y0, Y4
-	VPCMPGTW  Y1, Y3, Y3
-	VPOR      Y4, Y3, Y3
-	VPACKSSWB Y3, Y2, Y2
-	VPERMQ    $0xd8, Y2, Y2
-	VPMOVMSKB Y2, R8
-	ANDL      (CX), R8
-	MOVL      R8, (AX)
-	ADDQ      $0x04, CX
-	ADDQ      $0x04, AX
-	POPCNTL   R8, R8
-	ADDQ      R8, BX
-	ADDQ      $0x00000020, DI
-	CMPQ      DI, SI
-	JLE       loop123
+loop137:
+	PREFETCHT0 1024(DX)(R8*2)
+	VMOVUPS    (DX)(R8*2), Y2
+	VPCMPGTW   Y2, Y0, Y4
+	VPCMPGTW   Y1, Y2, Y2
+	VPOR       Y4, Y2, Y2
+	VMOVUPS    32(DX)(R8*2), Y3
+	VPCMPGTW   Y3, Y0, Y4
+	VPCMPGTW   Y1, Y3, Y3
+	VPOR       Y4, Y3, Y3
+	VPACKSSWB  Y3, Y2, Y2
+	VPERMQ     $0xd8, Y2, Y2
+	VPMOVMSKB  Y2, R9
+	ANDL       (CX), R9
+	MOVL       R9, (AX)
+	ADDQ       $0x04, CX
+	ADDQ       $0x04, AX
+	POPCNTL    R9, R9
+	ADDQ       R9, BX
+	NEGQ       R9
+	RCRQ       $0x01, SI
+	ADDQ       $0x00000020, R8
+	CMPQ       R8, DI
+	JLE        loop137
 
-done124:
+done138:
 	MOVQ BX, count+80(FP)
+	MOVQ SI, occupied+88(FP)
 	VZEROUPPER
 	RET
 
@@ -2218,9 +2526,9 @@ TEXT ·weightedAbsSumAVX2(SB), NOSPLIT, $0-56
 	XORQ  BX, BX
 	LEAQ  -16(DX), DX
 	CMPQ  BX, DX
-	JG    done126
+	JG    done140
 
-loop125:
+loop139:
 	VPABSW   (AX)(BX*2), Y2
 	VPMADDWD (CX)(BX*2), Y2, Y2
 	VPADDQ   Y2, Y0, Y0
@@ -2228,9 +2536,9 @@ loop125:
 	VPADDQ   Y2, Y1, Y1
 	ADDQ     $0x00000010, BX
 	CMPQ     BX, DX
-	JLE      loop125
+	JLE      loop139
 
-done126:
+done140:
 	VPSLLQ       $0x20, Y1, Y2
 	VPSUBQ       Y2, Y0, Y0
 	VPADDQ       Y1, Y0, Y0
@@ -2255,18 +2563,18 @@ TEXT ·lowerWeightsAVX2(SB), NOSPLIT, $0-50
 	XORQ         BX, BX
 	LEAQ         -16(DX), DX
 	CMPQ         BX, DX
-	JG           done128
+	JG           done142
 
-loop127:
+loop141:
 	VPABSW   (CX)(BX*2), Y1
 	VPSUBUSW Y1, Y0, Y1
 	VPMINSW  (AX)(BX*2), Y1, Y1
 	VMOVUPS  Y1, (AX)(BX*2)
 	ADDQ     $0x00000010, BX
 	CMPQ     BX, DX
-	JLE      loop127
+	JLE      loop141
 
-done128:
+done142:
 	VZEROUPPER
 	RET
 
@@ -2281,9 +2589,9 @@ TEXT ·squaredDistanceAVX2(SB), NOSPLIT, $0-52
 	VPXOR X1, X1, X1
 	LEAQ  -16(DX), SI
 	CMPQ  BX, SI
-	JG    done130
+	JG    done144
 
-loop129:
+loop143:
 	VMOVUPS     (AX)(BX*4), Y2
 	VSUBPS      (CX)(BX*4), Y2, Y2
 	VFMADD231PS Y2, Y2, Y0
@@ -2292,9 +2600,9 @@ loop129:
 	VFMADD231PS Y2, Y2, Y1
 	ADDQ        $0x00000010, BX
 	CMPQ        BX, SI
-	JLE         loop129
+	JLE         loop143
 
-done130:
+done144:
 	MOVQ    DX, SI
 	ANDQ    $0x07, SI
 	NEGQ    SI
@@ -2302,25 +2610,25 @@ done130:
 	VMOVUPS 64(DI)(SI*4), Y4
 	LEAQ    -8(DX), SI
 	CMPQ    BX, SI
-	JG      done132
+	JG      done146
 
-loop131:
+loop145:
 	VMOVUPS     (AX)(BX*4), Y2
 	VSUBPS      (CX)(BX*4), Y2, Y2
 	VFMADD231PS Y2, Y2, Y0
 	ADDQ        $0x00000008, BX
 	CMPQ        BX, SI
-	JLE         loop131
+	JLE         loop145
 
-done132:
+done146:
 	CMPQ        BX, DX
-	JGE         whole133
+	JGE         whole147
 	VMASKMOVPS  (AX)(BX*4), Y4, Y2
 	VMASKMOVPS  (CX)(BX*4), Y4, Y3
 	VSUBPS      Y3, Y2, Y2
 	VFMADD231PS Y2, Y2, Y0
 
-whole133:
+whole147:
 	VADDPS       Y1, Y0, Y0
 	VEXTRACTF128 $0x01, Y0, X2
 	VADDPS       X2, X0, X0
@@ -2348,27 +2656,27 @@ TEXT ·scaleDifferenceAVX2(SB), NOSPLIT, $0-76
 	VMOVUPS      64(R8)(DI*4), Y3
 	LEAQ         -8(BX), DI
 	CMPQ         SI, DI
-	JG           done135
+	JG           done149
 
-loop134:
+loop148:
 	VMOVUPS (CX)(SI*4), Y1
 	VSUBPS  (DX)(SI*4), Y1, Y1
 	VMULPS  Y0, Y1, Y1
 	VMOVUPS Y1, (AX)(SI*4)
 	ADDQ    $0x00000008, SI
 	CMPQ    SI, DI
-	JLE     loop134
+	JLE     loop148
 
-done135:
+done149:
 	CMPQ       SI, BX
-	JGE        whole136
+	JGE        whole150
 	VMASKMOVPS (CX)(SI*4), Y3, Y1
 	VMASKMOVPS (DX)(SI*4), Y3, Y2
 	VSUBPS     Y2, Y1, Y1
 	VMULPS     Y0, Y1, Y1
 	VMASKMOVPS Y1, Y3, (AX)(SI*4)
 
-whole136:
+whole150:
 	VZEROUPPER
 	RET
 
@@ -2384,9 +2692,9 @@ TEXT ·eliminateAVX2(SB), NOSPLIT, $0-80
 	XORQ         SI, SI
 	LEAQ         -8(BX), BX
 	CMPQ         SI, BX
-	JG           done138
+	JG           done152
 
-loop137:
+loop151:
 	VMOVUPS      (DX)(SI*4), Y2
 	VMULPS       Y2, Y2, Y3
 	VFNMADD213PS (AX)(SI*4), Y0, Y2
@@ -2395,9 +2703,9 @@ loop137:
 	VMOVUPS      Y3, (CX)(SI*4)
 	ADDQ         $0x00000008, SI
 	CMPQ         SI, BX
-	JLE          loop137
+	JLE          loop151
 
-done138:
+done152:
 	VZEROUPPER
 	RET
 
@@ -2414,9 +2722,9 @@ TEXT ·gainsAVX2(SB), NOSPLIT, $0-84
 	XORQ         SI, SI
 	LEAQ         -8(BX), BX
 	CMPQ         SI, BX
-	JG           done140
+	JG           done154
 
-loop139:
+loop153:
 	VMULPS  (CX)(SI*4), Y1, Y3
 	VMAXPS  (CX)(SI*4), Y3, Y3
 	VMULPS  Y3, Y3, Y3
@@ -2428,9 +2736,9 @@ loop139:
 	VMAXPS  Y2, Y3, Y2
 	ADDQ    $0x00000008, SI
 	CMPQ    SI, BX
-	JLE     loop139
+	JLE     loop153
 
-done140:
+done154:
 	VEXTRACTF128 $0x01, Y2, X3
 	VMAXPS       X3, X2, X2
 	VPSRLDQ      $0x08, X2, X3
@@ -2448,9 +2756,9 @@ TEXT ·subtractFourAVX2(SB), NOSPLIT, $0-80
 	MOVQ stride+72(FP), CX
 	LEAQ -24(CX), DX
 	CMPQ AX, DX
-	JG   done142
+	JG   done156
 
-loop141:
+loop155:
 	MOVQ    dst_base+0(FP), BX
 	VMOVUPS (BX)(AX*4), Y0
 	VMOVUPS 32(BX)(AX*4), Y1
@@ -2474,9 +2782,9 @@ loop141:
 	XORQ    R8, R8
 	LEAQ    -4(DI), DI
 	CMPQ    R8, DI
-	JG      done144
+	JG      done158
 
-loop143:
+loop157:
 	VMOVUPS      (BX)(AX*4), Y12
 	VMOVUPS      32(BX)(AX*4), Y13
 	VMOVUPS      64(BX)(AX*4), Y14
@@ -2499,9 +2807,9 @@ loop143:
 	LEAQ         (BX)(CX*4), BX
 	ADDQ         $0x00000004, R8
 	CMPQ         R8, DI
-	JLE          loop143
+	JLE          loop157
 
-done144:
+done158:
 	MOVQ    dst_base+0(FP), BX
 	VMOVUPS Y0, (BX)(AX*4)
 	VMOVUPS Y1, 32(BX)(AX*4)
@@ -2521,14 +2829,14 @@ done144:
 	LEAQ    (BX)(CX*4), BX
 	ADDQ    $0x00000018, AX
 	CMPQ    AX, DX
-	JLE     loop141
+	JLE     loop155
 
-done142:
+done156:
 	LEAQ -16(CX), DX
 	CMPQ AX, DX
-	JG   done146
+	JG   done160
 
-loop145:
+loop159:
 	MOVQ    dst_base+0(FP), BX
 	VMOVUPS (BX)(AX*4), Y0
 	VMOVUPS 32(BX)(AX*4), Y1
@@ -2548,9 +2856,9 @@ loop145:
 	XORQ    R8, R8
 	LEAQ    -4(DI), DI
 	CMPQ    R8, DI
-	JG      done148
+	JG      done162
 
-loop147:
+loop161:
 	VMOVUPS      (BX)(AX*4), Y12
 	VMOVUPS      32(BX)(AX*4), Y13
 	VBROADCASTSS (SI)(R8*4), Y15
@@ -2568,9 +2876,9 @@ loop147:
 	LEAQ         (BX)(CX*4), BX
 	ADDQ         $0x00000004, R8
 	CMPQ         R8, DI
-	JLE          loop147
+	JLE          loop161
 
-done148:
+done162:
 	MOVQ    dst_base+0(FP), BX
 	VMOVUPS Y0, (BX)(AX*4)
 	VMOVUPS Y1, 32(BX)(AX*4)
@@ -2586,14 +2894,14 @@ done148:
 	LEAQ    (BX)(CX*4), BX
 	ADDQ    $0x00000010, AX
 	CMPQ    AX, DX
-	JLE     loop145
+	JLE     loop159
 
-done146:
+done160:
 	LEAQ -8(CX), DX
 	CMPQ AX, DX
-	JG   done150
+	JG   done164
 
-loop149:
+loop163:
 	MOVQ    dst_base+0(FP), BX
 	VMOVUPS (BX)(AX*4), Y0
 	LEAQ    (BX)(CX*4), BX
@@ -2609,9 +2917,9 @@ loop149:
 	XORQ    R8, R8
 	LEAQ    -4(DI), DI
 	CMPQ    R8, DI
-	JG      done152
+	JG      done166
 
-loop151:
+loop165:
 	VMOVUPS      (BX)(AX*4), Y12
 	VBROADCASTSS (SI)(R8*4), Y15
 	VFNMADD231PS Y12, Y15, Y0
@@ -2624,9 +2932,9 @@ loop151:
 	LEAQ         (BX)(CX*4), BX
 	ADDQ         $0x00000004, R8
 	CMPQ         R8, DI
-	JLE          loop151
+	JLE          loop165
 
-done152:
+done166:
 	MOVQ    dst_base+0(FP), BX
 	VMOVUPS Y0, (BX)(AX*4)
 	LEAQ    (BX)(CX*4), BX
@@ -2638,9 +2946,9 @@ done152:
 	LEAQ    (BX)(CX*4), BX
 	ADDQ    $0x00000008, AX
 	CMPQ    AX, DX
-	JLE     loop149
+	JLE     loop163
 
-done150:
+done164:
 	VZEROUPPER
 	RET
 
@@ -2658,9 +2966,9 @@ TEXT ·doubleDotAVX2(SB), NOSPLIT, $0-56
 	VPXOR X3, X3, X3
 	LEAQ  -32(DX), SI
 	CMPQ  BX, SI
-	JG    done154
+	JG    done168
 
-loop153:
+loop167:
 	VMOVUPS     (AX)(BX*4), Y4
 	VFMADD231PD (CX)(BX*4), Y4, Y0
 	VMOVUPS     32(AX)(BX*4), Y4
@@ -2671,9 +2979,9 @@ loop153:
 	VFMADD231PD 96(CX)(BX*4), Y4, Y3
 	ADDQ        $0x00000020, BX
 	CMPQ        BX, SI
-	JLE         loop153
+	JLE         loop167
 
-done154:
+done168:
 	MOVQ    DX, SI
 	ANDQ    $0x07, SI
 	NEGQ    SI
@@ -2681,23 +2989,23 @@ done154:
 	VMOVUPS 64(DI)(SI*4), Y6
 	LEAQ    -8(DX), SI
 	CMPQ    BX, SI
-	JG      done156
+	JG      done170
 
-loop155:
+loop169:
 	VMOVUPS     (AX)(BX*4), Y4
 	VFMADD231PD (CX)(BX*4), Y4, Y0
 	ADDQ        $0x00000008, BX
 	CMPQ        BX, SI
-	JLE         loop155
+	JLE         loop169
 
-done156:
+done170:
 	CMPQ        BX, DX
-	JGE         whole157
+	JGE         whole171
 	VMASKMOVPS  (AX)(BX*4), Y6, Y4
 	VMASKMOVPS  (CX)(BX*4), Y6, Y5
 	VFMADD231PD Y5, Y4, Y0
 
-whole157:
+whole171:
 	VADDPD       Y2, Y1, Y1
 	VADDPD       Y3, Y1, Y1
 	VADDPD       Y1, Y0, Y0
@@ -2725,25 +3033,25 @@ TEXT ·addScaledAVX2(SB), NOSPLIT, $0-56
 	VMOVUPS      64(DI)(SI*4), Y3
 	LEAQ         -8(DX), SI
 	CMPQ         BX, SI
-	JG           done159
+	JG           done173
 
-loop158:
+loop172:
 	VMOVUPS     (AX)(BX*4), Y1
 	VFMADD231PD (CX)(BX*4), Y0, Y1
 	VMOVUPS     Y1, (AX)(BX*4)
 	ADDQ        $0x00000008, BX
 	CMPQ        BX, SI
-	JLE         loop158
+	JLE         loop172
 
-done159:
+done173:
 	CMPQ        BX, DX
-	JGE         whole160
+	JGE         whole174
 	VMASKMOVPS  (AX)(BX*4), Y3, Y1
 	VMASKMOVPS  (CX)(BX*4), Y3, Y2
 	VFMADD231PD Y2, Y0, Y1
 	VMASKMOVPS  Y1, Y3, (AX)(BX*4)
 
-whole160:
+whole174:
 	VZEROUPPER
 	RET
 
@@ -2756,9 +3064,9 @@ TEXT ·productAVX512(SB), NOSPLIT, $0-80
 	XORQ DX, DX
 	LEAQ -6(CX), CX
 	CMPQ DX, CX
-	JG   done162
+	JG   done176
 
-loop161:
+loop175:
 	MOVQ       dst_base+0(FP), BX
 	IMUL3Q     $0x00000018, DX, SI
 	ADDQ       SI, BX
@@ -2807,7 +3115,7 @@ loop161:
 	MOVQ       AX, R13
 	NEGQ       R13
 
-step163:
+step177:
 	VMOVUPS      (R11), Z12
 	VMOVUPS      (R11)(R12*1), Z13
 	VBROADCASTSS (SI)(R13*1), Z14
@@ -2830,7 +3138,7 @@ step163:
 	VFMADD231PS  Z13, Z14, Z11
 	ADDQ         $0x40, R11
 	ADDQ         $0x04, R13
-	JNZ          step163
+	JNZ          step177
 	MOVQ         dst_base+0(FP), BX
 	IMUL3Q       $0x00000018, DX, SI
 	ADDQ         SI, BX
@@ -2855,9 +3163,9 @@ step163:
 	VMOVUPS      Z11, 64(BX)(SI*4)
 	ADDQ         $0x00000006, DX
 	CMPQ         DX, CX
-	JLE          loop161
+	JLE          loop175
 
-done162:
+done176:
 	VZEROUPPER
 	RET
 
@@ -2870,9 +3178,9 @@ TEXT ·cosinesAVX512(SB), NOSPLIT, $0-80
 	XORQ DX, DX
 	LEAQ -6(CX), CX
 	CMPQ DX, CX
-	JG   done165
+	JG   done179
 
-loop164:
+loop178:
 	MOVQ       dst_base+0(FP), BX
 	IMUL3Q     $0x00000018, DX, SI
 	ADDQ       SI, BX
@@ -2921,7 +3229,7 @@ loop164:
 	MOVQ       AX, R13
 	NEGQ       R13
 
-step166:
+step180:
 	VMOVUPS      (R11), Z12
 	VMOVUPS      (R11)(R12*1), Z13
 	VBROADCASTSS (SI)(R13*1), Z14
@@ -2944,7 +3252,7 @@ step166:
 	VPDPWSSD     Z13, Z14, Z11
 	ADDQ         $0x40, R11
 	ADDQ         $0x04, R13
-	JNZ          step166
+	JNZ          step180
 	MOVL         $0x00004000, BX
 	VMOVD        BX, X15
 	VPBROADCASTD X15, Z15
@@ -2996,9 +3304,9 @@ step166:
 	VPMOVSDW     Z11, 32(BX)(SI*2)
 	ADDQ         $0x00000006, DX
 	CMPQ         DX, CX
-	JLE          loop164
+	JLE          loop178
 
-done165:
+done179:
 	VZEROUPPER
 	RET
 
@@ -3019,9 +3327,9 @@ TEXT ·dotsAVX512(SB), NOSPLIT, $0-96
 	MOVQ     index_len+80(FP), DI
 	LEAQ     -4(DI), DI
 	CMPQ     SI, DI
-	JG       done168
+	JG       done182
 
-loop167:
+loop181:
 	MOVQ    rows_base+48(FP), R8
 	MOVLQSX (BX)(SI*4), R9
 	IMULQ   DX, R9
@@ -3042,9 +3350,9 @@ loop167:
 	VPXOR   X3, X3, X3
 	LEAQ    -16(DX), R13
 	CMPQ    R8, R13
-	JG      done170
+	JG      done184
 
-loop169:
+loop183:
 	VMOVUPS     (CX)(R8*4), Z4
 	VFMADD231PS (R9)(R8*4), Z4, Z0
 	VFMADD231PS (R10)(R8*4), Z4, Z1
@@ -3052,11 +3360,11 @@ loop169:
 	VFMADD231PS (R12)(R8*4), Z4, Z3
 	ADDQ        $0x00000010, R8
 	CMPQ        R8, R13
-	JLE         loop169
+	JLE         loop183
 
-done170:
+done184:
 	CMPQ        R8, DX
-	JGE         whole171
+	JGE         whole185
 	VMOVUPS.Z   (CX)(R8*4), K1, Z4
 	VMOVUPS.Z   (R9)(R8*4), K1, Z5
 	VFMADD231PS Z5, Z4, Z0
@@ -3067,32 +3375,32 @@ done170:
 	VMOVUPS.Z   (R12)(R8*4), K1, Z5
 	VFMADD231PS Z5, Z4, Z3
 
-whole171:
+whole185:
+	VUNPCKHPS     Z1, Z0, Z4
+	VUNPCKLPS     Z1, Z0, Z0
+	VADDPS        Z4, Z0, Z0
+	VUNPCKHPS     Z3, Z2, Z4
+	VUNPCKLPS     Z3, Z2, Z2
+	VADDPS        Z4, Z2, Z2
+	VUNPCKHPD     Z2, Z0, Z4
+	VUNPCKLPD     Z2, Z0, Z0
+	VADDPS        Z4, Z0, Z0
 	VEXTRACTF64X4 $0x01, Z0, Y4
 	VADDPS        Y4, Y0, Y0
-	VEXTRACTF64X4 $0x01, Z1, Y4
-	VADDPS        Y4, Y1, Y1
-	VEXTRACTF64X4 $0x01, Z2, Y4
-	VADDPS        Y4, Y2, Y2
-	VEXTRACTF64X4 $0x01, Z3, Y4
-	VADDPS        Y4, Y3, Y3
-	VHADDPS       Y1, Y0, Y0
-	VHADDPS       Y3, Y2, Y2
-	VHADDPS       Y2, Y0, Y0
 	VEXTRACTF128  $0x01, Y0, X4
 	VADDPS        X4, X0, X0
 	VMOVUPS       X0, (AX)(SI*4)
 	ADDQ          $0x00000004, SI
 	CMPQ          SI, DI
-	JLE           loop167
+	JLE           loop181
 
-done168:
+done182:
 	MOVQ index_len+80(FP), DI
 	LEAQ -1(DI), DI
 	CMPQ SI, DI
-	JG   done173
+	JG   done187
 
-loop172:
+loop186:
 	MOVQ    rows_base+48(FP), R8
 	MOVLQSX (BX)(SI*4), R9
 	IMULQ   DX, R9
@@ -3104,42 +3412,42 @@ loop172:
 	VPXOR   X3, X3, X3
 	LEAQ    -16(DX), R10
 	CMPQ    R8, R10
-	JG      done175
+	JG      done189
 
-loop174:
+loop188:
 	VMOVUPS     (CX)(R8*4), Z4
 	VFMADD231PS (R9)(R8*4), Z4, Z0
 	ADDQ        $0x00000010, R8
 	CMPQ        R8, R10
-	JLE         loop174
+	JLE         loop188
 
-done175:
+done189:
 	CMPQ        R8, DX
-	JGE         whole176
+	JGE         whole190
 	VMOVUPS.Z   (CX)(R8*4), K1, Z4
 	VMOVUPS.Z   (R9)(R8*4), K1, Z5
 	VFMADD231PS Z5, Z4, Z0
 
-whole176:
+whole190:
+	VUNPCKHPS     Z1, Z0, Z4
+	VUNPCKLPS     Z1, Z0, Z0
+	VADDPS        Z4, Z0, Z0
+	VUNPCKHPS     Z3, Z2, Z4
+	VUNPCKLPS     Z3, Z2, Z2
+	VADDPS        Z4, Z2, Z2
+	VUNPCKHPD     Z2, Z0, Z4
+	VUNPCKLPD     Z2, Z0, Z0
+	VADDPS        Z4, Z0, Z0
 	VEXTRACTF64X4 $0x01, Z0, Y4
 	VADDPS        Y4, Y0, Y0
-	VEXTRACTF64X4 $0x01, Z1, Y4
-	VADDPS        Y4, Y1, Y1
-	VEXTRACTF64X4 $0x01, Z2, Y4
-	VADDPS        Y4, Y2, Y2
-	VEXTRACTF64X4 $0x01, Z3, Y4
-	VADDPS        Y4, Y3, Y3
-	VHADDPS       Y1, Y0, Y0
-	VHADDPS       Y3, Y2, Y2
-	VHADDPS       Y2, Y0, Y0
 	VEXTRACTF128  $0x01, Y0, X4
 	VADDPS        X4, X0, X0
 	VMOVSS        X0, (AX)(SI*4)
 	ADDQ          $0x00000001, SI
 	CMPQ          SI, DI
-	JLE           loop172
+	JLE           loop186
 
-done173:
+done187:
 	VZEROUPPER
 	RET
 
@@ -3154,9 +3462,9 @@ TEXT ·fixedDotsAVX512(SB), NOSPLIT, $0-100
 	MOVQ index_len+80(FP), DI
 	LEAQ -4(DI), DI
 	CMPQ SI, DI
-	JG   done178
+	JG   done192
 
-loop177:
+loop191:
 	MOVQ    rows_base+48(FP), R8
 	MOVLQSX (BX)(SI*4), R9
 	IMULQ   DX, R9
@@ -3177,9 +3485,9 @@ loop177:
 	VPXOR   X3, X3, X3
 	LEAQ    -32(DX), R13
 	CMPQ    R8, R13
-	JG      done180
+	JG      done194
 
-loop179:
+loop193:
 	VMOVUPS  (CX)(R8*2), Z4
 	VPDPWSSD (R9)(R8*2), Z4, Z0
 	VPDPWSSD (R10)(R8*2), Z4, Z1
@@ -3187,20 +3495,20 @@ loop179:
 	VPDPWSSD (R12)(R8*2), Z4, Z3
 	ADDQ     $0x00000020, R8
 	CMPQ     R8, R13
-	JLE      loop179
+	JLE      loop193
 
-done180:
+done194:
+	VUNPCKHPS     Z1, Z0, Z4
+	VUNPCKLPS     Z1, Z0, Z0
+	VPADDD        Z4, Z0, Z0
+	VUNPCKHPS     Z3, Z2, Z4
+	VUNPCKLPS     Z3, Z2, Z2
+	VPADDD        Z4, Z2, Z2
+	VUNPCKHPD     Z2, Z0, Z4
+	VUNPCKLPD     Z2, Z0, Z0
+	VPADDD        Z4, Z0, Z0
 	VEXTRACTF64X4 $0x01, Z0, Y4
 	VPADDD        Y4, Y0, Y0
-	VEXTRACTF64X4 $0x01, Z1, Y4
-	VPADDD        Y4, Y1, Y1
-	VEXTRACTF64X4 $0x01, Z2, Y4
-	VPADDD        Y4, Y2, Y2
-	VEXTRACTF64X4 $0x01, Z3, Y4
-	VPADDD        Y4, Y3, Y3
-	VPHADDD       Y1, Y0, Y0
-	VPHADDD       Y3, Y2, Y2
-	VPHADDD       Y2, Y0, Y0
 	VEXTRACTF128  $0x01, Y0, X4
 	VPADDD        X4, X0, X0
 	VCVTDQ2PS     X0, X0
@@ -3209,15 +3517,15 @@ done180:
 	VMOVUPS       X0, (AX)(SI*4)
 	ADDQ          $0x00000004, SI
 	CMPQ          SI, DI
-	JLE           loop177
+	JLE           loop191
 
-done178:
+done192:
 	MOVQ index_len+80(FP), DI
 	LEAQ -1(DI), DI
 	CMPQ SI, DI
-	JG   done182
+	JG   done196
 
-loop181:
+loop195:
 	MOVQ    rows_base+48(FP), R8
 	MOVLQSX (BX)(SI*4), R9
 	IMULQ   DX, R9
@@ -3229,27 +3537,27 @@ loop181:
 	VPXOR   X3, X3, X3
 	LEAQ    -32(DX), R10
 	CMPQ    R8, R10
-	JG      done184
+	JG      done198
 
-loop183:
+loop197:
 	VMOVUPS  (CX)(R8*2), Z4
 	VPDPWSSD (R9)(R8*2), Z4, Z0
 	ADDQ     $0x00000020, R8
 	CMPQ     R8, R10
-	JLE      loop183
+	JLE      loop197
 
-done184:
+done198:
+	VUNPCKHPS     Z1, Z0, Z4
+	VUNPCKLPS     Z1, Z0, Z0
+	VPADDD        Z4, Z0, Z0
+	VUNPCKHPS     Z3, Z2, Z4
+	VUNPCKLPS     Z3, Z2, Z2
+	VPADDD        Z4, Z2, Z2
+	VUNPCKHPD     Z2, Z0, Z4
+	VUNPCKLPD     Z2, Z0, Z0
+	VPADDD        Z4, Z0, Z0
 	VEXTRACTF64X4 $0x01, Z0, Y4
 	VPADDD        Y4, Y0, Y0
-	VEXTRACTF64X4 $0x01, Z1, Y4
-	VPADDD        Y4, Y1, Y1
-	VEXTRACTF64X4 $0x01, Z2, Y4
-	VPADDD        Y4, Y2, Y2
-	VEXTRACTF64X4 $0x01, Z3, Y4
-	VPADDD        Y4, Y3, Y3
-	VPHADDD       Y1, Y0, Y0
-	VPHADDD       Y3, Y2, Y2
-	VPHADDD       Y2, Y0, Y0
 	VEXTRACTF128  $0x01, Y0, X4
 	VPADDD        X4, X0, X0
 	VCVTDQ2PS     X0, X0
@@ -3258,9 +3566,9 @@ done184:
 	VMOVSS        X0, (AX)(SI*4)
 	ADDQ          $0x00000001, SI
 	CMPQ          SI, DI
-	JLE           loop181
+	JLE           loop195
 
-done182:
+done196:
 	VZEROUPPER
 	RET
 
@@ -3275,9 +3583,9 @@ TEXT ·wideDotAVX512(SB), NOSPLIT, $0-56
 	VPXOR X1, X1, X1
 	LEAQ  -16(DX), SI
 	CMPQ  BX, SI
-	JG    done186
+	JG    done200
 
-loop185:
+loop199:
 	VCVTPS2PD   (AX)(BX*4), Z2
 	VCVTPS2PD   (CX)(BX*4), Z3
 	VFMADD231PD Z2, Z3, Z0
@@ -3286,9 +3594,9 @@ loop185:
 	VFMADD231PD Z2, Z3, Z1
 	ADDQ        $0x00000010, BX
 	CMPQ        BX, SI
-	JLE         loop185
+	JLE         loop199
 
-done186:
+done200:
 	MOVQ    DX, SI
 	ANDQ    $0x07, SI
 	NEGQ    SI
@@ -3296,26 +3604,26 @@ done186:
 	VMOVUPS 64(DI)(SI*4), Y4
 	LEAQ    -8(DX), SI
 	CMPQ    BX, SI
-	JG      done188
+	JG      done202
 
-loop187:
+loop201:
 	VCVTPS2PD   (AX)(BX*4), Z2
 	VCVTPS2PD   (CX)(BX*4), Z3
 	VFMADD231PD Z2, Z3, Z0
 	ADDQ        $0x00000008, BX
 	CMPQ        BX, SI
-	JLE         loop187
+	JLE         loop201
 
-done188:
+done202:
 	CMPQ        BX, DX
-	JGE         whole189
+	JGE         whole203
 	VMASKMOVPS  (AX)(BX*4), Y4, Y2
 	VCVTPS2PD   Y2, Z2
 	VMASKMOVPS  (CX)(BX*4), Y4, Y3
 	VCVTPS2PD   Y3, Z3
 	VFMADD231PD Z2, Z3, Z0
 
-whole189:
+whole203:
 	VADDPD        Z1, Z0, Z0
 	VEXTRACTF64X4 $0x01, Z0, Y2
 	VADDPD        Y2, Y0, Y0
@@ -3343,9 +3651,9 @@ TEXT ·wideDotsAVX512(SB), NOSPLIT, $0-104
 	MOVQ    index_len+88(FP), DI
 	LEAQ    -4(DI), DI
 	CMPQ    SI, DI
-	JG      done191
+	JG      done205
 
-loop190:
+loop204:
 	MOVQ    rows_base+48(FP), R8
 	MOVLQSX (BX)(SI*4), R9
 	IMULQ   DX, R9
@@ -3366,9 +3674,9 @@ loop190:
 	VPXOR   X3, X3, X3
 	LEAQ    -8(DX), R13
 	CMPQ    R8, R13
-	JG      done193
+	JG      done207
 
-loop192:
+loop206:
 	VMOVUPS     (CX)(R8*8), Z4
 	VCVTPS2PD   (R9)(R8*4), Z5
 	VFMADD231PD Z4, Z5, Z0
@@ -3380,11 +3688,11 @@ loop192:
 	VFMADD231PD Z4, Z5, Z3
 	ADDQ        $0x00000008, R8
 	CMPQ        R8, R13
-	JLE         loop192
+	JLE         loop206
 
-done193:
+done207:
 	CMPQ        R8, DX
-	JGE         whole194
+	JGE         whole208
 	VMOVUPS     (CX)(R8*8), Z4
 	VMASKMOVPS  (R9)(R8*4), Y6, Y5
 	VCVTPS2PD   Y5, Z5
@@ -3399,7 +3707,7 @@ done193:
 	VCVTPS2PD   Y5, Z5
 	VFMADD231PD Z4, Z5, Z3
 
-whole194:
+whole208:
 	VEXTRACTF64X4 $0x01, Z0, Y4
 	VADDPD        Y4, Y0, Y0
 	VEXTRACTF128  $0x01, Y0, X4
@@ -3430,15 +3738,15 @@ whole194:
 	VMOVSD        X3, 24(AX)(SI*8)
 	ADDQ          $0x00000004, SI
 	CMPQ          SI, DI
-	JLE           loop190
+	JLE           loop204
 
-done191:
+done205:
 	MOVQ index_len+88(FP), DI
 	LEAQ -1(DI), DI
 	CMPQ SI, DI
-	JG   done196
+	JG   done210
 
-loop195:
+loop209:
 	MOVQ    rows_base+48(FP), R8
 	MOVLQSX (BX)(SI*4), R9
 	IMULQ   DX, R9
@@ -3447,25 +3755,25 @@ loop195:
 	VPXOR   X0, X0, X0
 	LEAQ    -8(DX), R10
 	CMPQ    R8, R10
-	JG      done198
+	JG      done212
 
-loop197:
+loop211:
 	VMOVUPS     (CX)(R8*8), Z4
 	VCVTPS2PD   (R9)(R8*4), Z5
 	VFMADD231PD Z4, Z5, Z0
 	ADDQ        $0x00000008, R8
 	CMPQ        R8, R10
-	JLE         loop197
+	JLE         loop211
 
-done198:
+done212:
 	CMPQ        R8, DX
-	JGE         whole199
+	JGE         whole213
 	VMOVUPS     (CX)(R8*8), Z4
 	VMASKMOVPS  (R9)(R8*4), Y6, Y5
 	VCVTPS2PD   Y5, Z5
 	VFMADD231PD Z4, Z5, Z0
 
-whole199:
+whole213:
 	VEXTRACTF64X4 $0x01, Z0, Y4
 	VADDPD        Y4, Y0, Y0
 	VEXTRACTF128  $0x01, Y0, X4
@@ -3475,9 +3783,9 @@ whole199:
 	VMOVSD        X0, (AX)(SI*8)
 	ADDQ          $0x00000001, SI
 	CMPQ          SI, DI
-	JLE           loop195
+	JLE           loop209
 
-done196:
+done210:
 	VZEROUPPER
 	RET
 
@@ -3495,32 +3803,32 @@ TEXT ·widenAVX512(SB), NOSPLIT, $0-48
 	VMOVUPS 64(DI)(SI*4), Y1
 	LEAQ    -8(DX), SI
 	CMPQ    BX, SI
-	JG      done201
+	JG      done215
 
-loop200:
+loop214:
 	VCVTPS2PD (CX)(BX*4), Z0
 	VMOVUPS   Z0, (AX)(BX*8)
 	ADDQ      $0x00000008, BX
 	CMPQ      BX, SI
-	JLE       loop200
+	JLE       loop214
 
-done201:
+done215:
 	CMPQ       BX, DX
-	JGE        whole202
+	JGE        whole216
 	VMASKMOVPS (CX)(BX*4), Y1, Y0
 	VCVTPS2PD  Y0, Z0
 	VMOVUPS    Z0, (AX)(BX*8)
 
-whole202:
+whole216:
 	VZEROUPPER
 	RET
 
-// func gramAVX512(dst []float32, rows []int16, width int, four *[4]int32, index []int32)
+// func gramAVX512(t *struct{Four [4]int32; Scales [4]float32; Across []float32; Down []float32; AcrossStride int; DownStride int}, rows []int16, width int, index []int32, scales []float32)
 // Requires: AVX, AVX2, AVX512F, AVX512VNNI
 TEXT ·gramAVX512(SB), NOSPLIT, $0-88
-	MOVQ    width+48(FP), AX
-	MOVQ    four+56(FP), CX
-	MOVQ    rows_base+24(FP), DX
+	MOVQ    width+32(FP), AX
+	MOVQ    t+0(FP), CX
+	MOVQ    rows_base+8(FP), DX
 	MOVLQSX (CX), BX
 	IMULQ   AX, BX
 	LEAQ    (DX)(BX*2), BX
@@ -3533,22 +3841,21 @@ TEXT ·gramAVX512(SB), NOSPLIT, $0-88
 	MOVLQSX 12(CX), CX
 	IMULQ   AX, CX
 	LEAQ    (DX)(CX*2), CX
-	MOVQ    dst_base+0(FP), DX
+	MOVQ    index_len+48(FP), DX
 	XORQ    R8, R8
-	MOVQ    index_len+72(FP), R9
-	LEAQ    -2(R9), R9
-	CMPQ    R8, R9
-	JG      done204
+	LEAQ    -4(DX), DX
+	CMPQ    R8, DX
+	JG      done218
 
-loop203:
-	MOVQ    index_base+64(FP), R10
-	MOVQ    rows_base+24(FP), R11
-	MOVLQSX (R10)(R8*4), R12
-	IMULQ   AX, R12
-	LEAQ    (R11)(R12*2), R12
-	MOVLQSX 4(R10)(R8*4), R10
-	IMULQ   AX, R10
-	LEAQ    (R11)(R10*2), R10
+loop217:
+	MOVQ    index_base+40(FP), R9
+	MOVQ    rows_base+8(FP), R10
+	MOVLQSX (R9)(R8*4), R11
+	IMULQ   AX, R11
+	LEAQ    (R10)(R11*2), R11
+	MOVLQSX 4(R9)(R8*4), R9
+	IMULQ   AX, R9
+	LEAQ    (R10)(R9*2), R9
 	VPXOR   X0, X0, X0
 	VPXOR   X1, X1, X1
 	VPXOR   X2, X2, X2
@@ -3557,124 +3864,189 @@ loop203:
 	VPXOR   X5, X5, X5
 	VPXOR   X6, X6, X6
 	VPXOR   X7, X7, X7
-	XORQ    R11, R11
-	LEAQ    -32(AX), R13
-	CMPQ    R11, R13
-	JG      done206
+	XORQ    R10, R10
+	LEAQ    -32(AX), R12
+	CMPQ    R10, R12
+	JG      done220
 
-loop205:
-	VMOVUPS  (R12)(R11*2), Z8
-	VMOVUPS  (R10)(R11*2), Z9
-	VMOVUPS  (BX)(R11*2), Z10
+loop219:
+	VMOVUPS  (R11)(R10*2), Z8
+	VMOVUPS  (R9)(R10*2), Z9
+	VMOVUPS  (BX)(R10*2), Z10
 	VPDPWSSD Z8, Z10, Z0
 	VPDPWSSD Z9, Z10, Z4
-	VMOVUPS  (SI)(R11*2), Z10
+	VMOVUPS  (SI)(R10*2), Z10
 	VPDPWSSD Z8, Z10, Z1
 	VPDPWSSD Z9, Z10, Z5
-	VMOVUPS  (DI)(R11*2), Z10
+	VMOVUPS  (DI)(R10*2), Z10
 	VPDPWSSD Z8, Z10, Z2
 	VPDPWSSD Z9, Z10, Z6
-	VMOVUPS  (CX)(R11*2), Z10
+	VMOVUPS  (CX)(R10*2), Z10
 	VPDPWSSD Z8, Z10, Z3
 	VPDPWSSD Z9, Z10, Z7
-	ADDQ     $0x00000020, R11
-	CMPQ     R11, R13
-	JLE      loop205
+	ADDQ     $0x00000020, R10
+	CMPQ     R10, R12
+	JLE      loop219
 
-done206:
+done220:
+	VUNPCKHPS     Z1, Z0, Z11
+	VUNPCKLPS     Z1, Z0, Z0
+	VPADDD        Z11, Z0, Z0
+	VUNPCKHPS     Z3, Z2, Z11
+	VUNPCKLPS     Z3, Z2, Z2
+	VPADDD        Z11, Z2, Z2
+	VUNPCKHPD     Z2, Z0, Z11
+	VUNPCKLPD     Z2, Z0, Z0
+	VPADDD        Z11, Z0, Z0
 	VEXTRACTF64X4 $0x01, Z0, Y11
 	VPADDD        Y11, Y0, Y0
-	VEXTRACTF64X4 $0x01, Z1, Y11
-	VPADDD        Y11, Y1, Y1
-	VEXTRACTF64X4 $0x01, Z2, Y11
-	VPADDD        Y11, Y2, Y2
-	VEXTRACTF64X4 $0x01, Z3, Y11
-	VPADDD        Y11, Y3, Y3
-	VPHADDD       Y1, Y0, Y0
-	VPHADDD       Y3, Y2, Y2
-	VPHADDD       Y2, Y0, Y0
 	VEXTRACTF128  $0x01, Y0, X11
 	VPADDD        X11, X0, X0
-	VCVTDQ2PS     X0, X0
-	VMOVUPS       X0, (DX)
-	ADDQ          $0x10, DX
+	VCVTDQ2PS     X0, X12
+	MOVQ          t+0(FP), R9
+	VMULPS        16(R9), X12, X12
+	MOVQ          scales_base+64(FP), R9
+	VBROADCASTSS  (R9)(R8*4), X11
+	VMULPS        X11, X12, X12
+	VUNPCKHPS     Z5, Z4, Z11
+	VUNPCKLPS     Z5, Z4, Z4
+	VPADDD        Z11, Z4, Z4
+	VUNPCKHPS     Z7, Z6, Z11
+	VUNPCKLPS     Z7, Z6, Z6
+	VPADDD        Z11, Z6, Z6
+	VUNPCKHPD     Z6, Z4, Z11
+	VUNPCKLPD     Z6, Z4, Z4
+	VPADDD        Z11, Z4, Z4
 	VEXTRACTF64X4 $0x01, Z4, Y11
 	VPADDD        Y11, Y4, Y4
-	VEXTRACTF64X4 $0x01, Z5, Y11
-	VPADDD        Y11, Y5, Y5
-	VEXTRACTF64X4 $0x01, Z6, Y11
-	VPADDD        Y11, Y6, Y6
-	VEXTRACTF64X4 $0x01, Z7, Y11
-	VPADDD        Y11, Y7, Y7
-	VPHADDD       Y5, Y4, Y4
-	VPHADDD       Y7, Y6, Y6
-	VPHADDD       Y6, Y4, Y4
 	VEXTRACTF128  $0x01, Y4, X11
 	VPADDD        X11, X4, X4
-	VCVTDQ2PS     X4, X4
-	VMOVUPS       X4, (DX)
-	ADDQ          $0x10, DX
-	ADDQ          $0x00000002, R8
-	CMPQ          R8, R9
-	JLE           loop203
+	VCVTDQ2PS     X4, X13
+	MOVQ          t+0(FP), R9
+	VMULPS        16(R9), X13, X13
+	MOVQ          scales_base+64(FP), R9
+	VBROADCASTSS  4(R9)(R8*4), X11
+	VMULPS        X11, X13, X13
+	MOVQ          index_base+40(FP), R9
+	MOVQ          rows_base+8(FP), R10
+	MOVLQSX       8(R9)(R8*4), R11
+	IMULQ         AX, R11
+	LEAQ          (R10)(R11*2), R11
+	MOVLQSX       12(R9)(R8*4), R9
+	IMULQ         AX, R9
+	LEAQ          (R10)(R9*2), R9
+	VPXOR         X0, X0, X0
+	VPXOR         X1, X1, X1
+	VPXOR         X2, X2, X2
+	VPXOR         X3, X3, X3
+	VPXOR         X4, X4, X4
+	VPXOR         X5, X5, X5
+	VPXOR         X6, X6, X6
+	VPXOR         X7, X7, X7
+	XORQ          R10, R10
+	LEAQ          -32(AX), R12
+	CMPQ          R10, R12
+	JG            done222
 
-done204:
-	MOVQ index_len+72(FP), R9
-	LEAQ -1(R9), R9
-	CMPQ R8, R9
-	JG   done208
-
-loop207:
-	MOVQ    index_base+64(FP), R10
-	MOVQ    rows_base+24(FP), R11
-	MOVLQSX (R10)(R8*4), R10
-	IMULQ   AX, R10
-	LEAQ    (R11)(R10*2), R10
-	VPXOR   X0, X0, X0
-	VPXOR   X1, X1, X1
-	VPXOR   X2, X2, X2
-	VPXOR   X3, X3, X3
-	XORQ    R11, R11
-	LEAQ    -32(AX), R12
-	CMPQ    R11, R12
-	JG      done210
-
-loop209:
-	VMOVUPS  (R10)(R11*2), Z8
-	VMOVUPS  (BX)(R11*2), Z10
+loop221:
+	VMOVUPS  (R11)(R10*2), Z8
+	VMOVUPS  (R9)(R10*2), Z9
+	VMOVUPS  (BX)(R10*2), Z10
 	VPDPWSSD Z8, Z10, Z0
-	VMOVUPS  (SI)(R11*2), Z10
+	VPDPWSSD Z9, Z10, Z4
+	VMOVUPS  (SI)(R10*2), Z10
 	VPDPWSSD Z8, Z10, Z1
-	VMOVUPS  (DI)(R11*2), Z10
+	VPDPWSSD Z9, Z10, Z5
+	VMOVUPS  (DI)(R10*2), Z10
 	VPDPWSSD Z8, Z10, Z2
-	VMOVUPS  (CX)(R11*2), Z10
+	VPDPWSSD Z9, Z10, Z6
+	VMOVUPS  (CX)(R10*2), Z10
 	VPDPWSSD Z8, Z10, Z3
-	ADDQ     $0x00000020, R11
-	CMPQ     R11, R12
-	JLE      loop209
+	VPDPWSSD Z9, Z10, Z7
+	ADDQ     $0x00000020, R10
+	CMPQ     R10, R12
+	JLE      loop221
 
-done210:
+done222:
+	VUNPCKHPS     Z1, Z0, Z11
+	VUNPCKLPS     Z1, Z0, Z0
+	VPADDD        Z11, Z0, Z0
+	VUNPCKHPS     Z3, Z2, Z11
+	VUNPCKLPS     Z3, Z2, Z2
+	VPADDD        Z11, Z2, Z2
+	VUNPCKHPD     Z2, Z0, Z11
+	VUNPCKLPD     Z2, Z0, Z0
+	VPADDD        Z11, Z0, Z0
 	VEXTRACTF64X4 $0x01, Z0, Y11
 	VPADDD        Y11, Y0, Y0
-	VEXTRACTF64X4 $0x01, Z1, Y11
-	VPADDD        Y11, Y1, Y1
-	VEXTRACTF64X4 $0x01, Z2, Y11
-	VPADDD        Y11, Y2, Y2
-	VEXTRACTF64X4 $0x01, Z3, Y11
-	VPADDD        Y11, Y3, Y3
-	VPHADDD       Y1, Y0, Y0
-	VPHADDD       Y3, Y2, Y2
-	VPHADDD       Y2, Y0, Y0
 	VEXTRACTF128  $0x01, Y0, X11
 	VPADDD        X11, X0, X0
-	VCVTDQ2PS     X0, X0
-	VMOVUPS       X0, (DX)
-	ADDQ          $0x10, DX
-	ADDQ          $0x00000001, R8
-	CMPQ          R8, R9
-	JLE           loop207
+	VCVTDQ2PS     X0, X14
+	MOVQ          t+0(FP), R9
+	VMULPS        16(R9), X14, X14
+	MOVQ          scales_base+64(FP), R9
+	VBROADCASTSS  8(R9)(R8*4), X11
+	VMULPS        X11, X14, X14
+	VUNPCKHPS     Z5, Z4, Z11
+	VUNPCKLPS     Z5, Z4, Z4
+	VPADDD        Z11, Z4, Z4
+	VUNPCKHPS     Z7, Z6, Z11
+	VUNPCKLPS     Z7, Z6, Z6
+	VPADDD        Z11, Z6, Z6
+	VUNPCKHPD     Z6, Z4, Z11
+	VUNPCKLPD     Z6, Z4, Z4
+	VPADDD        Z11, Z4, Z4
+	VEXTRACTF64X4 $0x01, Z4, Y11
+	VPADDD        Y11, Y4, Y4
+	VEXTRACTF128  $0x01, Y4, X11
+	VPADDD        X11, X4, X4
+	VCVTDQ2PS     X4, X15
+	MOVQ          t+0(FP), R9
+	VMULPS        16(R9), X15, X15
+	MOVQ          scales_base+64(FP), R9
+	VBROADCASTSS  12(R9)(R8*4), X11
+	VMULPS        X11, X15, X15
+	MOVQ          t+0(FP), R9
+	MOVQ          88(R9), R9
+	MOVQ          R8, R10
+	IMULQ         R9, R10
+	MOVQ          t+0(FP), R11
+	MOVQ          56(R11), R11
+	LEAQ          (R11)(R10*4), R10
+	VMOVUPS       X12, (R10)
+	LEAQ          (R10)(R9*4), R10
+	VMOVUPS       X13, (R10)
+	LEAQ          (R10)(R9*4), R10
+	VMOVUPS       X14, (R10)
+	LEAQ          (R10)(R9*4), R10
+	VMOVUPS       X15, (R10)
+	LEAQ          (R10)(R9*4), R10
+	VUNPCKLPS     X13, X12, X0
+	VUNPCKHPS     X13, X12, X1
+	VUNPCKLPS     X15, X14, X2
+	VUNPCKHPS     X15, X14, X3
+	VUNPCKLPD     X2, X0, X12
+	VUNPCKHPD     X2, X0, X13
+	VUNPCKLPD     X3, X1, X14
+	VUNPCKHPD     X3, X1, X15
+	MOVQ          t+0(FP), R9
+	MOVQ          32(R9), R9
+	LEAQ          (R9)(R8*4), R9
+	MOVQ          t+0(FP), R10
+	MOVQ          80(R10), R10
+	VMOVUPS       X12, (R9)
+	LEAQ          (R9)(R10*4), R9
+	VMOVUPS       X13, (R9)
+	LEAQ          (R9)(R10*4), R9
+	VMOVUPS       X14, (R9)
+	LEAQ          (R9)(R10*4), R9
+	VMOVUPS       X15, (R9)
+	LEAQ          (R9)(R10*4), R9
+	ADDQ          $0x00000004, R8
+	CMPQ          R8, DX
+	JLE           loop217
 
-done208:
+done218:
 	VZEROUPPER
 	RET
 
@@ -3687,216 +4059,6 @@ TEXT ·subtractAVX512(SB), NOSPLIT, $0-128
 	MOVQ stride+72(FP), BX
 	MOVQ dst_len+8(FP), SI
 	LEAQ -224(SI), SI
-	CMPQ AX, SI
-	JG   done212
-
-loop211:
-	MOVQ    from_base+24(FP), DI
-	MOVQ    rows_base+48(FP), R8
-	LEAQ    (R8)(AX*4), R8
-	VMOVUPS (DI)(AX*4), Z0
-	VMOVUPS 64(DI)(AX*4), Z1
-	VMOVUPS 128(DI)(AX*4), Z2
-	VMOVUPS 192(DI)(AX*4), Z3
-	VMOVUPS 256(DI)(AX*4), Z4
-	VMOVUPS 320(DI)(AX*4), Z5
-	VMOVUPS 384(DI)(AX*4), Z6
-	VMOVUPS 448(DI)(AX*4), Z7
-	VMOVUPS 512(DI)(AX*4), Z8
-	VMOVUPS 576(DI)(AX*4), Z9
-	VMOVUPS 640(DI)(AX*4), Z10
-	VMOVUPS 704(DI)(AX*4), Z11
-	VMOVUPS 768(DI)(AX*4), Z12
-	VMOVUPS 832(DI)(AX*4), Z13
-	MOVQ    index_len+88(FP), DI
-	XORQ    R9, R9
-	LEAQ    -1(DI), DI
-	CMPQ    R9, DI
-	JG      done214
-
-loop213:
-	MOVLQSX      (CX)(R9*4), R10
-	IMULQ        BX, R10
-	LEAQ         (R8)(R10*4), R10
-	VBROADCASTSS (DX)(R9*4), Z14
-	VFNMADD231PS (R10), Z14, Z0
-	VFNMADD231PS 64(R10), Z14, Z1
-	VFNMADD231PS 128(R10), Z14, Z2
-	VFNMADD231PS 192(R10), Z14, Z3
-	VFNMADD231PS 256(R10), Z14, Z4
-	VFNMADD231PS 320(R10), Z14, Z5
-	VFNMADD231PS 384(R10), Z14, Z6
-	VFNMADD231PS 448(R10), Z14, Z7
-	VFNMADD231PS 512(R10), Z14, Z8
-	VFNMADD231PS 576(R10), Z14, Z9
-	VFNMADD231PS 640(R10), Z14, Z10
-	VFNMADD231PS 704(R10), Z14, Z11
-	VFNMADD231PS 768(R10), Z14, Z12
-	VFNMADD231PS 832(R10), Z14, Z13
-	ADDQ         $0x00000001, R9
-	CMPQ         R9, DI
-	JLE          loop213
-
-done214:
-	MOVQ    dst_base+0(FP), DI
-	VMOVUPS Z0, (DI)(AX*4)
-	VMOVUPS Z1, 64(DI)(AX*4)
-	VMOVUPS Z2, 128(DI)(AX*4)
-	VMOVUPS Z3, 192(DI)(AX*4)
-	VMOVUPS Z4, 256(DI)(AX*4)
-	VMOVUPS Z5, 320(DI)(AX*4)
-	VMOVUPS Z6, 384(DI)(AX*4)
-	VMOVUPS Z7, 448(DI)(AX*4)
-	VMOVUPS Z8, 512(DI)(AX*4)
-	VMOVUPS Z9, 576(DI)(AX*4)
-	VMOVUPS Z10, 640(DI)(AX*4)
-	VMOVUPS Z11, 704(DI)(AX*4)
-	VMOVUPS Z12, 768(DI)(AX*4)
-	VMOVUPS Z13, 832(DI)(AX*4)
-	ADDQ    $0x000000e0, AX
-	CMPQ    AX, SI
-	JLE     loop211
-
-done212:
-	MOVQ dst_len+8(FP), SI
-	LEAQ -208(SI), SI
-	CMPQ AX, SI
-	JG   done216
-
-loop215:
-	MOVQ    from_base+24(FP), DI
-	MOVQ    rows_base+48(FP), R8
-	LEAQ    (R8)(AX*4), R8
-	VMOVUPS (DI)(AX*4), Z0
-	VMOVUPS 64(DI)(AX*4), Z1
-	VMOVUPS 128(DI)(AX*4), Z2
-	VMOVUPS 192(DI)(AX*4), Z3
-	VMOVUPS 256(DI)(AX*4), Z4
-	VMOVUPS 320(DI)(AX*4), Z5
-	VMOVUPS 384(DI)(AX*4), Z6
-	VMOVUPS 448(DI)(AX*4), Z7
-	VMOVUPS 512(DI)(AX*4), Z8
-	VMOVUPS 576(DI)(AX*4), Z9
-	VMOVUPS 640(DI)(AX*4), Z10
-	VMOVUPS 704(DI)(AX*4), Z11
-	VMOVUPS 768(DI)(AX*4), Z12
-	MOVQ    index_len+88(FP), DI
-	XORQ    R9, R9
-	LEAQ    -1(DI), DI
-	CMPQ    R9, DI
-	JG      done218
-
-loop217:
-	MOVLQSX      (CX)(R9*4), R10
-	IMULQ        BX, R10
-	LEAQ         (R8)(R10*4), R10
-	VBROADCASTSS (DX)(R9*4), Z14
-	VFNMADD231PS (R10), Z14, Z0
-	VFNMADD231PS 64(R10), Z14, Z1
-	VFNMADD231PS 128(R10), Z14, Z2
-	VFNMADD231PS 192(R10), Z14, Z3
-	VFNMADD231PS 256(R10), Z14, Z4
-	VFNMADD231PS 320(R10), Z14, Z5
-	VFNMADD231PS 384(R10), Z14, Z6
-	VFNMADD231PS 448(R10), Z14, Z7
-	VFNMADD231PS 512(R10), Z14, Z8
-	VFNMADD231PS 576(R10), Z14, Z9
-	VFNMADD231PS 640(R10), Z14, Z10
-	VFNMADD231PS 704(R10), Z14, Z11
-	VFNMADD231PS 768(R10), Z14, Z12
-	ADDQ         $0x00000001, R9
-	CMPQ         R9, DI
-	JLE          loop217
-
-done218:
-	MOVQ    dst_base+0(FP), DI
-	VMOVUPS Z0, (DI)(AX*4)
-	VMOVUPS Z1, 64(DI)(AX*4)
-	VMOVUPS Z2, 128(DI)(AX*4)
-	VMOVUPS Z3, 192(DI)(AX*4)
-	VMOVUPS Z4, 256(DI)(AX*4)
-	VMOVUPS Z5, 320(DI)(AX*4)
-	VMOVUPS Z6, 384(DI)(AX*4)
-	VMOVUPS Z7, 448(DI)(AX*4)
-	VMOVUPS Z8, 512(DI)(AX*4)
-	VMOVUPS Z9, 576(DI)(AX*4)
-	VMOVUPS Z10, 640(DI)(AX*4)
-	VMOVUPS Z11, 704(DI)(AX*4)
-	VMOVUPS Z12, 768(DI)(AX*4)
-	ADDQ    $0x000000d0, AX
-	CMPQ    AX, SI
-	JLE     loop215
-
-done216:
-	MOVQ dst_len+8(FP), SI
-	LEAQ -192(SI), SI
-	CMPQ AX, SI
-	JG   done220
-
-loop219:
-	MOVQ    from_base+24(FP), DI
-	MOVQ    rows_base+48(FP), R8
-	LEAQ    (R8)(AX*4), R8
-	VMOVUPS (DI)(AX*4), Z0
-	VMOVUPS 64(DI)(AX*4), Z1
-	VMOVUPS 128(DI)(AX*4), Z2
-	VMOVUPS 192(DI)(AX*4), Z3
-	VMOVUPS 256(DI)(AX*4), Z4
-	VMOVUPS 320(DI)(AX*4), Z5
-	VMOVUPS 384(DI)(AX*4), Z6
-	VMOVUPS 448(DI)(AX*4), Z7
-	VMOVUPS 512(DI)(AX*4), Z8
-	VMOVUPS 576(DI)(AX*4), Z9
-	VMOVUPS 640(DI)(AX*4), Z10
-	VMOVUPS 704(DI)(AX*4), Z11
-	MOVQ    index_len+88(FP), DI
-	XORQ    R9, R9
-	LEAQ    -1(DI), DI
-	CMPQ    R9, DI
-	JG      done222
-
-loop221:
-	MOVLQSX      (CX)(R9*4), R10
-	IMULQ        BX, R10
-	LEAQ         (R8)(R10*4), R10
-	VBROADCASTSS (DX)(R9*4), Z14
-	VFNMADD231PS (R10), Z14, Z0
-	VFNMADD231PS 64(R10), Z14, Z1
-	VFNMADD231PS 128(R10), Z14, Z2
-	VFNMADD231PS 192(R10), Z14, Z3
-	VFNMADD231PS 256(R10), Z14, Z4
-	VFNMADD231PS 320(R10), Z14, Z5
-	VFNMADD231PS 384(R10), Z14, Z6
-	VFNMADD231PS 448(R10), Z14, Z7
-	VFNMADD231PS 512(R10), Z14, Z8
-	VFNMADD231PS 576(R10), Z14, Z9
-	VFNMADD231PS 640(R10), Z14, Z10
-	VFNMADD231PS 704(R10), Z14, Z11
-	ADDQ         $0x00000001, R9
-	CMPQ         R9, DI
-	JLE          loop221
-
-done222:
-	MOVQ    dst_base+0(FP), DI
-	VMOVUPS Z0, (DI)(AX*4)
-	VMOVUPS Z1, 64(DI)(AX*4)
-	VMOVUPS Z2, 128(DI)(AX*4)
-	VMOVUPS Z3, 192(DI)(AX*4)
-	VMOVUPS Z4, 256(DI)(AX*4)
-	VMOVUPS Z5, 320(DI)(AX*4)
-	VMOVUPS Z6, 384(DI)(AX*4)
-	VMOVUPS Z7, 448(DI)(AX*4)
-	VMOVUPS Z8, 512(DI)(AX*4)
-	VMOVUPS Z9, 576(DI)(AX*4)
-	VMOVUPS Z10, 640(DI)(AX*4)
-	VMOVUPS Z11, 704(DI)(AX*4)
-	ADDQ    $0x000000c0, AX
-	CMPQ    AX, SI
-	JLE     loop219
-
-done220:
-	MOVQ dst_len+8(FP), SI
-	LEAQ -176(SI), SI
 	CMPQ AX, SI
 	JG   done224
 
@@ -3915,6 +4077,9 @@ loop223:
 	VMOVUPS 512(DI)(AX*4), Z8
 	VMOVUPS 576(DI)(AX*4), Z9
 	VMOVUPS 640(DI)(AX*4), Z10
+	VMOVUPS 704(DI)(AX*4), Z11
+	VMOVUPS 768(DI)(AX*4), Z12
+	VMOVUPS 832(DI)(AX*4), Z13
 	MOVQ    index_len+88(FP), DI
 	XORQ    R9, R9
 	LEAQ    -1(DI), DI
@@ -3937,6 +4102,9 @@ loop225:
 	VFNMADD231PS 512(R10), Z14, Z8
 	VFNMADD231PS 576(R10), Z14, Z9
 	VFNMADD231PS 640(R10), Z14, Z10
+	VFNMADD231PS 704(R10), Z14, Z11
+	VFNMADD231PS 768(R10), Z14, Z12
+	VFNMADD231PS 832(R10), Z14, Z13
 	ADDQ         $0x00000001, R9
 	CMPQ         R9, DI
 	JLE          loop225
@@ -3954,13 +4122,16 @@ done226:
 	VMOVUPS Z8, 512(DI)(AX*4)
 	VMOVUPS Z9, 576(DI)(AX*4)
 	VMOVUPS Z10, 640(DI)(AX*4)
-	ADDQ    $0x000000b0, AX
+	VMOVUPS Z11, 704(DI)(AX*4)
+	VMOVUPS Z12, 768(DI)(AX*4)
+	VMOVUPS Z13, 832(DI)(AX*4)
+	ADDQ    $0x000000e0, AX
 	CMPQ    AX, SI
 	JLE     loop223
 
 done224:
 	MOVQ dst_len+8(FP), SI
-	LEAQ -160(SI), SI
+	LEAQ -208(SI), SI
 	CMPQ AX, SI
 	JG   done228
 
@@ -3978,6 +4149,9 @@ loop227:
 	VMOVUPS 448(DI)(AX*4), Z7
 	VMOVUPS 512(DI)(AX*4), Z8
 	VMOVUPS 576(DI)(AX*4), Z9
+	VMOVUPS 640(DI)(AX*4), Z10
+	VMOVUPS 704(DI)(AX*4), Z11
+	VMOVUPS 768(DI)(AX*4), Z12
 	MOVQ    index_len+88(FP), DI
 	XORQ    R9, R9
 	LEAQ    -1(DI), DI
@@ -3999,6 +4173,9 @@ loop229:
 	VFNMADD231PS 448(R10), Z14, Z7
 	VFNMADD231PS 512(R10), Z14, Z8
 	VFNMADD231PS 576(R10), Z14, Z9
+	VFNMADD231PS 640(R10), Z14, Z10
+	VFNMADD231PS 704(R10), Z14, Z11
+	VFNMADD231PS 768(R10), Z14, Z12
 	ADDQ         $0x00000001, R9
 	CMPQ         R9, DI
 	JLE          loop229
@@ -4015,13 +4192,16 @@ done230:
 	VMOVUPS Z7, 448(DI)(AX*4)
 	VMOVUPS Z8, 512(DI)(AX*4)
 	VMOVUPS Z9, 576(DI)(AX*4)
-	ADDQ    $0x000000a0, AX
+	VMOVUPS Z10, 640(DI)(AX*4)
+	VMOVUPS Z11, 704(DI)(AX*4)
+	VMOVUPS Z12, 768(DI)(AX*4)
+	ADDQ    $0x000000d0, AX
 	CMPQ    AX, SI
 	JLE     loop227
 
 done228:
 	MOVQ dst_len+8(FP), SI
-	LEAQ -144(SI), SI
+	LEAQ -192(SI), SI
 	CMPQ AX, SI
 	JG   done232
 
@@ -4038,6 +4218,9 @@ loop231:
 	VMOVUPS 384(DI)(AX*4), Z6
 	VMOVUPS 448(DI)(AX*4), Z7
 	VMOVUPS 512(DI)(AX*4), Z8
+	VMOVUPS 576(DI)(AX*4), Z9
+	VMOVUPS 640(DI)(AX*4), Z10
+	VMOVUPS 704(DI)(AX*4), Z11
 	MOVQ    index_len+88(FP), DI
 	XORQ    R9, R9
 	LEAQ    -1(DI), DI
@@ -4058,6 +4241,9 @@ loop233:
 	VFNMADD231PS 384(R10), Z14, Z6
 	VFNMADD231PS 448(R10), Z14, Z7
 	VFNMADD231PS 512(R10), Z14, Z8
+	VFNMADD231PS 576(R10), Z14, Z9
+	VFNMADD231PS 640(R10), Z14, Z10
+	VFNMADD231PS 704(R10), Z14, Z11
 	ADDQ         $0x00000001, R9
 	CMPQ         R9, DI
 	JLE          loop233
@@ -4073,13 +4259,16 @@ done234:
 	VMOVUPS Z6, 384(DI)(AX*4)
 	VMOVUPS Z7, 448(DI)(AX*4)
 	VMOVUPS Z8, 512(DI)(AX*4)
-	ADDQ    $0x00000090, AX
+	VMOVUPS Z9, 576(DI)(AX*4)
+	VMOVUPS Z10, 640(DI)(AX*4)
+	VMOVUPS Z11, 704(DI)(AX*4)
+	ADDQ    $0x000000c0, AX
 	CMPQ    AX, SI
 	JLE     loop231
 
 done232:
 	MOVQ dst_len+8(FP), SI
-	LEAQ -128(SI), SI
+	LEAQ -176(SI), SI
 	CMPQ AX, SI
 	JG   done236
 
@@ -4095,6 +4284,9 @@ loop235:
 	VMOVUPS 320(DI)(AX*4), Z5
 	VMOVUPS 384(DI)(AX*4), Z6
 	VMOVUPS 448(DI)(AX*4), Z7
+	VMOVUPS 512(DI)(AX*4), Z8
+	VMOVUPS 576(DI)(AX*4), Z9
+	VMOVUPS 640(DI)(AX*4), Z10
 	MOVQ    index_len+88(FP), DI
 	XORQ    R9, R9
 	LEAQ    -1(DI), DI
@@ -4114,6 +4306,9 @@ loop237:
 	VFNMADD231PS 320(R10), Z14, Z5
 	VFNMADD231PS 384(R10), Z14, Z6
 	VFNMADD231PS 448(R10), Z14, Z7
+	VFNMADD231PS 512(R10), Z14, Z8
+	VFNMADD231PS 576(R10), Z14, Z9
+	VFNMADD231PS 640(R10), Z14, Z10
 	ADDQ         $0x00000001, R9
 	CMPQ         R9, DI
 	JLE          loop237
@@ -4128,13 +4323,16 @@ done238:
 	VMOVUPS Z5, 320(DI)(AX*4)
 	VMOVUPS Z6, 384(DI)(AX*4)
 	VMOVUPS Z7, 448(DI)(AX*4)
-	ADDQ    $0x00000080, AX
+	VMOVUPS Z8, 512(DI)(AX*4)
+	VMOVUPS Z9, 576(DI)(AX*4)
+	VMOVUPS Z10, 640(DI)(AX*4)
+	ADDQ    $0x000000b0, AX
 	CMPQ    AX, SI
 	JLE     loop235
 
 done236:
 	MOVQ dst_len+8(FP), SI
-	LEAQ -112(SI), SI
+	LEAQ -160(SI), SI
 	CMPQ AX, SI
 	JG   done240
 
@@ -4149,6 +4347,9 @@ loop239:
 	VMOVUPS 256(DI)(AX*4), Z4
 	VMOVUPS 320(DI)(AX*4), Z5
 	VMOVUPS 384(DI)(AX*4), Z6
+	VMOVUPS 448(DI)(AX*4), Z7
+	VMOVUPS 512(DI)(AX*4), Z8
+	VMOVUPS 576(DI)(AX*4), Z9
 	MOVQ    index_len+88(FP), DI
 	XORQ    R9, R9
 	LEAQ    -1(DI), DI
@@ -4167,6 +4368,9 @@ loop241:
 	VFNMADD231PS 256(R10), Z14, Z4
 	VFNMADD231PS 320(R10), Z14, Z5
 	VFNMADD231PS 384(R10), Z14, Z6
+	VFNMADD231PS 448(R10), Z14, Z7
+	VFNMADD231PS 512(R10), Z14, Z8
+	VFNMADD231PS 576(R10), Z14, Z9
 	ADDQ         $0x00000001, R9
 	CMPQ         R9, DI
 	JLE          loop241
@@ -4180,13 +4384,16 @@ done242:
 	VMOVUPS Z4, 256(DI)(AX*4)
 	VMOVUPS Z5, 320(DI)(AX*4)
 	VMOVUPS Z6, 384(DI)(AX*4)
-	ADDQ    $0x00000070, AX
+	VMOVUPS Z7, 448(DI)(AX*4)
+	VMOVUPS Z8, 512(DI)(AX*4)
+	VMOVUPS Z9, 576(DI)(AX*4)
+	ADDQ    $0x000000a0, AX
 	CMPQ    AX, SI
 	JLE     loop239
 
 done240:
 	MOVQ dst_len+8(FP), SI
-	LEAQ -96(SI), SI
+	LEAQ -144(SI), SI
 	CMPQ AX, SI
 	JG   done244
 
@@ -4200,6 +4407,9 @@ loop243:
 	VMOVUPS 192(DI)(AX*4), Z3
 	VMOVUPS 256(DI)(AX*4), Z4
 	VMOVUPS 320(DI)(AX*4), Z5
+	VMOVUPS 384(DI)(AX*4), Z6
+	VMOVUPS 448(DI)(AX*4), Z7
+	VMOVUPS 512(DI)(AX*4), Z8
 	MOVQ    index_len+88(FP), DI
 	XORQ    R9, R9
 	LEAQ    -1(DI), DI
@@ -4217,6 +4427,9 @@ loop245:
 	VFNMADD231PS 192(R10), Z14, Z3
 	VFNMADD231PS 256(R10), Z14, Z4
 	VFNMADD231PS 320(R10), Z14, Z5
+	VFNMADD231PS 384(R10), Z14, Z6
+	VFNMADD231PS 448(R10), Z14, Z7
+	VFNMADD231PS 512(R10), Z14, Z8
 	ADDQ         $0x00000001, R9
 	CMPQ         R9, DI
 	JLE          loop245
@@ -4229,13 +4442,16 @@ done246:
 	VMOVUPS Z3, 192(DI)(AX*4)
 	VMOVUPS Z4, 256(DI)(AX*4)
 	VMOVUPS Z5, 320(DI)(AX*4)
-	ADDQ    $0x00000060, AX
+	VMOVUPS Z6, 384(DI)(AX*4)
+	VMOVUPS Z7, 448(DI)(AX*4)
+	VMOVUPS Z8, 512(DI)(AX*4)
+	ADDQ    $0x00000090, AX
 	CMPQ    AX, SI
 	JLE     loop243
 
 done244:
 	MOVQ dst_len+8(FP), SI
-	LEAQ -80(SI), SI
+	LEAQ -128(SI), SI
 	CMPQ AX, SI
 	JG   done248
 
@@ -4248,6 +4464,9 @@ loop247:
 	VMOVUPS 128(DI)(AX*4), Z2
 	VMOVUPS 192(DI)(AX*4), Z3
 	VMOVUPS 256(DI)(AX*4), Z4
+	VMOVUPS 320(DI)(AX*4), Z5
+	VMOVUPS 384(DI)(AX*4), Z6
+	VMOVUPS 448(DI)(AX*4), Z7
 	MOVQ    index_len+88(FP), DI
 	XORQ    R9, R9
 	LEAQ    -1(DI), DI
@@ -4264,6 +4483,9 @@ loop249:
 	VFNMADD231PS 128(R10), Z14, Z2
 	VFNMADD231PS 192(R10), Z14, Z3
 	VFNMADD231PS 256(R10), Z14, Z4
+	VFNMADD231PS 320(R10), Z14, Z5
+	VFNMADD231PS 384(R10), Z14, Z6
+	VFNMADD231PS 448(R10), Z14, Z7
 	ADDQ         $0x00000001, R9
 	CMPQ         R9, DI
 	JLE          loop249
@@ -4275,13 +4497,16 @@ done250:
 	VMOVUPS Z2, 128(DI)(AX*4)
 	VMOVUPS Z3, 192(DI)(AX*4)
 	VMOVUPS Z4, 256(DI)(AX*4)
-	ADDQ    $0x00000050, AX
+	VMOVUPS Z5, 320(DI)(AX*4)
+	VMOVUPS Z6, 384(DI)(AX*4)
+	VMOVUPS Z7, 448(DI)(AX*4)
+	ADDQ    $0x00000080, AX
 	CMPQ    AX, SI
 	JLE     loop247
 
 done248:
 	MOVQ dst_len+8(FP), SI
-	LEAQ -64(SI), SI
+	LEAQ -112(SI), SI
 	CMPQ AX, SI
 	JG   done252
 
@@ -4293,6 +4518,9 @@ loop251:
 	VMOVUPS 64(DI)(AX*4), Z1
 	VMOVUPS 128(DI)(AX*4), Z2
 	VMOVUPS 192(DI)(AX*4), Z3
+	VMOVUPS 256(DI)(AX*4), Z4
+	VMOVUPS 320(DI)(AX*4), Z5
+	VMOVUPS 384(DI)(AX*4), Z6
 	MOVQ    index_len+88(FP), DI
 	XORQ    R9, R9
 	LEAQ    -1(DI), DI
@@ -4308,6 +4536,9 @@ loop253:
 	VFNMADD231PS 64(R10), Z14, Z1
 	VFNMADD231PS 128(R10), Z14, Z2
 	VFNMADD231PS 192(R10), Z14, Z3
+	VFNMADD231PS 256(R10), Z14, Z4
+	VFNMADD231PS 320(R10), Z14, Z5
+	VFNMADD231PS 384(R10), Z14, Z6
 	ADDQ         $0x00000001, R9
 	CMPQ         R9, DI
 	JLE          loop253
@@ -4318,13 +4549,16 @@ done254:
 	VMOVUPS Z1, 64(DI)(AX*4)
 	VMOVUPS Z2, 128(DI)(AX*4)
 	VMOVUPS Z3, 192(DI)(AX*4)
-	ADDQ    $0x00000040, AX
+	VMOVUPS Z4, 256(DI)(AX*4)
+	VMOVUPS Z5, 320(DI)(AX*4)
+	VMOVUPS Z6, 384(DI)(AX*4)
+	ADDQ    $0x00000070, AX
 	CMPQ    AX, SI
 	JLE     loop251
 
 done252:
 	MOVQ dst_len+8(FP), SI
-	LEAQ -48(SI), SI
+	LEAQ -96(SI), SI
 	CMPQ AX, SI
 	JG   done256
 
@@ -4335,6 +4569,9 @@ loop255:
 	VMOVUPS (DI)(AX*4), Z0
 	VMOVUPS 64(DI)(AX*4), Z1
 	VMOVUPS 128(DI)(AX*4), Z2
+	VMOVUPS 192(DI)(AX*4), Z3
+	VMOVUPS 256(DI)(AX*4), Z4
+	VMOVUPS 320(DI)(AX*4), Z5
 	MOVQ    index_len+88(FP), DI
 	XORQ    R9, R9
 	LEAQ    -1(DI), DI
@@ -4349,6 +4586,9 @@ loop257:
 	VFNMADD231PS (R10), Z14, Z0
 	VFNMADD231PS 64(R10), Z14, Z1
 	VFNMADD231PS 128(R10), Z14, Z2
+	VFNMADD231PS 192(R10), Z14, Z3
+	VFNMADD231PS 256(R10), Z14, Z4
+	VFNMADD231PS 320(R10), Z14, Z5
 	ADDQ         $0x00000001, R9
 	CMPQ         R9, DI
 	JLE          loop257
@@ -4358,13 +4598,16 @@ done258:
 	VMOVUPS Z0, (DI)(AX*4)
 	VMOVUPS Z1, 64(DI)(AX*4)
 	VMOVUPS Z2, 128(DI)(AX*4)
-	ADDQ    $0x00000030, AX
+	VMOVUPS Z3, 192(DI)(AX*4)
+	VMOVUPS Z4, 256(DI)(AX*4)
+	VMOVUPS Z5, 320(DI)(AX*4)
+	ADDQ    $0x00000060, AX
 	CMPQ    AX, SI
 	JLE     loop255
 
 done256:
 	MOVQ dst_len+8(FP), SI
-	LEAQ -32(SI), SI
+	LEAQ -80(SI), SI
 	CMPQ AX, SI
 	JG   done260
 
@@ -4374,6 +4617,9 @@ loop259:
 	LEAQ    (R8)(AX*4), R8
 	VMOVUPS (DI)(AX*4), Z0
 	VMOVUPS 64(DI)(AX*4), Z1
+	VMOVUPS 128(DI)(AX*4), Z2
+	VMOVUPS 192(DI)(AX*4), Z3
+	VMOVUPS 256(DI)(AX*4), Z4
 	MOVQ    index_len+88(FP), DI
 	XORQ    R9, R9
 	LEAQ    -1(DI), DI
@@ -4387,6 +4633,9 @@ loop261:
 	VBROADCASTSS (DX)(R9*4), Z14
 	VFNMADD231PS (R10), Z14, Z0
 	VFNMADD231PS 64(R10), Z14, Z1
+	VFNMADD231PS 128(R10), Z14, Z2
+	VFNMADD231PS 192(R10), Z14, Z3
+	VFNMADD231PS 256(R10), Z14, Z4
 	ADDQ         $0x00000001, R9
 	CMPQ         R9, DI
 	JLE          loop261
@@ -4395,13 +4644,16 @@ done262:
 	MOVQ    dst_base+0(FP), DI
 	VMOVUPS Z0, (DI)(AX*4)
 	VMOVUPS Z1, 64(DI)(AX*4)
-	ADDQ    $0x00000020, AX
+	VMOVUPS Z2, 128(DI)(AX*4)
+	VMOVUPS Z3, 192(DI)(AX*4)
+	VMOVUPS Z4, 256(DI)(AX*4)
+	ADDQ    $0x00000050, AX
 	CMPQ    AX, SI
 	JLE     loop259
 
 done260:
 	MOVQ dst_len+8(FP), SI
-	LEAQ -16(SI), SI
+	LEAQ -64(SI), SI
 	CMPQ AX, SI
 	JG   done264
 
@@ -4410,6 +4662,9 @@ loop263:
 	MOVQ    rows_base+48(FP), R8
 	LEAQ    (R8)(AX*4), R8
 	VMOVUPS (DI)(AX*4), Z0
+	VMOVUPS 64(DI)(AX*4), Z1
+	VMOVUPS 128(DI)(AX*4), Z2
+	VMOVUPS 192(DI)(AX*4), Z3
 	MOVQ    index_len+88(FP), DI
 	XORQ    R9, R9
 	LEAQ    -1(DI), DI
@@ -4422,6 +4677,9 @@ loop265:
 	LEAQ         (R8)(R10*4), R10
 	VBROADCASTSS (DX)(R9*4), Z14
 	VFNMADD231PS (R10), Z14, Z0
+	VFNMADD231PS 64(R10), Z14, Z1
+	VFNMADD231PS 128(R10), Z14, Z2
+	VFNMADD231PS 192(R10), Z14, Z3
 	ADDQ         $0x00000001, R9
 	CMPQ         R9, DI
 	JLE          loop265
@@ -4429,14 +4687,128 @@ loop265:
 done266:
 	MOVQ    dst_base+0(FP), DI
 	VMOVUPS Z0, (DI)(AX*4)
-	ADDQ    $0x00000010, AX
+	VMOVUPS Z1, 64(DI)(AX*4)
+	VMOVUPS Z2, 128(DI)(AX*4)
+	VMOVUPS Z3, 192(DI)(AX*4)
+	ADDQ    $0x00000040, AX
 	CMPQ    AX, SI
 	JLE     loop263
 
 done264:
+	MOVQ dst_len+8(FP), SI
+	LEAQ -48(SI), SI
+	CMPQ AX, SI
+	JG   done268
+
+loop267:
+	MOVQ    from_base+24(FP), DI
+	MOVQ    rows_base+48(FP), R8
+	LEAQ    (R8)(AX*4), R8
+	VMOVUPS (DI)(AX*4), Z0
+	VMOVUPS 64(DI)(AX*4), Z1
+	VMOVUPS 128(DI)(AX*4), Z2
+	MOVQ    index_len+88(FP), DI
+	XORQ    R9, R9
+	LEAQ    -1(DI), DI
+	CMPQ    R9, DI
+	JG      done270
+
+loop269:
+	MOVLQSX      (CX)(R9*4), R10
+	IMULQ        BX, R10
+	LEAQ         (R8)(R10*4), R10
+	VBROADCASTSS (DX)(R9*4), Z14
+	VFNMADD231PS (R10), Z14, Z0
+	VFNMADD231PS 64(R10), Z14, Z1
+	VFNMADD231PS 128(R10), Z14, Z2
+	ADDQ         $0x00000001, R9
+	CMPQ         R9, DI
+	JLE          loop269
+
+done270:
+	MOVQ    dst_base+0(FP), DI
+	VMOVUPS Z0, (DI)(AX*4)
+	VMOVUPS Z1, 64(DI)(AX*4)
+	VMOVUPS Z2, 128(DI)(AX*4)
+	ADDQ    $0x00000030, AX
+	CMPQ    AX, SI
+	JLE     loop267
+
+done268:
+	MOVQ dst_len+8(FP), SI
+	LEAQ -32(SI), SI
+	CMPQ AX, SI
+	JG   done272
+
+loop271:
+	MOVQ    from_base+24(FP), DI
+	MOVQ    rows_base+48(FP), R8
+	LEAQ    (R8)(AX*4), R8
+	VMOVUPS (DI)(AX*4), Z0
+	VMOVUPS 64(DI)(AX*4), Z1
+	MOVQ    index_len+88(FP), DI
+	XORQ    R9, R9
+	LEAQ    -1(DI), DI
+	CMPQ    R9, DI
+	JG      done274
+
+loop273:
+	MOVLQSX      (CX)(R9*4), R10
+	IMULQ        BX, R10
+	LEAQ         (R8)(R10*4), R10
+	VBROADCASTSS (DX)(R9*4), Z14
+	VFNMADD231PS (R10), Z14, Z0
+	VFNMADD231PS 64(R10), Z14, Z1
+	ADDQ         $0x00000001, R9
+	CMPQ         R9, DI
+	JLE          loop273
+
+done274:
+	MOVQ    dst_base+0(FP), DI
+	VMOVUPS Z0, (DI)(AX*4)
+	VMOVUPS Z1, 64(DI)(AX*4)
+	ADDQ    $0x00000020, AX
+	CMPQ    AX, SI
+	JLE     loop271
+
+done272:
+	MOVQ dst_len+8(FP), SI
+	LEAQ -16(SI), SI
+	CMPQ AX, SI
+	JG   done276
+
+loop275:
+	MOVQ    from_base+24(FP), DI
+	MOVQ    rows_base+48(FP), R8
+	LEAQ    (R8)(AX*4), R8
+	VMOVUPS (DI)(AX*4), Z0
+	MOVQ    index_len+88(FP), DI
+	XORQ    R9, R9
+	LEAQ    -1(DI), DI
+	CMPQ    R9, DI
+	JG      done278
+
+loop277:
+	MOVLQSX      (CX)(R9*4), R10
+	IMULQ        BX, R10
+	LEAQ         (R8)(R10*4), R10
+	VBROADCASTSS (DX)(R9*4), Z14
+	VFNMADD231PS (R10), Z14, Z0
+	ADDQ         $0x00000001, R9
+	CMPQ         R9, DI
+	JLE          loop277
+
+done278:
+	MOVQ    dst_base+0(FP), DI
+	VMOVUPS Z0, (DI)(AX*4)
+	ADDQ    $0x00000010, AX
+	CMPQ    AX, SI
+	JLE     loop275
+
+done276:
 	MOVQ      dst_len+8(FP), SI
 	CMPQ      AX, SI
-	JGE       whole267
+	JGE       whole279
 	MOVQ      dst_len+8(FP), SI
 	ANDQ      $0x0f, SI
 	NEGQ      SI
@@ -4451,9 +4823,9 @@ done264:
 	XORQ      R8, R8
 	LEAQ      -1(SI), SI
 	CMPQ      R8, SI
-	JG        done269
+	JG        done281
 
-loop268:
+loop280:
 	MOVLQSX      (CX)(R8*4), R9
 	IMULQ        BX, R9
 	LEAQ         (DI)(R9*4), R9
@@ -4462,13 +4834,13 @@ loop268:
 	VFNMADD231PS Z1, Z14, Z0
 	ADDQ         $0x00000001, R8
 	CMPQ         R8, SI
-	JLE          loop268
+	JLE          loop280
 
-done269:
+done281:
 	MOVQ    dst_base+0(FP), CX
 	VMOVUPS Z0, K1, (CX)(AX*4)
 
-whole267:
+whole279:
 	VZEROUPPER
 	RET
 
@@ -4479,19 +4851,19 @@ TEXT ·advanceAVX512(SB), NOSPLIT, $0-140
 	VBROADCASTSS step+124(FP), Z1
 	VBROADCASTSS low+128(FP), Z2
 	VBROADCASTSS high+132(FP), Z3
-	VPXOR        X4, X4, X4
 	MOVQ         x_base+0(FP), AX
 	MOVQ         oldX_base+24(FP), CX
 	MOVQ         c_base+48(FP), DX
 	MOVQ         oldC_base+72(FP), BX
 	MOVQ         metric_base+96(FP), SI
+	VPXOR        X4, X4, X4
 	MOVQ         x_len+8(FP), DI
 	XORQ         R8, R8
 	LEAQ         -16(DI), DI
 	CMPQ         R8, DI
-	JG           done271
+	JG           done283
 
-loop270:
+loop282:
 	VMOVUPS     (AX)(R8*4), Z5
 	VSUBPS      (CX)(R8*4), Z5, Z6
 	VFMADD213PS Z5, Z0, Z6
@@ -4512,9 +4884,9 @@ loop270:
 	VFMADD231PS Z8, Z6, Z4
 	ADDQ        $0x00000010, R8
 	CMPQ        R8, DI
-	JLE         loop270
+	JLE         loop282
 
-done271:
+done283:
 	VEXTRACTF64X4 $0x01, Z4, Y5
 	VADDPS        Y5, Y4, Y4
 	VEXTRACTF128  $0x01, Y4, X5
@@ -4546,9 +4918,9 @@ TEXT ·measureAVX512(SB), NOSPLIT, $0-144
 	XORQ  R8, R8
 	LEAQ  -16(DI), DI
 	CMPQ  R8, DI
-	JG    done273
+	JG    done285
 
-loop272:
+loop284:
 	VMOVUPS      (AX)(R8*4), Z7
 	VMOVUPS      (DX)(R8*4), Z8
 	VSUBPS       Z7, Z6, Z9
@@ -4560,24 +4932,24 @@ loop272:
 	VSUBPS       (CX)(R8*4), Z7, Z7
 	VSUBPS       (BX)(R8*4), Z8, Z8
 	VFNMADD231PS Z7, Z8, Z2
-	VMULPS       (SI)(R8*4), Z7, Z9
-	VFMADD231PS  Z7, Z9, Z3
+	VMULPS       (SI)(R8*4), Z7, Z8
+	VFMADD231PS  Z7, Z8, Z3
 	ADDQ         $0x00000010, R8
 	CMPQ         R8, DI
-	JLE          loop272
+	JLE          loop284
 
-done273:
+done285:
+	VUNPCKHPS     Z1, Z0, Z9
+	VUNPCKLPS     Z1, Z0, Z0
+	VADDPS        Z9, Z0, Z0
+	VUNPCKHPS     Z3, Z2, Z9
+	VUNPCKLPS     Z3, Z2, Z2
+	VADDPS        Z9, Z2, Z2
+	VUNPCKHPD     Z2, Z0, Z9
+	VUNPCKLPD     Z2, Z0, Z0
+	VADDPS        Z9, Z0, Z0
 	VEXTRACTF64X4 $0x01, Z0, Y9
 	VADDPS        Y9, Y0, Y0
-	VEXTRACTF64X4 $0x01, Z1, Y9
-	VADDPS        Y9, Y1, Y1
-	VEXTRACTF64X4 $0x01, Z2, Y9
-	VADDPS        Y9, Y2, Y2
-	VEXTRACTF64X4 $0x01, Z3, Y9
-	VADDPS        Y9, Y3, Y3
-	VHADDPS       Y1, Y0, Y0
-	VHADDPS       Y3, Y2, Y2
-	VHADDPS       Y2, Y0, Y0
 	VEXTRACTF128  $0x01, Y0, X9
 	VADDPS        X9, X0, X0
 	VPERMILPS     $0x00, X0, X9
@@ -4609,81 +4981,298 @@ done273:
 	VZEROUPPER
 	RET
 
-// func quantizeAVX512(dst []int16, v []float32, scale float32)
+// func descendAVX512(x []float32, oldX []float32, c []float32, oldC []float32, metric []float32, atZero []float32, gram []float32, stride int, members int, steps int, low float32, high float32, curvature float32, run float32) (newCurvature float32, newRun float32, swapped bool)
 // Requires: AVX, AVX512F
+TEXT ·descendAVX512(SB), NOSPLIT, $0-217
+	VBROADCASTSS low+192(FP), Z2
+	VBROADCASTSS high+196(FP), Z3
+	VBROADCASTSS curvature+200(FP), Z5
+	VBROADCASTSS run+204(FP), Z6
+	MOVQ         x_base+0(FP), AX
+	MOVQ         oldX_base+24(FP), CX
+	MOVQ         c_base+48(FP), DX
+	MOVQ         oldC_base+72(FP), BX
+	MOVQ         metric_base+96(FP), SI
+	VMOVSS       one286<>+0(SB), X13
+	VDIVSS       X5, X13, X13
+	VBROADCASTSS X13, Z1
+	MOVQ         steps+184(FP), DI
+	XORQ         R8, R8
+	LEAQ         -1(DI), DI
+	CMPQ         R8, DI
+	JG           done288
+
+loop287:
+	VADDSS       delay289<>+0(SB), X6, X13
+	VDIVSS       X13, X6, X13
+	VBROADCASTSS X13, Z0
+	VADDSS       one286<>+0(SB), X6, X6
+	VPXOR        X4, X4, X4
+	MOVQ         x_len+8(FP), R9
+	XORQ         R10, R10
+	LEAQ         -16(R9), R9
+	CMPQ         R10, R9
+	JG           done291
+
+loop290:
+	VMOVUPS     (AX)(R10*4), Z7
+	VSUBPS      (CX)(R10*4), Z7, Z8
+	VFMADD213PS Z7, Z0, Z8
+	VMOVUPS     (DX)(R10*4), Z9
+	VSUBPS      (BX)(R10*4), Z9, Z10
+	VFMADD213PS Z9, Z0, Z10
+	VDIVPS      (SI)(R10*4), Z1, Z11
+	VFMADD213PS Z8, Z11, Z10
+	VMULPS      Z2, Z11, Z12
+	VMAXPS      Z12, Z10, Z13
+	VMULPS      Z3, Z11, Z12
+	VMINPS      Z12, Z13, Z13
+	VSUBPS      Z13, Z10, Z10
+	VMOVUPS     Z10, (CX)(R10*4)
+	VSUBPS      Z10, Z8, Z8
+	VSUBPS      Z7, Z10, Z10
+	VMULPS      (SI)(R10*4), Z10, Z10
+	VFMADD231PS Z10, Z8, Z4
+	ADDQ        $0x00000010, R10
+	CMPQ        R10, R9
+	JLE         loop290
+
+done291:
+	XCHGQ AX, CX
+	XCHGQ DX, BX
+	VPXOR X11, X11, X11
+	VPXOR X12, X12, X12
+	MOVQ  x_len+8(FP), R9
+	XORQ  R10, R10
+	LEAQ  -16(R9), R9
+	CMPQ  R10, R9
+	JG    done293
+
+loop292:
+	MOVQ    atZero_base+120(FP), R11
+	VMOVUPS (R11)(R10*4), Z7
+	VPXOR   X8, X8, X8
+	VPXOR   X9, X9, X9
+	VPXOR   X10, X10, X10
+	MOVQ    gram_base+144(FP), R11
+	MOVQ    stride+168(FP), R12
+	XORQ    R13, R13
+	LEAQ    (R11)(R10*4), R11
+	MOVQ    members+176(FP), R14
+	LEAQ    -4(R14), R14
+	CMPQ    R13, R14
+	JG      done295
+
+loop294:
+	VBROADCASTSS (AX)(R13*4), Z13
+	VFNMADD231PS (R11), Z13, Z7
+	LEAQ         (R11)(R12*4), R11
+	VBROADCASTSS 4(AX)(R13*4), Z13
+	VFNMADD231PS (R11), Z13, Z8
+	LEAQ         (R11)(R12*4), R11
+	VBROADCASTSS 8(AX)(R13*4), Z13
+	VFNMADD231PS (R11), Z13, Z9
+	LEAQ         (R11)(R12*4), R11
+	VBROADCASTSS 12(AX)(R13*4), Z13
+	VFNMADD231PS (R11), Z13, Z10
+	LEAQ         (R11)(R12*4), R11
+	ADDQ         $0x00000004, R13
+	CMPQ         R13, R14
+	JLE          loop294
+
+done295:
+	MOVQ members+176(FP), R14
+	LEAQ -1(R14), R14
+	CMPQ R13, R14
+	JG   done297
+
+loop296:
+	VBROADCASTSS (AX)(R13*4), Z13
+	VFNMADD231PS (R11), Z13, Z7
+	LEAQ         (R11)(R12*4), R11
+	ADDQ         $0x00000001, R13
+	CMPQ         R13, R14
+	JLE          loop296
+
+done297:
+	VADDPS       Z8, Z7, Z7
+	VADDPS       Z10, Z9, Z9
+	VADDPS       Z9, Z7, Z7
+	VMOVUPS      Z7, (DX)(R10*4)
+	VMOVUPS      (AX)(R10*4), Z8
+	VSUBPS       (CX)(R10*4), Z8, Z8
+	VSUBPS       (BX)(R10*4), Z7, Z7
+	VFNMADD231PS Z8, Z7, Z11
+	VMULPS       (SI)(R10*4), Z8, Z7
+	VFMADD231PS  Z8, Z7, Z12
+	ADDQ         $0x00000010, R10
+	CMPQ         R10, R9
+	JLE          loop292
+
+done293:
+	VPXOR         X8, X8, X8
+	VUNPCKHPS     Z11, Z4, Z13
+	VUNPCKLPS     Z11, Z4, Z4
+	VADDPS        Z13, Z4, Z4
+	VUNPCKHPS     Z8, Z12, Z13
+	VUNPCKLPS     Z8, Z12, Z12
+	VADDPS        Z13, Z12, Z12
+	VUNPCKHPD     Z12, Z4, Z13
+	VUNPCKLPD     Z12, Z4, Z4
+	VADDPS        Z13, Z4, Z4
+	VEXTRACTF64X4 $0x01, Z4, Y13
+	VADDPS        Y13, Y4, Y4
+	VEXTRACTF128  $0x01, Y4, X13
+	VADDPS        X13, X4, X4
+	VPERMILPS     $0x01, X4, X11
+	VPERMILPS     $0x02, X4, X12
+	VMULSS        X5, X12, X13
+	VUCOMISS      X13, X11
+	JLS           safe300
+	MOVQ          x_len+8(FP), R9
+	VCVTSI2SSQ    R9, X8, X7
+	VUCOMISS      X5, X7
+	JLS           safe300
+	XCHGQ         AX, CX
+	XCHGQ         DX, BX
+	VDIVSS        X12, X11, X13
+	VMULSS        headroom301<>+0(SB), X13, X13
+	VMINSS        X7, X13, X5
+	VMOVSS        one286<>+0(SB), X13
+	VDIVSS        X5, X13, X13
+	VBROADCASTSS  X13, Z1
+	JMP           restart298
+
+safe300:
+	VUCOMISS X8, X4
+	JLS      next299
+
+restart298:
+	VPXOR X6, X6, X6
+
+next299:
+	ADDQ $0x00000001, R8
+	CMPQ R8, DI
+	JLE  loop287
+
+done288:
+	VMOVSS X5, newCurvature+208(FP)
+	VMOVSS X6, newRun+212(FP)
+	CMPQ   AX, x_base+0(FP)
+	SETNE  swapped+216(FP)
+	VZEROUPPER
+	RET
+
+DATA one286<>+0(SB)/4, $(1.0)
+GLOBL one286<>(SB), RODATA|NOPTR, $4
+
+DATA delay289<>+0(SB)/4, $(3.0)
+GLOBL delay289<>(SB), RODATA|NOPTR, $4
+
+DATA headroom301<>+0(SB)/4, $(1.1)
+GLOBL headroom301<>(SB), RODATA|NOPTR, $4
+
+// func quantizeAVX512(dst []int16, v []float32, scale float32)
+// Requires: AVX, AVX512BW, AVX512F
 TEXT ·quantizeAVX512(SB), NOSPLIT, $0-52
 	VBROADCASTSS scale+48(FP), Z0
 	MOVQ         dst_base+0(FP), AX
 	MOVQ         v_base+24(FP), CX
 	MOVQ         v_len+32(FP), DX
 	XORQ         BX, BX
-	MOVQ         DX, SI
-	ANDQ         $0x0f, SI
-	NEGQ         SI
-	LEAQ         ramp<>+0(SB), DI
-	VMOVUPS      64(DI)(SI*4), Z3
-	VPTESTMD     Z3, Z3, K1
-	LEAQ         -16(DX), SI
+	VPMOVZXBQ    unpack302<>+0(SB), Z3
+	LEAQ         -32(DX), SI
 	CMPQ         BX, SI
-	JG           done275
+	JG           done304
 
-loop274:
+loop303:
+	VMULPS    (CX)(BX*4), Z0, Z1
+	VCVTPS2DQ Z1, Z1
+	VMULPS    64(CX)(BX*4), Z0, Z2
+	VCVTPS2DQ Z2, Z2
+	VPACKSSDW Z2, Z1, Z1
+	VPERMQ    Z1, Z3, Z1
+	VMOVUPS   Z1, (AX)(BX*2)
+	ADDQ      $0x00000020, BX
+	CMPQ      BX, SI
+	JLE       loop303
+
+done304:
+	MOVQ     DX, SI
+	ANDQ     $0x0f, SI
+	NEGQ     SI
+	LEAQ     ramp<>+0(SB), DI
+	VMOVUPS  64(DI)(SI*4), Z4
+	VPTESTMD Z4, Z4, K1
+	LEAQ     -16(DX), SI
+	CMPQ     BX, SI
+	JG       done306
+
+loop305:
 	VMULPS    (CX)(BX*4), Z0, Z1
 	VCVTPS2DQ Z1, Z1
 	VPMOVSDW  Z1, (AX)(BX*2)
 	ADDQ      $0x00000010, BX
 	CMPQ      BX, SI
-	JLE       loop274
+	JLE       loop305
 
-done275:
+done306:
 	CMPQ      BX, DX
-	JGE       whole276
+	JGE       whole307
 	VMOVUPS.Z (CX)(BX*4), K1, Z1
 	VMULPS    Z1, Z0, Z1
 	VCVTPS2DQ Z1, Z1
 	VPMOVSDW  Z1, (AX)(BX*2)
 
-whole276:
+whole307:
 	VZEROUPPER
 	RET
 
-// func outsideAVX512(bits []uint32, among []uint32, v []int16, low int16, high int16) (count int)
-// Requires: AVX, AVX512BW, AVX512F, POPCNT
-TEXT ·outsideAVX512(SB), NOSPLIT, $0-88
+DATA unpack302<>+0(SB)/8, $0x0705030106040200
+GLOBL unpack302<>(SB), RODATA|NOPTR, $8
+
+// func outsideAVX512(marks []uint32, among []uint32, v []int16, low int16, high int16) (count int, occupied uint64)
+// Requires: AVX, AVX512BW, AVX512F, MMX+, POPCNT
+TEXT ·outsideAVX512(SB), NOSPLIT, $0-96
 	MOVWLSX      low+72(FP), AX
 	VMOVD        AX, X0
 	VPBROADCASTW X0, Z0
 	MOVWLSX      high+74(FP), AX
 	VMOVD        AX, X1
 	VPBROADCASTW X1, Z1
-	MOVQ         bits_base+0(FP), AX
+	MOVQ         marks_base+0(FP), AX
 	MOVQ         among_base+24(FP), CX
 	MOVQ         v_base+48(FP), DX
 	XORQ         BX, BX
-	MOVQ         v_len+56(FP), SI
-	XORQ         DI, DI
-	LEAQ         -32(SI), SI
-	CMPQ         DI, SI
-	JG           done278
+	XORQ         SI, SI
+	MOVQ         v_len+56(FP), DI
+	XORQ         R8, R8
+	LEAQ         -32(DI), DI
+	CMPQ         R8, DI
+	JG           done309
 
-loop277:
-	VMOVUPS  (DX)(DI*2), Z2
-	VPCMPGTW Z2, Z0, K1
-	VPCMPGTW Z1, Z2, K2
-	KORD     K1, K2, K2
-	KMOVD    K2, R8
-	ANDL     (CX), R8
-	MOVL     R8, (AX)
-	ADDQ     $0x04, CX
-	ADDQ     $0x04, AX
-	POPCNTL  R8, R8
-	ADDQ     R8, BX
-	ADDQ     $0x00000020, DI
-	CMPQ     DI, SI
-	JLE      loop277
+loop308:
+	PREFETCHT0 1024(DX)(R8*2)
+	VMOVUPS    (DX)(R8*2), Z2
+	VPCMPGTW   Z2, Z0, K1
+	VPCMPGTW   Z1, Z2, K2
+	KORD       K1, K2, K2
+	KMOVD      K2, R9
+	ANDL       (CX), R9
+	MOVL       R9, (AX)
+	ADDQ       $0x04, CX
+	ADDQ       $0x04, AX
+	POPCNTL    R9, R9
+	ADDQ       R9, BX
+	NEGQ       R9
+	RCRQ       $0x01, SI
+	ADDQ       $0x00000020, R8
+	CMPQ       R8, DI
+	JLE        loop308
 
-done278:
+done309:
 	MOVQ BX, count+80(FP)
+	MOVQ SI, occupied+88(FP)
 	VZEROUPPER
 	RET
 
@@ -4698,9 +5287,9 @@ TEXT ·weightedAbsSumAVX512(SB), NOSPLIT, $0-56
 	XORQ  BX, BX
 	LEAQ  -32(DX), DX
 	CMPQ  BX, DX
-	JG    done280
+	JG    done311
 
-loop279:
+loop310:
 	VPABSW   (AX)(BX*2), Z2
 	VPMADDWD (CX)(BX*2), Z2, Z2
 	VPADDQ   Z2, Z0, Z0
@@ -4708,9 +5297,9 @@ loop279:
 	VPADDQ   Z2, Z1, Z1
 	ADDQ     $0x00000020, BX
 	CMPQ     BX, DX
-	JLE      loop279
+	JLE      loop310
 
-done280:
+done311:
 	VPSLLQ        $0x20, Z1, Z2
 	VPSUBQ        Z2, Z0, Z0
 	VPADDQ        Z1, Z0, Z0
@@ -4737,18 +5326,18 @@ TEXT ·lowerWeightsAVX512(SB), NOSPLIT, $0-50
 	XORQ         BX, BX
 	LEAQ         -32(DX), DX
 	CMPQ         BX, DX
-	JG           done282
+	JG           done313
 
-loop281:
+loop312:
 	VPABSW   (CX)(BX*2), Z1
 	VPSUBUSW Z1, Z0, Z1
 	VPMINSW  (AX)(BX*2), Z1, Z1
 	VMOVUPS  Z1, (AX)(BX*2)
 	ADDQ     $0x00000020, BX
 	CMPQ     BX, DX
-	JLE      loop281
+	JLE      loop312
 
-done282:
+done313:
 	VZEROUPPER
 	RET
 
@@ -4763,9 +5352,9 @@ TEXT ·squaredDistanceAVX512(SB), NOSPLIT, $0-52
 	VPXOR X1, X1, X1
 	LEAQ  -32(DX), SI
 	CMPQ  BX, SI
-	JG    done284
+	JG    done315
 
-loop283:
+loop314:
 	VMOVUPS     (AX)(BX*4), Z2
 	VSUBPS      (CX)(BX*4), Z2, Z2
 	VFMADD231PS Z2, Z2, Z0
@@ -4774,9 +5363,9 @@ loop283:
 	VFMADD231PS Z2, Z2, Z1
 	ADDQ        $0x00000020, BX
 	CMPQ        BX, SI
-	JLE         loop283
+	JLE         loop314
 
-done284:
+done315:
 	MOVQ     DX, SI
 	ANDQ     $0x0f, SI
 	NEGQ     SI
@@ -4785,25 +5374,25 @@ done284:
 	VPTESTMD Z4, Z4, K1
 	LEAQ     -16(DX), SI
 	CMPQ     BX, SI
-	JG       done286
+	JG       done317
 
-loop285:
+loop316:
 	VMOVUPS     (AX)(BX*4), Z2
 	VSUBPS      (CX)(BX*4), Z2, Z2
 	VFMADD231PS Z2, Z2, Z0
 	ADDQ        $0x00000010, BX
 	CMPQ        BX, SI
-	JLE         loop285
+	JLE         loop316
 
-done286:
+done317:
 	CMPQ        BX, DX
-	JGE         whole287
+	JGE         whole318
 	VMOVUPS.Z   (AX)(BX*4), K1, Z2
 	VMOVUPS.Z   (CX)(BX*4), K1, Z3
 	VSUBPS      Z3, Z2, Z2
 	VFMADD231PS Z2, Z2, Z0
 
-whole287:
+whole318:
 	VADDPS        Z1, Z0, Z0
 	VEXTRACTF64X4 $0x01, Z0, Y2
 	VADDPS        Y2, Y0, Y0
@@ -4834,27 +5423,27 @@ TEXT ·scaleDifferenceAVX512(SB), NOSPLIT, $0-76
 	VPTESTMD     Z3, Z3, K1
 	LEAQ         -16(BX), DI
 	CMPQ         SI, DI
-	JG           done289
+	JG           done320
 
-loop288:
+loop319:
 	VMOVUPS (CX)(SI*4), Z1
 	VSUBPS  (DX)(SI*4), Z1, Z1
 	VMULPS  Z0, Z1, Z1
 	VMOVUPS Z1, (AX)(SI*4)
 	ADDQ    $0x00000010, SI
 	CMPQ    SI, DI
-	JLE     loop288
+	JLE     loop319
 
-done289:
+done320:
 	CMPQ      SI, BX
-	JGE       whole290
+	JGE       whole321
 	VMOVUPS.Z (CX)(SI*4), K1, Z1
 	VMOVUPS.Z (DX)(SI*4), K1, Z2
 	VSUBPS    Z2, Z1, Z1
 	VMULPS    Z0, Z1, Z1
 	VMOVUPS   Z1, K1, (AX)(SI*4)
 
-whole290:
+whole321:
 	VZEROUPPER
 	RET
 
@@ -4870,9 +5459,9 @@ TEXT ·eliminateAVX512(SB), NOSPLIT, $0-80
 	XORQ         SI, SI
 	LEAQ         -16(BX), BX
 	CMPQ         SI, BX
-	JG           done292
+	JG           done323
 
-loop291:
+loop322:
 	VMOVUPS      (DX)(SI*4), Z2
 	VMULPS       Z2, Z2, Z3
 	VFNMADD213PS (AX)(SI*4), Z0, Z2
@@ -4881,9 +5470,9 @@ loop291:
 	VMOVUPS      Z3, (CX)(SI*4)
 	ADDQ         $0x00000010, SI
 	CMPQ         SI, BX
-	JLE          loop291
+	JLE          loop322
 
-done292:
+done323:
 	VZEROUPPER
 	RET
 
@@ -4900,9 +5489,9 @@ TEXT ·gainsAVX512(SB), NOSPLIT, $0-84
 	XORQ         SI, SI
 	LEAQ         -16(BX), BX
 	CMPQ         SI, BX
-	JG           done294
+	JG           done325
 
-loop293:
+loop324:
 	VMULPS  (CX)(SI*4), Z1, Z3
 	VMAXPS  (CX)(SI*4), Z3, Z3
 	VMULPS  Z3, Z3, Z3
@@ -4914,9 +5503,9 @@ loop293:
 	VMAXPS  Z2, Z3, Z2
 	ADDQ    $0x00000010, SI
 	CMPQ    SI, BX
-	JLE     loop293
+	JLE     loop324
 
-done294:
+done325:
 	VEXTRACTF64X4 $0x01, Z2, Y3
 	VMAXPS        Y3, Y2, Y2
 	VEXTRACTF128  $0x01, Y2, X3
@@ -4936,9 +5525,9 @@ TEXT ·subtractFourAVX512(SB), NOSPLIT, $0-80
 	MOVQ stride+72(FP), CX
 	LEAQ -96(CX), DX
 	CMPQ AX, DX
-	JG   done296
+	JG   done327
 
-loop295:
+loop326:
 	MOVQ    dst_base+0(FP), BX
 	VMOVUPS (BX)(AX*4), Z0
 	VMOVUPS 64(BX)(AX*4), Z1
@@ -4974,9 +5563,9 @@ loop295:
 	XORQ    R8, R8
 	LEAQ    -4(DI), DI
 	CMPQ    R8, DI
-	JG      done298
+	JG      done329
 
-loop297:
+loop328:
 	VMOVUPS      (BX)(AX*4), Z24
 	VMOVUPS      64(BX)(AX*4), Z25
 	VMOVUPS      128(BX)(AX*4), Z26
@@ -5014,9 +5603,9 @@ loop297:
 	LEAQ         (BX)(CX*4), BX
 	ADDQ         $0x00000004, R8
 	CMPQ         R8, DI
-	JLE          loop297
+	JLE          loop328
 
-done298:
+done329:
 	MOVQ    dst_base+0(FP), BX
 	VMOVUPS Z0, (BX)(AX*4)
 	VMOVUPS Z1, 64(BX)(AX*4)
@@ -5048,14 +5637,14 @@ done298:
 	LEAQ    (BX)(CX*4), BX
 	ADDQ    $0x00000060, AX
 	CMPQ    AX, DX
-	JLE     loop295
+	JLE     loop326
 
-done296:
+done327:
 	LEAQ -80(CX), DX
 	CMPQ AX, DX
-	JG   done300
+	JG   done331
 
-loop299:
+loop330:
 	MOVQ    dst_base+0(FP), BX
 	VMOVUPS (BX)(AX*4), Z0
 	VMOVUPS 64(BX)(AX*4), Z1
@@ -5087,9 +5676,9 @@ loop299:
 	XORQ    R8, R8
 	LEAQ    -4(DI), DI
 	CMPQ    R8, DI
-	JG      done302
+	JG      done333
 
-loop301:
+loop332:
 	VMOVUPS      (BX)(AX*4), Z24
 	VMOVUPS      64(BX)(AX*4), Z25
 	VMOVUPS      128(BX)(AX*4), Z26
@@ -5122,9 +5711,9 @@ loop301:
 	LEAQ         (BX)(CX*4), BX
 	ADDQ         $0x00000004, R8
 	CMPQ         R8, DI
-	JLE          loop301
+	JLE          loop332
 
-done302:
+done333:
 	MOVQ    dst_base+0(FP), BX
 	VMOVUPS Z0, (BX)(AX*4)
 	VMOVUPS Z1, 64(BX)(AX*4)
@@ -5152,14 +5741,14 @@ done302:
 	LEAQ    (BX)(CX*4), BX
 	ADDQ    $0x00000050, AX
 	CMPQ    AX, DX
-	JLE     loop299
+	JLE     loop330
 
-done300:
+done331:
 	LEAQ -64(CX), DX
 	CMPQ AX, DX
-	JG   done304
+	JG   done335
 
-loop303:
+loop334:
 	MOVQ    dst_base+0(FP), BX
 	VMOVUPS (BX)(AX*4), Z0
 	VMOVUPS 64(BX)(AX*4), Z1
@@ -5187,9 +5776,9 @@ loop303:
 	XORQ    R8, R8
 	LEAQ    -4(DI), DI
 	CMPQ    R8, DI
-	JG      done306
+	JG      done337
 
-loop305:
+loop336:
 	VMOVUPS      (BX)(AX*4), Z24
 	VMOVUPS      64(BX)(AX*4), Z25
 	VMOVUPS      128(BX)(AX*4), Z26
@@ -5217,9 +5806,9 @@ loop305:
 	LEAQ         (BX)(CX*4), BX
 	ADDQ         $0x00000004, R8
 	CMPQ         R8, DI
-	JLE          loop305
+	JLE          loop336
 
-done306:
+done337:
 	MOVQ    dst_base+0(FP), BX
 	VMOVUPS Z0, (BX)(AX*4)
 	VMOVUPS Z1, 64(BX)(AX*4)
@@ -5243,14 +5832,14 @@ done306:
 	LEAQ    (BX)(CX*4), BX
 	ADDQ    $0x00000040, AX
 	CMPQ    AX, DX
-	JLE     loop303
+	JLE     loop334
 
-done304:
+done335:
 	LEAQ -48(CX), DX
 	CMPQ AX, DX
-	JG   done308
+	JG   done339
 
-loop307:
+loop338:
 	MOVQ    dst_base+0(FP), BX
 	VMOVUPS (BX)(AX*4), Z0
 	VMOVUPS 64(BX)(AX*4), Z1
@@ -5274,9 +5863,9 @@ loop307:
 	XORQ    R8, R8
 	LEAQ    -4(DI), DI
 	CMPQ    R8, DI
-	JG      done310
+	JG      done341
 
-loop309:
+loop340:
 	VMOVUPS      (BX)(AX*4), Z24
 	VMOVUPS      64(BX)(AX*4), Z25
 	VMOVUPS      128(BX)(AX*4), Z26
@@ -5299,9 +5888,9 @@ loop309:
 	LEAQ         (BX)(CX*4), BX
 	ADDQ         $0x00000004, R8
 	CMPQ         R8, DI
-	JLE          loop309
+	JLE          loop340
 
-done310:
+done341:
 	MOVQ    dst_base+0(FP), BX
 	VMOVUPS Z0, (BX)(AX*4)
 	VMOVUPS Z1, 64(BX)(AX*4)
@@ -5321,14 +5910,14 @@ done310:
 	LEAQ    (BX)(CX*4), BX
 	ADDQ    $0x00000030, AX
 	CMPQ    AX, DX
-	JLE     loop307
+	JLE     loop338
 
-done308:
+done339:
 	LEAQ -32(CX), DX
 	CMPQ AX, DX
-	JG   done312
+	JG   done343
 
-loop311:
+loop342:
 	MOVQ    dst_base+0(FP), BX
 	VMOVUPS (BX)(AX*4), Z0
 	VMOVUPS 64(BX)(AX*4), Z1
@@ -5348,9 +5937,9 @@ loop311:
 	XORQ    R8, R8
 	LEAQ    -4(DI), DI
 	CMPQ    R8, DI
-	JG      done314
+	JG      done345
 
-loop313:
+loop344:
 	VMOVUPS      (BX)(AX*4), Z24
 	VMOVUPS      64(BX)(AX*4), Z25
 	VBROADCASTSS (SI)(R8*4), Z30
@@ -5368,9 +5957,9 @@ loop313:
 	LEAQ         (BX)(CX*4), BX
 	ADDQ         $0x00000004, R8
 	CMPQ         R8, DI
-	JLE          loop313
+	JLE          loop344
 
-done314:
+done345:
 	MOVQ    dst_base+0(FP), BX
 	VMOVUPS Z0, (BX)(AX*4)
 	VMOVUPS Z1, 64(BX)(AX*4)
@@ -5386,14 +5975,14 @@ done314:
 	LEAQ    (BX)(CX*4), BX
 	ADDQ    $0x00000020, AX
 	CMPQ    AX, DX
-	JLE     loop311
+	JLE     loop342
 
-done312:
+done343:
 	LEAQ -16(CX), DX
 	CMPQ AX, DX
-	JG   done316
+	JG   done347
 
-loop315:
+loop346:
 	MOVQ    dst_base+0(FP), BX
 	VMOVUPS (BX)(AX*4), Z0
 	LEAQ    (BX)(CX*4), BX
@@ -5409,9 +5998,9 @@ loop315:
 	XORQ    R8, R8
 	LEAQ    -4(DI), DI
 	CMPQ    R8, DI
-	JG      done318
+	JG      done349
 
-loop317:
+loop348:
 	VMOVUPS      (BX)(AX*4), Z24
 	VBROADCASTSS (SI)(R8*4), Z30
 	VFNMADD231PS Z24, Z30, Z0
@@ -5424,9 +6013,9 @@ loop317:
 	LEAQ         (BX)(CX*4), BX
 	ADDQ         $0x00000004, R8
 	CMPQ         R8, DI
-	JLE          loop317
+	JLE          loop348
 
-done318:
+done349:
 	MOVQ    dst_base+0(FP), BX
 	VMOVUPS Z0, (BX)(AX*4)
 	LEAQ    (BX)(CX*4), BX
@@ -5438,9 +6027,9 @@ done318:
 	LEAQ    (BX)(CX*4), BX
 	ADDQ    $0x00000010, AX
 	CMPQ    AX, DX
-	JLE     loop315
+	JLE     loop346
 
-done316:
+done347:
 	VZEROUPPER
 	RET
 
@@ -5458,9 +6047,9 @@ TEXT ·doubleDotAVX512(SB), NOSPLIT, $0-56
 	VPXOR X3, X3, X3
 	LEAQ  -64(DX), SI
 	CMPQ  BX, SI
-	JG    done320
+	JG    done351
 
-loop319:
+loop350:
 	VMOVUPS     (AX)(BX*4), Z4
 	VFMADD231PD (CX)(BX*4), Z4, Z0
 	VMOVUPS     64(AX)(BX*4), Z4
@@ -5471,9 +6060,9 @@ loop319:
 	VFMADD231PD 192(CX)(BX*4), Z4, Z3
 	ADDQ        $0x00000040, BX
 	CMPQ        BX, SI
-	JLE         loop319
+	JLE         loop350
 
-done320:
+done351:
 	MOVQ     DX, SI
 	ANDQ     $0x0f, SI
 	NEGQ     SI
@@ -5482,23 +6071,23 @@ done320:
 	VPTESTMD Z6, Z6, K1
 	LEAQ     -16(DX), SI
 	CMPQ     BX, SI
-	JG       done322
+	JG       done353
 
-loop321:
+loop352:
 	VMOVUPS     (AX)(BX*4), Z4
 	VFMADD231PD (CX)(BX*4), Z4, Z0
 	ADDQ        $0x00000010, BX
 	CMPQ        BX, SI
-	JLE         loop321
+	JLE         loop352
 
-done322:
+done353:
 	CMPQ        BX, DX
-	JGE         whole323
+	JGE         whole354
 	VMOVUPS.Z   (AX)(BX*4), K1, Z4
 	VMOVUPS.Z   (CX)(BX*4), K1, Z5
 	VFMADD231PD Z5, Z4, Z0
 
-whole323:
+whole354:
 	VADDPD        Z2, Z1, Z1
 	VADDPD        Z3, Z1, Z1
 	VADDPD        Z1, Z0, Z0
@@ -5529,25 +6118,25 @@ TEXT ·addScaledAVX512(SB), NOSPLIT, $0-56
 	VPTESTMD     Z3, Z3, K1
 	LEAQ         -16(DX), SI
 	CMPQ         BX, SI
-	JG           done325
+	JG           done356
 
-loop324:
+loop355:
 	VMOVUPS     (AX)(BX*4), Z1
 	VFMADD231PD (CX)(BX*4), Z0, Z1
 	VMOVUPS     Z1, (AX)(BX*4)
 	ADDQ        $0x00000010, BX
 	CMPQ        BX, SI
-	JLE         loop324
+	JLE         loop355
 
-done325:
+done356:
 	CMPQ        BX, DX
-	JGE         whole326
+	JGE         whole357
 	VMOVUPS.Z   (AX)(BX*4), K1, Z1
 	VMOVUPS.Z   (CX)(BX*4), K1, Z2
 	VFMADD231PD Z2, Z0, Z1
 	VMOVUPS     Z1, K1, (AX)(BX*4)
 
-whole326:
+whole357:
 	VZEROUPPER
 	RET
 
@@ -5566,23 +6155,23 @@ TEXT ·largestAVX512(SB), NOSPLIT, $0-28
 	VPTESTMD Z2, Z2, K1
 	LEAQ     -16(CX), BX
 	CMPQ     DX, BX
-	JG       done328
+	JG       done359
 
-loop327:
+loop358:
 	VPSLLD  $0x01, (AX)(DX*4), Z1
 	VPMAXUD Z1, Z0, Z0
 	ADDQ    $0x00000010, DX
 	CMPQ    DX, BX
-	JLE     loop327
+	JLE     loop358
 
-done328:
+done359:
 	CMPQ      DX, CX
-	JGE       whole329
+	JGE       whole360
 	VMOVUPS.Z (AX)(DX*4), K1, Z1
 	VPSLLD    $0x01, Z1, Z1
 	VPMAXUD   Z1, Z0, Z0
 
-whole329:
+whole360:
 	VEXTRACTF64X4 $0x01, Z0, Y1
 	VPMAXUD       Y1, Y0, Y0
 	VEXTRACTF128  $0x01, Y0, X1
@@ -5596,7 +6185,7 @@ whole329:
 	VZEROUPPER
 	RET
 
-// func narrowAVX512(dst []uint32, v []float32, scale float32) (sum int32, lost float32)
+// func narrowAVX512(dst []uint32, v []float32, scale float32, flip uint32) (sum int32, lost float32)
 // Requires: AVX, AVX2, AVX512F
 TEXT ·narrowAVX512(SB), NOSPLIT, $0-64
 	VBROADCASTSS scale+48(FP), Z0
@@ -5604,43 +6193,48 @@ TEXT ·narrowAVX512(SB), NOSPLIT, $0-64
 	MOVQ         v_base+24(FP), CX
 	MOVQ         v_len+32(FP), DX
 	XORQ         BX, BX
+	VBROADCASTSS flip+52(FP), Z6
 	VPXOR        X1, X1, X1
 	VPXOR        X2, X2, X2
 	MOVQ         DX, SI
 	ANDQ         $0x0f, SI
 	NEGQ         SI
 	LEAQ         ramp<>+0(SB), DI
-	VMOVUPS      64(DI)(SI*4), Z6
-	VPTESTMD     Z6, Z6, K1
+	VMOVUPS      64(DI)(SI*4), Z7
+	VPTESTMD     Z7, Z7, K1
 	LEAQ         -16(DX), SI
 	CMPQ         BX, SI
-	JG           done331
+	JG           done362
 
-loop330:
+loop361:
 	VMULPS      (CX)(BX*4), Z0, Z3
 	VCVTPS2DQ   Z3, Z4
-	VPMOVDB     Z4, (AX)(BX*1)
+	VPMOVDB     Z4, X5
+	VPXOR       X6, X5, X5
+	VMOVUPS     X5, (AX)(BX*1)
 	VPADDD      Z4, Z1, Z1
 	VCVTDQ2PS   Z4, Z4
 	VSUBPS      Z4, Z3, Z3
 	VFMADD231PS Z3, Z3, Z2
 	ADDQ        $0x00000010, BX
 	CMPQ        BX, SI
-	JLE         loop330
+	JLE         loop361
 
-done331:
+done362:
 	CMPQ        BX, DX
-	JGE         whole332
+	JGE         whole363
 	VMOVUPS.Z   (CX)(BX*4), K1, Z3
 	VMULPS      Z3, Z0, Z3
 	VCVTPS2DQ   Z3, Z4
-	VPMOVDB     Z4, (AX)(BX*1)
+	VPMOVDB     Z4, X5
+	VPXOR       X6, X5, X5
+	VMOVUPS     X5, (AX)(BX*1)
 	VPADDD      Z4, Z1, Z1
 	VCVTDQ2PS   Z4, Z4
 	VSUBPS      Z4, Z3, Z3
 	VFMADD231PS Z3, Z3, Z2
 
-whole332:
+whole363:
 	VEXTRACTF64X4 $0x01, Z1, Y5
 	VPADDD        Y5, Y1, Y1
 	VEXTRACTF128  $0x01, Y1, X5
@@ -5677,9 +6271,9 @@ TEXT ·estimateAVX512(SB), NOSPLIT, $0-84
 	XORQ  BX, BX
 	LEAQ  -6(DX), DX
 	CMPQ  BX, DX
-	JG    done334
+	JG    done365
 
-loop333:
+loop364:
 	MOVQ    a_base+24(FP), SI
 	IMUL3Q  $0x00000018, BX, DI
 	ADDQ    DI, SI
@@ -5723,7 +6317,7 @@ loop333:
 	MOVQ    AX, R13
 	NEGQ    R13
 
-step335:
+step366:
 	VMOVUPS      512(R12), Z24
 	VMOVUPS      576(R12), Z25
 	VMOVUPS      640(R12), Z26
@@ -5762,7 +6356,7 @@ step335:
 	ADDQ         $0x40, CX
 	ADDQ         $0x00000100, R12
 	ADDQ         $0x04, R13
-	JNZ          step335
+	JNZ          step366
 	MOVQ         panel_base+48(FP), SI
 	VMOVUPS      256(SI), Z24
 	VMOVUPS      320(SI), Z25
@@ -5926,8 +6520,8 @@ step335:
 	VMOVUPS      Z22, 64(SI)(R8*2)
 	ADDQ         $0x00000006, BX
 	CMPQ         BX, DX
-	JLE          loop333
+	JLE          loop364
 
-done334:
+done365:
 	VZEROUPPER
 	RET

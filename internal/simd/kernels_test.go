@@ -138,7 +138,7 @@ var trials = map[string]func(*trial, kernels) []float64{
 	"narrow": func(tr *trial, k kernels) []float64 {
 		n := tr.IntN(100)
 		dst := draw[uint32](tr, Pad(n)/4, 0)
-		sum, lost := k.narrow(dst, draw[float32](tr, n, 508), 0.25)
+		sum, lost := k.narrow(dst, draw[float32](tr, n, 508), 0.25, tr.Uint32())
 		return append(widen(dst...), float64(sum), float64(lost))
 	},
 	"estimate": func(tr *trial, k kernels) []float64 {
@@ -156,10 +156,11 @@ var trials = map[string]func(*trial, kernels) []float64{
 		return widen(slices.Concat(dst...)...)
 	},
 	"gram": func(tr *trial, k kernels) []float64 {
-		width, index := Block*(1+tr.IntN(4)), tr.index(tr.IntN(8), 7)
-		dst := draw[float32](tr, 4*len(index), 5)
-		k.gram(dst, draw[int16](tr, 7*width, 2800), width, (*[4]int32)(tr.index(4, 7)), index)
-		return widen(dst...)
+		width, index := Block*(1+tr.IntN(4)), tr.index(4*tr.IntN(5), 7)
+		t := GramTile{Four: [4]int32(tr.index(4, 7)), Scales: [4]float32(draw[float32](tr, 4, 9)), AcrossStride: len(index) + tr.IntN(3), DownStride: 4 + tr.IntN(3)}
+		t.Across, t.Down = draw[float32](tr, 4*t.AcrossStride, 5), draw[float32](tr, len(index)*t.DownStride, 5)
+		k.gram(&t, draw[int16](tr, 7*width, 2800), width, index, draw[float32](tr, len(index), 9))
+		return widen(slices.Concat(t.Across, t.Down)...)
 	},
 	"subtract": func(tr *trial, k kernels) []float64 {
 		n, index := 1+tr.IntN(500), tr.index(tr.IntN(6), 4)
@@ -182,10 +183,13 @@ var trials = map[string]func(*trial, kernels) []float64{
 		return widen(dst...)
 	},
 	"outside": func(tr *trial, k kernels) []float64 {
-		among := []uint32{tr.Uint32(), tr.Uint32(), math.MaxUint32, tr.Uint32()}
-		marks := make([]uint32, tr.IntN(5))
-		count := k.outside(marks, among, draw[int16](tr, Block*len(marks), 9), int16(-tr.IntN(9)), int16(tr.IntN(9)))
-		return append(widen(marks...), float64(count))
+		n := tr.IntN(groupWords + 1)
+		among, marks := make([]uint32, n), draw[uint32](tr, n, 5)
+		for i := range among {
+			among[i] = []uint32{0, tr.Uint32(), math.MaxUint32}[tr.IntN(3)]
+		}
+		count, occupied := k.outside(marks, among, draw[int16](tr, Block*n, 9), int16(-tr.IntN(10)), int16(tr.IntN(10)))
+		return append(widen(marks...), float64(count), float64(occupied>>32), float64(uint32(occupied)))
 	},
 	"lowerWeights": func(tr *trial, k kernels) []float64 {
 		weights := draw[int16](tr, Block*tr.IntN(4), math.MaxInt16)

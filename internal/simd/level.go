@@ -21,12 +21,12 @@ type kernels struct {
 	wideDots        func(dst, v []float64, rows []float32, width int, index []int32)
 	widen           func(dst []float64, v []float32)
 	wideDot         func(a, b []float32) float64
-	gram            func(dst []float32, rows []int16, width int, four *[4]int32, index []int32)
+	gram            func(t *GramTile, rows []int16, width int, index []int32, scales []float32)
 	subtract        func(dst, from, rows []float32, stride int, index []int32, weights []float32)
 	advance         func(x, oldX, c, oldC, metric []float32, momentum, step, low, high float32) float32
 	measure         func(x, oldX, c, oldC, metric []float32) (norm, dot, bend, moved, lowest, highest float32)
 	quantize        func(dst []int16, v []float32, scale float32)
-	outside         func(bits, among []uint32, v []int16, low, high int16) int
+	outside         func(marks, among []uint32, v []int16, low, high int16) (count int, occupied uint64)
 	weightedAbsSum  func(v, weights []int16) int64
 	lowerWeights    func(weights, v []int16, one int16)
 	squaredDistance func(a, b []float32) float32
@@ -37,9 +37,12 @@ type kernels struct {
 	doubleDot       func(a, b []float64) float64
 	addScaled       func(dst []float64, scale float64, v []float64)
 
+	// This is nil but on amd64, and Iterate.Descend then takes the steps one by one.
+	descend func(x, oldX, c, oldC, metric, atZero, gram []float32, stride, members, steps int, low, high, curvature, run float32) (newCurvature, newRun float32, swapped bool)
+
 	// These are nil without VNNI, so their twins are only needed in bytes_test.go.
 	largest  func(v []float32) float32
-	narrow   func(dst []uint32, v []float32, scale float32) (sum int32, lost float32)
+	narrow   func(dst []uint32, v []float32, scale float32, flip uint32) (sum int32, lost float32)
 	estimate func(dst [][]int16, a [][]uint32, panel []uint32, column int, unsign uint32)
 }
 

@@ -2,10 +2,7 @@
 
 package simd
 
-import (
-	"math/bits"
-	"unsafe"
-)
+import "unsafe"
 
 // Every arm64 processor has NEON. Its kernels are the innermost loops alone, and the rest is Go.
 func native() []kernels {
@@ -70,11 +67,13 @@ func fixedDotsNEON(dst []float32, v, rows []int16, index []int32, scale float32)
 	}
 }
 
-func gramNEON(dst []float32, rows []int16, width int, four *[4]int32, index []int32) {
+func gramNEON(t *GramTile, rows []int16, width int, index []int32, scales []float32) {
 	row := func(i int32) *int16 { return &rows[int(i)*width] }
-	fixed := [4]*int16{row(four[0]), row(four[1]), row(four[2]), row(four[3])}
+	fixed := [4]*int16{row(t.Four[0]), row(t.Four[1]), row(t.Four[2]), row(t.Four[3])}
 	for i, other := range index {
-		fourDots(&dst[4*i], &fixed, row(other), width)
+		var dots [4]float32
+		fourDots(&dots[0], &fixed, row(other), width)
+		storeDots(t, i, &dots, scales[i])
 	}
 }
 
@@ -92,13 +91,9 @@ func subtractNEON(dst, from, rows []float32, stride int, index []int32, weights 
 	}
 }
 
-func outsideNEON(marks, among []uint32, v []int16, low, high int16) (count int) {
+func outsideNEON(marks, among []uint32, v []int16, low, high int16) (count int, occupied uint64) {
 	outsideBits(unsafe.SliceData(marks), unsafe.SliceData(v), len(v), int(low), int(high))
-	for i := range len(v) / Block {
-		marks[i] &= among[i]
-		count += bits.OnesCount32(marks[i])
-	}
-	return count
+	return intersect(marks, among)
 }
 
 // floatTile is productGo on six rows and one panel.

@@ -32,26 +32,51 @@ func (m Marks) Has(i int32) bool { return m[uint32(i)/Block]>>(uint32(i)%Block)&
 // Remove unmarks position i.
 func (m Marks) Remove(i int32) { m[uint32(i)/Block] &^= 1 << (uint32(i) % Block) }
 
-// Outside sets m to the positions in among at which v is under low or over high, and counts them.
-func (m Marks) Outside(among Marks, v []int16, low, high int16) int {
-	return active.outside(m, among[:len(m)], v[:len(m)*Block], low, high)
+// A scan takes a group of so many words of Marks at a time.
+const groupWords = 64
+
+// Hits is the positions that a scan found.
+type Hits struct {
+	marks Marks
+	// A bit for each word of marks that is not empty. Most are, and a branch on each would often be mispredicted.
+	occupied []uint64
 }
 
-// Append adds the marked positions to dst, in order.
-func (m Marks) Append(dst []int32) []int32 {
-	// Most words are empty, and a branch on each would often be mispredicted.
-	for first := 0; first < len(m); first += 64 {
-		words := m[first:min(first+64, len(m))]
-		var occupied uint64
-		for _, word := range words {
-			occupied = occupied>>1 | -uint64(word)&(1<<63)
-		}
-		for occupied >>= 64 - len(words); occupied != 0; occupied &= occupied - 1 {
-			i := bits.TrailingZeros64(occupied)
-			for word := words[i]; word != 0; word &= word - 1 {
-				dst = append(dst, int32((first+i)*Block+bits.TrailingZeros32(word)))
+// NewHits returns room for the hits in a vector of n values.
+func NewHits(n int) Hits {
+	marks := NewMarks(n)
+	return Hits{marks, make([]uint64, (len(marks)+groupWords-1)/groupWords)}
+}
+
+// Scan finds the positions in among at which v is under low or over high, and counts them.
+func (h *Hits) Scan(among Marks, v []int16, low, high int16) (count int) {
+	for g := range h.occupied {
+		from, to := g*groupWords, min((g+1)*groupWords, len(h.marks))
+		found, occupied := active.outside(h.marks[from:to], among[from:to], v[from*Block:to*Block], low, high)
+		count += found
+		h.occupied[g] = occupied >> (groupWords - (to - from))
+	}
+	return count
+}
+
+// All yields the positions, in order.
+func (h *Hits) All(yield func(int32) bool) {
+	for g, occupied := range h.occupied {
+		for ; occupied != 0; occupied &= occupied - 1 {
+			i := g*groupWords + bits.TrailingZeros64(occupied)
+			for word := h.marks[i]; word != 0; word &= word - 1 {
+				if !yield(int32(i*Block + bits.TrailingZeros32(word))) {
+					return
+				}
 			}
 		}
+	}
+}
+
+// Append adds the positions to dst.
+func (h *Hits) Append(dst []int32) []int32 {
+	for i := range h.All {
+		dst = append(dst, i)
 	}
 	return dst
 }

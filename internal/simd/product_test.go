@@ -104,5 +104,6 @@ func BenchmarkProducts(b *testing.B) {
 	}
 	gather("dots", n*m/members, func(set []int32) { simd.Dots(dots, a.Row(0), atoms, set) })
 	gather("subtract", n*m/members, func(set []int32) { simd.Subtract(a.Row(1), a.Row(0), atoms, set, weights) })
-	gather("gram", n*m/members/4, func(set []int32) { simd.Gram(dots, fixedAtoms, (*[4]int32)(set), set) })
+	tile := simd.GramTile{Four: [4]int32(index), Across: dots, AcrossStride: members, Down: make([]float32, 4*members), DownStride: 4}
+	gather("gram", n*m/members/4, func(set []int32) { simd.Gram(&tile, fixedAtoms, set, weights) })
 }

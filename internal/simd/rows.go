@@ -49,7 +49,7 @@ func PadRows(data []float32, width int) Rows[float32] {
 }
 
 // Row returns row i with its padding.
-func (r Rows[T]) Row(i int) []T { return r.Data[i*r.Stride:][:r.Stride:r.Stride] }
+func (r *Rows[T]) Row(i int) []T { return r.Data[i*r.Stride:][:r.Stride:r.Stride] }
 
 // Sequence returns 0, 1, …, n−1: the index that names the first n rows.
 func Sequence(n int) []int32 {

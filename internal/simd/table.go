@@ -26,7 +26,7 @@ type Probe struct {
 
 	peaks   []int16 // the largest estimate in each stripe of the rows, or 0 if that is more
 	results []int16 // room for the peaks, and then Estimates
-	passed  [stripes / Block]uint32
+	passed  Hits    // of the peaks
 	bytes   []uint32
 	fixed   []int16
 	plain   []float32
@@ -36,7 +36,7 @@ type Probe struct {
 func NewProbe(rows, width int) *Probe {
 	results := make([]int16, stripes+RoundUp(rows, panelRows))
 	return &Probe{
-		Estimates: results[stripes:], results: results,
+		Estimates: results[stripes:], results: results, passed: NewHits(stripes),
 		bytes: make([]uint32, Pad(width)/4), fixed: make([]int16, Pad(width)), plain: make([]float32, width),
 	}
 }
@@ -49,7 +49,7 @@ var everyStripe = Marks(slices.Repeat([]uint32{math.MaxUint32}, stripes/Block))
 // CountPeaks returns how many stripes of the rows have a peak over a bar, which is not negative.
 // That many estimates are over it at least, and seldom many more while they are a few dozen.
 func (p *Probe) CountPeaks(bar int16) int {
-	return Marks(p.passed[:]).Outside(everyStripe, p.peaks, math.MinInt16, bar)
+	return p.passed.Scan(everyStripe, p.peaks, math.MinInt16, bar)
 }
 
 // NewTable returns a table of each row over its divisor, whose doubt is under 0.1% of ‖v‖ at

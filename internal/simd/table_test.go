@@ -105,3 +105,29 @@ func BenchmarkTables(b *testing.B) {
 		})
 	}
 }
+
+func TestHitsAreTheAllowedValuesOutsideARange(t *testing.T) {
+	simdtest.EachLevel(t, func(t *testing.T) {
+		rng := rand.New(rand.NewPCG(4, 4))
+		for _, n := range []int{1, 33, 2048, 2049, 7000} {
+			v, among, hits := make([]int16, simd.Pad(n)), simd.NewMarks(n), simd.NewHits(n)
+			among.Fill(n)
+			for i := range v {
+				v[i] = int16(200 * rng.NormFloat64())
+				among.Remove(rng.Int32N(int32(n)))
+			}
+			for _, bar := range []int16{0, 300, 600, 5000} {
+				var want []int32
+				for i, x := range v {
+					if among.Has(int32(i)) && max(x, -x) > bar {
+						want = append(want, int32(i))
+					}
+				}
+				count := hits.Scan(among, v, -bar, bar)
+				if got := hits.Append(nil); count != len(want) || !slices.Equal(got, want) {
+					t.Fatalf("of %d values, over %d: counted %d and found %v, want %v", n, bar, count, got, want)
+				}
+			}
+		}
+	})
+}

@@ -13,7 +13,7 @@ var portable = kernels{
 	"go", productGo, cosinesGo, dotsGo, fixedDotsGo, wideDotsGo, widenGo, wideDotGo, gramGo, subtractGo,
 	advanceGo, measureGo, quantizeGo, outsideGo, weightedAbsSumGo, lowerWeightsGo,
 	squaredDistanceGo, scaleDifferenceGo, eliminateGo, gainsGo, subtractFourGo,
-	doubleDotGo, addScaledGo, nil, nil, nil,
+	doubleDotGo, addScaledGo, nil, nil, nil, nil,
 }
 
 var gonumBLAS gonum.Implementation
@@ -99,17 +99,24 @@ func wideDotGo(a, b []float32) float64 {
 	return s0 + s1 + s2 + s3
 }
 
-// gramGo sets dst[4i+j] to the dot product of rows index[i] and four[j].
-func gramGo(dst []float32, rows []int16, width int, four *[4]int32, index []int32) {
+// gramGo is Gram.
+func gramGo(t *GramTile, rows []int16, width int, index []int32, scales []float32) {
 	row := func(i int32) []int16 { return rows[int(i)*width:][:width] }
-	a, b, c, d := row(four[0]), row(four[1]), row(four[2]), row(four[3])
+	a, b, c, d := row(t.Four[0]), row(t.Four[1]), row(t.Four[2]), row(t.Four[3])
 	for i, other := range index {
 		var s0, s1, s2, s3 int32
 		for k, value := range row(other) {
 			x := int32(value)
 			s0, s1, s2, s3 = s0+x*int32(a[k]), s1+x*int32(b[k]), s2+x*int32(c[k]), s3+x*int32(d[k])
 		}
-		copy(dst[4*i:], []float32{float32(s0), float32(s1), float32(s2), float32(s3)})
+		storeDots(t, i, &[4]float32{float32(s0), float32(s1), float32(s2), float32(s3)}, scales[i])
+	}
+}
+
+func storeDots(t *GramTile, i int, dots *[4]float32, scale float32) {
+	for j, dot := range dots {
+		value := dot * t.Scales[j] * scale
+		t.Across[j*t.AcrossStride+i], t.Down[i*t.DownStride+j] = value, value
 	}
 }
 
@@ -167,18 +174,27 @@ func quantizeGo(dst []int16, v []float32, scale float32) {
 }
 
 // outsideGo keeps the bits of among whose values are under low or over high, and counts them.
-func outsideGo(marks, among []uint32, v []int16, low, high int16) (count int) {
-	for i := range len(v) / Block {
-		var mask uint32
+func outsideGo(marks, among []uint32, v []int16, low, high int16) (count int, occupied uint64) {
+	for i := range marks {
+		marks[i] = 0
 		for bit, x := range v[i*Block:][:Block] {
 			if x < low || x > high {
-				mask |= 1 << bit
+				marks[i] |= 1 << bit
 			}
 		}
-		marks[i] = mask & among[i]
-		count += bits.OnesCount32(marks[i])
 	}
-	return count
+	return intersect(marks, among)
+}
+
+// intersect keeps the marks that are among the others, and counts them. For each word, it shifts
+// into the top of occupied whether any are left.
+func intersect(marks, among []uint32) (count int, occupied uint64) {
+	for i := range marks {
+		marks[i] &= among[i]
+		count += bits.OnesCount32(marks[i])
+		occupied = occupied>>1 | -uint64(marks[i])&(1<<63)
+	}
+	return count, occupied
 }
 
 // weightedAbsSumGo returns Σ |v[i]|·weights[i], for weights that are not negative.

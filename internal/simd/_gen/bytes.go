@@ -33,14 +33,17 @@ func (l level) largest() {
 }
 
 func (l level) narrow() {
-	r := l.begin("narrow", "func(dst []uint32, v []float32, scale float32) (sum int32, lost float32)")
+	r := l.begin("narrow", "func(dst []uint32, v []float32, scale float32, flip uint32) (sum int32, lost float32)")
 	scale, sum, lost, x, rounded, scratch := r.splat("scale"), r.one(), r.one(), r.one(), r.one(), r.one()
 	dst, v, n, i := base("dst"), base("v"), length("v"), counter()
+	flip := r.splat("flip").AsX()
 	zero(sum, lost)
 	eachPart(i, n, r.tail(n, l.lanes()), func(p part) {
 		VMULPS(p.operand(at(v, i, 4), x), scale, x)
 		VCVTPS2DQ(x, rounded)
-		VPMOVDB(rounded, at(dst, i, 1))
+		VPMOVDB(rounded, scratch.AsX())
+		VPXOR(flip, scratch.AsX(), scratch.AsX())
+		VMOVUPS(scratch.AsX(), at(dst, i, 1))
 		VPADDD(rounded, sum, sum)
 		VCVTDQ2PS(rounded, rounded)
 		VSUBPS(rounded, x, x)

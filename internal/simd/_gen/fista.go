@@ -9,33 +9,49 @@ import (
 const iterate = "x, oldX, c, oldC, metric []float32"
 
 // iterateCells is one vector's worth of each array of a FISTA iterate.
-type iterateCells struct{ x, oldX, c, oldC, metric Mem }
+type iterateCells struct {
+	x, oldX, c, oldC, metric Mem
+	first                    reg.Register // the index of the vector's first value
+}
 
-func (l level) eachCell(body func(iterateCells)) {
-	x, oldX, c, oldC, metric := base("x"), base("oldX"), base("c"), base("oldC"), base("metric")
-	each(length("x"), l.bytes/4, func(i reg.Register) {
-		body(iterateCells{at(x, i, 4), at(oldX, i, 4), at(c, i, 4), at(oldC, i, 4), at(metric, i, 4)})
+// iterateArrays holds the addresses of an iterate's arrays.
+type iterateArrays struct {
+	level
+	x, oldX, c, oldC, metric reg.Register
+}
+
+func (l level) iterateArrays() iterateArrays {
+	return iterateArrays{l, base("x"), base("oldX"), base("c"), base("oldC"), base("metric")}
+}
+
+func (a iterateArrays) eachCell(body func(iterateCells)) {
+	each(length("x"), a.lanes(), func(i reg.Register) {
+		body(iterateCells{at(a.x, i, 4), at(a.oldX, i, 4), at(a.c, i, 4), at(a.oldC, i, 4), at(a.metric, i, 4), i})
 	})
 }
 
-func (l level) advance() {
-	r := l.begin("advance", "func("+iterate+", momentum, step, low, high float32) (uphill float32)")
-	momentum, step, low, high := r.splat("momentum"), r.splat("step"), r.splat("low"), r.splat("high")
-	uphill, x, ahead, c, next, size, bound, kept := r.one(), r.one(), r.one(), r.one(), r.one(), r.one(), r.one(), r.one()
-	zero(uphill)
-	l.eachCell(func(m iterateCells) {
+// proximalStep holds the settings of a step in all lanes, and the sum that it makes.
+type proximalStep struct {
+	momentum, step, low, high, uphill reg.VecPhysical
+}
+
+// emit writes the next point over oldX. It takes seven scratch registers.
+func (s proximalStep) emit(arrays iterateArrays, scratch []reg.VecPhysical) {
+	x, ahead, c, next, size, bound, kept := scratch[0], scratch[1], scratch[2], scratch[3], scratch[4], scratch[5], scratch[6]
+	zero(s.uphill)
+	arrays.eachCell(func(m iterateCells) {
 		VMOVUPS(m.x, x)
 		VSUBPS(m.oldX, x, ahead)
-		VFMADD213PS(x, momentum, ahead)
+		VFMADD213PS(x, s.momentum, ahead)
 		VMOVUPS(m.c, c)
 		VSUBPS(m.oldC, c, next)
-		VFMADD213PS(c, momentum, next)
-		VDIVPS(m.metric, step, size)
+		VFMADD213PS(c, s.momentum, next)
+		VDIVPS(m.metric, s.step, size)
 		VFMADD213PS(ahead, size, next)
 
-		VMULPS(low, size, bound)
+		VMULPS(s.low, size, bound)
 		VMAXPS(bound, next, kept)
-		VMULPS(high, size, bound)
+		VMULPS(s.high, size, bound)
 		VMINPS(bound, kept, kept)
 		VSUBPS(kept, next, next)
 		VMOVUPS(next, m.oldX)
@@ -43,10 +59,25 @@ func (l level) advance() {
 		VSUBPS(next, ahead, ahead)
 		VSUBPS(x, next, next)
 		VMULPS(m.metric, next, next)
-		VFMADD231PS(next, ahead, uphill)
+		VFMADD231PS(next, ahead, s.uphill)
 	})
-	l.fold(VADDPS, 4, uphill, x)
-	VMOVSS(uphill.AsX(), address(Return("uphill")))
+}
+
+// addMove adds a cell's share of the last move to bend and moved. It overwrites x and c, the cell's values.
+func addMove(m iterateCells, x, c, bend, moved reg.VecPhysical) {
+	VSUBPS(m.oldX, x, x)
+	VSUBPS(m.oldC, c, c)
+	VFNMADD231PS(x, c, bend)
+	VMULPS(m.metric, x, c)
+	VFMADD231PS(x, c, moved)
+}
+
+func (l level) advance() {
+	r := l.begin("advance", "func("+iterate+", momentum, step, low, high float32) (uphill float32)")
+	s, scratch := proximalStep{r.splat("momentum"), r.splat("step"), r.splat("low"), r.splat("high"), r.one()}, r.many(7)
+	s.emit(l.iterateArrays(), scratch)
+	l.fold(VADDPS, 4, s.uphill, scratch[0])
+	VMOVSS(s.uphill.AsX(), address(Return("uphill")))
 	end()
 }
 
@@ -56,7 +87,7 @@ func (l level) measure() {
 	norm, dot, bend, moved := sums[0], sums[1], sums[2], sums[3]
 	none, x, c, t := r.one(), r.one(), r.one(), r.one()
 	zero(norm, dot, bend, moved, lowest, highest, none)
-	l.eachCell(func(m iterateCells) {
+	l.iterateArrays().eachCell(func(m iterateCells) {
 		VMOVUPS(m.x, x)
 		VMOVUPS(m.c, c)
 		VSUBPS(x, none, t)
@@ -65,12 +96,7 @@ func (l level) measure() {
 		VFMADD231PS(x, c, dot)
 		VMINPS(c, lowest, lowest)
 		VMAXPS(c, highest, highest)
-
-		VSUBPS(m.oldX, x, x)
-		VSUBPS(m.oldC, c, c)
-		VFNMADD231PS(x, c, bend)
-		VMULPS(m.metric, x, t)
-		VFMADD231PS(x, t, moved)
+		addMove(m, x, c, bend, moved)
 	})
 	totals := l.sumFour(floats, sums, t)
 	for lane, name := range []string{"norm", "dot", "bend", "moved"} {

@@ -10,6 +10,20 @@ func (l level) quantize() {
 	r := l.begin("quantize", "func(dst []int16, v []float32, scale float32)")
 	scale, x, upper := r.splat("scale"), r.one(), r.one()
 	dst, v, n, i := base("dst"), base("v"), length("v"), counter()
+	if l.wide() {
+		// Narrowing two vectors at once is faster than narrowing each on its way to memory.
+		order := r.one()
+		VPMOVZXBQ(ConstData(label("unpack"), U64(0x07_05_03_01_06_04_02_00)), order)
+		whileFits(i, n, 2*l.lanes(), func() {
+			for j, half := range []reg.VecPhysical{x, upper} {
+				VMULPS(at(v, i, 4).Offset(j*l.bytes), scale, half)
+				VCVTPS2DQ(half, half)
+			}
+			VPACKSSDW(upper, x, x)
+			VPERMQ(x, order, x)
+			VMOVUPS(x, at(dst, i, 2))
+		})
+	}
 	eachPart(i, n, r.tail(n, l.lanes()), func(p part) {
 		VMULPS(p.operand(at(v, i, 4), x), scale, x)
 		VCVTPS2DQ(x, x)
@@ -25,11 +39,12 @@ func (l level) quantize() {
 }
 
 func (l level) outside() {
-	r := l.begin("outside", "func(bits, among []uint32, v []int16, low, high int16) (count int)")
+	r := l.begin("outside", "func(marks, among []uint32, v []int16, low, high int16) (count int, occupied uint64)")
 	low, high, halves, below := r.splatInt16("low"), r.splatInt16("high"), r.many(2), r.one()
-	bits, among, v, count := base("bits"), base("among"), base("v"), counter()
+	marks, among, v, count, occupied := base("marks"), base("among"), base("v"), counter(), counter()
 	each(length("v"), 32, func(i reg.Register) {
 		mask := GP64()
+		PREFETCHT0(at(v, i, 2).Offset(1024))
 		if l.wide() {
 			under, over := K(), K()
 			VMOVUPS(at(v, i, 2), halves[0])
@@ -49,13 +64,16 @@ func (l level) outside() {
 			VPMOVMSKB(halves[0], mask.As32())
 		}
 		ANDL(Mem{Base: among}, mask.As32())
-		MOVL(mask.As32(), Mem{Base: bits})
+		MOVL(mask.As32(), Mem{Base: marks})
 		ADDQ(U8(4), among)
-		ADDQ(U8(4), bits)
+		ADDQ(U8(4), marks)
 		POPCNTL(mask.As32(), mask.As32())
 		ADDQ(mask, count)
+		NEGQ(mask) // carries unless it is zero
+		RCRQ(U8(1), occupied)
 	})
 	Store(count, Return("count"))
+	Store(occupied, Return("occupied"))
 	end()
 }
 

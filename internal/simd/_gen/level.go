@@ -185,16 +185,19 @@ func (l level) fold(op operation, laneBytes int, v, scratch reg.VecPhysical) {
 
 // sumFour leaves the totals of four registers in the four lanes of the first.
 func (l level) sumFour(e element, v []reg.VecPhysical, scratch reg.VecPhysical) reg.Register {
-	add, pairs := operation(VADDPS), VHADDPS
+	add := operation(VADDPS)
 	if e == fixed {
-		add, pairs = VPADDD, VPHADDD
+		add = VPADDD
 	}
-	for _, sum := range v {
-		l.foldToY(add, sum, scratch)
+	merge := func(low, high operation, a, b reg.VecPhysical) {
+		high(b, a, scratch)
+		low(b, a, a)
+		add(scratch, a, a)
 	}
-	pairs(v[1].AsY(), v[0].AsY(), v[0].AsY())
-	pairs(v[3].AsY(), v[2].AsY(), v[2].AsY())
-	pairs(v[2].AsY(), v[0].AsY(), v[0].AsY())
+	merge(VUNPCKLPS, VUNPCKHPS, v[0], v[1])
+	merge(VUNPCKLPS, VUNPCKHPS, v[2], v[3])
+	merge(VUNPCKLPD, VUNPCKHPD, v[0], v[2])
+	l.foldToY(add, v[0], scratch)
 	foldToX(add, v[0], scratch)
 	return v[0].AsX()
 }

@@ -21,6 +21,7 @@ func main() {
 		l.subtract()
 		l.advance()
 		l.measure()
+		l.descend()
 		l.quantize()
 		l.outside()
 		l.weightedAbsSum()

@@ -2,6 +2,7 @@ package main
 
 import (
 	. "github.com/mmcloughlin/avo/build"
+	"github.com/mmcloughlin/avo/gotypes"
 	. "github.com/mmcloughlin/avo/operand"
 	"github.com/mmcloughlin/avo/reg"
 )
@@ -88,17 +89,26 @@ func (l level) wideDots() {
 	end()
 }
 
+const gramTile = "struct{ Four [4]int32; Scales [4]float32; Across, Down []float32; AcrossStride, DownStride int }"
+
 // gram takes four rows, which stay in the L1 cache, against two others at a time.
+// After two such pairs it stores a tile of four by four, and then its transpose.
 func (l level) gram() {
-	r := l.begin("gram", "func(dst []float32, rows []int16, width int, four *[4]int32, index []int32)")
-	sums, other, x, scratch := r.many(8), r.many(2), r.one(), r.one()
+	r := l.begin("gram", "func(t *"+gramTile+", rows []int16, width int, index []int32, scales []float32)")
+	sums, other, x, scratch, tile := r.many(8), r.many(2), r.one(), r.one(), r.many(4)
+	field := func(name string) gotypes.Component { return Dereference(Param("t")).Field(name) }
 	width := Load(Param("width"), GP64())
-	four := rowPointers(Mem{Base: Load(Param("four"), GP64())}, 4, width, fixed)
-	dst, i := base("dst"), counter()
-	for _, n := range []int{2, 1} {
-		whileFits(i, length("index"), n, func() {
-			rows := rowPointers(at(base("index"), i, 4), n, width, fixed)
-			zero(sums[:4*n]...)
+	four := rowPointers(address(field("Four").Index(0)), 4, width, fixed)
+	store := func(to, stride reg.Register) {
+		for _, v := range tile {
+			VMOVUPS(v.AsX(), Mem{Base: to})
+			LEAQ(at(to, stride, 4), to)
+		}
+	}
+	each(length("index"), 4, func(i reg.Register) {
+		for pair := 0; pair < 4; pair += 2 {
+			rows := rowPointers(at(base("index"), i, 4).Offset(4*pair), 2, width, fixed)
+			zero(sums...)
 			each(width, l.bytes/2, func(k reg.Register) {
 				for j, row := range rows {
 					VMOVUPS(at(row, k, 2), other[j])
@@ -111,14 +121,37 @@ func (l level) gram() {
 				}
 			})
 			for j := range rows {
-				totals := l.sumFour(fixed, sums[4*j:4*j+4], scratch)
-				VCVTDQ2PS(totals, totals)
-				VMOVUPS(totals, Mem{Base: dst})
-				ADDQ(U8(16), dst)
+				v := tile[pair+j].AsX()
+				VCVTDQ2PS(l.sumFour(fixed, sums[4*j:4*j+4], scratch), v)
+				VMULPS(address(field("Scales").Index(0)), v, v)
+				VBROADCASTSS(at(base("scales"), i, 4).Offset(4*(pair+j)), scratch.AsX())
+				VMULPS(scratch.AsX(), v, v)
 			}
-		})
-	}
+		}
+		stride, down := Load(field("DownStride"), GP64()), GP64()
+		MOVQ(i, down)
+		IMULQ(stride, down)
+		LEAQ(at(Load(field("Down").Base(), GP64()), down, 4), down)
+		store(down, stride)
+
+		transposeFour(tile, sums)
+		across := Load(field("Across").Base(), GP64())
+		LEAQ(at(across, i, 4), across)
+		store(across, Load(field("AcrossStride"), GP64()))
+	})
 	end()
+}
+
+// transposeFour transposes the first four lanes of four registers.
+func transposeFour(v, scratch []reg.VecPhysical) {
+	for k := 0; k < 4; k += 2 {
+		VUNPCKLPS(v[k+1].AsX(), v[k].AsX(), scratch[k].AsX())
+		VUNPCKHPS(v[k+1].AsX(), v[k].AsX(), scratch[k+1].AsX())
+	}
+	for k := range 2 {
+		VUNPCKLPD(scratch[k+2].AsX(), scratch[k].AsX(), v[2*k].AsX())
+		VUNPCKHPD(scratch[k+2].AsX(), scratch[k].AsX(), v[2*k+1].AsX())
+	}
 }
 
 // subtract holds as wide a block of dst in registers as fits, and runs down the rows once a block.
