@@ -23,10 +23,10 @@ func Solve(ctx context.Context, atoms matrix.Dense, signals Signals, o Options) 
 	if err != nil {
 		return matrix.Sparse{}, Report{}, err
 	}
-	ahead := &engine.Lookahead{Signals: signals}
+	input := &engine.Input{Signals: signals}
 	backend, release, err := backends.Start(o.Backend, func() (backends.Job, error) {
 		rows, _ := signals.Shape()
-		head, err := ahead.Head()
+		head, err := input.Head()
 		return backends.Job{Rows: rows, Atoms: atoms.Rows, Width: atoms.Cols, Params: o.params()}.Scaled(atoms, head), err
 	}, o.Notice)
 	if err != nil {
@@ -39,7 +39,7 @@ func Solve(ctx context.Context, atoms matrix.Dense, signals Signals, o Options) 
 	}
 	defer func() { _ = coder.Close() }()
 	o.Backend = backend
-	codes, report, err := SolveWith(ctx, coder, ahead, o)
+	codes, report, err := solveInput(ctx, coder, input, o)
 	if err == nil {
 		report.Seconds.Since("solve", start)
 	}
@@ -48,13 +48,17 @@ func Solve(ctx context.Context, atoms matrix.Dense, signals Signals, o Options) 
 
 // SolveWith is like Solve, on atoms that are already loaded on o.Backend.
 func SolveWith(ctx context.Context, coder *lasso.Coder, signals Signals, o Options) (matrix.Sparse, Report, error) {
-	start, seconds := time.Now(), Seconds{}
 	o, err := o.complete()
 	if err != nil {
 		return matrix.Sparse{}, Report{}, err
 	}
+	return solveInput(ctx, coder, &engine.Input{Signals: signals}, o)
+}
+
+func solveInput(ctx context.Context, coder *lasso.Coder, input *engine.Input, o Options) (matrix.Sparse, Report, error) {
+	start, seconds := time.Now(), Seconds{}
 	problem := engine.Job{Coder: coder, Params: o.params()}
-	codes, tally, err := problem.Codes(ctx, signals, o.stage("solve"))
+	codes, tally, err := problem.Codes(ctx, input, o.stage("solve"))
 	if err != nil {
 		return matrix.Sparse{}, Report{}, err
 	}

@@ -121,9 +121,27 @@ func (a *Array) Read(n int) (m matrix.Dense, err error) {
 		err = cmp.Or(errs...)
 	}
 	if err != nil {
-		return matrix.Dense{}, fmt.Errorf("%s: %w", a.file.Name, err)
+		return matrix.Dense{}, a.named(err)
 	}
 	return m, nil
+}
+
+// Claim is like Read, but returns the number of rows and a function that puts them in dst.
+// Those of several calls may run at once.
+func (a *Array) Claim(n int) (rows int, fill func(dst matrix.Dense) error, err error) {
+	if a.values == nil || a.done == a.rows {
+		m, err := a.Read(n)
+		return m.Rows, func(dst matrix.Dense) error { copy(dst.Data, m.Data); return nil }, err
+	}
+	first, rows := a.advance(n)
+	return rows, func(dst matrix.Dense) error { return a.named(a.readAt(dst, first)) }, nil
+}
+
+func (a *Array) named(err error) error {
+	if err == nil {
+		return nil
+	}
+	return fmt.Errorf("%s: %w", a.file.Name, err)
 }
 
 // advance claims up to n more rows.

@@ -1,13 +1,16 @@
 package vectors_test
 
 import (
+	"errors"
 	"fmt"
+	"io"
 	"math"
 	"slices"
 	"strings"
 	"testing"
 
 	"github.com/wordeq/wordeq/internal/npy"
+	"github.com/wordeq/wordeq/matrix"
 	"github.com/wordeq/wordeq/vectors"
 )
 
@@ -46,6 +49,32 @@ func TestATallMatrixInBothOrders(t *testing.T) {
 		}
 		if c := mustRead(t, store(t, file), vectors.Options{Words: store(t, "a\nb\n"), Limit: 2}); !slices.Equal(c.values, byRow[:2*width]) {
 			t.Errorf("the rows before the padding differ in %.60q", file)
+		}
+	}
+}
+
+func TestClaimedRowsCanBeFilledInAnyOrder(t *testing.T) {
+	values := []float32{0, 1, 2, 3, 4, 5, 6, 7, 8, 9}
+	plain := npyFile(false, values, 5, 2)
+	for _, file := range []string{plain, wrap(t, plain, "gzip"), npyFile(true, []float32{0, 2, 4, 6, 8, 1, 3, 5, 7, 9}, 5, 2)} {
+		a, err := vectors.OpenArray(t.Context(), store(t, file))
+		if err != nil {
+			t.Fatal(err)
+		}
+		got := matrix.NewDense(5, 2)
+		var fills []func() error
+		for first := 0; first < got.Rows; first += 2 {
+			rows, fill, err := a.Claim(2)
+			if err != nil {
+				t.Fatal(err)
+			}
+			fills = append(fills, func() error { return fill(got.Slice(first, first+rows)) })
+		}
+		if _, _, err := a.Claim(2); !errors.Is(err, io.EOF) {
+			t.Errorf("after the last row, got %v", err)
+		}
+		if err := errors.Join(fills[2](), fills[0](), fills[1](), a.Close()); err != nil || !slices.Equal(got.Data, values) {
+			t.Errorf("%.60q gave %v, %v", file, got.Data, err)
 		}
 	}
 }

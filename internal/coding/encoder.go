@@ -12,11 +12,14 @@ import (
 
 	"github.com/wordeq/wordeq/internal/basis"
 	"github.com/wordeq/wordeq/internal/engine"
+	"github.com/wordeq/wordeq/internal/hugepage"
+	"github.com/wordeq/wordeq/internal/parallel"
 	"github.com/wordeq/wordeq/internal/simd"
 	"github.com/wordeq/wordeq/internal/stream"
 	"github.com/wordeq/wordeq/lasso"
 	"github.com/wordeq/wordeq/matrix"
 	"github.com/wordeq/wordeq/model"
+	"github.com/wordeq/wordeq/vectors"
 )
 
 // A copy of an embedding rounded to 8 bits stays above this cosine with its atoms.
@@ -98,14 +101,20 @@ func lassoAtoms(m *model.Model) (atoms matrix.Dense, lengths []float32) {
 	if !m.IsReadable() && forms.Rows == 0 {
 		return words, slices.Repeat([]float32{1}, words.Rows)
 	}
-	atoms = matrix.Dense{Rows: forms.Rows + words.Rows, Cols: words.Cols, Data: slices.Concat(forms.Data, words.Data)}
-	lengths = basis.Lengths(forms.Rows, words.Rows)
-	for j, length := range lengths {
-		atom := atoms.Row(j)
-		for k := range atom {
-			atom[k] *= length
+	atoms, lengths = matrix.NewDense(forms.Rows+words.Rows, words.Cols), basis.Lengths(forms.Rows, words.Rows)
+	hugepage.Prefer(atoms.Data) // the solver reads rows at random
+	parallel.Chunks(atoms.Rows, vectors.ChunkRows(atoms.Cols), func(from, to int) {
+		for j := from; j < to; j++ {
+			column := j
+			if j >= forms.Rows {
+				column += m.Meta.Axes - forms.Rows
+			}
+			atom := atoms.Row(j)
+			for k, x := range m.Atoms.Row(column) {
+				atom[k] = x * lengths[j]
+			}
 		}
-	}
+	})
 	return atoms, lengths
 }
 

@@ -49,7 +49,7 @@ func (e *Encoder) Parts(ctx context.Context, q *stream.Queue) func(rows int) (*P
 func (p *Part) Rows() int { return p.batch.Rows }
 
 // Prepare centres the vectors into signals, in one pass, and finds the atoms that each word may not use.
-func (p *Part) Prepare(signals matrix.Dense) lasso.Batch {
+func (p *Part) Prepare(signals matrix.Dense) (lasso.Batch, error) {
 	e, first := p.encoder, p.barred == nil
 	if first {
 		p.Encoded.Words = p.batch.Words()
@@ -67,7 +67,7 @@ func (p *Part) Prepare(signals matrix.Dense) lasso.Batch {
 		}
 	}
 	p.batch.Release()
-	return lasso.Batch{Signals: signals, Barred: p.barred, Start: p.start, First: p.batch.First}
+	return lasso.Batch{Signals: signals, Barred: p.barred, Start: p.start, First: p.batch.First}, nil
 }
 
 // Finish clears each code's small terms, and stores it rescaled, so that it rebuilds a unit vector.

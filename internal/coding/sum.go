@@ -62,7 +62,7 @@ func (e *Encoder) wordVector(dst []float32, row int) {
 }
 
 // Prepare splits the sum, which is already centred.
-func (s *Sum) Prepare(signals matrix.Dense) lasso.Batch {
+func (s *Sum) Prepare(signals matrix.Dense) (lasso.Batch, error) {
 	s.encoder.space.Centred().Splitter()(signals.Data, s.axisTerms.Data, s.Vector)
-	return lasso.Batch{Signals: signals, Barred: s.barred}
+	return lasso.Batch{Signals: signals, Barred: s.barred}, nil
 }

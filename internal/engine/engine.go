@@ -27,7 +27,7 @@ type Job struct {
 type Part interface {
 	Rows() int
 	// Prepare returns the batch to solve. It may put the signals in buffer, which has their shape.
-	Prepare(buffer matrix.Dense) lasso.Batch
+	Prepare(buffer matrix.Dense) (lasso.Batch, error)
 	// Finish takes the solution, and may change it before it is counted. It must not keep the buffer.
 	Finish(batch lasso.Batch, p lasso.Params, result *lasso.Result)
 }
@@ -36,7 +36,10 @@ type Part interface {
 func (j Job) Solve(ctx context.Context, part Part) (Tally, error) {
 	buffer := pool.Get(part.Rows(), j.Width)
 	defer pool.Put(buffer)
-	batch := part.Prepare(buffer)
+	batch, err := part.Prepare(buffer)
+	if err != nil {
+		return Tally{}, err
+	}
 	result, err := j.Coder.Solve(ctx, batch, j.Params)
 	if err != nil {
 		return Tally{}, err

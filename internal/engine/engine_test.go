@@ -43,7 +43,7 @@ func TestRowsComeOutInOrderAndAreCounted(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	job, ahead := engine.Job{Coder: coder, Params: lasso.Params{Alpha: alpha, Tolerance: 1e-6}}, &engine.Lookahead{Signals: &inMemory{Dense: signals}}
+	job, ahead := engine.Job{Coder: coder, Params: lasso.Params{Alpha: alpha, Tolerance: 1e-6}}, &engine.Input{Signals: &inMemory{Dense: signals}}
 	if head, err := ahead.Head(); err != nil || head.Rows == 0 {
 		t.Fatalf("got %d rows and the error %v", head.Rows, err)
 	}
@@ -72,7 +72,7 @@ func TestRowsComeOutInOrderAndAreCounted(t *testing.T) {
 	}
 
 	signals.Row(1000)[1] = float32(math.NaN())
-	if _, _, err := job.Codes(t.Context(), &inMemory{Dense: signals}, func(float64) {}); err == nil || !strings.Contains(err.Error(), "row 1000") {
+	if _, _, err := job.Codes(t.Context(), &engine.Input{Signals: &inMemory{Dense: signals}}, func(float64) {}); err == nil || !strings.Contains(err.Error(), "row 1000") {
 		t.Errorf("got the error %v", err)
 	}
 }

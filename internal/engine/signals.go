@@ -14,19 +14,53 @@ type Signals interface {
 	Read(n int) (matrix.Dense, error)
 }
 
+// Claimer is Signals whose rows can be read later, in parallel, into buffers that are used again.
+type Claimer interface {
+	// Claim is like Read, but returns the number of rows and a function that puts them in dst.
+	Claim(n int) (rows int, fill func(dst matrix.Dense) error, err error)
+}
+
+// Input is signals on their way into a job. The first few can be seen beforehand.
+type Input struct {
+	Signals
+	head matrix.Dense
+}
+
+// Head returns the first few signals. It may be called once, before the job.
+func (in *Input) Head() (m matrix.Dense, err error) {
+	const few = 16
+	if rows, _ := in.Shape(); rows > 0 {
+		in.head, err = in.Read(few)
+	}
+	return in.head, err
+}
+
+// next returns the head first, whatever its size.
+func (in *Input) next(n int) (p *plainPart, err error) {
+	p = &plainPart{}
+	if in.head.Rows > 0 {
+		p.signals, in.head = in.head, matrix.Dense{}
+	} else if claimer, ok := in.Signals.(Claimer); ok {
+		p.signals.Rows, p.fill, err = claimer.Claim(n)
+	} else {
+		p.signals, err = in.Read(n)
+	}
+	return p, err
+}
+
 // Codes solves signals as they are.
-func (j Job) Codes(ctx context.Context, signals Signals, progress func(share float64)) (codes matrix.Sparse, t Tally, err error) {
+func (j Job) Codes(ctx context.Context, in *Input, progress func(share float64)) (codes matrix.Sparse, t Tally, err error) {
 	var parts []matrix.Sparse
-	total, _ := signals.Shape()
-	taken := 0
+	var total, taken int
+	total, j.Width = in.Shape()
 	t, err = Run(ctx, j, func(rows int) (*plainPart, error) {
-		m, err := signals.Read(rows)
-		part := &plainPart{batch: lasso.Batch{Signals: m, First: taken}}
-		taken += m.Rows
+		part, err := in.next(rows)
+		part.first = taken
+		taken += part.Rows()
 		return part, err
 	}, func(part *plainPart) error {
 		parts, codes.Cols = append(parts, part.codes), part.codes.Cols
-		progress(float64(part.batch.First+part.Rows()) / float64(total))
+		progress(float64(part.first+part.Rows()) / float64(total))
 		return nil
 	})
 	codes.Append(parts...)
@@ -34,37 +68,21 @@ func (j Job) Codes(ctx context.Context, signals Signals, progress func(share flo
 }
 
 type plainPart struct {
-	batch lasso.Batch
-	codes matrix.Sparse
+	first   int
+	signals matrix.Dense // only their number, if fill is to read them
+	fill    func(dst matrix.Dense) error
+	codes   matrix.Sparse
 }
 
-func (p *plainPart) Rows() int                        { return p.batch.Signals.Rows }
-func (p *plainPart) Prepare(matrix.Dense) lasso.Batch { return p.batch }
+func (p *plainPart) Rows() int { return p.signals.Rows }
+
+func (p *plainPart) Prepare(buffer matrix.Dense) (lasso.Batch, error) {
+	if p.fill == nil {
+		return lasso.Batch{Signals: p.signals, First: p.first}, nil
+	}
+	return lasso.Batch{Signals: buffer, First: p.first}, p.fill(buffer)
+}
 
 func (p *plainPart) Finish(_ lasso.Batch, _ lasso.Params, result *lasso.Result) {
 	p.codes = result.Codes
-}
-
-// Lookahead is signals whose first few can be seen before they are read.
-type Lookahead struct {
-	Signals
-	head matrix.Dense
-}
-
-// Head returns the first few signals. It may be called once, before any Read.
-func (l *Lookahead) Head() (m matrix.Dense, err error) {
-	const few = 16
-	if rows, _ := l.Shape(); rows > 0 {
-		l.head, err = l.Signals.Read(few)
-	}
-	return l.head, err
-}
-
-// Read returns the head first, whatever its size.
-func (l *Lookahead) Read(n int) (matrix.Dense, error) {
-	if head := l.head; head.Rows > 0 {
-		l.head = matrix.Dense{}
-		return head, nil
-	}
-	return l.Signals.Read(n)
 }
