@@ -58,9 +58,8 @@ func (s *Space) bag(ctx context.Context, name string, texts []string, sum bool) 
 	return all, err
 }
 
-// pool sets dst to the vector of a text.
+// pool adds the vector of a text to dst.
 func (s *Space) pool(dst []float32, b matrix.Sparse, text int) {
-	clear(dst)
 	words, weights := b.Row(text)
 	for k, word := range words {
 		columns, values := s.row(int(word))

@@ -11,6 +11,7 @@ import (
 	"gonum.org/v1/gonum/floats"
 
 	"github.com/wordeq/wordeq/internal/parallel"
+	"github.com/wordeq/wordeq/internal/pool"
 	"github.com/wordeq/wordeq/internal/simd"
 )
 
@@ -70,6 +71,7 @@ func Train(ctx context.Context, s *Space, t *Texts, o TrainOptions) (*Classifier
 			c.lines = append(c.lines, &line{class: class, weights: make([]float32, simd.Pad(len(s.labels)))})
 		}
 	}
+	r.x.arrange(kept)
 	least, guesses := math.Inf(1), c.lines
 	for step := range penaltySteps {
 		if o.Progress != nil {
@@ -89,7 +91,9 @@ func Train(ctx context.Context, s *Space, t *Texts, o TrainOptions) (*Classifier
 		guesses = onward(c.lines, lines)
 		c.lines, c.Penalty, least = lines, penalty, trial.Loss
 	}
-	c.lines, err = r.fitAll(ctx, c.lines, objective{simd.Sequence(len(t.texts)), c.Penalty, finalTolerance})
+	all := simd.Sequence(len(t.texts))
+	r.x.arrange(all)
+	c.lines, err = r.fitAll(ctx, c.lines, objective{all, c.Penalty, finalTolerance})
 	return c, err
 }
 
@@ -136,11 +140,16 @@ func (r regression) judge(lines []*line, texts []int32) (loss, accuracy float64)
 	// Class 0 of two has no line, and wins where the other's log odds are not above 0.
 	logOdds, best, winners := make([]float32, len(texts)), make([]float32, len(texts)), make([]int, len(texts))
 	for _, l := range lines {
-		r.x.texts.dots(logOdds, r.x.inward(l.weights), texts)
-		for k, i := range texts {
-			logOdds[k] += float32(l.intercept)
-			part, _ := logLoss(float64(logOdds[k]), r.classes[i] == l.class)
+		inner := r.x.inward(l.weights)
+		r.x.texts.dots(logOdds, inner.Data, texts)
+		pool.Put(inner)
+		slopes := slices.Clone(logOdds)
+		for k := 0; k < len(texts); k += cachedTexts {
+			part, _ := r.logLosses(slopes[k:], l, texts[k:min(k+cachedTexts, len(texts))])
 			loss += part
+		}
+		for k := range texts {
+			logOdds[k] += float32(l.intercept)
 			if l.class == 0 || logOdds[k] > best[k] {
 				best[k], winners[k] = logOdds[k], l.class
 			}

@@ -1,9 +1,11 @@
 package eval
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/wordeq/wordeq/internal/parallel"
+	"github.com/wordeq/wordeq/internal/pool"
 	"github.com/wordeq/wordeq/internal/simd"
 	"github.com/wordeq/wordeq/matrix"
 )
@@ -21,41 +23,69 @@ type features struct {
 	words []int32 // the rows of codes
 }
 
-// inward turns weights on the columns of the space into weights on those of texts.
-func (x features) inward(weights []float32) []float32 {
+// zeros returns a row from the pool, since a fit needs hundreds of them.
+func zeros(n int) matrix.Dense {
+	v := pool.Get(1, n)
+	clear(v.Data)
+	return v
+}
+
+// inward turns weights on the columns of the space into weights on those of texts, in a row from the pool.
+func (x features) inward(weights []float32) matrix.Dense {
 	if x.codes == nil {
-		return weights
+		same := pool.Get(1, len(weights))
+		copy(same.Data, weights)
+		return same
 	}
-	byWord := make([]float32, len(x.words))
-	x.codes.dots(byWord, weights, x.words)
+	byWord := pool.Get(1, len(x.words))
+	x.codes.dots(byWord.Data, weights, x.words)
 	return byWord
 }
 
-// outward is the transpose of inward. It may return v.
-func (x features) outward(v []float32, width int) []float32 {
+// outward is the transpose of inward. It takes v from the caller.
+func (x features) outward(v matrix.Dense, width int) matrix.Dense {
 	if x.codes == nil {
 		return v
 	}
-	byColumn := make([]float32, width)
-	x.codes.subtract(byColumn, x.words, v)
-	negate(byColumn)
+	defer pool.Put(v)
+	byColumn := zeros(width)
+	negate(v.Data)
+	x.codes.subtract(byColumn.Data, x.words, v.Data)
 	return byColumn
+}
+
+// arrange puts nearby sparse texts in order of length, so that the processor foresees where each ends.
+func (x features) arrange(texts []int32) {
+	const nearby = 1024
+	if bags, ok := x.texts.(*sparseRows); ok {
+		for some := range slices.Chunk(texts, nearby) {
+			slices.SortFunc(some, func(i, j int32) int { return cmp.Or(cmp.Compare(bags.length(i), bags.length(j)), cmp.Compare(i, j)) })
+		}
+	}
 }
 
 // features pools dense vectors once. Pooled codes would be far from sparse, so they stay the
 // product of the bags and the codes.
 func (s *Space) features(b matrix.Sparse) features {
 	var used []int // only these words get a row
-	places, values, width := make([]int32, len(s.words)), 0, len(s.labels)
-	b.Indices = slices.Clone(b.Indices)
-	for k, word := range b.Indices {
-		if places[word] == 0 {
+	lengths, values, width := make([]int32, len(s.words)), 0, len(s.labels)
+	seen := make([]bool, len(s.words))
+	for _, word := range b.Indices {
+		if !seen[word] {
 			columns, _ := s.row(int(word))
-			used, values, places[word] = append(used, int(word)), values+len(columns), int32(len(used)+1)
+			seen[word], lengths[word] = true, int32(len(columns))
+			used, values = append(used, int(word)), values+len(columns)
 		}
-		b.Indices[k] = places[word] - 1
 	}
-	b.Cols = len(used)
+	slices.SortFunc(used, func(v, w int) int { return cmp.Or(cmp.Compare(lengths[v], lengths[w]), cmp.Compare(v, w)) }) // as in arrange
+	places := make([]int32, len(s.words))
+	for place, word := range used {
+		places[word] = int32(place)
+	}
+	b.Indices, b.Cols = slices.Clone(b.Indices), len(used)
+	for k, word := range b.Indices {
+		b.Indices[k] = places[word]
+	}
 	if values < len(used)*width/4 {
 		codes := matrix.NewSparse(len(used), width, values)
 		for _, word := range used {
@@ -97,6 +127,11 @@ func (m *sparseRows) row(i int32) ([]int32, []float32) {
 		start = m.Ends[i-1]
 	}
 	return m.Indices[start:m.Ends[i]], m.Data[start:m.Ends[i]]
+}
+
+func (m *sparseRows) length(i int32) int {
+	columns, _ := m.row(i)
+	return len(columns)
 }
 
 func (m *sparseRows) dots(dst, v []float32, rows []int32) {

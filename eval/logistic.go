@@ -12,7 +12,9 @@ import (
 	"gonum.org/v1/gonum/optimize"
 
 	"github.com/wordeq/wordeq/internal/parallel"
+	"github.com/wordeq/wordeq/internal/pool"
 	"github.com/wordeq/wordeq/internal/simd"
+	"github.com/wordeq/wordeq/matrix"
 )
 
 const (
@@ -22,6 +24,8 @@ const (
 	maxIterations                  = 5000
 	// Texts that stay in the cache between their log odds and their gradient.
 	cachedTexts = 16
+	// Fewer texts than this are not worth waking another core for.
+	leastPart, mostParts = 3000, 8
 )
 
 // regression is the training texts of a logistic regression.
@@ -38,47 +42,55 @@ type line struct {
 	intercept float64
 }
 
-// logLoss returns −ln of the probability that log odds give the truth, and its derivative.
-func logLoss(logOdds float64, truth bool) (loss, slope float64) {
-	sign := 1.0
-	if truth {
-		sign = -1
+// logLosses sums −ln of the probability that log odds give the truth, over up to cachedTexts texts.
+// It overwrites each log odds with the derivative of its loss.
+func (r regression) logLosses(logOdds []float32, l *line, texts []int32) (loss, slopes float64) {
+	product := 1.0 // of factors from 1 to 2, so that one logarithm serves them all
+	for k, i := range texts {
+		sign := 1.0
+		if r.classes[i] == l.class {
+			sign = -1
+		}
+		against := sign * (float64(logOdds[k]) + l.intercept)
+		e := math.Exp(-math.Abs(against))
+		slope := sign * e / (1 + e)
+		if against > 0 {
+			loss, slope = loss+against, sign/(1+e)
+		}
+		product, slopes, logOdds[k] = product*(1+e), slopes+slope, float32(slope)
 	}
-	e := math.Exp(-math.Abs(logOdds))
-	if against := sign * logOdds; against > 0 {
-		return against + math.Log(1+e), sign / (1 + e)
-	}
-	return math.Log(1 + e), sign * e / (1 + e)
+	return loss + math.Log(product), slopes
 }
 
 // descent is the log loss of some texts, and the way down from it: minus its gradient.
 type descent struct {
 	loss, intercept float64
-	weights         []float32
+	weights         matrix.Dense // one row, from the pool
 }
 
 // descend sums over texts in fixed parts, so that the number of cores changes nothing.
 func (r regression) descend(l *line, texts []int32) descent {
-	size := max(len(texts)/8, 2000) + 1
+	count := min(1+len(texts)/leastPart, mostParts)
+	size := (len(texts) + count - 1) / count
 	inner, parts := r.x.inward(l.weights), make([]descent, (len(texts)+size-1)/size)
+	defer pool.Put(inner)
 	parallel.Chunks(len(texts), size, func(from, to int) {
-		d, values := descent{weights: make([]float32, len(inner))}, make([]float32, cachedTexts)
+		d, values := descent{weights: zeros(inner.Cols)}, make([]float32, cachedTexts)
 		for rows := range slices.Chunk(texts[from:to], cachedTexts) {
-			r.x.texts.dots(values, inner, rows)
-			for k, i := range rows {
-				loss, slope := logLoss(float64(values[k])+l.intercept, r.classes[i] == l.class)
-				d.loss, d.intercept, values[k] = d.loss+loss, d.intercept-slope, float32(slope)
-			}
-			r.x.texts.subtract(d.weights, rows, values)
+			r.x.texts.dots(values, inner.Data, rows)
+			loss, slopes := r.logLosses(values, l, rows)
+			d.loss, d.intercept = d.loss+loss, d.intercept-slopes
+			r.x.texts.subtract(d.weights.Data, rows, values)
 		}
 		parts[from/size] = d
 	})
 	sum := parts[0]
 	for _, d := range parts[1:] {
 		sum.loss, sum.intercept = sum.loss+d.loss, sum.intercept+d.intercept
-		for j, x := range d.weights {
-			sum.weights[j] += x
+		for j, x := range d.weights.Data {
+			sum.weights.Data[j] += x
 		}
+		pool.Put(d.weights)
 	}
 	sum.weights = r.x.outward(sum.weights, len(l.weights))
 	return sum
@@ -112,13 +124,14 @@ func (r regression) fit(ctx context.Context, l *line, o objective, u scaling) er
 	problem := optimize.Problem{
 		Func: func(v []float64) float64 {
 			move(v)
+			pool.Put(d.weights)
 			d = r.descend(l, o.texts)
 			return d.loss/n + o.penalty*simd.Dot(l.weights, l.weights)/2
 		},
 		// MoreThuente asks for both at every point, and gonum calls Func first.
 		Grad: func(gradient, _ []float64) {
 			for j, mean := range r.mean {
-				gradient[j] = o.penalty*weights[j] - (float64(d.weights[j])-mean*d.intercept)/n
+				gradient[j] = o.penalty*weights[j] - (float64(d.weights.Data[j])-mean*d.intercept)/n
 			}
 			u.solve(blas.Trans, gradient[:width])
 			gradient[width] = -d.intercept / n / root

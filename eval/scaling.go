@@ -36,15 +36,23 @@ func (s *Space) moments(b matrix.Sparse, x features) moments {
 	}
 	v := make([]float32, width)
 	for k := range n {
-		s.pool(v, b, k*b.Rows()/n)
-		for j, value := range v {
-			if value == 0 {
-				continue
+		text := k * b.Rows() / n
+		s.pool(v, b, text)
+		words, _ := b.Row(text)
+		for _, word := range words {
+			used, _ := s.row(int(word))
+			for _, j := range used {
+				if value := v[j]; value != 0 {
+					v[j] = 0 // so that it counts once, and the next text finds zeros
+					m.mean[j] += float64(value)
+					m.variance[j] += float64(value) * float64(value)
+					if columns.Count > 0 {
+						columns.Data[int(j)*columns.Stride+k] = value
+					}
+				}
 			}
-			m.mean[j] += float64(value)
-			m.variance[j] += float64(value) * float64(value)
-			if columns.Count > 0 {
-				columns.Data[j*columns.Stride+k] = value
+			if len(used) == width {
+				break
 			}
 		}
 	}

@@ -1,7 +1,6 @@
 package model
 
 import (
-	"cmp"
 	"fmt"
 	"math"
 	"slices"
@@ -110,11 +109,16 @@ func (m *Model) EquationAt(row int) Equation {
 
 // Terms labels the nonzeros of a code, and puts the largest first.
 func (m *Model) Terms(columns []int32, weights []float32) []Term {
-	terms := make([]Term, len(columns))
-	for k, column := range columns {
-		terms[k] = Term{m.Labels[column], weights[k], int(column) < m.Meta.Axes}
+	keys := make([]uint64, len(columns)) // falling size above the place, since a classifier has thousands to sort
+	for k := range keys {
+		keys[k] = uint64(^math.Float32bits(weights[k])&math.MaxInt32)<<32 | uint64(k)
 	}
-	slices.SortStableFunc(terms, func(a, b Term) int { return cmp.Compare(b.size(), a.size()) })
+	slices.Sort(keys)
+	terms := make([]Term, len(columns))
+	for i, key := range keys {
+		column := columns[uint32(key)]
+		terms[i] = Term{m.Labels[column], weights[uint32(key)], int(column) < m.Meta.Axes}
+	}
 	return terms
 }
 
