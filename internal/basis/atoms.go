@@ -1,10 +1,13 @@
 package basis
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf8"
+
+	"golang.org/x/text/unicode/norm"
 
 	"github.com/wordeq/wordeq/internal/simd"
 )
@@ -104,11 +107,17 @@ func (v vocabulary) atomRows(lexicon string, allowed func(word string) bool) []i
 	lemmas := lemmasOf(lexicon)
 	var roots []string
 	families := make(map[string][]int32, len(v.words))
+	spelled := make(map[string]string, len(v.words)) // the most frequent root of those that differ only in accents
 	for i, word := range v.words {
 		if !allowed(word) {
 			continue
 		}
 		root := lemmas.head(fold(word))
+		if lexicon == englishLexicon { // elsewhere, an accent may make another word
+			plain := unaccented(root)
+			root = cmp.Or(spelled[plain], root)
+			spelled[plain] = root
+		}
 		if families[root] == nil {
 			roots = append(roots, root)
 		}
@@ -127,6 +136,15 @@ func (v vocabulary) atomRows(lexicon string, allowed func(word string) bool) []i
 		rows = v.appendSpellings(rows, first, family)
 	}
 	return rows
+}
+
+func unaccented(word string) string {
+	return strings.Map(func(r rune) rune {
+		if unicode.Is(unicode.Mn, r) {
+			return -1
+		}
+		return r
+	}, norm.NFD.String(word))
 }
 
 // appendSpellings takes a lemma's most frequent spelling. It appends that, or the one in small letters, or both.

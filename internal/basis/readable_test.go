@@ -84,6 +84,20 @@ func TestEachLemmaHasItsOwnVectorAsAnAtom(t *testing.T) {
 	}
 }
 
+func TestAnAccentMakesNoSecondAtomInEnglish(t *testing.T) {
+	last := []string{"México", "début", "Andrés", "Andres"}
+	v := english(t, 5000).renamed(func(i int, word string) string {
+		if k := i - (5000 - len(last)); k >= 0 {
+			return last[k]
+		}
+		return word
+	})
+	b, _ := v.build(t, basis.Options{Readable: true})
+	expectAtoms(t, b, "Mexico debut Andrés", "México début Andres")
+	b, _ = v.build(t, basis.Options{Readable: true, NoGrammar: true})
+	expectAtoms(t, b, "Mexico México debut début", "")
+}
+
 func TestOwnAxesComeAfterTheFormsAndAreProjectedOut(t *testing.T) {
 	v := english(t, 3000)
 	b, _ := v.build(t, basis.Options{Readable: true, Named: v.named(), Words: []string{"king", "running"}, Axes: []basis.Axis{
