@@ -91,10 +91,8 @@ func (a *activeSet) insert(t term, leastNew float64) (combination []float64) {
 	for i, other := range a.terms {
 		row[i] = simd.DoubleDot(atom, other.vector)
 	}
-	a.factor.Forward(row)
-	squared := simd.DoubleDot(atom, atom)
-	if left := squared - simd.DoubleDot(row, row); left > leastNew*squared && len(a.terms) < a.atoms.Width {
-		a.terms, a.factor = append(a.terms, t), append(a.factor, append(row, math.Sqrt(left)))
+	if factor, added := a.factor.With(row, simd.DoubleDot(atom, atom), leastNew); added && len(a.terms) < a.atoms.Width {
+		a.terms, a.factor = append(a.terms, t), factor
 		return nil
 	}
 	a.factor.Backward(row)

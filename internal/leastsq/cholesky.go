@@ -32,6 +32,16 @@ func (l Cholesky) Solve(v []float64) {
 	l.Backward(v)
 }
 
+// With adds an atom of this squared length, given its products with the others, unless they leave
+// no more than a share of it. Either way it overwrites the products with L⁻¹ times them.
+func (l Cholesky) With(products []float64, squared, share float64) (_ Cholesky, added bool) {
+	l.Forward(products)
+	if left := squared - simd.DoubleDot(products, products); left > share*squared {
+		return append(l, append(products, math.Sqrt(left))), true
+	}
+	return l, false
+}
+
 // Without removes atom k. Each later row is then one too long, which a rotation mends.
 func (l Cholesky) Without(k int) Cholesky {
 	l = slices.Delete(l, k, k+1)

@@ -111,19 +111,15 @@ type code struct {
 // add takes in atom j, and reports whether it did. It does not once no atom can lower the error.
 func (c *code) add(atoms matrix.Dense, j int32) bool {
 	atom, k := atoms.Row(int(j)), len(c.atoms)
-	row := make([]float64, k+1)
+	row := make([]float64, k, k+1)
 	for i, other := range c.atoms {
 		row[i] = simd.Dot(atom, atoms.Row(int(other)))
 	}
-	c.factor.Forward(row)
-	squared := simd.Dot(atom, atom)
-	left := squared - floats.Dot(row[:k], row[:k])
-	if left <= leastsq.Dependent*squared || c.squaredError <= exact*simd.Dot(c.signal, c.signal) {
+	factor, added := c.factor.With(row, simd.Dot(atom, atom), leastsq.Dependent)
+	if !added || c.squaredError <= exact*simd.Dot(c.signal, c.signal) {
 		return false
 	}
-	row[k] = math.Sqrt(left)
-	c.atoms = append(c.atoms, j)
-	c.factor = append(c.factor, row)
+	c.atoms, c.factor = append(c.atoms, j), factor
 	c.dots = append(c.dots, simd.Dot(atom, c.signal))
 	c.fit(atoms)
 	return true
