@@ -1,4 +1,4 @@
-// The iteration of both forms, and the duality gap. cpu/fista.go explains the guard on the step,
+// The iteration of both forms, and the duality gap. simd.Iterate explains the guard on the step,
 // and lasso.Point the gap.
 #pragma once
 #include "common.cuh"
