@@ -15,11 +15,9 @@ const (
 	stripes = 256
 	// Up to this width, a dot product of bytes fits 32 bits.
 	maxByteWidth = 1 << 16
-	// VNNI multiplies unsigned bytes by signed ones, so a probe's bytes are raised by 128.
-	raised = 128
 )
 
-// byteTable multiplies in 8 bits, twice as fast as fixedTable.
+// byteTable multiplies in 8 bits, at least twice as fast as fixedTable.
 //
 // Each vector is scaled until its largest value is 127, and rounded. If that moves v by e and a
 // row b by f, then v·b moves by at most e·‖b‖ + (‖v‖ + e)·f, by Cauchy–Schwarz. Both distances are
@@ -88,7 +86,7 @@ func (t *byteTable) narrowRow(steps []uint32, row []float32, divisor float64) (m
 		return 0
 	}
 	unit, sum, moved := narrow(steps[2:], row, 0)
-	steps[0], steps[1] = uint32(-raised*sum), math.Float32bits(float32(unit/divisor*t.stretch))
+	steps[0], steps[1] = active.raise*uint32(-sum), math.Float32bits(float32(unit/divisor*t.stretch))
 	return moved / divisor
 }
 
@@ -114,7 +112,7 @@ func narrow(dst []uint32, v []float32, flip uint32) (unit float64, sum int32, mo
 }
 
 func (t *byteTable) Aim(p *Probe, v []float32, length float64) {
-	unit, _, moved := narrow(p.bytes, v, raised*0x01010101)
+	unit, _, moved := narrow(p.bytes, v, active.raise*0x01010101)
 	p.peaks, p.Unit = p.results[:stripes], unit/t.stretch
 	p.Doubt = moved + (length+moved)*t.moved + p.Unit // the last is for rounding the estimate
 	clear(p.peaks)

@@ -126,6 +126,21 @@ func doubleDotAVX2(a []float64, b []float64) (sum float64)
 //go:noescape
 func addScaledAVX2(dst []float64, scale float64, v []float64)
 
+// largestAVX2 equals largestGo.
+//
+//go:noescape
+func largestAVX2(v []float32) (size float32)
+
+// narrowAVX2 equals narrowGo.
+//
+//go:noescape
+func narrowAVX2(dst []uint32, v []float32, scale float32, flip uint32) (sum int32, lost float32)
+
+// estimateAVX2 equals estimateGo.
+//
+//go:noescape
+func estimateAVX2(dst [][]int16, a [][]uint32, panel []uint32, column int, unsign uint32)
+
 // productAVX512 equals productGo.
 //
 //go:noescape

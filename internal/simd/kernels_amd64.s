@@ -3055,6 +3055,926 @@ whole174:
 	VZEROUPPER
 	RET
 
+// func largestAVX2(v []float32) (size float32)
+// Requires: AVX, AVX2, AVX512F, AVX512VL
+TEXT ·largestAVX2(SB), NOSPLIT, $0-28
+	MOVQ    v_base+0(FP), AX
+	MOVQ    v_len+8(FP), CX
+	XORQ    DX, DX
+	VPXOR   X0, X0, X0
+	MOVQ    CX, BX
+	ANDQ    $0x07, BX
+	NEGQ    BX
+	LEAQ    ramp<>+0(SB), SI
+	VMOVUPS 64(SI)(BX*4), Y2
+	LEAQ    -8(CX), BX
+	CMPQ    DX, BX
+	JG      done176
+
+loop175:
+	VPSLLD  $0x01, (AX)(DX*4), Y1
+	VPMAXUD Y1, Y0, Y0
+	ADDQ    $0x00000008, DX
+	CMPQ    DX, BX
+	JLE     loop175
+
+done176:
+	CMPQ       DX, CX
+	JGE        whole177
+	VMASKMOVPS (AX)(DX*4), Y2, Y1
+	VPSLLD     $0x01, Y1, Y1
+	VPMAXUD    Y1, Y0, Y0
+
+whole177:
+	VEXTRACTF128 $0x01, Y0, X1
+	VPMAXUD      X1, X0, X0
+	VPSRLDQ      $0x08, X0, X1
+	VPMAXUD      X1, X0, X0
+	VPSRLDQ      $0x04, X0, X1
+	VPMAXUD      X1, X0, X0
+	VPSRLD       $0x01, X0, X0
+	VMOVSS       X0, size+24(FP)
+	VZEROUPPER
+	RET
+
+// func narrowAVX2(dst []uint32, v []float32, scale float32, flip uint32) (sum int32, lost float32)
+// Requires: AVX, AVX2, FMA3
+TEXT ·narrowAVX2(SB), NOSPLIT, $0-64
+	VBROADCASTSS scale+48(FP), Y0
+	MOVQ         dst_base+0(FP), AX
+	MOVQ         v_base+24(FP), CX
+	MOVQ         v_len+32(FP), DX
+	XORQ         BX, BX
+	VBROADCASTSS flip+52(FP), Y6
+	VPXOR        X1, X1, X1
+	VPXOR        X2, X2, X2
+	MOVQ         DX, SI
+	ANDQ         $0x07, SI
+	NEGQ         SI
+	LEAQ         ramp<>+0(SB), DI
+	VMOVUPS      64(DI)(SI*4), Y7
+	LEAQ         -8(DX), SI
+	CMPQ         BX, SI
+	JG           done179
+
+loop178:
+	VMULPS       (CX)(BX*4), Y0, Y3
+	VCVTPS2DQ    Y3, Y4
+	VEXTRACTI128 $0x01, Y4, X5
+	VPACKSSDW    X5, X4, X5
+	VPACKSSWB    X5, X5, X5
+	VPXOR        X6, X5, X5
+	VMOVQ        X5, (AX)(BX*1)
+	VPADDD       Y4, Y1, Y1
+	VCVTDQ2PS    Y4, Y4
+	VSUBPS       Y4, Y3, Y3
+	VFMADD231PS  Y3, Y3, Y2
+	ADDQ         $0x00000008, BX
+	CMPQ         BX, SI
+	JLE          loop178
+
+done179:
+	CMPQ         BX, DX
+	JGE          whole180
+	VMASKMOVPS   (CX)(BX*4), Y7, Y3
+	VMULPS       Y3, Y0, Y3
+	VCVTPS2DQ    Y3, Y4
+	VEXTRACTI128 $0x01, Y4, X5
+	VPACKSSDW    X5, X4, X5
+	VPACKSSWB    X5, X5, X5
+	VPXOR        X6, X5, X5
+	VMOVQ        X5, (AX)(BX*1)
+	VPADDD       Y4, Y1, Y1
+	VCVTDQ2PS    Y4, Y4
+	VSUBPS       Y4, Y3, Y3
+	VFMADD231PS  Y3, Y3, Y2
+
+whole180:
+	VEXTRACTF128 $0x01, Y1, X5
+	VPADDD       X5, X1, X1
+	VPSRLDQ      $0x08, X1, X5
+	VPADDD       X5, X1, X1
+	VPSRLDQ      $0x04, X1, X5
+	VPADDD       X5, X1, X1
+	VEXTRACTF128 $0x01, Y2, X5
+	VADDPS       X5, X2, X2
+	VPSRLDQ      $0x08, X2, X5
+	VADDPS       X5, X2, X2
+	VPSRLDQ      $0x04, X2, X5
+	VADDPS       X5, X2, X2
+	VMOVSS       X1, sum+56(FP)
+	VMOVSS       X2, lost+60(FP)
+	VZEROUPPER
+	RET
+
+// func estimateAVX2(dst [][]int16, a [][]uint32, panel []uint32, column int, unsign uint32)
+// Requires: AVX, AVX2, MMX+
+TEXT ·estimateAVX2(SB), NOSPLIT, $0-84
+	MOVQ panel_len+56(FP), AX
+	SHRQ $0x04, AX
+	SUBQ $0x08, AX
+	MOVQ panel_base+48(FP), CX
+	MOVQ panel_len+56(FP), DX
+	LEAQ (CX)(DX*4), CX
+	MOVQ a_len+32(FP), DX
+	XORQ BX, BX
+	LEAQ -6(DX), DX
+	CMPQ BX, DX
+	JG   done182
+
+loop181:
+	MOVQ    a_base+24(FP), SI
+	IMUL3Q  $0x00000018, BX, DI
+	ADDQ    DI, SI
+	MOVQ    (SI), DI
+	ADDQ    AX, DI
+	MOVQ    24(SI), R8
+	ADDQ    AX, R8
+	MOVQ    48(SI), R9
+	ADDQ    AX, R9
+	MOVQ    72(SI), R10
+	ADDQ    AX, R10
+	MOVQ    96(SI), R11
+	ADDQ    AX, R11
+	MOVQ    120(SI), SI
+	ADDQ    AX, SI
+	MOVQ    panel_base+48(FP), R12
+	VMOVUPS (R12), Y0
+	VMOVUPS 64(R12), Y1
+	VMOVUPS (R12), Y2
+	VMOVUPS 64(R12), Y3
+	VMOVUPS (R12), Y4
+	VMOVUPS 64(R12), Y5
+	VMOVUPS (R12), Y6
+	VMOVUPS 64(R12), Y7
+	VMOVUPS (R12), Y8
+	VMOVUPS 64(R12), Y9
+	VMOVUPS (R12), Y10
+	VMOVUPS 64(R12), Y11
+	MOVQ    AX, R13
+	NEGQ    R13
+
+step183:
+	VMOVUPS      512(R12), Y12
+	VMOVUPS      576(R12), Y13
+	PREFETCHT1   (CX)
+	VPBROADCASTD (DI)(R13*1), Y14
+
+	// VPDPBUSD Y12, Y14, Y0
+	LONG $0x500dc2c4
+	BYTE $0xc4
+
+	// VPDPBUSD Y13, Y14, Y1
+	LONG         $0x500dc2c4
+	BYTE         $0xcd
+	VPBROADCASTD (R8)(R13*1), Y15
+
+	// VPDPBUSD Y12, Y15, Y2
+	LONG $0x5005c2c4
+	BYTE $0xd4
+
+	// VPDPBUSD Y13, Y15, Y3
+	LONG         $0x5005c2c4
+	BYTE         $0xdd
+	VPBROADCASTD (R9)(R13*1), Y14
+
+	// VPDPBUSD Y12, Y14, Y4
+	LONG $0x500dc2c4
+	BYTE $0xe4
+
+	// VPDPBUSD Y13, Y14, Y5
+	LONG         $0x500dc2c4
+	BYTE         $0xed
+	VPBROADCASTD (R10)(R13*1), Y15
+
+	// VPDPBUSD Y12, Y15, Y6
+	LONG $0x5005c2c4
+	BYTE $0xf4
+
+	// VPDPBUSD Y13, Y15, Y7
+	LONG         $0x5005c2c4
+	BYTE         $0xfd
+	VPBROADCASTD (R11)(R13*1), Y14
+
+	// VPDPBUSD Y12, Y14, Y8
+	LONG $0x500d42c4
+	BYTE $0xc4
+
+	// VPDPBUSD Y13, Y14, Y9
+	LONG         $0x500d42c4
+	BYTE         $0xcd
+	VPBROADCASTD (SI)(R13*1), Y15
+
+	// VPDPBUSD Y12, Y15, Y10
+	LONG $0x500542c4
+	BYTE $0xd4
+
+	// VPDPBUSD Y13, Y15, Y11
+	LONG         $0x500542c4
+	BYTE         $0xdd
+	ADDQ         $0x10, CX
+	ADDQ         $0x00000100, R12
+	ADDQ         $0x04, R13
+	JNZ          step183
+	MOVQ         panel_base+48(FP), SI
+	VMOVUPS      256(SI), Y12
+	VMOVUPS      320(SI), Y13
+	VCVTDQ2PS    Y0, Y0
+	VMULPS       Y12, Y0, Y0
+	VCVTPS2DQ    Y0, Y0
+	VCVTDQ2PS    Y1, Y1
+	VMULPS       Y13, Y1, Y1
+	VCVTPS2DQ    Y1, Y1
+	VCVTDQ2PS    Y2, Y2
+	VMULPS       Y12, Y2, Y2
+	VCVTPS2DQ    Y2, Y2
+	VCVTDQ2PS    Y3, Y3
+	VMULPS       Y13, Y3, Y3
+	VCVTPS2DQ    Y3, Y3
+	VCVTDQ2PS    Y4, Y4
+	VMULPS       Y12, Y4, Y4
+	VCVTPS2DQ    Y4, Y4
+	VCVTDQ2PS    Y5, Y5
+	VMULPS       Y13, Y5, Y5
+	VCVTPS2DQ    Y5, Y5
+	VCVTDQ2PS    Y6, Y6
+	VMULPS       Y12, Y6, Y6
+	VCVTPS2DQ    Y6, Y6
+	VCVTDQ2PS    Y7, Y7
+	VMULPS       Y13, Y7, Y7
+	VCVTPS2DQ    Y7, Y7
+	VCVTDQ2PS    Y8, Y8
+	VMULPS       Y12, Y8, Y8
+	VCVTPS2DQ    Y8, Y8
+	VCVTDQ2PS    Y9, Y9
+	VMULPS       Y13, Y9, Y9
+	VCVTPS2DQ    Y9, Y9
+	VCVTDQ2PS    Y10, Y10
+	VMULPS       Y12, Y10, Y10
+	VCVTPS2DQ    Y10, Y10
+	VCVTDQ2PS    Y11, Y11
+	VMULPS       Y13, Y11, Y11
+	VCVTPS2DQ    Y11, Y11
+	MOVQ         dst_base+0(FP), SI
+	IMUL3Q       $0x00000018, BX, DI
+	ADDQ         DI, SI
+	MOVQ         column+72(FP), DI
+	MOVQ         DI, R8
+	ANDQ         $0x000000ff, R8
+	VBROADCASTSS unsign+80(FP), Y14
+	MOVQ         (SI), R9
+	VPACKSSDW    Y1, Y0, Y0
+	VMOVUPS      Y0, 512(R9)(DI*2)
+	PREFETCHT0   640(R9)(DI*2)
+	VPMULLW      Y14, Y0, Y15
+	VPMAXSW      Y15, Y0, Y0
+	VPMAXSW      (R9)(R8*2), Y0, Y0
+	VMOVUPS      Y0, (R9)(R8*2)
+	MOVQ         24(SI), R9
+	VPACKSSDW    Y3, Y2, Y2
+	VMOVUPS      Y2, 512(R9)(DI*2)
+	PREFETCHT0   640(R9)(DI*2)
+	VPMULLW      Y14, Y2, Y15
+	VPMAXSW      Y15, Y2, Y2
+	VPMAXSW      (R9)(R8*2), Y2, Y2
+	VMOVUPS      Y2, (R9)(R8*2)
+	MOVQ         48(SI), R9
+	VPACKSSDW    Y5, Y4, Y4
+	VMOVUPS      Y4, 512(R9)(DI*2)
+	PREFETCHT0   640(R9)(DI*2)
+	VPMULLW      Y14, Y4, Y15
+	VPMAXSW      Y15, Y4, Y4
+	VPMAXSW      (R9)(R8*2), Y4, Y4
+	VMOVUPS      Y4, (R9)(R8*2)
+	MOVQ         72(SI), R9
+	VPACKSSDW    Y7, Y6, Y6
+	VMOVUPS      Y6, 512(R9)(DI*2)
+	PREFETCHT0   640(R9)(DI*2)
+	VPMULLW      Y14, Y6, Y15
+	VPMAXSW      Y15, Y6, Y6
+	VPMAXSW      (R9)(R8*2), Y6, Y6
+	VMOVUPS      Y6, (R9)(R8*2)
+	MOVQ         96(SI), R9
+	VPACKSSDW    Y9, Y8, Y8
+	VMOVUPS      Y8, 512(R9)(DI*2)
+	PREFETCHT0   640(R9)(DI*2)
+	VPMULLW      Y14, Y8, Y15
+	VPMAXSW      Y15, Y8, Y8
+	VPMAXSW      (R9)(R8*2), Y8, Y8
+	VMOVUPS      Y8, (R9)(R8*2)
+	MOVQ         120(SI), SI
+	VPACKSSDW    Y11, Y10, Y10
+	VMOVUPS      Y10, 512(SI)(DI*2)
+	PREFETCHT0   640(SI)(DI*2)
+	VPMULLW      Y14, Y10, Y15
+	VPMAXSW      Y15, Y10, Y10
+	VPMAXSW      (SI)(R8*2), Y10, Y10
+	VMOVUPS      Y10, (SI)(R8*2)
+	ADDQ         $0x00000006, BX
+	CMPQ         BX, DX
+	JLE          loop181
+
+done182:
+	MOVQ a_len+32(FP), DX
+	XORQ BX, BX
+	LEAQ -6(DX), DX
+	CMPQ BX, DX
+	JG   done185
+
+loop184:
+	MOVQ    a_base+24(FP), SI
+	IMUL3Q  $0x00000018, BX, DI
+	ADDQ    DI, SI
+	MOVQ    (SI), DI
+	ADDQ    AX, DI
+	MOVQ    24(SI), R8
+	ADDQ    AX, R8
+	MOVQ    48(SI), R9
+	ADDQ    AX, R9
+	MOVQ    72(SI), R10
+	ADDQ    AX, R10
+	MOVQ    96(SI), R11
+	ADDQ    AX, R11
+	MOVQ    120(SI), SI
+	ADDQ    AX, SI
+	MOVQ    panel_base+48(FP), R12
+	VMOVUPS 32(R12), Y0
+	VMOVUPS 96(R12), Y1
+	VMOVUPS 32(R12), Y2
+	VMOVUPS 96(R12), Y3
+	VMOVUPS 32(R12), Y4
+	VMOVUPS 96(R12), Y5
+	VMOVUPS 32(R12), Y6
+	VMOVUPS 96(R12), Y7
+	VMOVUPS 32(R12), Y8
+	VMOVUPS 96(R12), Y9
+	VMOVUPS 32(R12), Y10
+	VMOVUPS 96(R12), Y11
+	MOVQ    AX, R13
+	NEGQ    R13
+
+step186:
+	VMOVUPS      544(R12), Y12
+	VMOVUPS      608(R12), Y13
+	PREFETCHT1   (CX)
+	VPBROADCASTD (DI)(R13*1), Y14
+
+	// VPDPBUSD Y12, Y14, Y0
+	LONG $0x500dc2c4
+	BYTE $0xc4
+
+	// VPDPBUSD Y13, Y14, Y1
+	LONG         $0x500dc2c4
+	BYTE         $0xcd
+	VPBROADCASTD (R8)(R13*1), Y15
+
+	// VPDPBUSD Y12, Y15, Y2
+	LONG $0x5005c2c4
+	BYTE $0xd4
+
+	// VPDPBUSD Y13, Y15, Y3
+	LONG         $0x5005c2c4
+	BYTE         $0xdd
+	VPBROADCASTD (R9)(R13*1), Y14
+
+	// VPDPBUSD Y12, Y14, Y4
+	LONG $0x500dc2c4
+	BYTE $0xe4
+
+	// VPDPBUSD Y13, Y14, Y5
+	LONG         $0x500dc2c4
+	BYTE         $0xed
+	VPBROADCASTD (R10)(R13*1), Y15
+
+	// VPDPBUSD Y12, Y15, Y6
+	LONG $0x5005c2c4
+	BYTE $0xf4
+
+	// VPDPBUSD Y13, Y15, Y7
+	LONG         $0x5005c2c4
+	BYTE         $0xfd
+	VPBROADCASTD (R11)(R13*1), Y14
+
+	// VPDPBUSD Y12, Y14, Y8
+	LONG $0x500d42c4
+	BYTE $0xc4
+
+	// VPDPBUSD Y13, Y14, Y9
+	LONG         $0x500d42c4
+	BYTE         $0xcd
+	VPBROADCASTD (SI)(R13*1), Y15
+
+	// VPDPBUSD Y12, Y15, Y10
+	LONG $0x500542c4
+	BYTE $0xd4
+
+	// VPDPBUSD Y13, Y15, Y11
+	LONG         $0x500542c4
+	BYTE         $0xdd
+	ADDQ         $0x10, CX
+	ADDQ         $0x00000100, R12
+	ADDQ         $0x04, R13
+	JNZ          step186
+	MOVQ         panel_base+48(FP), SI
+	VMOVUPS      288(SI), Y12
+	VMOVUPS      352(SI), Y13
+	VCVTDQ2PS    Y0, Y0
+	VMULPS       Y12, Y0, Y0
+	VCVTPS2DQ    Y0, Y0
+	VCVTDQ2PS    Y1, Y1
+	VMULPS       Y13, Y1, Y1
+	VCVTPS2DQ    Y1, Y1
+	VCVTDQ2PS    Y2, Y2
+	VMULPS       Y12, Y2, Y2
+	VCVTPS2DQ    Y2, Y2
+	VCVTDQ2PS    Y3, Y3
+	VMULPS       Y13, Y3, Y3
+	VCVTPS2DQ    Y3, Y3
+	VCVTDQ2PS    Y4, Y4
+	VMULPS       Y12, Y4, Y4
+	VCVTPS2DQ    Y4, Y4
+	VCVTDQ2PS    Y5, Y5
+	VMULPS       Y13, Y5, Y5
+	VCVTPS2DQ    Y5, Y5
+	VCVTDQ2PS    Y6, Y6
+	VMULPS       Y12, Y6, Y6
+	VCVTPS2DQ    Y6, Y6
+	VCVTDQ2PS    Y7, Y7
+	VMULPS       Y13, Y7, Y7
+	VCVTPS2DQ    Y7, Y7
+	VCVTDQ2PS    Y8, Y8
+	VMULPS       Y12, Y8, Y8
+	VCVTPS2DQ    Y8, Y8
+	VCVTDQ2PS    Y9, Y9
+	VMULPS       Y13, Y9, Y9
+	VCVTPS2DQ    Y9, Y9
+	VCVTDQ2PS    Y10, Y10
+	VMULPS       Y12, Y10, Y10
+	VCVTPS2DQ    Y10, Y10
+	VCVTDQ2PS    Y11, Y11
+	VMULPS       Y13, Y11, Y11
+	VCVTPS2DQ    Y11, Y11
+	MOVQ         dst_base+0(FP), SI
+	IMUL3Q       $0x00000018, BX, DI
+	ADDQ         DI, SI
+	MOVQ         column+72(FP), DI
+	MOVQ         DI, R8
+	ANDQ         $0x000000ff, R8
+	VBROADCASTSS unsign+80(FP), Y14
+	MOVQ         (SI), R9
+	VPACKSSDW    Y1, Y0, Y0
+	VMOVUPS      Y0, 544(R9)(DI*2)
+	PREFETCHT0   672(R9)(DI*2)
+	VPMULLW      Y14, Y0, Y15
+	VPMAXSW      Y15, Y0, Y0
+	VPMAXSW      32(R9)(R8*2), Y0, Y0
+	VMOVUPS      Y0, 32(R9)(R8*2)
+	MOVQ         24(SI), R9
+	VPACKSSDW    Y3, Y2, Y2
+	VMOVUPS      Y2, 544(R9)(DI*2)
+	PREFETCHT0   672(R9)(DI*2)
+	VPMULLW      Y14, Y2, Y15
+	VPMAXSW      Y15, Y2, Y2
+	VPMAXSW      32(R9)(R8*2), Y2, Y2
+	VMOVUPS      Y2, 32(R9)(R8*2)
+	MOVQ         48(SI), R9
+	VPACKSSDW    Y5, Y4, Y4
+	VMOVUPS      Y4, 544(R9)(DI*2)
+	PREFETCHT0   672(R9)(DI*2)
+	VPMULLW      Y14, Y4, Y15
+	VPMAXSW      Y15, Y4, Y4
+	VPMAXSW      32(R9)(R8*2), Y4, Y4
+	VMOVUPS      Y4, 32(R9)(R8*2)
+	MOVQ         72(SI), R9
+	VPACKSSDW    Y7, Y6, Y6
+	VMOVUPS      Y6, 544(R9)(DI*2)
+	PREFETCHT0   672(R9)(DI*2)
+	VPMULLW      Y14, Y6, Y15
+	VPMAXSW      Y15, Y6, Y6
+	VPMAXSW      32(R9)(R8*2), Y6, Y6
+	VMOVUPS      Y6, 32(R9)(R8*2)
+	MOVQ         96(SI), R9
+	VPACKSSDW    Y9, Y8, Y8
+	VMOVUPS      Y8, 544(R9)(DI*2)
+	PREFETCHT0   672(R9)(DI*2)
+	VPMULLW      Y14, Y8, Y15
+	VPMAXSW      Y15, Y8, Y8
+	VPMAXSW      32(R9)(R8*2), Y8, Y8
+	VMOVUPS      Y8, 32(R9)(R8*2)
+	MOVQ         120(SI), SI
+	VPACKSSDW    Y11, Y10, Y10
+	VMOVUPS      Y10, 544(SI)(DI*2)
+	PREFETCHT0   672(SI)(DI*2)
+	VPMULLW      Y14, Y10, Y15
+	VPMAXSW      Y15, Y10, Y10
+	VPMAXSW      32(SI)(R8*2), Y10, Y10
+	VMOVUPS      Y10, 32(SI)(R8*2)
+	ADDQ         $0x00000006, BX
+	CMPQ         BX, DX
+	JLE          loop184
+
+done185:
+	MOVQ a_len+32(FP), DX
+	XORQ BX, BX
+	LEAQ -6(DX), DX
+	CMPQ BX, DX
+	JG   done188
+
+loop187:
+	MOVQ    a_base+24(FP), SI
+	IMUL3Q  $0x00000018, BX, DI
+	ADDQ    DI, SI
+	MOVQ    (SI), DI
+	ADDQ    AX, DI
+	MOVQ    24(SI), R8
+	ADDQ    AX, R8
+	MOVQ    48(SI), R9
+	ADDQ    AX, R9
+	MOVQ    72(SI), R10
+	ADDQ    AX, R10
+	MOVQ    96(SI), R11
+	ADDQ    AX, R11
+	MOVQ    120(SI), SI
+	ADDQ    AX, SI
+	MOVQ    panel_base+48(FP), R12
+	VMOVUPS 128(R12), Y0
+	VMOVUPS 192(R12), Y1
+	VMOVUPS 128(R12), Y2
+	VMOVUPS 192(R12), Y3
+	VMOVUPS 128(R12), Y4
+	VMOVUPS 192(R12), Y5
+	VMOVUPS 128(R12), Y6
+	VMOVUPS 192(R12), Y7
+	VMOVUPS 128(R12), Y8
+	VMOVUPS 192(R12), Y9
+	VMOVUPS 128(R12), Y10
+	VMOVUPS 192(R12), Y11
+	MOVQ    AX, R13
+	NEGQ    R13
+
+step189:
+	VMOVUPS      640(R12), Y12
+	VMOVUPS      704(R12), Y13
+	PREFETCHT1   (CX)
+	VPBROADCASTD (DI)(R13*1), Y14
+
+	// VPDPBUSD Y12, Y14, Y0
+	LONG $0x500dc2c4
+	BYTE $0xc4
+
+	// VPDPBUSD Y13, Y14, Y1
+	LONG         $0x500dc2c4
+	BYTE         $0xcd
+	VPBROADCASTD (R8)(R13*1), Y15
+
+	// VPDPBUSD Y12, Y15, Y2
+	LONG $0x5005c2c4
+	BYTE $0xd4
+
+	// VPDPBUSD Y13, Y15, Y3
+	LONG         $0x5005c2c4
+	BYTE         $0xdd
+	VPBROADCASTD (R9)(R13*1), Y14
+
+	// VPDPBUSD Y12, Y14, Y4
+	LONG $0x500dc2c4
+	BYTE $0xe4
+
+	// VPDPBUSD Y13, Y14, Y5
+	LONG         $0x500dc2c4
+	BYTE         $0xed
+	VPBROADCASTD (R10)(R13*1), Y15
+
+	// VPDPBUSD Y12, Y15, Y6
+	LONG $0x5005c2c4
+	BYTE $0xf4
+
+	// VPDPBUSD Y13, Y15, Y7
+	LONG         $0x5005c2c4
+	BYTE         $0xfd
+	VPBROADCASTD (R11)(R13*1), Y14
+
+	// VPDPBUSD Y12, Y14, Y8
+	LONG $0x500d42c4
+	BYTE $0xc4
+
+	// VPDPBUSD Y13, Y14, Y9
+	LONG         $0x500d42c4
+	BYTE         $0xcd
+	VPBROADCASTD (SI)(R13*1), Y15
+
+	// VPDPBUSD Y12, Y15, Y10
+	LONG $0x500542c4
+	BYTE $0xd4
+
+	// VPDPBUSD Y13, Y15, Y11
+	LONG         $0x500542c4
+	BYTE         $0xdd
+	ADDQ         $0x10, CX
+	ADDQ         $0x00000100, R12
+	ADDQ         $0x04, R13
+	JNZ          step189
+	MOVQ         panel_base+48(FP), SI
+	VMOVUPS      384(SI), Y12
+	VMOVUPS      448(SI), Y13
+	VCVTDQ2PS    Y0, Y0
+	VMULPS       Y12, Y0, Y0
+	VCVTPS2DQ    Y0, Y0
+	VCVTDQ2PS    Y1, Y1
+	VMULPS       Y13, Y1, Y1
+	VCVTPS2DQ    Y1, Y1
+	VCVTDQ2PS    Y2, Y2
+	VMULPS       Y12, Y2, Y2
+	VCVTPS2DQ    Y2, Y2
+	VCVTDQ2PS    Y3, Y3
+	VMULPS       Y13, Y3, Y3
+	VCVTPS2DQ    Y3, Y3
+	VCVTDQ2PS    Y4, Y4
+	VMULPS       Y12, Y4, Y4
+	VCVTPS2DQ    Y4, Y4
+	VCVTDQ2PS    Y5, Y5
+	VMULPS       Y13, Y5, Y5
+	VCVTPS2DQ    Y5, Y5
+	VCVTDQ2PS    Y6, Y6
+	VMULPS       Y12, Y6, Y6
+	VCVTPS2DQ    Y6, Y6
+	VCVTDQ2PS    Y7, Y7
+	VMULPS       Y13, Y7, Y7
+	VCVTPS2DQ    Y7, Y7
+	VCVTDQ2PS    Y8, Y8
+	VMULPS       Y12, Y8, Y8
+	VCVTPS2DQ    Y8, Y8
+	VCVTDQ2PS    Y9, Y9
+	VMULPS       Y13, Y9, Y9
+	VCVTPS2DQ    Y9, Y9
+	VCVTDQ2PS    Y10, Y10
+	VMULPS       Y12, Y10, Y10
+	VCVTPS2DQ    Y10, Y10
+	VCVTDQ2PS    Y11, Y11
+	VMULPS       Y13, Y11, Y11
+	VCVTPS2DQ    Y11, Y11
+	MOVQ         dst_base+0(FP), SI
+	IMUL3Q       $0x00000018, BX, DI
+	ADDQ         DI, SI
+	MOVQ         column+72(FP), DI
+	MOVQ         DI, R8
+	ANDQ         $0x000000ff, R8
+	VBROADCASTSS unsign+80(FP), Y14
+	MOVQ         (SI), R9
+	VPACKSSDW    Y1, Y0, Y0
+	VMOVUPS      Y0, 576(R9)(DI*2)
+	PREFETCHT0   704(R9)(DI*2)
+	VPMULLW      Y14, Y0, Y15
+	VPMAXSW      Y15, Y0, Y0
+	VPMAXSW      64(R9)(R8*2), Y0, Y0
+	VMOVUPS      Y0, 64(R9)(R8*2)
+	MOVQ         24(SI), R9
+	VPACKSSDW    Y3, Y2, Y2
+	VMOVUPS      Y2, 576(R9)(DI*2)
+	PREFETCHT0   704(R9)(DI*2)
+	VPMULLW      Y14, Y2, Y15
+	VPMAXSW      Y15, Y2, Y2
+	VPMAXSW      64(R9)(R8*2), Y2, Y2
+	VMOVUPS      Y2, 64(R9)(R8*2)
+	MOVQ         48(SI), R9
+	VPACKSSDW    Y5, Y4, Y4
+	VMOVUPS      Y4, 576(R9)(DI*2)
+	PREFETCHT0   704(R9)(DI*2)
+	VPMULLW      Y14, Y4, Y15
+	VPMAXSW      Y15, Y4, Y4
+	VPMAXSW      64(R9)(R8*2), Y4, Y4
+	VMOVUPS      Y4, 64(R9)(R8*2)
+	MOVQ         72(SI), R9
+	VPACKSSDW    Y7, Y6, Y6
+	VMOVUPS      Y6, 576(R9)(DI*2)
+	PREFETCHT0   704(R9)(DI*2)
+	VPMULLW      Y14, Y6, Y15
+	VPMAXSW      Y15, Y6, Y6
+	VPMAXSW      64(R9)(R8*2), Y6, Y6
+	VMOVUPS      Y6, 64(R9)(R8*2)
+	MOVQ         96(SI), R9
+	VPACKSSDW    Y9, Y8, Y8
+	VMOVUPS      Y8, 576(R9)(DI*2)
+	PREFETCHT0   704(R9)(DI*2)
+	VPMULLW      Y14, Y8, Y15
+	VPMAXSW      Y15, Y8, Y8
+	VPMAXSW      64(R9)(R8*2), Y8, Y8
+	VMOVUPS      Y8, 64(R9)(R8*2)
+	MOVQ         120(SI), SI
+	VPACKSSDW    Y11, Y10, Y10
+	VMOVUPS      Y10, 576(SI)(DI*2)
+	PREFETCHT0   704(SI)(DI*2)
+	VPMULLW      Y14, Y10, Y15
+	VPMAXSW      Y15, Y10, Y10
+	VPMAXSW      64(SI)(R8*2), Y10, Y10
+	VMOVUPS      Y10, 64(SI)(R8*2)
+	ADDQ         $0x00000006, BX
+	CMPQ         BX, DX
+	JLE          loop187
+
+done188:
+	MOVQ a_len+32(FP), DX
+	XORQ BX, BX
+	LEAQ -6(DX), DX
+	CMPQ BX, DX
+	JG   done191
+
+loop190:
+	MOVQ    a_base+24(FP), SI
+	IMUL3Q  $0x00000018, BX, DI
+	ADDQ    DI, SI
+	MOVQ    (SI), DI
+	ADDQ    AX, DI
+	MOVQ    24(SI), R8
+	ADDQ    AX, R8
+	MOVQ    48(SI), R9
+	ADDQ    AX, R9
+	MOVQ    72(SI), R10
+	ADDQ    AX, R10
+	MOVQ    96(SI), R11
+	ADDQ    AX, R11
+	MOVQ    120(SI), SI
+	ADDQ    AX, SI
+	MOVQ    panel_base+48(FP), R12
+	VMOVUPS 160(R12), Y0
+	VMOVUPS 224(R12), Y1
+	VMOVUPS 160(R12), Y2
+	VMOVUPS 224(R12), Y3
+	VMOVUPS 160(R12), Y4
+	VMOVUPS 224(R12), Y5
+	VMOVUPS 160(R12), Y6
+	VMOVUPS 224(R12), Y7
+	VMOVUPS 160(R12), Y8
+	VMOVUPS 224(R12), Y9
+	VMOVUPS 160(R12), Y10
+	VMOVUPS 224(R12), Y11
+	MOVQ    AX, R13
+	NEGQ    R13
+
+step192:
+	VMOVUPS      672(R12), Y12
+	VMOVUPS      736(R12), Y13
+	PREFETCHT1   (CX)
+	VPBROADCASTD (DI)(R13*1), Y14
+
+	// VPDPBUSD Y12, Y14, Y0
+	LONG $0x500dc2c4
+	BYTE $0xc4
+
+	// VPDPBUSD Y13, Y14, Y1
+	LONG         $0x500dc2c4
+	BYTE         $0xcd
+	VPBROADCASTD (R8)(R13*1), Y15
+
+	// VPDPBUSD Y12, Y15, Y2
+	LONG $0x5005c2c4
+	BYTE $0xd4
+
+	// VPDPBUSD Y13, Y15, Y3
+	LONG         $0x5005c2c4
+	BYTE         $0xdd
+	VPBROADCASTD (R9)(R13*1), Y14
+
+	// VPDPBUSD Y12, Y14, Y4
+	LONG $0x500dc2c4
+	BYTE $0xe4
+
+	// VPDPBUSD Y13, Y14, Y5
+	LONG         $0x500dc2c4
+	BYTE         $0xed
+	VPBROADCASTD (R10)(R13*1), Y15
+
+	// VPDPBUSD Y12, Y15, Y6
+	LONG $0x5005c2c4
+	BYTE $0xf4
+
+	// VPDPBUSD Y13, Y15, Y7
+	LONG         $0x5005c2c4
+	BYTE         $0xfd
+	VPBROADCASTD (R11)(R13*1), Y14
+
+	// VPDPBUSD Y12, Y14, Y8
+	LONG $0x500d42c4
+	BYTE $0xc4
+
+	// VPDPBUSD Y13, Y14, Y9
+	LONG         $0x500d42c4
+	BYTE         $0xcd
+	VPBROADCASTD (SI)(R13*1), Y15
+
+	// VPDPBUSD Y12, Y15, Y10
+	LONG $0x500542c4
+	BYTE $0xd4
+
+	// VPDPBUSD Y13, Y15, Y11
+	LONG         $0x500542c4
+	BYTE         $0xdd
+	ADDQ         $0x10, CX
+	ADDQ         $0x00000100, R12
+	ADDQ         $0x04, R13
+	JNZ          step192
+	MOVQ         panel_base+48(FP), SI
+	VMOVUPS      416(SI), Y12
+	VMOVUPS      480(SI), Y13
+	VCVTDQ2PS    Y0, Y0
+	VMULPS       Y12, Y0, Y0
+	VCVTPS2DQ    Y0, Y0
+	VCVTDQ2PS    Y1, Y1
+	VMULPS       Y13, Y1, Y1
+	VCVTPS2DQ    Y1, Y1
+	VCVTDQ2PS    Y2, Y2
+	VMULPS       Y12, Y2, Y2
+	VCVTPS2DQ    Y2, Y2
+	VCVTDQ2PS    Y3, Y3
+	VMULPS       Y13, Y3, Y3
+	VCVTPS2DQ    Y3, Y3
+	VCVTDQ2PS    Y4, Y4
+	VMULPS       Y12, Y4, Y4
+	VCVTPS2DQ    Y4, Y4
+	VCVTDQ2PS    Y5, Y5
+	VMULPS       Y13, Y5, Y5
+	VCVTPS2DQ    Y5, Y5
+	VCVTDQ2PS    Y6, Y6
+	VMULPS       Y12, Y6, Y6
+	VCVTPS2DQ    Y6, Y6
+	VCVTDQ2PS    Y7, Y7
+	VMULPS       Y13, Y7, Y7
+	VCVTPS2DQ    Y7, Y7
+	VCVTDQ2PS    Y8, Y8
+	VMULPS       Y12, Y8, Y8
+	VCVTPS2DQ    Y8, Y8
+	VCVTDQ2PS    Y9, Y9
+	VMULPS       Y13, Y9, Y9
+	VCVTPS2DQ    Y9, Y9
+	VCVTDQ2PS    Y10, Y10
+	VMULPS       Y12, Y10, Y10
+	VCVTPS2DQ    Y10, Y10
+	VCVTDQ2PS    Y11, Y11
+	VMULPS       Y13, Y11, Y11
+	VCVTPS2DQ    Y11, Y11
+	MOVQ         dst_base+0(FP), SI
+	IMUL3Q       $0x00000018, BX, DI
+	ADDQ         DI, SI
+	MOVQ         column+72(FP), DI
+	MOVQ         DI, R8
+	ANDQ         $0x000000ff, R8
+	VBROADCASTSS unsign+80(FP), Y14
+	MOVQ         (SI), R9
+	VPACKSSDW    Y1, Y0, Y0
+	VMOVUPS      Y0, 608(R9)(DI*2)
+	PREFETCHT0   736(R9)(DI*2)
+	VPMULLW      Y14, Y0, Y15
+	VPMAXSW      Y15, Y0, Y0
+	VPMAXSW      96(R9)(R8*2), Y0, Y0
+	VMOVUPS      Y0, 96(R9)(R8*2)
+	MOVQ         24(SI), R9
+	VPACKSSDW    Y3, Y2, Y2
+	VMOVUPS      Y2, 608(R9)(DI*2)
+	PREFETCHT0   736(R9)(DI*2)
+	VPMULLW      Y14, Y2, Y15
+	VPMAXSW      Y15, Y2, Y2
+	VPMAXSW      96(R9)(R8*2), Y2, Y2
+	VMOVUPS      Y2, 96(R9)(R8*2)
+	MOVQ         48(SI), R9
+	VPACKSSDW    Y5, Y4, Y4
+	VMOVUPS      Y4, 608(R9)(DI*2)
+	PREFETCHT0   736(R9)(DI*2)
+	VPMULLW      Y14, Y4, Y15
+	VPMAXSW      Y15, Y4, Y4
+	VPMAXSW      96(R9)(R8*2), Y4, Y4
+	VMOVUPS      Y4, 96(R9)(R8*2)
+	MOVQ         72(SI), R9
+	VPACKSSDW    Y7, Y6, Y6
+	VMOVUPS      Y6, 608(R9)(DI*2)
+	PREFETCHT0   736(R9)(DI*2)
+	VPMULLW      Y14, Y6, Y15
+	VPMAXSW      Y15, Y6, Y6
+	VPMAXSW      96(R9)(R8*2), Y6, Y6
+	VMOVUPS      Y6, 96(R9)(R8*2)
+	MOVQ         96(SI), R9
+	VPACKSSDW    Y9, Y8, Y8
+	VMOVUPS      Y8, 608(R9)(DI*2)
+	PREFETCHT0   736(R9)(DI*2)
+	VPMULLW      Y14, Y8, Y15
+	VPMAXSW      Y15, Y8, Y8
+	VPMAXSW      96(R9)(R8*2), Y8, Y8
+	VMOVUPS      Y8, 96(R9)(R8*2)
+	MOVQ         120(SI), SI
+	VPACKSSDW    Y11, Y10, Y10
+	VMOVUPS      Y10, 608(SI)(DI*2)
+	PREFETCHT0   736(SI)(DI*2)
+	VPMULLW      Y14, Y10, Y15
+	VPMAXSW      Y15, Y10, Y10
+	VPMAXSW      96(SI)(R8*2), Y10, Y10
+	VMOVUPS      Y10, 96(SI)(R8*2)
+	ADDQ         $0x00000006, BX
+	CMPQ         BX, DX
+	JLE          loop190
+
+done191:
+	VZEROUPPER
+	RET
+
 // func productAVX512(dst [][]float32, a [][]float32, panels []float32, column int)
 // Requires: AVX, AVX512F, MMX+
 TEXT ·productAVX512(SB), NOSPLIT, $0-80
@@ -3064,9 +3984,9 @@ TEXT ·productAVX512(SB), NOSPLIT, $0-80
 	XORQ DX, DX
 	LEAQ -6(CX), CX
 	CMPQ DX, CX
-	JG   done176
+	JG   done194
 
-loop175:
+loop193:
 	MOVQ       dst_base+0(FP), BX
 	IMUL3Q     $0x00000018, DX, SI
 	ADDQ       SI, BX
@@ -3115,7 +4035,7 @@ loop175:
 	MOVQ       AX, R13
 	NEGQ       R13
 
-step177:
+step195:
 	VMOVUPS      (R11), Z12
 	VMOVUPS      (R11)(R12*1), Z13
 	VBROADCASTSS (SI)(R13*1), Z14
@@ -3138,7 +4058,7 @@ step177:
 	VFMADD231PS  Z13, Z14, Z11
 	ADDQ         $0x40, R11
 	ADDQ         $0x04, R13
-	JNZ          step177
+	JNZ          step195
 	MOVQ         dst_base+0(FP), BX
 	IMUL3Q       $0x00000018, DX, SI
 	ADDQ         SI, BX
@@ -3163,9 +4083,9 @@ step177:
 	VMOVUPS      Z11, 64(BX)(SI*4)
 	ADDQ         $0x00000006, DX
 	CMPQ         DX, CX
-	JLE          loop175
+	JLE          loop193
 
-done176:
+done194:
 	VZEROUPPER
 	RET
 
@@ -3178,9 +4098,9 @@ TEXT ·cosinesAVX512(SB), NOSPLIT, $0-80
 	XORQ DX, DX
 	LEAQ -6(CX), CX
 	CMPQ DX, CX
-	JG   done179
+	JG   done197
 
-loop178:
+loop196:
 	MOVQ       dst_base+0(FP), BX
 	IMUL3Q     $0x00000018, DX, SI
 	ADDQ       SI, BX
@@ -3229,7 +4149,7 @@ loop178:
 	MOVQ       AX, R13
 	NEGQ       R13
 
-step180:
+step198:
 	VMOVUPS      (R11), Z12
 	VMOVUPS      (R11)(R12*1), Z13
 	VBROADCASTSS (SI)(R13*1), Z14
@@ -3252,7 +4172,7 @@ step180:
 	VPDPWSSD     Z13, Z14, Z11
 	ADDQ         $0x40, R11
 	ADDQ         $0x04, R13
-	JNZ          step180
+	JNZ          step198
 	MOVL         $0x00004000, BX
 	VMOVD        BX, X15
 	VPBROADCASTD X15, Z15
@@ -3304,9 +4224,9 @@ step180:
 	VPMOVSDW     Z11, 32(BX)(SI*2)
 	ADDQ         $0x00000006, DX
 	CMPQ         DX, CX
-	JLE          loop178
+	JLE          loop196
 
-done179:
+done197:
 	VZEROUPPER
 	RET
 
@@ -3327,9 +4247,9 @@ TEXT ·dotsAVX512(SB), NOSPLIT, $0-96
 	MOVQ     index_len+80(FP), DI
 	LEAQ     -4(DI), DI
 	CMPQ     SI, DI
-	JG       done182
+	JG       done200
 
-loop181:
+loop199:
 	MOVQ    rows_base+48(FP), R8
 	MOVLQSX (BX)(SI*4), R9
 	IMULQ   DX, R9
@@ -3350,9 +4270,9 @@ loop181:
 	VPXOR   X3, X3, X3
 	LEAQ    -16(DX), R13
 	CMPQ    R8, R13
-	JG      done184
+	JG      done202
 
-loop183:
+loop201:
 	VMOVUPS     (CX)(R8*4), Z4
 	VFMADD231PS (R9)(R8*4), Z4, Z0
 	VFMADD231PS (R10)(R8*4), Z4, Z1
@@ -3360,11 +4280,11 @@ loop183:
 	VFMADD231PS (R12)(R8*4), Z4, Z3
 	ADDQ        $0x00000010, R8
 	CMPQ        R8, R13
-	JLE         loop183
+	JLE         loop201
 
-done184:
+done202:
 	CMPQ        R8, DX
-	JGE         whole185
+	JGE         whole203
 	VMOVUPS.Z   (CX)(R8*4), K1, Z4
 	VMOVUPS.Z   (R9)(R8*4), K1, Z5
 	VFMADD231PS Z5, Z4, Z0
@@ -3375,7 +4295,7 @@ done184:
 	VMOVUPS.Z   (R12)(R8*4), K1, Z5
 	VFMADD231PS Z5, Z4, Z3
 
-whole185:
+whole203:
 	VUNPCKHPS     Z1, Z0, Z4
 	VUNPCKLPS     Z1, Z0, Z0
 	VADDPS        Z4, Z0, Z0
@@ -3392,15 +4312,15 @@ whole185:
 	VMOVUPS       X0, (AX)(SI*4)
 	ADDQ          $0x00000004, SI
 	CMPQ          SI, DI
-	JLE           loop181
+	JLE           loop199
 
-done182:
+done200:
 	MOVQ index_len+80(FP), DI
 	LEAQ -1(DI), DI
 	CMPQ SI, DI
-	JG   done187
+	JG   done205
 
-loop186:
+loop204:
 	MOVQ    rows_base+48(FP), R8
 	MOVLQSX (BX)(SI*4), R9
 	IMULQ   DX, R9
@@ -3412,23 +4332,23 @@ loop186:
 	VPXOR   X3, X3, X3
 	LEAQ    -16(DX), R10
 	CMPQ    R8, R10
-	JG      done189
+	JG      done207
 
-loop188:
+loop206:
 	VMOVUPS     (CX)(R8*4), Z4
 	VFMADD231PS (R9)(R8*4), Z4, Z0
 	ADDQ        $0x00000010, R8
 	CMPQ        R8, R10
-	JLE         loop188
+	JLE         loop206
 
-done189:
+done207:
 	CMPQ        R8, DX
-	JGE         whole190
+	JGE         whole208
 	VMOVUPS.Z   (CX)(R8*4), K1, Z4
 	VMOVUPS.Z   (R9)(R8*4), K1, Z5
 	VFMADD231PS Z5, Z4, Z0
 
-whole190:
+whole208:
 	VUNPCKHPS     Z1, Z0, Z4
 	VUNPCKLPS     Z1, Z0, Z0
 	VADDPS        Z4, Z0, Z0
@@ -3445,9 +4365,9 @@ whole190:
 	VMOVSS        X0, (AX)(SI*4)
 	ADDQ          $0x00000001, SI
 	CMPQ          SI, DI
-	JLE           loop186
+	JLE           loop204
 
-done187:
+done205:
 	VZEROUPPER
 	RET
 
@@ -3462,9 +4382,9 @@ TEXT ·fixedDotsAVX512(SB), NOSPLIT, $0-100
 	MOVQ index_len+80(FP), DI
 	LEAQ -4(DI), DI
 	CMPQ SI, DI
-	JG   done192
+	JG   done210
 
-loop191:
+loop209:
 	MOVQ    rows_base+48(FP), R8
 	MOVLQSX (BX)(SI*4), R9
 	IMULQ   DX, R9
@@ -3485,9 +4405,9 @@ loop191:
 	VPXOR   X3, X3, X3
 	LEAQ    -32(DX), R13
 	CMPQ    R8, R13
-	JG      done194
+	JG      done212
 
-loop193:
+loop211:
 	VMOVUPS  (CX)(R8*2), Z4
 	VPDPWSSD (R9)(R8*2), Z4, Z0
 	VPDPWSSD (R10)(R8*2), Z4, Z1
@@ -3495,9 +4415,9 @@ loop193:
 	VPDPWSSD (R12)(R8*2), Z4, Z3
 	ADDQ     $0x00000020, R8
 	CMPQ     R8, R13
-	JLE      loop193
+	JLE      loop211
 
-done194:
+done212:
 	VUNPCKHPS     Z1, Z0, Z4
 	VUNPCKLPS     Z1, Z0, Z0
 	VPADDD        Z4, Z0, Z0
@@ -3517,15 +4437,15 @@ done194:
 	VMOVUPS       X0, (AX)(SI*4)
 	ADDQ          $0x00000004, SI
 	CMPQ          SI, DI
-	JLE           loop191
+	JLE           loop209
 
-done192:
+done210:
 	MOVQ index_len+80(FP), DI
 	LEAQ -1(DI), DI
 	CMPQ SI, DI
-	JG   done196
+	JG   done214
 
-loop195:
+loop213:
 	MOVQ    rows_base+48(FP), R8
 	MOVLQSX (BX)(SI*4), R9
 	IMULQ   DX, R9
@@ -3537,16 +4457,16 @@ loop195:
 	VPXOR   X3, X3, X3
 	LEAQ    -32(DX), R10
 	CMPQ    R8, R10
-	JG      done198
+	JG      done216
 
-loop197:
+loop215:
 	VMOVUPS  (CX)(R8*2), Z4
 	VPDPWSSD (R9)(R8*2), Z4, Z0
 	ADDQ     $0x00000020, R8
 	CMPQ     R8, R10
-	JLE      loop197
+	JLE      loop215
 
-done198:
+done216:
 	VUNPCKHPS     Z1, Z0, Z4
 	VUNPCKLPS     Z1, Z0, Z0
 	VPADDD        Z4, Z0, Z0
@@ -3566,9 +4486,9 @@ done198:
 	VMOVSS        X0, (AX)(SI*4)
 	ADDQ          $0x00000001, SI
 	CMPQ          SI, DI
-	JLE           loop195
+	JLE           loop213
 
-done196:
+done214:
 	VZEROUPPER
 	RET
 
@@ -3583,9 +4503,9 @@ TEXT ·wideDotAVX512(SB), NOSPLIT, $0-56
 	VPXOR X1, X1, X1
 	LEAQ  -16(DX), SI
 	CMPQ  BX, SI
-	JG    done200
+	JG    done218
 
-loop199:
+loop217:
 	VCVTPS2PD   (AX)(BX*4), Z2
 	VCVTPS2PD   (CX)(BX*4), Z3
 	VFMADD231PD Z2, Z3, Z0
@@ -3594,9 +4514,9 @@ loop199:
 	VFMADD231PD Z2, Z3, Z1
 	ADDQ        $0x00000010, BX
 	CMPQ        BX, SI
-	JLE         loop199
+	JLE         loop217
 
-done200:
+done218:
 	MOVQ    DX, SI
 	ANDQ    $0x07, SI
 	NEGQ    SI
@@ -3604,26 +4524,26 @@ done200:
 	VMOVUPS 64(DI)(SI*4), Y4
 	LEAQ    -8(DX), SI
 	CMPQ    BX, SI
-	JG      done202
+	JG      done220
 
-loop201:
+loop219:
 	VCVTPS2PD   (AX)(BX*4), Z2
 	VCVTPS2PD   (CX)(BX*4), Z3
 	VFMADD231PD Z2, Z3, Z0
 	ADDQ        $0x00000008, BX
 	CMPQ        BX, SI
-	JLE         loop201
+	JLE         loop219
 
-done202:
+done220:
 	CMPQ        BX, DX
-	JGE         whole203
+	JGE         whole221
 	VMASKMOVPS  (AX)(BX*4), Y4, Y2
 	VCVTPS2PD   Y2, Z2
 	VMASKMOVPS  (CX)(BX*4), Y4, Y3
 	VCVTPS2PD   Y3, Z3
 	VFMADD231PD Z2, Z3, Z0
 
-whole203:
+whole221:
 	VADDPD        Z1, Z0, Z0
 	VEXTRACTF64X4 $0x01, Z0, Y2
 	VADDPD        Y2, Y0, Y0
@@ -3651,9 +4571,9 @@ TEXT ·wideDotsAVX512(SB), NOSPLIT, $0-104
 	MOVQ    index_len+88(FP), DI
 	LEAQ    -4(DI), DI
 	CMPQ    SI, DI
-	JG      done205
+	JG      done223
 
-loop204:
+loop222:
 	MOVQ    rows_base+48(FP), R8
 	MOVLQSX (BX)(SI*4), R9
 	IMULQ   DX, R9
@@ -3674,9 +4594,9 @@ loop204:
 	VPXOR   X3, X3, X3
 	LEAQ    -8(DX), R13
 	CMPQ    R8, R13
-	JG      done207
+	JG      done225
 
-loop206:
+loop224:
 	VMOVUPS     (CX)(R8*8), Z4
 	VCVTPS2PD   (R9)(R8*4), Z5
 	VFMADD231PD Z4, Z5, Z0
@@ -3688,11 +4608,11 @@ loop206:
 	VFMADD231PD Z4, Z5, Z3
 	ADDQ        $0x00000008, R8
 	CMPQ        R8, R13
-	JLE         loop206
+	JLE         loop224
 
-done207:
+done225:
 	CMPQ        R8, DX
-	JGE         whole208
+	JGE         whole226
 	VMOVUPS     (CX)(R8*8), Z4
 	VMASKMOVPS  (R9)(R8*4), Y6, Y5
 	VCVTPS2PD   Y5, Z5
@@ -3707,7 +4627,7 @@ done207:
 	VCVTPS2PD   Y5, Z5
 	VFMADD231PD Z4, Z5, Z3
 
-whole208:
+whole226:
 	VEXTRACTF64X4 $0x01, Z0, Y4
 	VADDPD        Y4, Y0, Y0
 	VEXTRACTF128  $0x01, Y0, X4
@@ -3738,15 +4658,15 @@ whole208:
 	VMOVSD        X3, 24(AX)(SI*8)
 	ADDQ          $0x00000004, SI
 	CMPQ          SI, DI
-	JLE           loop204
+	JLE           loop222
 
-done205:
+done223:
 	MOVQ index_len+88(FP), DI
 	LEAQ -1(DI), DI
 	CMPQ SI, DI
-	JG   done210
+	JG   done228
 
-loop209:
+loop227:
 	MOVQ    rows_base+48(FP), R8
 	MOVLQSX (BX)(SI*4), R9
 	IMULQ   DX, R9
@@ -3755,25 +4675,25 @@ loop209:
 	VPXOR   X0, X0, X0
 	LEAQ    -8(DX), R10
 	CMPQ    R8, R10
-	JG      done212
+	JG      done230
 
-loop211:
+loop229:
 	VMOVUPS     (CX)(R8*8), Z4
 	VCVTPS2PD   (R9)(R8*4), Z5
 	VFMADD231PD Z4, Z5, Z0
 	ADDQ        $0x00000008, R8
 	CMPQ        R8, R10
-	JLE         loop211
+	JLE         loop229
 
-done212:
+done230:
 	CMPQ        R8, DX
-	JGE         whole213
+	JGE         whole231
 	VMOVUPS     (CX)(R8*8), Z4
 	VMASKMOVPS  (R9)(R8*4), Y6, Y5
 	VCVTPS2PD   Y5, Z5
 	VFMADD231PD Z4, Z5, Z0
 
-whole213:
+whole231:
 	VEXTRACTF64X4 $0x01, Z0, Y4
 	VADDPD        Y4, Y0, Y0
 	VEXTRACTF128  $0x01, Y0, X4
@@ -3783,9 +4703,9 @@ whole213:
 	VMOVSD        X0, (AX)(SI*8)
 	ADDQ          $0x00000001, SI
 	CMPQ          SI, DI
-	JLE           loop209
+	JLE           loop227
 
-done210:
+done228:
 	VZEROUPPER
 	RET
 
@@ -3803,23 +4723,23 @@ TEXT ·widenAVX512(SB), NOSPLIT, $0-48
 	VMOVUPS 64(DI)(SI*4), Y1
 	LEAQ    -8(DX), SI
 	CMPQ    BX, SI
-	JG      done215
+	JG      done233
 
-loop214:
+loop232:
 	VCVTPS2PD (CX)(BX*4), Z0
 	VMOVUPS   Z0, (AX)(BX*8)
 	ADDQ      $0x00000008, BX
 	CMPQ      BX, SI
-	JLE       loop214
+	JLE       loop232
 
-done215:
+done233:
 	CMPQ       BX, DX
-	JGE        whole216
+	JGE        whole234
 	VMASKMOVPS (CX)(BX*4), Y1, Y0
 	VCVTPS2PD  Y0, Z0
 	VMOVUPS    Z0, (AX)(BX*8)
 
-whole216:
+whole234:
 	VZEROUPPER
 	RET
 
@@ -3845,9 +4765,9 @@ TEXT ·gramAVX512(SB), NOSPLIT, $0-88
 	XORQ    R8, R8
 	LEAQ    -4(DX), DX
 	CMPQ    R8, DX
-	JG      done218
+	JG      done236
 
-loop217:
+loop235:
 	MOVQ    index_base+40(FP), R9
 	MOVQ    rows_base+8(FP), R10
 	MOVLQSX (R9)(R8*4), R11
@@ -3867,9 +4787,9 @@ loop217:
 	XORQ    R10, R10
 	LEAQ    -32(AX), R12
 	CMPQ    R10, R12
-	JG      done220
+	JG      done238
 
-loop219:
+loop237:
 	VMOVUPS  (R11)(R10*2), Z8
 	VMOVUPS  (R9)(R10*2), Z9
 	VMOVUPS  (BX)(R10*2), Z10
@@ -3886,9 +4806,9 @@ loop219:
 	VPDPWSSD Z9, Z10, Z7
 	ADDQ     $0x00000020, R10
 	CMPQ     R10, R12
-	JLE      loop219
+	JLE      loop237
 
-done220:
+done238:
 	VUNPCKHPS     Z1, Z0, Z11
 	VUNPCKLPS     Z1, Z0, Z0
 	VPADDD        Z11, Z0, Z0
@@ -3946,9 +4866,9 @@ done220:
 	XORQ          R10, R10
 	LEAQ          -32(AX), R12
 	CMPQ          R10, R12
-	JG            done222
+	JG            done240
 
-loop221:
+loop239:
 	VMOVUPS  (R11)(R10*2), Z8
 	VMOVUPS  (R9)(R10*2), Z9
 	VMOVUPS  (BX)(R10*2), Z10
@@ -3965,9 +4885,9 @@ loop221:
 	VPDPWSSD Z9, Z10, Z7
 	ADDQ     $0x00000020, R10
 	CMPQ     R10, R12
-	JLE      loop221
+	JLE      loop239
 
-done222:
+done240:
 	VUNPCKHPS     Z1, Z0, Z11
 	VUNPCKLPS     Z1, Z0, Z0
 	VPADDD        Z11, Z0, Z0
@@ -4044,9 +4964,9 @@ done222:
 	LEAQ          (R9)(R10*4), R9
 	ADDQ          $0x00000004, R8
 	CMPQ          R8, DX
-	JLE           loop217
+	JLE           loop235
 
-done218:
+done236:
 	VZEROUPPER
 	RET
 
@@ -4060,9 +4980,9 @@ TEXT ·subtractAVX512(SB), NOSPLIT, $0-128
 	MOVQ dst_len+8(FP), SI
 	LEAQ -224(SI), SI
 	CMPQ AX, SI
-	JG   done224
+	JG   done242
 
-loop223:
+loop241:
 	MOVQ    from_base+24(FP), DI
 	MOVQ    rows_base+48(FP), R8
 	LEAQ    (R8)(AX*4), R8
@@ -4084,9 +5004,9 @@ loop223:
 	XORQ    R9, R9
 	LEAQ    -1(DI), DI
 	CMPQ    R9, DI
-	JG      done226
+	JG      done244
 
-loop225:
+loop243:
 	MOVLQSX      (CX)(R9*4), R10
 	IMULQ        BX, R10
 	LEAQ         (R8)(R10*4), R10
@@ -4107,9 +5027,9 @@ loop225:
 	VFNMADD231PS 832(R10), Z14, Z13
 	ADDQ         $0x00000001, R9
 	CMPQ         R9, DI
-	JLE          loop225
+	JLE          loop243
 
-done226:
+done244:
 	MOVQ    dst_base+0(FP), DI
 	VMOVUPS Z0, (DI)(AX*4)
 	VMOVUPS Z1, 64(DI)(AX*4)
@@ -4127,15 +5047,15 @@ done226:
 	VMOVUPS Z13, 832(DI)(AX*4)
 	ADDQ    $0x000000e0, AX
 	CMPQ    AX, SI
-	JLE     loop223
+	JLE     loop241
 
-done224:
+done242:
 	MOVQ dst_len+8(FP), SI
 	LEAQ -208(SI), SI
 	CMPQ AX, SI
-	JG   done228
+	JG   done246
 
-loop227:
+loop245:
 	MOVQ    from_base+24(FP), DI
 	MOVQ    rows_base+48(FP), R8
 	LEAQ    (R8)(AX*4), R8
@@ -4156,9 +5076,9 @@ loop227:
 	XORQ    R9, R9
 	LEAQ    -1(DI), DI
 	CMPQ    R9, DI
-	JG      done230
+	JG      done248
 
-loop229:
+loop247:
 	MOVLQSX      (CX)(R9*4), R10
 	IMULQ        BX, R10
 	LEAQ         (R8)(R10*4), R10
@@ -4178,9 +5098,9 @@ loop229:
 	VFNMADD231PS 768(R10), Z14, Z12
 	ADDQ         $0x00000001, R9
 	CMPQ         R9, DI
-	JLE          loop229
+	JLE          loop247
 
-done230:
+done248:
 	MOVQ    dst_base+0(FP), DI
 	VMOVUPS Z0, (DI)(AX*4)
 	VMOVUPS Z1, 64(DI)(AX*4)
@@ -4197,15 +5117,15 @@ done230:
 	VMOVUPS Z12, 768(DI)(AX*4)
 	ADDQ    $0x000000d0, AX
 	CMPQ    AX, SI
-	JLE     loop227
+	JLE     loop245
 
-done228:
+done246:
 	MOVQ dst_len+8(FP), SI
 	LEAQ -192(SI), SI
 	CMPQ AX, SI
-	JG   done232
+	JG   done250
 
-loop231:
+loop249:
 	MOVQ    from_base+24(FP), DI
 	MOVQ    rows_base+48(FP), R8
 	LEAQ    (R8)(AX*4), R8
@@ -4225,9 +5145,9 @@ loop231:
 	XORQ    R9, R9
 	LEAQ    -1(DI), DI
 	CMPQ    R9, DI
-	JG      done234
+	JG      done252
 
-loop233:
+loop251:
 	MOVLQSX      (CX)(R9*4), R10
 	IMULQ        BX, R10
 	LEAQ         (R8)(R10*4), R10
@@ -4246,9 +5166,9 @@ loop233:
 	VFNMADD231PS 704(R10), Z14, Z11
 	ADDQ         $0x00000001, R9
 	CMPQ         R9, DI
-	JLE          loop233
+	JLE          loop251
 
-done234:
+done252:
 	MOVQ    dst_base+0(FP), DI
 	VMOVUPS Z0, (DI)(AX*4)
 	VMOVUPS Z1, 64(DI)(AX*4)
@@ -4264,15 +5184,15 @@ done234:
 	VMOVUPS Z11, 704(DI)(AX*4)
 	ADDQ    $0x000000c0, AX
 	CMPQ    AX, SI
-	JLE     loop231
+	JLE     loop249
 
-done232:
+done250:
 	MOVQ dst_len+8(FP), SI
 	LEAQ -176(SI), SI
 	CMPQ AX, SI
-	JG   done236
+	JG   done254
 
-loop235:
+loop253:
 	MOVQ    from_base+24(FP), DI
 	MOVQ    rows_base+48(FP), R8
 	LEAQ    (R8)(AX*4), R8
@@ -4291,9 +5211,9 @@ loop235:
 	XORQ    R9, R9
 	LEAQ    -1(DI), DI
 	CMPQ    R9, DI
-	JG      done238
+	JG      done256
 
-loop237:
+loop255:
 	MOVLQSX      (CX)(R9*4), R10
 	IMULQ        BX, R10
 	LEAQ         (R8)(R10*4), R10
@@ -4311,9 +5231,9 @@ loop237:
 	VFNMADD231PS 640(R10), Z14, Z10
 	ADDQ         $0x00000001, R9
 	CMPQ         R9, DI
-	JLE          loop237
+	JLE          loop255
 
-done238:
+done256:
 	MOVQ    dst_base+0(FP), DI
 	VMOVUPS Z0, (DI)(AX*4)
 	VMOVUPS Z1, 64(DI)(AX*4)
@@ -4328,15 +5248,15 @@ done238:
 	VMOVUPS Z10, 640(DI)(AX*4)
 	ADDQ    $0x000000b0, AX
 	CMPQ    AX, SI
-	JLE     loop235
+	JLE     loop253
 
-done236:
+done254:
 	MOVQ dst_len+8(FP), SI
 	LEAQ -160(SI), SI
 	CMPQ AX, SI
-	JG   done240
+	JG   done258
 
-loop239:
+loop257:
 	MOVQ    from_base+24(FP), DI
 	MOVQ    rows_base+48(FP), R8
 	LEAQ    (R8)(AX*4), R8
@@ -4354,9 +5274,9 @@ loop239:
 	XORQ    R9, R9
 	LEAQ    -1(DI), DI
 	CMPQ    R9, DI
-	JG      done242
+	JG      done260
 
-loop241:
+loop259:
 	MOVLQSX      (CX)(R9*4), R10
 	IMULQ        BX, R10
 	LEAQ         (R8)(R10*4), R10
@@ -4373,9 +5293,9 @@ loop241:
 	VFNMADD231PS 576(R10), Z14, Z9
 	ADDQ         $0x00000001, R9
 	CMPQ         R9, DI
-	JLE          loop241
+	JLE          loop259
 
-done242:
+done260:
 	MOVQ    dst_base+0(FP), DI
 	VMOVUPS Z0, (DI)(AX*4)
 	VMOVUPS Z1, 64(DI)(AX*4)
@@ -4389,15 +5309,15 @@ done242:
 	VMOVUPS Z9, 576(DI)(AX*4)
 	ADDQ    $0x000000a0, AX
 	CMPQ    AX, SI
-	JLE     loop239
+	JLE     loop257
 
-done240:
+done258:
 	MOVQ dst_len+8(FP), SI
 	LEAQ -144(SI), SI
 	CMPQ AX, SI
-	JG   done244
+	JG   done262
 
-loop243:
+loop261:
 	MOVQ    from_base+24(FP), DI
 	MOVQ    rows_base+48(FP), R8
 	LEAQ    (R8)(AX*4), R8
@@ -4414,9 +5334,9 @@ loop243:
 	XORQ    R9, R9
 	LEAQ    -1(DI), DI
 	CMPQ    R9, DI
-	JG      done246
+	JG      done264
 
-loop245:
+loop263:
 	MOVLQSX      (CX)(R9*4), R10
 	IMULQ        BX, R10
 	LEAQ         (R8)(R10*4), R10
@@ -4432,9 +5352,9 @@ loop245:
 	VFNMADD231PS 512(R10), Z14, Z8
 	ADDQ         $0x00000001, R9
 	CMPQ         R9, DI
-	JLE          loop245
+	JLE          loop263
 
-done246:
+done264:
 	MOVQ    dst_base+0(FP), DI
 	VMOVUPS Z0, (DI)(AX*4)
 	VMOVUPS Z1, 64(DI)(AX*4)
@@ -4447,15 +5367,15 @@ done246:
 	VMOVUPS Z8, 512(DI)(AX*4)
 	ADDQ    $0x00000090, AX
 	CMPQ    AX, SI
-	JLE     loop243
+	JLE     loop261
 
-done244:
+done262:
 	MOVQ dst_len+8(FP), SI
 	LEAQ -128(SI), SI
 	CMPQ AX, SI
-	JG   done248
+	JG   done266
 
-loop247:
+loop265:
 	MOVQ    from_base+24(FP), DI
 	MOVQ    rows_base+48(FP), R8
 	LEAQ    (R8)(AX*4), R8
@@ -4471,9 +5391,9 @@ loop247:
 	XORQ    R9, R9
 	LEAQ    -1(DI), DI
 	CMPQ    R9, DI
-	JG      done250
+	JG      done268
 
-loop249:
+loop267:
 	MOVLQSX      (CX)(R9*4), R10
 	IMULQ        BX, R10
 	LEAQ         (R8)(R10*4), R10
@@ -4488,9 +5408,9 @@ loop249:
 	VFNMADD231PS 448(R10), Z14, Z7
 	ADDQ         $0x00000001, R9
 	CMPQ         R9, DI
-	JLE          loop249
+	JLE          loop267
 
-done250:
+done268:
 	MOVQ    dst_base+0(FP), DI
 	VMOVUPS Z0, (DI)(AX*4)
 	VMOVUPS Z1, 64(DI)(AX*4)
@@ -4502,15 +5422,15 @@ done250:
 	VMOVUPS Z7, 448(DI)(AX*4)
 	ADDQ    $0x00000080, AX
 	CMPQ    AX, SI
-	JLE     loop247
+	JLE     loop265
 
-done248:
+done266:
 	MOVQ dst_len+8(FP), SI
 	LEAQ -112(SI), SI
 	CMPQ AX, SI
-	JG   done252
+	JG   done270
 
-loop251:
+loop269:
 	MOVQ    from_base+24(FP), DI
 	MOVQ    rows_base+48(FP), R8
 	LEAQ    (R8)(AX*4), R8
@@ -4525,9 +5445,9 @@ loop251:
 	XORQ    R9, R9
 	LEAQ    -1(DI), DI
 	CMPQ    R9, DI
-	JG      done254
+	JG      done272
 
-loop253:
+loop271:
 	MOVLQSX      (CX)(R9*4), R10
 	IMULQ        BX, R10
 	LEAQ         (R8)(R10*4), R10
@@ -4541,9 +5461,9 @@ loop253:
 	VFNMADD231PS 384(R10), Z14, Z6
 	ADDQ         $0x00000001, R9
 	CMPQ         R9, DI
-	JLE          loop253
+	JLE          loop271
 
-done254:
+done272:
 	MOVQ    dst_base+0(FP), DI
 	VMOVUPS Z0, (DI)(AX*4)
 	VMOVUPS Z1, 64(DI)(AX*4)
@@ -4554,15 +5474,15 @@ done254:
 	VMOVUPS Z6, 384(DI)(AX*4)
 	ADDQ    $0x00000070, AX
 	CMPQ    AX, SI
-	JLE     loop251
+	JLE     loop269
 
-done252:
+done270:
 	MOVQ dst_len+8(FP), SI
 	LEAQ -96(SI), SI
 	CMPQ AX, SI
-	JG   done256
+	JG   done274
 
-loop255:
+loop273:
 	MOVQ    from_base+24(FP), DI
 	MOVQ    rows_base+48(FP), R8
 	LEAQ    (R8)(AX*4), R8
@@ -4576,9 +5496,9 @@ loop255:
 	XORQ    R9, R9
 	LEAQ    -1(DI), DI
 	CMPQ    R9, DI
-	JG      done258
+	JG      done276
 
-loop257:
+loop275:
 	MOVLQSX      (CX)(R9*4), R10
 	IMULQ        BX, R10
 	LEAQ         (R8)(R10*4), R10
@@ -4591,9 +5511,9 @@ loop257:
 	VFNMADD231PS 320(R10), Z14, Z5
 	ADDQ         $0x00000001, R9
 	CMPQ         R9, DI
-	JLE          loop257
+	JLE          loop275
 
-done258:
+done276:
 	MOVQ    dst_base+0(FP), DI
 	VMOVUPS Z0, (DI)(AX*4)
 	VMOVUPS Z1, 64(DI)(AX*4)
@@ -4603,15 +5523,15 @@ done258:
 	VMOVUPS Z5, 320(DI)(AX*4)
 	ADDQ    $0x00000060, AX
 	CMPQ    AX, SI
-	JLE     loop255
+	JLE     loop273
 
-done256:
+done274:
 	MOVQ dst_len+8(FP), SI
 	LEAQ -80(SI), SI
 	CMPQ AX, SI
-	JG   done260
+	JG   done278
 
-loop259:
+loop277:
 	MOVQ    from_base+24(FP), DI
 	MOVQ    rows_base+48(FP), R8
 	LEAQ    (R8)(AX*4), R8
@@ -4624,9 +5544,9 @@ loop259:
 	XORQ    R9, R9
 	LEAQ    -1(DI), DI
 	CMPQ    R9, DI
-	JG      done262
+	JG      done280
 
-loop261:
+loop279:
 	MOVLQSX      (CX)(R9*4), R10
 	IMULQ        BX, R10
 	LEAQ         (R8)(R10*4), R10
@@ -4638,9 +5558,9 @@ loop261:
 	VFNMADD231PS 256(R10), Z14, Z4
 	ADDQ         $0x00000001, R9
 	CMPQ         R9, DI
-	JLE          loop261
+	JLE          loop279
 
-done262:
+done280:
 	MOVQ    dst_base+0(FP), DI
 	VMOVUPS Z0, (DI)(AX*4)
 	VMOVUPS Z1, 64(DI)(AX*4)
@@ -4649,15 +5569,15 @@ done262:
 	VMOVUPS Z4, 256(DI)(AX*4)
 	ADDQ    $0x00000050, AX
 	CMPQ    AX, SI
-	JLE     loop259
+	JLE     loop277
 
-done260:
+done278:
 	MOVQ dst_len+8(FP), SI
 	LEAQ -64(SI), SI
 	CMPQ AX, SI
-	JG   done264
+	JG   done282
 
-loop263:
+loop281:
 	MOVQ    from_base+24(FP), DI
 	MOVQ    rows_base+48(FP), R8
 	LEAQ    (R8)(AX*4), R8
@@ -4669,9 +5589,9 @@ loop263:
 	XORQ    R9, R9
 	LEAQ    -1(DI), DI
 	CMPQ    R9, DI
-	JG      done266
+	JG      done284
 
-loop265:
+loop283:
 	MOVLQSX      (CX)(R9*4), R10
 	IMULQ        BX, R10
 	LEAQ         (R8)(R10*4), R10
@@ -4682,9 +5602,9 @@ loop265:
 	VFNMADD231PS 192(R10), Z14, Z3
 	ADDQ         $0x00000001, R9
 	CMPQ         R9, DI
-	JLE          loop265
+	JLE          loop283
 
-done266:
+done284:
 	MOVQ    dst_base+0(FP), DI
 	VMOVUPS Z0, (DI)(AX*4)
 	VMOVUPS Z1, 64(DI)(AX*4)
@@ -4692,15 +5612,15 @@ done266:
 	VMOVUPS Z3, 192(DI)(AX*4)
 	ADDQ    $0x00000040, AX
 	CMPQ    AX, SI
-	JLE     loop263
+	JLE     loop281
 
-done264:
+done282:
 	MOVQ dst_len+8(FP), SI
 	LEAQ -48(SI), SI
 	CMPQ AX, SI
-	JG   done268
+	JG   done286
 
-loop267:
+loop285:
 	MOVQ    from_base+24(FP), DI
 	MOVQ    rows_base+48(FP), R8
 	LEAQ    (R8)(AX*4), R8
@@ -4711,9 +5631,9 @@ loop267:
 	XORQ    R9, R9
 	LEAQ    -1(DI), DI
 	CMPQ    R9, DI
-	JG      done270
+	JG      done288
 
-loop269:
+loop287:
 	MOVLQSX      (CX)(R9*4), R10
 	IMULQ        BX, R10
 	LEAQ         (R8)(R10*4), R10
@@ -4723,24 +5643,24 @@ loop269:
 	VFNMADD231PS 128(R10), Z14, Z2
 	ADDQ         $0x00000001, R9
 	CMPQ         R9, DI
-	JLE          loop269
+	JLE          loop287
 
-done270:
+done288:
 	MOVQ    dst_base+0(FP), DI
 	VMOVUPS Z0, (DI)(AX*4)
 	VMOVUPS Z1, 64(DI)(AX*4)
 	VMOVUPS Z2, 128(DI)(AX*4)
 	ADDQ    $0x00000030, AX
 	CMPQ    AX, SI
-	JLE     loop267
+	JLE     loop285
 
-done268:
+done286:
 	MOVQ dst_len+8(FP), SI
 	LEAQ -32(SI), SI
 	CMPQ AX, SI
-	JG   done272
+	JG   done290
 
-loop271:
+loop289:
 	MOVQ    from_base+24(FP), DI
 	MOVQ    rows_base+48(FP), R8
 	LEAQ    (R8)(AX*4), R8
@@ -4750,9 +5670,9 @@ loop271:
 	XORQ    R9, R9
 	LEAQ    -1(DI), DI
 	CMPQ    R9, DI
-	JG      done274
+	JG      done292
 
-loop273:
+loop291:
 	MOVLQSX      (CX)(R9*4), R10
 	IMULQ        BX, R10
 	LEAQ         (R8)(R10*4), R10
@@ -4761,23 +5681,23 @@ loop273:
 	VFNMADD231PS 64(R10), Z14, Z1
 	ADDQ         $0x00000001, R9
 	CMPQ         R9, DI
-	JLE          loop273
+	JLE          loop291
 
-done274:
+done292:
 	MOVQ    dst_base+0(FP), DI
 	VMOVUPS Z0, (DI)(AX*4)
 	VMOVUPS Z1, 64(DI)(AX*4)
 	ADDQ    $0x00000020, AX
 	CMPQ    AX, SI
-	JLE     loop271
+	JLE     loop289
 
-done272:
+done290:
 	MOVQ dst_len+8(FP), SI
 	LEAQ -16(SI), SI
 	CMPQ AX, SI
-	JG   done276
+	JG   done294
 
-loop275:
+loop293:
 	MOVQ    from_base+24(FP), DI
 	MOVQ    rows_base+48(FP), R8
 	LEAQ    (R8)(AX*4), R8
@@ -4786,9 +5706,9 @@ loop275:
 	XORQ    R9, R9
 	LEAQ    -1(DI), DI
 	CMPQ    R9, DI
-	JG      done278
+	JG      done296
 
-loop277:
+loop295:
 	MOVLQSX      (CX)(R9*4), R10
 	IMULQ        BX, R10
 	LEAQ         (R8)(R10*4), R10
@@ -4796,19 +5716,19 @@ loop277:
 	VFNMADD231PS (R10), Z14, Z0
 	ADDQ         $0x00000001, R9
 	CMPQ         R9, DI
-	JLE          loop277
+	JLE          loop295
 
-done278:
+done296:
 	MOVQ    dst_base+0(FP), DI
 	VMOVUPS Z0, (DI)(AX*4)
 	ADDQ    $0x00000010, AX
 	CMPQ    AX, SI
-	JLE     loop275
+	JLE     loop293
 
-done276:
+done294:
 	MOVQ      dst_len+8(FP), SI
 	CMPQ      AX, SI
-	JGE       whole279
+	JGE       whole297
 	MOVQ      dst_len+8(FP), SI
 	ANDQ      $0x0f, SI
 	NEGQ      SI
@@ -4823,9 +5743,9 @@ done276:
 	XORQ      R8, R8
 	LEAQ      -1(SI), SI
 	CMPQ      R8, SI
-	JG        done281
+	JG        done299
 
-loop280:
+loop298:
 	MOVLQSX      (CX)(R8*4), R9
 	IMULQ        BX, R9
 	LEAQ         (DI)(R9*4), R9
@@ -4834,13 +5754,13 @@ loop280:
 	VFNMADD231PS Z1, Z14, Z0
 	ADDQ         $0x00000001, R8
 	CMPQ         R8, SI
-	JLE          loop280
+	JLE          loop298
 
-done281:
+done299:
 	MOVQ    dst_base+0(FP), CX
 	VMOVUPS Z0, K1, (CX)(AX*4)
 
-whole279:
+whole297:
 	VZEROUPPER
 	RET
 
@@ -4861,9 +5781,9 @@ TEXT ·advanceAVX512(SB), NOSPLIT, $0-140
 	XORQ         R8, R8
 	LEAQ         -16(DI), DI
 	CMPQ         R8, DI
-	JG           done283
+	JG           done301
 
-loop282:
+loop300:
 	VMOVUPS     (AX)(R8*4), Z5
 	VSUBPS      (CX)(R8*4), Z5, Z6
 	VFMADD213PS Z5, Z0, Z6
@@ -4884,9 +5804,9 @@ loop282:
 	VFMADD231PS Z8, Z6, Z4
 	ADDQ        $0x00000010, R8
 	CMPQ        R8, DI
-	JLE         loop282
+	JLE         loop300
 
-done283:
+done301:
 	VEXTRACTF64X4 $0x01, Z4, Y5
 	VADDPS        Y5, Y4, Y4
 	VEXTRACTF128  $0x01, Y4, X5
@@ -4918,9 +5838,9 @@ TEXT ·measureAVX512(SB), NOSPLIT, $0-144
 	XORQ  R8, R8
 	LEAQ  -16(DI), DI
 	CMPQ  R8, DI
-	JG    done285
+	JG    done303
 
-loop284:
+loop302:
 	VMOVUPS      (AX)(R8*4), Z7
 	VMOVUPS      (DX)(R8*4), Z8
 	VSUBPS       Z7, Z6, Z9
@@ -4936,9 +5856,9 @@ loop284:
 	VFMADD231PS  Z7, Z8, Z3
 	ADDQ         $0x00000010, R8
 	CMPQ         R8, DI
-	JLE          loop284
+	JLE          loop302
 
-done285:
+done303:
 	VUNPCKHPS     Z1, Z0, Z9
 	VUNPCKLPS     Z1, Z0, Z0
 	VADDPS        Z9, Z0, Z0
@@ -4993,28 +5913,28 @@ TEXT ·descendAVX512(SB), NOSPLIT, $0-217
 	MOVQ         c_base+48(FP), DX
 	MOVQ         oldC_base+72(FP), BX
 	MOVQ         metric_base+96(FP), SI
-	VMOVSS       one286<>+0(SB), X13
+	VMOVSS       one304<>+0(SB), X13
 	VDIVSS       X5, X13, X13
 	VBROADCASTSS X13, Z1
 	MOVQ         steps+184(FP), DI
 	XORQ         R8, R8
 	LEAQ         -1(DI), DI
 	CMPQ         R8, DI
-	JG           done288
+	JG           done306
 
-loop287:
-	VADDSS       delay289<>+0(SB), X6, X13
+loop305:
+	VADDSS       delay307<>+0(SB), X6, X13
 	VDIVSS       X13, X6, X13
 	VBROADCASTSS X13, Z0
-	VADDSS       one286<>+0(SB), X6, X6
+	VADDSS       one304<>+0(SB), X6, X6
 	VPXOR        X4, X4, X4
 	MOVQ         x_len+8(FP), R9
 	XORQ         R10, R10
 	LEAQ         -16(R9), R9
 	CMPQ         R10, R9
-	JG           done291
+	JG           done309
 
-loop290:
+loop308:
 	VMOVUPS     (AX)(R10*4), Z7
 	VSUBPS      (CX)(R10*4), Z7, Z8
 	VFMADD213PS Z7, Z0, Z8
@@ -5035,9 +5955,9 @@ loop290:
 	VFMADD231PS Z10, Z8, Z4
 	ADDQ        $0x00000010, R10
 	CMPQ        R10, R9
-	JLE         loop290
+	JLE         loop308
 
-done291:
+done309:
 	XCHGQ AX, CX
 	XCHGQ DX, BX
 	VPXOR X11, X11, X11
@@ -5046,9 +5966,9 @@ done291:
 	XORQ  R10, R10
 	LEAQ  -16(R9), R9
 	CMPQ  R10, R9
-	JG    done293
+	JG    done311
 
-loop292:
+loop310:
 	MOVQ    atZero_base+120(FP), R11
 	VMOVUPS (R11)(R10*4), Z7
 	VPXOR   X8, X8, X8
@@ -5061,9 +5981,9 @@ loop292:
 	MOVQ    members+176(FP), R14
 	LEAQ    -4(R14), R14
 	CMPQ    R13, R14
-	JG      done295
+	JG      done313
 
-loop294:
+loop312:
 	VBROADCASTSS (AX)(R13*4), Z13
 	VFNMADD231PS (R11), Z13, Z7
 	LEAQ         (R11)(R12*4), R11
@@ -5078,23 +5998,23 @@ loop294:
 	LEAQ         (R11)(R12*4), R11
 	ADDQ         $0x00000004, R13
 	CMPQ         R13, R14
-	JLE          loop294
+	JLE          loop312
 
-done295:
+done313:
 	MOVQ members+176(FP), R14
 	LEAQ -1(R14), R14
 	CMPQ R13, R14
-	JG   done297
+	JG   done315
 
-loop296:
+loop314:
 	VBROADCASTSS (AX)(R13*4), Z13
 	VFNMADD231PS (R11), Z13, Z7
 	LEAQ         (R11)(R12*4), R11
 	ADDQ         $0x00000001, R13
 	CMPQ         R13, R14
-	JLE          loop296
+	JLE          loop314
 
-done297:
+done315:
 	VADDPS       Z8, Z7, Z7
 	VADDPS       Z10, Z9, Z9
 	VADDPS       Z9, Z7, Z7
@@ -5107,9 +6027,9 @@ done297:
 	VFMADD231PS  Z8, Z7, Z12
 	ADDQ         $0x00000010, R10
 	CMPQ         R10, R9
-	JLE          loop292
+	JLE          loop310
 
-done293:
+done311:
 	VPXOR         X8, X8, X8
 	VUNPCKHPS     Z11, Z4, Z13
 	VUNPCKLPS     Z11, Z4, Z4
@@ -5128,34 +6048,34 @@ done293:
 	VPERMILPS     $0x02, X4, X12
 	VMULSS        X5, X12, X13
 	VUCOMISS      X13, X11
-	JLS           safe300
+	JLS           safe318
 	MOVQ          x_len+8(FP), R9
 	VCVTSI2SSQ    R9, X8, X7
 	VUCOMISS      X5, X7
-	JLS           safe300
+	JLS           safe318
 	XCHGQ         AX, CX
 	XCHGQ         DX, BX
 	VDIVSS        X12, X11, X13
-	VMULSS        headroom301<>+0(SB), X13, X13
+	VMULSS        headroom319<>+0(SB), X13, X13
 	VMINSS        X7, X13, X5
-	VMOVSS        one286<>+0(SB), X13
+	VMOVSS        one304<>+0(SB), X13
 	VDIVSS        X5, X13, X13
 	VBROADCASTSS  X13, Z1
-	JMP           restart298
+	JMP           restart316
 
-safe300:
+safe318:
 	VUCOMISS X8, X4
-	JLS      next299
+	JLS      next317
 
-restart298:
+restart316:
 	VPXOR X6, X6, X6
 
-next299:
+next317:
 	ADDQ $0x00000001, R8
 	CMPQ R8, DI
-	JLE  loop287
+	JLE  loop305
 
-done288:
+done306:
 	VMOVSS X5, newCurvature+208(FP)
 	VMOVSS X6, newRun+212(FP)
 	CMPQ   AX, x_base+0(FP)
@@ -5163,14 +6083,14 @@ done288:
 	VZEROUPPER
 	RET
 
-DATA one286<>+0(SB)/4, $(1.0)
-GLOBL one286<>(SB), RODATA|NOPTR, $4
+DATA one304<>+0(SB)/4, $(1.0)
+GLOBL one304<>(SB), RODATA|NOPTR, $4
 
-DATA delay289<>+0(SB)/4, $(3.0)
-GLOBL delay289<>(SB), RODATA|NOPTR, $4
+DATA delay307<>+0(SB)/4, $(3.0)
+GLOBL delay307<>(SB), RODATA|NOPTR, $4
 
-DATA headroom301<>+0(SB)/4, $(1.1)
-GLOBL headroom301<>(SB), RODATA|NOPTR, $4
+DATA headroom319<>+0(SB)/4, $(1.1)
+GLOBL headroom319<>(SB), RODATA|NOPTR, $4
 
 // func quantizeAVX512(dst []int16, v []float32, scale float32)
 // Requires: AVX, AVX512BW, AVX512F
@@ -5180,12 +6100,12 @@ TEXT ·quantizeAVX512(SB), NOSPLIT, $0-52
 	MOVQ         v_base+24(FP), CX
 	MOVQ         v_len+32(FP), DX
 	XORQ         BX, BX
-	VPMOVZXBQ    unpack302<>+0(SB), Z3
+	VPMOVZXBQ    unpack320<>+0(SB), Z3
 	LEAQ         -32(DX), SI
 	CMPQ         BX, SI
-	JG           done304
+	JG           done322
 
-loop303:
+loop321:
 	VMULPS    (CX)(BX*4), Z0, Z1
 	VCVTPS2DQ Z1, Z1
 	VMULPS    64(CX)(BX*4), Z0, Z2
@@ -5195,9 +6115,9 @@ loop303:
 	VMOVUPS   Z1, (AX)(BX*2)
 	ADDQ      $0x00000020, BX
 	CMPQ      BX, SI
-	JLE       loop303
+	JLE       loop321
 
-done304:
+done322:
 	MOVQ     DX, SI
 	ANDQ     $0x0f, SI
 	NEGQ     SI
@@ -5206,30 +6126,30 @@ done304:
 	VPTESTMD Z4, Z4, K1
 	LEAQ     -16(DX), SI
 	CMPQ     BX, SI
-	JG       done306
+	JG       done324
 
-loop305:
+loop323:
 	VMULPS    (CX)(BX*4), Z0, Z1
 	VCVTPS2DQ Z1, Z1
 	VPMOVSDW  Z1, (AX)(BX*2)
 	ADDQ      $0x00000010, BX
 	CMPQ      BX, SI
-	JLE       loop305
+	JLE       loop323
 
-done306:
+done324:
 	CMPQ      BX, DX
-	JGE       whole307
+	JGE       whole325
 	VMOVUPS.Z (CX)(BX*4), K1, Z1
 	VMULPS    Z1, Z0, Z1
 	VCVTPS2DQ Z1, Z1
 	VPMOVSDW  Z1, (AX)(BX*2)
 
-whole307:
+whole325:
 	VZEROUPPER
 	RET
 
-DATA unpack302<>+0(SB)/8, $0x0705030106040200
-GLOBL unpack302<>(SB), RODATA|NOPTR, $8
+DATA unpack320<>+0(SB)/8, $0x0705030106040200
+GLOBL unpack320<>(SB), RODATA|NOPTR, $8
 
 // func outsideAVX512(marks []uint32, among []uint32, v []int16, low int16, high int16) (count int, occupied uint64)
 // Requires: AVX, AVX512BW, AVX512F, MMX+, POPCNT
@@ -5249,9 +6169,9 @@ TEXT ·outsideAVX512(SB), NOSPLIT, $0-96
 	XORQ         R8, R8
 	LEAQ         -32(DI), DI
 	CMPQ         R8, DI
-	JG           done309
+	JG           done327
 
-loop308:
+loop326:
 	PREFETCHT0 1024(DX)(R8*2)
 	VMOVUPS    (DX)(R8*2), Z2
 	VPCMPGTW   Z2, Z0, K1
@@ -5268,9 +6188,9 @@ loop308:
 	RCRQ       $0x01, SI
 	ADDQ       $0x00000020, R8
 	CMPQ       R8, DI
-	JLE        loop308
+	JLE        loop326
 
-done309:
+done327:
 	MOVQ BX, count+80(FP)
 	MOVQ SI, occupied+88(FP)
 	VZEROUPPER
@@ -5287,9 +6207,9 @@ TEXT ·weightedAbsSumAVX512(SB), NOSPLIT, $0-56
 	XORQ  BX, BX
 	LEAQ  -32(DX), DX
 	CMPQ  BX, DX
-	JG    done311
+	JG    done329
 
-loop310:
+loop328:
 	VPABSW   (AX)(BX*2), Z2
 	VPMADDWD (CX)(BX*2), Z2, Z2
 	VPADDQ   Z2, Z0, Z0
@@ -5297,9 +6217,9 @@ loop310:
 	VPADDQ   Z2, Z1, Z1
 	ADDQ     $0x00000020, BX
 	CMPQ     BX, DX
-	JLE      loop310
+	JLE      loop328
 
-done311:
+done329:
 	VPSLLQ        $0x20, Z1, Z2
 	VPSUBQ        Z2, Z0, Z0
 	VPADDQ        Z1, Z0, Z0
@@ -5326,18 +6246,18 @@ TEXT ·lowerWeightsAVX512(SB), NOSPLIT, $0-50
 	XORQ         BX, BX
 	LEAQ         -32(DX), DX
 	CMPQ         BX, DX
-	JG           done313
+	JG           done331
 
-loop312:
+loop330:
 	VPABSW   (CX)(BX*2), Z1
 	VPSUBUSW Z1, Z0, Z1
 	VPMINSW  (AX)(BX*2), Z1, Z1
 	VMOVUPS  Z1, (AX)(BX*2)
 	ADDQ     $0x00000020, BX
 	CMPQ     BX, DX
-	JLE      loop312
+	JLE      loop330
 
-done313:
+done331:
 	VZEROUPPER
 	RET
 
@@ -5352,9 +6272,9 @@ TEXT ·squaredDistanceAVX512(SB), NOSPLIT, $0-52
 	VPXOR X1, X1, X1
 	LEAQ  -32(DX), SI
 	CMPQ  BX, SI
-	JG    done315
+	JG    done333
 
-loop314:
+loop332:
 	VMOVUPS     (AX)(BX*4), Z2
 	VSUBPS      (CX)(BX*4), Z2, Z2
 	VFMADD231PS Z2, Z2, Z0
@@ -5363,9 +6283,9 @@ loop314:
 	VFMADD231PS Z2, Z2, Z1
 	ADDQ        $0x00000020, BX
 	CMPQ        BX, SI
-	JLE         loop314
+	JLE         loop332
 
-done315:
+done333:
 	MOVQ     DX, SI
 	ANDQ     $0x0f, SI
 	NEGQ     SI
@@ -5374,25 +6294,25 @@ done315:
 	VPTESTMD Z4, Z4, K1
 	LEAQ     -16(DX), SI
 	CMPQ     BX, SI
-	JG       done317
+	JG       done335
 
-loop316:
+loop334:
 	VMOVUPS     (AX)(BX*4), Z2
 	VSUBPS      (CX)(BX*4), Z2, Z2
 	VFMADD231PS Z2, Z2, Z0
 	ADDQ        $0x00000010, BX
 	CMPQ        BX, SI
-	JLE         loop316
+	JLE         loop334
 
-done317:
+done335:
 	CMPQ        BX, DX
-	JGE         whole318
+	JGE         whole336
 	VMOVUPS.Z   (AX)(BX*4), K1, Z2
 	VMOVUPS.Z   (CX)(BX*4), K1, Z3
 	VSUBPS      Z3, Z2, Z2
 	VFMADD231PS Z2, Z2, Z0
 
-whole318:
+whole336:
 	VADDPS        Z1, Z0, Z0
 	VEXTRACTF64X4 $0x01, Z0, Y2
 	VADDPS        Y2, Y0, Y0
@@ -5423,27 +6343,27 @@ TEXT ·scaleDifferenceAVX512(SB), NOSPLIT, $0-76
 	VPTESTMD     Z3, Z3, K1
 	LEAQ         -16(BX), DI
 	CMPQ         SI, DI
-	JG           done320
+	JG           done338
 
-loop319:
+loop337:
 	VMOVUPS (CX)(SI*4), Z1
 	VSUBPS  (DX)(SI*4), Z1, Z1
 	VMULPS  Z0, Z1, Z1
 	VMOVUPS Z1, (AX)(SI*4)
 	ADDQ    $0x00000010, SI
 	CMPQ    SI, DI
-	JLE     loop319
+	JLE     loop337
 
-done320:
+done338:
 	CMPQ      SI, BX
-	JGE       whole321
+	JGE       whole339
 	VMOVUPS.Z (CX)(SI*4), K1, Z1
 	VMOVUPS.Z (DX)(SI*4), K1, Z2
 	VSUBPS    Z2, Z1, Z1
 	VMULPS    Z0, Z1, Z1
 	VMOVUPS   Z1, K1, (AX)(SI*4)
 
-whole321:
+whole339:
 	VZEROUPPER
 	RET
 
@@ -5459,9 +6379,9 @@ TEXT ·eliminateAVX512(SB), NOSPLIT, $0-80
 	XORQ         SI, SI
 	LEAQ         -16(BX), BX
 	CMPQ         SI, BX
-	JG           done323
+	JG           done341
 
-loop322:
+loop340:
 	VMOVUPS      (DX)(SI*4), Z2
 	VMULPS       Z2, Z2, Z3
 	VFNMADD213PS (AX)(SI*4), Z0, Z2
@@ -5470,9 +6390,9 @@ loop322:
 	VMOVUPS      Z3, (CX)(SI*4)
 	ADDQ         $0x00000010, SI
 	CMPQ         SI, BX
-	JLE          loop322
+	JLE          loop340
 
-done323:
+done341:
 	VZEROUPPER
 	RET
 
@@ -5489,9 +6409,9 @@ TEXT ·gainsAVX512(SB), NOSPLIT, $0-84
 	XORQ         SI, SI
 	LEAQ         -16(BX), BX
 	CMPQ         SI, BX
-	JG           done325
+	JG           done343
 
-loop324:
+loop342:
 	VMULPS  (CX)(SI*4), Z1, Z3
 	VMAXPS  (CX)(SI*4), Z3, Z3
 	VMULPS  Z3, Z3, Z3
@@ -5503,9 +6423,9 @@ loop324:
 	VMAXPS  Z2, Z3, Z2
 	ADDQ    $0x00000010, SI
 	CMPQ    SI, BX
-	JLE     loop324
+	JLE     loop342
 
-done325:
+done343:
 	VEXTRACTF64X4 $0x01, Z2, Y3
 	VMAXPS        Y3, Y2, Y2
 	VEXTRACTF128  $0x01, Y2, X3
@@ -5525,9 +6445,9 @@ TEXT ·subtractFourAVX512(SB), NOSPLIT, $0-80
 	MOVQ stride+72(FP), CX
 	LEAQ -96(CX), DX
 	CMPQ AX, DX
-	JG   done327
+	JG   done345
 
-loop326:
+loop344:
 	MOVQ    dst_base+0(FP), BX
 	VMOVUPS (BX)(AX*4), Z0
 	VMOVUPS 64(BX)(AX*4), Z1
@@ -5563,9 +6483,9 @@ loop326:
 	XORQ    R8, R8
 	LEAQ    -4(DI), DI
 	CMPQ    R8, DI
-	JG      done329
+	JG      done347
 
-loop328:
+loop346:
 	VMOVUPS      (BX)(AX*4), Z24
 	VMOVUPS      64(BX)(AX*4), Z25
 	VMOVUPS      128(BX)(AX*4), Z26
@@ -5603,9 +6523,9 @@ loop328:
 	LEAQ         (BX)(CX*4), BX
 	ADDQ         $0x00000004, R8
 	CMPQ         R8, DI
-	JLE          loop328
+	JLE          loop346
 
-done329:
+done347:
 	MOVQ    dst_base+0(FP), BX
 	VMOVUPS Z0, (BX)(AX*4)
 	VMOVUPS Z1, 64(BX)(AX*4)
@@ -5637,14 +6557,14 @@ done329:
 	LEAQ    (BX)(CX*4), BX
 	ADDQ    $0x00000060, AX
 	CMPQ    AX, DX
-	JLE     loop326
+	JLE     loop344
 
-done327:
+done345:
 	LEAQ -80(CX), DX
 	CMPQ AX, DX
-	JG   done331
+	JG   done349
 
-loop330:
+loop348:
 	MOVQ    dst_base+0(FP), BX
 	VMOVUPS (BX)(AX*4), Z0
 	VMOVUPS 64(BX)(AX*4), Z1
@@ -5676,9 +6596,9 @@ loop330:
 	XORQ    R8, R8
 	LEAQ    -4(DI), DI
 	CMPQ    R8, DI
-	JG      done333
+	JG      done351
 
-loop332:
+loop350:
 	VMOVUPS      (BX)(AX*4), Z24
 	VMOVUPS      64(BX)(AX*4), Z25
 	VMOVUPS      128(BX)(AX*4), Z26
@@ -5711,9 +6631,9 @@ loop332:
 	LEAQ         (BX)(CX*4), BX
 	ADDQ         $0x00000004, R8
 	CMPQ         R8, DI
-	JLE          loop332
+	JLE          loop350
 
-done333:
+done351:
 	MOVQ    dst_base+0(FP), BX
 	VMOVUPS Z0, (BX)(AX*4)
 	VMOVUPS Z1, 64(BX)(AX*4)
@@ -5741,14 +6661,14 @@ done333:
 	LEAQ    (BX)(CX*4), BX
 	ADDQ    $0x00000050, AX
 	CMPQ    AX, DX
-	JLE     loop330
+	JLE     loop348
 
-done331:
+done349:
 	LEAQ -64(CX), DX
 	CMPQ AX, DX
-	JG   done335
+	JG   done353
 
-loop334:
+loop352:
 	MOVQ    dst_base+0(FP), BX
 	VMOVUPS (BX)(AX*4), Z0
 	VMOVUPS 64(BX)(AX*4), Z1
@@ -5776,9 +6696,9 @@ loop334:
 	XORQ    R8, R8
 	LEAQ    -4(DI), DI
 	CMPQ    R8, DI
-	JG      done337
+	JG      done355
 
-loop336:
+loop354:
 	VMOVUPS      (BX)(AX*4), Z24
 	VMOVUPS      64(BX)(AX*4), Z25
 	VMOVUPS      128(BX)(AX*4), Z26
@@ -5806,9 +6726,9 @@ loop336:
 	LEAQ         (BX)(CX*4), BX
 	ADDQ         $0x00000004, R8
 	CMPQ         R8, DI
-	JLE          loop336
+	JLE          loop354
 
-done337:
+done355:
 	MOVQ    dst_base+0(FP), BX
 	VMOVUPS Z0, (BX)(AX*4)
 	VMOVUPS Z1, 64(BX)(AX*4)
@@ -5832,14 +6752,14 @@ done337:
 	LEAQ    (BX)(CX*4), BX
 	ADDQ    $0x00000040, AX
 	CMPQ    AX, DX
-	JLE     loop334
+	JLE     loop352
 
-done335:
+done353:
 	LEAQ -48(CX), DX
 	CMPQ AX, DX
-	JG   done339
+	JG   done357
 
-loop338:
+loop356:
 	MOVQ    dst_base+0(FP), BX
 	VMOVUPS (BX)(AX*4), Z0
 	VMOVUPS 64(BX)(AX*4), Z1
@@ -5863,9 +6783,9 @@ loop338:
 	XORQ    R8, R8
 	LEAQ    -4(DI), DI
 	CMPQ    R8, DI
-	JG      done341
+	JG      done359
 
-loop340:
+loop358:
 	VMOVUPS      (BX)(AX*4), Z24
 	VMOVUPS      64(BX)(AX*4), Z25
 	VMOVUPS      128(BX)(AX*4), Z26
@@ -5888,9 +6808,9 @@ loop340:
 	LEAQ         (BX)(CX*4), BX
 	ADDQ         $0x00000004, R8
 	CMPQ         R8, DI
-	JLE          loop340
+	JLE          loop358
 
-done341:
+done359:
 	MOVQ    dst_base+0(FP), BX
 	VMOVUPS Z0, (BX)(AX*4)
 	VMOVUPS Z1, 64(BX)(AX*4)
@@ -5910,14 +6830,14 @@ done341:
 	LEAQ    (BX)(CX*4), BX
 	ADDQ    $0x00000030, AX
 	CMPQ    AX, DX
-	JLE     loop338
+	JLE     loop356
 
-done339:
+done357:
 	LEAQ -32(CX), DX
 	CMPQ AX, DX
-	JG   done343
+	JG   done361
 
-loop342:
+loop360:
 	MOVQ    dst_base+0(FP), BX
 	VMOVUPS (BX)(AX*4), Z0
 	VMOVUPS 64(BX)(AX*4), Z1
@@ -5937,9 +6857,9 @@ loop342:
 	XORQ    R8, R8
 	LEAQ    -4(DI), DI
 	CMPQ    R8, DI
-	JG      done345
+	JG      done363
 
-loop344:
+loop362:
 	VMOVUPS      (BX)(AX*4), Z24
 	VMOVUPS      64(BX)(AX*4), Z25
 	VBROADCASTSS (SI)(R8*4), Z30
@@ -5957,9 +6877,9 @@ loop344:
 	LEAQ         (BX)(CX*4), BX
 	ADDQ         $0x00000004, R8
 	CMPQ         R8, DI
-	JLE          loop344
+	JLE          loop362
 
-done345:
+done363:
 	MOVQ    dst_base+0(FP), BX
 	VMOVUPS Z0, (BX)(AX*4)
 	VMOVUPS Z1, 64(BX)(AX*4)
@@ -5975,14 +6895,14 @@ done345:
 	LEAQ    (BX)(CX*4), BX
 	ADDQ    $0x00000020, AX
 	CMPQ    AX, DX
-	JLE     loop342
+	JLE     loop360
 
-done343:
+done361:
 	LEAQ -16(CX), DX
 	CMPQ AX, DX
-	JG   done347
+	JG   done365
 
-loop346:
+loop364:
 	MOVQ    dst_base+0(FP), BX
 	VMOVUPS (BX)(AX*4), Z0
 	LEAQ    (BX)(CX*4), BX
@@ -5998,9 +6918,9 @@ loop346:
 	XORQ    R8, R8
 	LEAQ    -4(DI), DI
 	CMPQ    R8, DI
-	JG      done349
+	JG      done367
 
-loop348:
+loop366:
 	VMOVUPS      (BX)(AX*4), Z24
 	VBROADCASTSS (SI)(R8*4), Z30
 	VFNMADD231PS Z24, Z30, Z0
@@ -6013,9 +6933,9 @@ loop348:
 	LEAQ         (BX)(CX*4), BX
 	ADDQ         $0x00000004, R8
 	CMPQ         R8, DI
-	JLE          loop348
+	JLE          loop366
 
-done349:
+done367:
 	MOVQ    dst_base+0(FP), BX
 	VMOVUPS Z0, (BX)(AX*4)
 	LEAQ    (BX)(CX*4), BX
@@ -6027,9 +6947,9 @@ done349:
 	LEAQ    (BX)(CX*4), BX
 	ADDQ    $0x00000010, AX
 	CMPQ    AX, DX
-	JLE     loop346
+	JLE     loop364
 
-done347:
+done365:
 	VZEROUPPER
 	RET
 
@@ -6047,9 +6967,9 @@ TEXT ·doubleDotAVX512(SB), NOSPLIT, $0-56
 	VPXOR X3, X3, X3
 	LEAQ  -64(DX), SI
 	CMPQ  BX, SI
-	JG    done351
+	JG    done369
 
-loop350:
+loop368:
 	VMOVUPS     (AX)(BX*4), Z4
 	VFMADD231PD (CX)(BX*4), Z4, Z0
 	VMOVUPS     64(AX)(BX*4), Z4
@@ -6060,9 +6980,9 @@ loop350:
 	VFMADD231PD 192(CX)(BX*4), Z4, Z3
 	ADDQ        $0x00000040, BX
 	CMPQ        BX, SI
-	JLE         loop350
+	JLE         loop368
 
-done351:
+done369:
 	MOVQ     DX, SI
 	ANDQ     $0x0f, SI
 	NEGQ     SI
@@ -6071,23 +6991,23 @@ done351:
 	VPTESTMD Z6, Z6, K1
 	LEAQ     -16(DX), SI
 	CMPQ     BX, SI
-	JG       done353
+	JG       done371
 
-loop352:
+loop370:
 	VMOVUPS     (AX)(BX*4), Z4
 	VFMADD231PD (CX)(BX*4), Z4, Z0
 	ADDQ        $0x00000010, BX
 	CMPQ        BX, SI
-	JLE         loop352
+	JLE         loop370
 
-done353:
+done371:
 	CMPQ        BX, DX
-	JGE         whole354
+	JGE         whole372
 	VMOVUPS.Z   (AX)(BX*4), K1, Z4
 	VMOVUPS.Z   (CX)(BX*4), K1, Z5
 	VFMADD231PD Z5, Z4, Z0
 
-whole354:
+whole372:
 	VADDPD        Z2, Z1, Z1
 	VADDPD        Z3, Z1, Z1
 	VADDPD        Z1, Z0, Z0
@@ -6118,25 +7038,25 @@ TEXT ·addScaledAVX512(SB), NOSPLIT, $0-56
 	VPTESTMD     Z3, Z3, K1
 	LEAQ         -16(DX), SI
 	CMPQ         BX, SI
-	JG           done356
+	JG           done374
 
-loop355:
+loop373:
 	VMOVUPS     (AX)(BX*4), Z1
 	VFMADD231PD (CX)(BX*4), Z0, Z1
 	VMOVUPS     Z1, (AX)(BX*4)
 	ADDQ        $0x00000010, BX
 	CMPQ        BX, SI
-	JLE         loop355
+	JLE         loop373
 
-done356:
+done374:
 	CMPQ        BX, DX
-	JGE         whole357
+	JGE         whole375
 	VMOVUPS.Z   (AX)(BX*4), K1, Z1
 	VMOVUPS.Z   (CX)(BX*4), K1, Z2
 	VFMADD231PD Z2, Z0, Z1
 	VMOVUPS     Z1, K1, (AX)(BX*4)
 
-whole357:
+whole375:
 	VZEROUPPER
 	RET
 
@@ -6155,23 +7075,23 @@ TEXT ·largestAVX512(SB), NOSPLIT, $0-28
 	VPTESTMD Z2, Z2, K1
 	LEAQ     -16(CX), BX
 	CMPQ     DX, BX
-	JG       done359
+	JG       done377
 
-loop358:
+loop376:
 	VPSLLD  $0x01, (AX)(DX*4), Z1
 	VPMAXUD Z1, Z0, Z0
 	ADDQ    $0x00000010, DX
 	CMPQ    DX, BX
-	JLE     loop358
+	JLE     loop376
 
-done359:
+done377:
 	CMPQ      DX, CX
-	JGE       whole360
+	JGE       whole378
 	VMOVUPS.Z (AX)(DX*4), K1, Z1
 	VPSLLD    $0x01, Z1, Z1
 	VPMAXUD   Z1, Z0, Z0
 
-whole360:
+whole378:
 	VEXTRACTF64X4 $0x01, Z0, Y1
 	VPMAXUD       Y1, Y0, Y0
 	VEXTRACTF128  $0x01, Y0, X1
@@ -6204,9 +7124,9 @@ TEXT ·narrowAVX512(SB), NOSPLIT, $0-64
 	VPTESTMD     Z7, Z7, K1
 	LEAQ         -16(DX), SI
 	CMPQ         BX, SI
-	JG           done362
+	JG           done380
 
-loop361:
+loop379:
 	VMULPS      (CX)(BX*4), Z0, Z3
 	VCVTPS2DQ   Z3, Z4
 	VPMOVDB     Z4, X5
@@ -6218,11 +7138,11 @@ loop361:
 	VFMADD231PS Z3, Z3, Z2
 	ADDQ        $0x00000010, BX
 	CMPQ        BX, SI
-	JLE         loop361
+	JLE         loop379
 
-done362:
+done380:
 	CMPQ        BX, DX
-	JGE         whole363
+	JGE         whole381
 	VMOVUPS.Z   (CX)(BX*4), K1, Z3
 	VMULPS      Z3, Z0, Z3
 	VCVTPS2DQ   Z3, Z4
@@ -6234,7 +7154,7 @@ done362:
 	VSUBPS      Z4, Z3, Z3
 	VFMADD231PS Z3, Z3, Z2
 
-whole363:
+whole381:
 	VEXTRACTF64X4 $0x01, Z1, Y5
 	VPADDD        Y5, Y1, Y1
 	VEXTRACTF128  $0x01, Y1, X5
@@ -6259,21 +7179,19 @@ whole363:
 // func estimateAVX512(dst [][]int16, a [][]uint32, panel []uint32, column int, unsign uint32)
 // Requires: AVX, AVX512BW, AVX512F, AVX512VNNI, MMX+
 TEXT ·estimateAVX512(SB), NOSPLIT, $0-84
-	MOVL  unsign+80(FP), AX
-	KMOVD AX, K1
-	MOVQ  panel_len+56(FP), AX
-	SHRQ  $0x04, AX
-	SUBQ  $0x08, AX
-	MOVQ  panel_base+48(FP), CX
-	MOVQ  panel_len+56(FP), DX
-	LEAQ  (CX)(DX*4), CX
-	MOVQ  a_len+32(FP), DX
-	XORQ  BX, BX
-	LEAQ  -6(DX), DX
-	CMPQ  BX, DX
-	JG    done365
+	MOVQ panel_len+56(FP), AX
+	SHRQ $0x04, AX
+	SUBQ $0x08, AX
+	MOVQ panel_base+48(FP), CX
+	MOVQ panel_len+56(FP), DX
+	LEAQ (CX)(DX*4), CX
+	MOVQ a_len+32(FP), DX
+	XORQ BX, BX
+	LEAQ -6(DX), DX
+	CMPQ BX, DX
+	JG   done383
 
-loop364:
+loop382:
 	MOVQ    a_base+24(FP), SI
 	IMUL3Q  $0x00000018, BX, DI
 	ADDQ    DI, SI
@@ -6317,7 +7235,7 @@ loop364:
 	MOVQ    AX, R13
 	NEGQ    R13
 
-step366:
+step384:
 	VMOVUPS      512(R12), Z24
 	VMOVUPS      576(R12), Z25
 	VMOVUPS      640(R12), Z26
@@ -6356,7 +7274,7 @@ step366:
 	ADDQ         $0x40, CX
 	ADDQ         $0x00000100, R12
 	ADDQ         $0x04, R13
-	JNZ          step366
+	JNZ          step384
 	MOVQ         panel_base+48(FP), SI
 	VMOVUPS      256(SI), Z24
 	VMOVUPS      320(SI), Z25
@@ -6440,88 +7358,101 @@ step366:
 	MOVQ         column+72(FP), DI
 	MOVQ         DI, R8
 	ANDQ         $0x000000ff, R8
+	VBROADCASTSS unsign+80(FP), Z28
 	MOVQ         (SI), R9
 	VPACKSSDW    Z1, Z0, Z0
 	VMOVUPS      Z0, 512(R9)(DI*2)
 	PREFETCHT0   640(R9)(DI*2)
-	VPABSW       Z0, K1, Z0
+	VPMULLW      Z28, Z0, Z29
+	VPMAXSW      Z29, Z0, Z0
 	VPMAXSW      (R9)(R8*2), Z0, Z0
 	VMOVUPS      Z0, (R9)(R8*2)
 	VPACKSSDW    Z3, Z2, Z2
 	VMOVUPS      Z2, 576(R9)(DI*2)
 	PREFETCHT0   704(R9)(DI*2)
-	VPABSW       Z2, K1, Z2
+	VPMULLW      Z28, Z2, Z29
+	VPMAXSW      Z29, Z2, Z2
 	VPMAXSW      64(R9)(R8*2), Z2, Z2
 	VMOVUPS      Z2, 64(R9)(R8*2)
 	MOVQ         24(SI), R9
 	VPACKSSDW    Z5, Z4, Z4
 	VMOVUPS      Z4, 512(R9)(DI*2)
 	PREFETCHT0   640(R9)(DI*2)
-	VPABSW       Z4, K1, Z4
+	VPMULLW      Z28, Z4, Z29
+	VPMAXSW      Z29, Z4, Z4
 	VPMAXSW      (R9)(R8*2), Z4, Z4
 	VMOVUPS      Z4, (R9)(R8*2)
 	VPACKSSDW    Z7, Z6, Z6
 	VMOVUPS      Z6, 576(R9)(DI*2)
 	PREFETCHT0   704(R9)(DI*2)
-	VPABSW       Z6, K1, Z6
+	VPMULLW      Z28, Z6, Z29
+	VPMAXSW      Z29, Z6, Z6
 	VPMAXSW      64(R9)(R8*2), Z6, Z6
 	VMOVUPS      Z6, 64(R9)(R8*2)
 	MOVQ         48(SI), R9
 	VPACKSSDW    Z9, Z8, Z8
 	VMOVUPS      Z8, 512(R9)(DI*2)
 	PREFETCHT0   640(R9)(DI*2)
-	VPABSW       Z8, K1, Z8
+	VPMULLW      Z28, Z8, Z29
+	VPMAXSW      Z29, Z8, Z8
 	VPMAXSW      (R9)(R8*2), Z8, Z8
 	VMOVUPS      Z8, (R9)(R8*2)
 	VPACKSSDW    Z11, Z10, Z10
 	VMOVUPS      Z10, 576(R9)(DI*2)
 	PREFETCHT0   704(R9)(DI*2)
-	VPABSW       Z10, K1, Z10
+	VPMULLW      Z28, Z10, Z29
+	VPMAXSW      Z29, Z10, Z10
 	VPMAXSW      64(R9)(R8*2), Z10, Z10
 	VMOVUPS      Z10, 64(R9)(R8*2)
 	MOVQ         72(SI), R9
 	VPACKSSDW    Z13, Z12, Z12
 	VMOVUPS      Z12, 512(R9)(DI*2)
 	PREFETCHT0   640(R9)(DI*2)
-	VPABSW       Z12, K1, Z12
+	VPMULLW      Z28, Z12, Z29
+	VPMAXSW      Z29, Z12, Z12
 	VPMAXSW      (R9)(R8*2), Z12, Z12
 	VMOVUPS      Z12, (R9)(R8*2)
 	VPACKSSDW    Z15, Z14, Z14
 	VMOVUPS      Z14, 576(R9)(DI*2)
 	PREFETCHT0   704(R9)(DI*2)
-	VPABSW       Z14, K1, Z14
+	VPMULLW      Z28, Z14, Z29
+	VPMAXSW      Z29, Z14, Z14
 	VPMAXSW      64(R9)(R8*2), Z14, Z14
 	VMOVUPS      Z14, 64(R9)(R8*2)
 	MOVQ         96(SI), R9
 	VPACKSSDW    Z17, Z16, Z16
 	VMOVUPS      Z16, 512(R9)(DI*2)
 	PREFETCHT0   640(R9)(DI*2)
-	VPABSW       Z16, K1, Z16
+	VPMULLW      Z28, Z16, Z29
+	VPMAXSW      Z29, Z16, Z16
 	VPMAXSW      (R9)(R8*2), Z16, Z16
 	VMOVUPS      Z16, (R9)(R8*2)
 	VPACKSSDW    Z19, Z18, Z18
 	VMOVUPS      Z18, 576(R9)(DI*2)
 	PREFETCHT0   704(R9)(DI*2)
-	VPABSW       Z18, K1, Z18
+	VPMULLW      Z28, Z18, Z29
+	VPMAXSW      Z29, Z18, Z18
 	VPMAXSW      64(R9)(R8*2), Z18, Z18
 	VMOVUPS      Z18, 64(R9)(R8*2)
 	MOVQ         120(SI), SI
 	VPACKSSDW    Z21, Z20, Z20
 	VMOVUPS      Z20, 512(SI)(DI*2)
 	PREFETCHT0   640(SI)(DI*2)
-	VPABSW       Z20, K1, Z20
+	VPMULLW      Z28, Z20, Z29
+	VPMAXSW      Z29, Z20, Z20
 	VPMAXSW      (SI)(R8*2), Z20, Z20
 	VMOVUPS      Z20, (SI)(R8*2)
 	VPACKSSDW    Z23, Z22, Z22
 	VMOVUPS      Z22, 576(SI)(DI*2)
 	PREFETCHT0   704(SI)(DI*2)
-	VPABSW       Z22, K1, Z22
+	VPMULLW      Z28, Z22, Z29
+	VPMAXSW      Z29, Z22, Z22
 	VPMAXSW      64(SI)(R8*2), Z22, Z22
 	VMOVUPS      Z22, 64(SI)(R8*2)
 	ADDQ         $0x00000006, BX
 	CMPQ         BX, DX
-	JLE          loop364
+	JLE          loop382
 
-done365:
+done383:
 	VZEROUPPER
 	RET

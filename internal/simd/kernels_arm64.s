@@ -223,6 +223,258 @@ done:
 	VST1 [V0.H8, V1.H8], (R13)
 	RET
 
+TEXT ·byteTile(SB), NOSPLIT, $0-56
+	MOVD dst+0(FP), R0
+	MOVD a+8(FP), R1
+	MOVD scales+16(FP), R2
+	MOVD steps+24(FP), R3
+	MOVD results+32(FP), R4
+	MOVD peaks+40(FP), R5
+	MOVD unsign+48(FP), R6
+	MOVD 0(R1), R8
+	MOVD 8(R1), R9
+	MOVD 16(R1), R10
+	MOVD 24(R1), R11
+	MOVD 32(R1), R12
+	MOVD 40(R1), R13
+	VEOR V8.B16, V8.B16, V8.B16
+	VEOR V9.B16, V9.B16, V9.B16
+	VEOR V10.B16, V10.B16, V10.B16
+	VEOR V11.B16, V11.B16, V11.B16
+	VEOR V12.B16, V12.B16, V12.B16
+	VEOR V13.B16, V13.B16, V13.B16
+	VEOR V14.B16, V14.B16, V14.B16
+	VEOR V15.B16, V15.B16, V15.B16
+	VEOR V16.B16, V16.B16, V16.B16
+	VEOR V17.B16, V17.B16, V17.B16
+	VEOR V18.B16, V18.B16, V18.B16
+	VEOR V19.B16, V19.B16, V19.B16
+	VEOR V20.B16, V20.B16, V20.B16
+	VEOR V21.B16, V21.B16, V21.B16
+	VEOR V22.B16, V22.B16, V22.B16
+	VEOR V23.B16, V23.B16, V23.B16
+	VEOR V24.B16, V24.B16, V24.B16
+	VEOR V25.B16, V25.B16, V25.B16
+	VEOR V26.B16, V26.B16, V26.B16
+	VEOR V27.B16, V27.B16, V27.B16
+	VEOR V28.B16, V28.B16, V28.B16
+	VEOR V29.B16, V29.B16, V29.B16
+	VEOR V30.B16, V30.B16, V30.B16
+	VEOR V31.B16, V31.B16, V31.B16
+	MOVD $256, R7
+	ADD $256, R2, R14
+	ADD $64, R14, R15
+	CBZ R3, done
+loop:
+	VLD1.P (R14)(R7), [V0.S4, V1.S4]
+	VLD1.P (R15)(R7), [V2.S4, V3.S4]
+	VLD1R.P 4(R8), [V4.S4]
+	WORD $0x4e849408 // sdot.4s
+	WORD $0x4e849429 // sdot.4s
+	WORD $0x4e84944a // sdot.4s
+	WORD $0x4e84946b // sdot.4s
+	VLD1R.P 4(R9), [V5.S4]
+	WORD $0x4e85940c // sdot.4s
+	WORD $0x4e85942d // sdot.4s
+	WORD $0x4e85944e // sdot.4s
+	WORD $0x4e85946f // sdot.4s
+	VLD1R.P 4(R10), [V6.S4]
+	WORD $0x4e869410 // sdot.4s
+	WORD $0x4e869431 // sdot.4s
+	WORD $0x4e869452 // sdot.4s
+	WORD $0x4e869473 // sdot.4s
+	VLD1R.P 4(R11), [V7.S4]
+	WORD $0x4e879414 // sdot.4s
+	WORD $0x4e879435 // sdot.4s
+	WORD $0x4e879456 // sdot.4s
+	WORD $0x4e879477 // sdot.4s
+	VLD1R.P 4(R12), [V4.S4]
+	WORD $0x4e849418 // sdot.4s
+	WORD $0x4e849439 // sdot.4s
+	WORD $0x4e84945a // sdot.4s
+	WORD $0x4e84947b // sdot.4s
+	VLD1R.P 4(R13), [V5.S4]
+	WORD $0x4e85941c // sdot.4s
+	WORD $0x4e85943d // sdot.4s
+	WORD $0x4e85945e // sdot.4s
+	WORD $0x4e85947f // sdot.4s
+	SUB $1, R3
+	CBNZ R3, loop
+done:
+	ADD $64, R2, R15
+	VLD1 (R2), [V0.S4, V1.S4]
+	VLD1 (R15), [V2.S4, V3.S4]
+	WORD $0x4e21d908 // scvtf.4s
+	WORD $0x6e20dd08 // fmul.4s
+	WORD $0x4e21a908 // fcvtns.4s
+	WORD $0x4e21d929 // scvtf.4s
+	WORD $0x6e21dd29 // fmul.4s
+	WORD $0x4e21a929 // fcvtns.4s
+	WORD $0x4e21d94a // scvtf.4s
+	WORD $0x6e22dd4a // fmul.4s
+	WORD $0x4e21a94a // fcvtns.4s
+	WORD $0x4e21d96b // scvtf.4s
+	WORD $0x6e23dd6b // fmul.4s
+	WORD $0x4e21a96b // fcvtns.4s
+	WORD $0x4e21d98c // scvtf.4s
+	WORD $0x6e20dd8c // fmul.4s
+	WORD $0x4e21a98c // fcvtns.4s
+	WORD $0x4e21d9ad // scvtf.4s
+	WORD $0x6e21ddad // fmul.4s
+	WORD $0x4e21a9ad // fcvtns.4s
+	WORD $0x4e21d9ce // scvtf.4s
+	WORD $0x6e22ddce // fmul.4s
+	WORD $0x4e21a9ce // fcvtns.4s
+	WORD $0x4e21d9ef // scvtf.4s
+	WORD $0x6e23ddef // fmul.4s
+	WORD $0x4e21a9ef // fcvtns.4s
+	WORD $0x4e21da10 // scvtf.4s
+	WORD $0x6e20de10 // fmul.4s
+	WORD $0x4e21aa10 // fcvtns.4s
+	WORD $0x4e21da31 // scvtf.4s
+	WORD $0x6e21de31 // fmul.4s
+	WORD $0x4e21aa31 // fcvtns.4s
+	WORD $0x4e21da52 // scvtf.4s
+	WORD $0x6e22de52 // fmul.4s
+	WORD $0x4e21aa52 // fcvtns.4s
+	WORD $0x4e21da73 // scvtf.4s
+	WORD $0x6e23de73 // fmul.4s
+	WORD $0x4e21aa73 // fcvtns.4s
+	WORD $0x4e21da94 // scvtf.4s
+	WORD $0x6e20de94 // fmul.4s
+	WORD $0x4e21aa94 // fcvtns.4s
+	WORD $0x4e21dab5 // scvtf.4s
+	WORD $0x6e21deb5 // fmul.4s
+	WORD $0x4e21aab5 // fcvtns.4s
+	WORD $0x4e21dad6 // scvtf.4s
+	WORD $0x6e22ded6 // fmul.4s
+	WORD $0x4e21aad6 // fcvtns.4s
+	WORD $0x4e21daf7 // scvtf.4s
+	WORD $0x6e23def7 // fmul.4s
+	WORD $0x4e21aaf7 // fcvtns.4s
+	WORD $0x4e21db18 // scvtf.4s
+	WORD $0x6e20df18 // fmul.4s
+	WORD $0x4e21ab18 // fcvtns.4s
+	WORD $0x4e21db39 // scvtf.4s
+	WORD $0x6e21df39 // fmul.4s
+	WORD $0x4e21ab39 // fcvtns.4s
+	WORD $0x4e21db5a // scvtf.4s
+	WORD $0x6e22df5a // fmul.4s
+	WORD $0x4e21ab5a // fcvtns.4s
+	WORD $0x4e21db7b // scvtf.4s
+	WORD $0x6e23df7b // fmul.4s
+	WORD $0x4e21ab7b // fcvtns.4s
+	WORD $0x4e21db9c // scvtf.4s
+	WORD $0x6e20df9c // fmul.4s
+	WORD $0x4e21ab9c // fcvtns.4s
+	WORD $0x4e21dbbd // scvtf.4s
+	WORD $0x6e21dfbd // fmul.4s
+	WORD $0x4e21abbd // fcvtns.4s
+	WORD $0x4e21dbde // scvtf.4s
+	WORD $0x6e22dfde // fmul.4s
+	WORD $0x4e21abde // fcvtns.4s
+	WORD $0x4e21dbff // scvtf.4s
+	WORD $0x6e23dfff // fmul.4s
+	WORD $0x4e21abff // fcvtns.4s
+	VDUP R6, V6.H8
+	MOVD 0(R0), R8
+	MOVD 8(R0), R9
+	MOVD 16(R0), R10
+	MOVD 24(R0), R11
+	MOVD 32(R0), R12
+	MOVD 40(R0), R13
+	ADD R4<<1, R8, R14
+	ADD R5<<1, R8, R15
+	VLD1 (R15), [V2.H8, V3.H8]
+	WORD $0x0e614900 // sqxtn.4h
+	WORD $0x4e614940 // sqxtn.4h, upper half
+	WORD $0x4e669c04 // mul.8h
+	WORD $0x4e606484 // smax.8h
+	WORD $0x4e646442 // smax.8h
+	WORD $0x0e614921 // sqxtn.4h
+	WORD $0x4e614961 // sqxtn.4h, upper half
+	WORD $0x4e669c25 // mul.8h
+	WORD $0x4e6164a5 // smax.8h
+	WORD $0x4e656463 // smax.8h
+	VST1 [V0.H8, V1.H8], (R14)
+	VST1 [V2.H8, V3.H8], (R15)
+	ADD R4<<1, R9, R14
+	ADD R5<<1, R9, R15
+	VLD1 (R15), [V2.H8, V3.H8]
+	WORD $0x0e614980 // sqxtn.4h
+	WORD $0x4e6149c0 // sqxtn.4h, upper half
+	WORD $0x4e669c04 // mul.8h
+	WORD $0x4e606484 // smax.8h
+	WORD $0x4e646442 // smax.8h
+	WORD $0x0e6149a1 // sqxtn.4h
+	WORD $0x4e6149e1 // sqxtn.4h, upper half
+	WORD $0x4e669c25 // mul.8h
+	WORD $0x4e6164a5 // smax.8h
+	WORD $0x4e656463 // smax.8h
+	VST1 [V0.H8, V1.H8], (R14)
+	VST1 [V2.H8, V3.H8], (R15)
+	ADD R4<<1, R10, R14
+	ADD R5<<1, R10, R15
+	VLD1 (R15), [V2.H8, V3.H8]
+	WORD $0x0e614a00 // sqxtn.4h
+	WORD $0x4e614a40 // sqxtn.4h, upper half
+	WORD $0x4e669c04 // mul.8h
+	WORD $0x4e606484 // smax.8h
+	WORD $0x4e646442 // smax.8h
+	WORD $0x0e614a21 // sqxtn.4h
+	WORD $0x4e614a61 // sqxtn.4h, upper half
+	WORD $0x4e669c25 // mul.8h
+	WORD $0x4e6164a5 // smax.8h
+	WORD $0x4e656463 // smax.8h
+	VST1 [V0.H8, V1.H8], (R14)
+	VST1 [V2.H8, V3.H8], (R15)
+	ADD R4<<1, R11, R14
+	ADD R5<<1, R11, R15
+	VLD1 (R15), [V2.H8, V3.H8]
+	WORD $0x0e614a80 // sqxtn.4h
+	WORD $0x4e614ac0 // sqxtn.4h, upper half
+	WORD $0x4e669c04 // mul.8h
+	WORD $0x4e606484 // smax.8h
+	WORD $0x4e646442 // smax.8h
+	WORD $0x0e614aa1 // sqxtn.4h
+	WORD $0x4e614ae1 // sqxtn.4h, upper half
+	WORD $0x4e669c25 // mul.8h
+	WORD $0x4e6164a5 // smax.8h
+	WORD $0x4e656463 // smax.8h
+	VST1 [V0.H8, V1.H8], (R14)
+	VST1 [V2.H8, V3.H8], (R15)
+	ADD R4<<1, R12, R14
+	ADD R5<<1, R12, R15
+	VLD1 (R15), [V2.H8, V3.H8]
+	WORD $0x0e614b00 // sqxtn.4h
+	WORD $0x4e614b40 // sqxtn.4h, upper half
+	WORD $0x4e669c04 // mul.8h
+	WORD $0x4e606484 // smax.8h
+	WORD $0x4e646442 // smax.8h
+	WORD $0x0e614b21 // sqxtn.4h
+	WORD $0x4e614b61 // sqxtn.4h, upper half
+	WORD $0x4e669c25 // mul.8h
+	WORD $0x4e6164a5 // smax.8h
+	WORD $0x4e656463 // smax.8h
+	VST1 [V0.H8, V1.H8], (R14)
+	VST1 [V2.H8, V3.H8], (R15)
+	ADD R4<<1, R13, R14
+	ADD R5<<1, R13, R15
+	VLD1 (R15), [V2.H8, V3.H8]
+	WORD $0x0e614b80 // sqxtn.4h
+	WORD $0x4e614bc0 // sqxtn.4h, upper half
+	WORD $0x4e669c04 // mul.8h
+	WORD $0x4e606484 // smax.8h
+	WORD $0x4e646442 // smax.8h
+	WORD $0x0e614ba1 // sqxtn.4h
+	WORD $0x4e614be1 // sqxtn.4h, upper half
+	WORD $0x4e669c25 // mul.8h
+	WORD $0x4e6164a5 // smax.8h
+	WORD $0x4e656463 // smax.8h
+	VST1 [V0.H8, V1.H8], (R14)
+	VST1 [V2.H8, V3.H8], (R15)
+	RET
+
 TEXT ·dot(SB), NOSPLIT, $0-28
 	MOVD a+0(FP), R0
 	MOVD b+8(FP), R1

@@ -139,7 +139,7 @@ var trials = map[string]func(*trial, kernels) []float64{
 		n := tr.IntN(100)
 		dst := draw[uint32](tr, Pad(n)/4, 0)
 		sum, lost := k.narrow(dst, draw[float32](tr, n, 508), 0.25, tr.Uint32())
-		return append(widen(dst...), float64(sum), float64(lost))
+		return append(widen(dst[:(n+3)/4]...), float64(sum), float64(lost))
 	},
 	"estimate": func(tr *trial, k kernels) []float64 {
 		var dst [][]int16
@@ -213,9 +213,11 @@ func TestKernelsEqualTheirTwins(t *testing.T) {
 				t.Skipf("this processor or build lacks %s", level)
 			}
 			twins := portable
-			twins.largest, twins.narrow, twins.estimate = largestGo, narrowGo, estimateGo
+			twins.estimate = func(dst [][]int16, a [][]uint32, panel []uint32, column int, unsign uint32) {
+				estimateGo(dst, a, panel, column, unsign, supported[i].raise)
+			}
 			for name, try := range trials {
-				if supported[i].estimate == nil && slices.Contains([]string{"largest", "narrow", "estimate"}, name) {
+				if supported[i].estimate == nil && name == "estimate" {
 					continue
 				}
 				for seed := range uint64(200) {

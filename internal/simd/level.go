@@ -40,10 +40,12 @@ type kernels struct {
 	// This is nil but on amd64, and Iterate.Descend then takes the steps one by one.
 	descend func(x, oldX, c, oldC, metric, atZero, gram []float32, stride, members, steps int, low, high, curvature, run float32) (newCurvature, newRun float32, swapped bool)
 
-	// These are nil without VNNI, so their twins are only needed in bytes_test.go.
-	largest  func(v []float32) float32
-	narrow   func(dst []uint32, v []float32, scale float32, flip uint32) (sum int32, lost float32)
+	largest func(v []float32) float32
+	narrow  func(dst []uint32, v []float32, scale float32, flip uint32) (sum int32, lost float32)
+	// This is nil without a dot product of bytes, so its twin is only needed in bytes_test.go.
 	estimate func(dst [][]int16, a [][]uint32, panel []uint32, column int, unsign uint32)
+	// VNNI multiplies unsigned bytes by signed ones, so there a probe's bytes are raised by 128.
+	raise uint32
 }
 
 var (
@@ -52,7 +54,7 @@ var (
 )
 
 // Levels names every instruction set that has kernels, fastest first.
-var Levels = []string{"avx512", "avx2", "neon", "go"}
+var Levels = []string{"avx512", "avxvnni", "avx2", "neondot", "neon", "go"}
 
 // Level names the kernels in use: the fastest that this processor runs, unless Use chose others.
 func Level() string { return active.name }

@@ -2,7 +2,11 @@
 
 package simd
 
-import "unsafe"
+import (
+	"unsafe"
+
+	"golang.org/x/sys/cpu"
+)
 
 // Every arm64 processor has NEON. Its kernels are the innermost loops alone, and the rest is Go.
 func native() []kernels {
@@ -12,7 +16,25 @@ func native() []kernels {
 	neon.product = func(dst, a [][]float32, panels []float32, column int) { tiles(productTile, dst, a, panels, column) }
 	neon.cosines = func(dst, a [][]int16, panels []int16, column int) { tiles(cosinesTile, dst, a, panels, column) }
 	neon.weightedAbsSum = func(v, weights []int16) int64 { return absSum(unsafe.SliceData(v), unsafe.SliceData(weights), len(v)) }
-	return []kernels{neon}
+	if !cpu.ARM64.HasASIMDDP {
+		return []kernels{neon}
+	}
+	withDots := neon
+	withDots.name, withDots.estimate = "neondot", estimateNEON
+	return []kernels{withDots, neon}
+}
+
+func estimateNEON(dst [][]int16, a [][]uint32, panel []uint32, column int, unsign uint32) {
+	for first := 0; first < len(a); first += TileRows {
+		var results [TileRows]*int16
+		var rows [TileRows]*uint32
+		for i := range TileRows {
+			results[i], rows[i] = &dst[first+i][0], &a[first+i][0]
+		}
+		for j := 0; j < panelRows; j += Lanes {
+			byteTile(&results, &rows, &panel[panelRows+packedLane(j)], len(panel)/panelRows-2, stripes+column+j, column%stripes+j, int(unsign))
+		}
+	}
 }
 
 // tileRows is passed to a kernel by value, since a pointer through a func value would escape to the heap.
@@ -105,6 +127,11 @@ func floatTile(dst, a *[TileRows]*float32, panel *float32, steps int)
 //
 //go:noescape
 func fixedTile(dst, a *[TileRows]*int16, panel *int16, steps int)
+
+// byteTile is estimateGo on six rows and Lanes results. It takes their scales, which their steps follow.
+//
+//go:noescape
+func byteTile(dst *[TileRows]*int16, a *[TileRows]*uint32, scales *uint32, steps, results, peaks, unsign int)
 
 // dot returns Σ a[i]·b[i], for n a multiple of Lanes.
 //

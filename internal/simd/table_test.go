@@ -67,13 +67,15 @@ func TestCoarseDoubtCoversTheWorstRounding(t *testing.T) {
 	v := simd.View(slices.Repeat([]float32{30.501}, 400), 400)
 	v.Data[0] = 127
 	divisor := func(int) float64 { return simd.Norm(v.Data) }
-	table := simd.NewCoarseTable(v, divisor)
-	if table == nil {
-		t.Skip("this processor or build lacks VNNI")
-	}
-	if worst := worstDoubt(table, v, v, divisor); worst > 1 || worst < 0.95 {
-		t.Errorf("the worst error is %.3f of the bound", worst)
-	}
+	simdtest.EachLevel(t, func(t *testing.T) {
+		table := simd.NewCoarseTable(v, divisor)
+		if table == nil {
+			t.Skip("this level has no dot product of bytes")
+		}
+		if worst := worstDoubt(table, v, v, divisor); worst > 1 || worst < 0.95 {
+			t.Errorf("the worst error is %.3f of the bound", worst)
+		}
+	})
 }
 
 func BenchmarkTables(b *testing.B) {

@@ -13,7 +13,7 @@ var portable = kernels{
 	"go", productGo, cosinesGo, dotsGo, fixedDotsGo, wideDotsGo, widenGo, wideDotGo, gramGo, subtractGo,
 	advanceGo, measureGo, quantizeGo, outsideGo, weightedAbsSumGo, lowerWeightsGo,
 	squaredDistanceGo, scaleDifferenceGo, eliminateGo, gainsGo, subtractFourGo,
-	doubleDotGo, addScaledGo, nil, nil, nil, nil,
+	doubleDotGo, addScaledGo, nil, largestGo, narrowGo, nil, 0,
 }
 
 var gonumBLAS gonum.Implementation
@@ -249,4 +249,29 @@ func gainsGo(dst, c, diagonal []float32, least, flip float32) (most float32) {
 		}
 	}
 	return most
+}
+
+// largestGo returns the largest size of a value.
+func largestGo(v []float32) (size float32) {
+	for _, x := range v {
+		size = max(size, x, -x)
+	}
+	return size
+}
+
+// narrowGo rounds scale·v to signed bytes, four a word, and returns their sum and the squared
+// distance that they moved. It flips these bits of each word, and its twins of up to three more.
+func narrowGo(dst []uint32, v []float32, scale float32, flip uint32) (sum int32, lost float32) {
+	for k := range (len(v) + 3) / 4 {
+		dst[k] = flip
+	}
+	squares := 0.0 // wide, to be as exact as its twins' many lanes
+	for i, x := range v {
+		x = float32(x * scale) // never fused with the subtraction
+		rounded := int32(math.RoundToEven(float64(x)))
+		dst[i/4] ^= uint32(uint8(rounded)) << (i % 4 * 8)
+		sum += rounded
+		squares += float64((x - float32(rounded)) * (x - float32(rounded)))
+	}
+	return sum, float32(squares)
 }

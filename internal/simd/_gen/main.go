@@ -33,11 +33,9 @@ func main() {
 		l.subtractFour()
 		l.doubleDot()
 		l.addScaled()
-		if l.wide() {
-			l.largest()
-			l.narrow()
-			l.estimate()
-		}
+		l.largest()
+		l.narrow()
+		l.estimate()
 	}
 	Generate()
 }
