@@ -121,7 +121,7 @@ func (a *activeSet) move(direction []float64, limit float64) (distance float64, 
 		a.terms[i].x += distance * direction[i]
 	}
 	if leaving != None {
-		a.terms, a.factor = slices.Delete(a.terms, leaving, leaving+1), a.factor.Without(leaving)
+		a.terms, a.factor = slices.Delete(a.terms, leaving, leaving+1), a.factor.Without(leaving, nil)
 	}
 	return distance, leaving
 }

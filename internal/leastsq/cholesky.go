@@ -42,14 +42,19 @@ func (l Cholesky) With(products []float64, squared, share float64) (_ Cholesky, 
 	return l, false
 }
 
-// Without removes atom k. Each later row is then one too long, which a rotation mends.
-func (l Cholesky) Without(k int) Cholesky {
+// Without removes atom k. Each later row is then one too long, which a rotation mends. Unless it is
+// nil, a result of Forward turns with them, and is the smaller factor's but for its last value.
+func (l Cholesky) Without(k int, forward []float64) Cholesky {
 	l = slices.Delete(l, k, k+1)
 	for i := k; i < len(l); i++ {
-		length := math.Sqrt(l[i][i]*l[i][i] + l[i][i+1]*l[i][i+1])
-		cos, sin := l[i][i]/length, l[i][i+1]/length
+		inverse := 1 / math.Sqrt(l[i][i]*l[i][i]+l[i][i+1]*l[i][i+1])
+		cos, sin := l[i][i]*inverse, l[i][i+1]*inverse
+		rotate := func(pair *[2]float64) { pair[0], pair[1] = cos*pair[0]+sin*pair[1], cos*pair[1]-sin*pair[0] }
 		for _, row := range l[i:] {
-			row[i], row[i+1] = cos*row[i]+sin*row[i+1], cos*row[i+1]-sin*row[i]
+			rotate((*[2]float64)(row[i:]))
+		}
+		if forward != nil {
+			rotate((*[2]float64)(forward[i:]))
 		}
 		l[i] = l[i][:i+1]
 	}

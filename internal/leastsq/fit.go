@@ -34,7 +34,8 @@ type Fit struct {
 	factor  Cholesky
 	cells   []float64 // of factor
 	wide    []float64 // one vector
-	dots, x []float64 // of each term: atom·signal, and the weight
+	dots    []float64 // of each term: atom·signal, and then L⁻¹ times that
+	x       []float64 // the weights
 }
 
 type term struct {
@@ -52,6 +53,7 @@ func (f *Fit) Refit(signal []float32, atoms []int32, values []float32) (kept int
 	}
 	slices.SortStableFunc(f.terms, func(s, t term) int { return cmp.Compare(t.value, s.value) })
 	f.factorise(signal, atoms)
+	f.factor.Forward(f.dots)
 	squared := simd.Dot(signal, signal)
 	for {
 		f.solve()
@@ -60,14 +62,14 @@ func (f *Fit) Refit(signal []float32, atoms []int32, values []float32) (kept int
 			break
 		}
 		f.terms = slices.Delete(f.terms, k, k+1)
-		f.dots = slices.Delete(f.dots, k, k+1)
-		f.factor = f.factor.Without(k)
+		f.factor = f.factor.Without(k, f.dots)
+		f.dots = f.dots[:len(f.terms)]
 	}
 	slices.SortFunc(f.terms, func(s, t term) int { return cmp.Compare(s.atom, t.atom) })
 	for k, t := range f.terms {
 		atoms[k], values[k] = t.atom, float32(t.value)
 	}
-	return len(f.terms), max(squared-floats.Dot(f.dots, f.x), 0)
+	return len(f.terms), max(squared-floats.Dot(f.dots, f.dots), 0)
 }
 
 // factorise keeps the terms that those before them do not span, and lists their atoms in kept.
@@ -103,7 +105,7 @@ func (f *Fit) factorise(signal []float32, kept []int32) {
 
 func (f *Fit) solve() {
 	f.x = append(f.x[:0], f.dots...)
-	f.factor.Solve(f.x)
+	f.factor.Backward(f.x)
 	for k, x := range f.x {
 		f.terms[k].value = x
 	}

@@ -1,12 +1,16 @@
 package simd
 
-// gonum's float64 loops take two values at a time. That is as fast only for vectors shorter than this.
-const fewDoubles = 32
+// For vectors shorter than this, a call of a kernel costs more than it saves.
+const fewDoubles = 16
 
 // DoubleDot returns the dot product of two vectors of float64.
 func DoubleDot(a, b []float64) float64 {
 	if len(a) < fewDoubles {
-		return doubleDotGo(a, b[:len(a)])
+		sum := 0.0
+		for i, x := range b[:len(a)] {
+			sum += a[i] * x
+		}
+		return sum
 	}
 	return active.doubleDot(a, b[:len(a)])
 }
@@ -14,7 +18,10 @@ func DoubleDot(a, b []float64) float64 {
 // AddScaled adds scale·v to dst.
 func AddScaled(dst []float64, scale float64, v []float64) {
 	if len(v) < fewDoubles {
-		addScaledGo(dst[:len(v)], scale, v)
+		dst = dst[:len(v)]
+		for i, x := range v {
+			dst[i] += scale * x
+		}
 		return
 	}
 	active.addScaled(dst[:len(v)], scale, v)
