@@ -10,6 +10,7 @@ import (
 	"github.com/wordeq/wordeq/internal/engine"
 	"github.com/wordeq/wordeq/lasso"
 	"github.com/wordeq/wordeq/matrix"
+	"github.com/wordeq/wordeq/vectors"
 )
 
 // Signals is a matrix that is read a few rows at a time, by the methods Shape and Read of a [vectors.Array].
@@ -23,7 +24,7 @@ func Solve(ctx context.Context, atoms matrix.Dense, signals Signals, o Options) 
 	if err != nil {
 		return matrix.Sparse{}, Report{}, err
 	}
-	input := &engine.Input{Signals: signals}
+	input := newInput(signals)
 	backend, release, err := backends.Start(o.Backend, func() (backends.Job, error) {
 		rows, _ := signals.Shape()
 		head, err := input.Head()
@@ -52,7 +53,16 @@ func SolveWith(ctx context.Context, coder *lasso.Coder, signals Signals, o Optio
 	if err != nil {
 		return matrix.Sparse{}, Report{}, err
 	}
-	return solveInput(ctx, coder, &engine.Input{Signals: signals}, o)
+	return solveInput(ctx, coder, newInput(signals), o)
+}
+
+// newInput asks for an Array itself, since a type that embeds one may have a Read of its own.
+func newInput(signals Signals) *engine.Input {
+	input := &engine.Input{Signals: signals}
+	if array, ok := signals.(*vectors.Array); ok {
+		input.Claim = array.Claim
+	}
+	return input
 }
 
 func solveInput(ctx context.Context, coder *lasso.Coder, input *engine.Input, o Options) (matrix.Sparse, Report, error) {

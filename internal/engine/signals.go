@@ -14,15 +14,13 @@ type Signals interface {
 	Read(n int) (matrix.Dense, error)
 }
 
-// Claimer is Signals whose rows can be read later, in parallel, into buffers that are used again.
-type Claimer interface {
-	// Claim is like Read, but returns the number of rows and a function that puts them in dst.
-	Claim(n int) (rows int, fill func(dst matrix.Dense) error, err error)
-}
-
 // Input is signals on their way into a job. The first few can be seen beforehand.
 type Input struct {
 	Signals
+	// Claim, unless it is nil, takes the place of Read. It returns a number of rows and a function that
+	// puts them in dst, so that the workers can read in parallel, into buffers that are used again.
+	Claim func(n int) (rows int, fill func(dst matrix.Dense) error, err error)
+
 	head matrix.Dense
 }
 
@@ -40,8 +38,8 @@ func (in *Input) next(n int) (p *plainPart, err error) {
 	p = &plainPart{}
 	if in.head.Rows > 0 {
 		p.signals, in.head = in.head, matrix.Dense{}
-	} else if claimer, ok := in.Signals.(Claimer); ok {
-		p.signals.Rows, p.fill, err = claimer.Claim(n)
+	} else if in.Claim != nil {
+		p.signals.Rows, p.fill, err = in.Claim(n)
 	} else {
 		p.signals, err = in.Read(n)
 	}
