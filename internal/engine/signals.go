@@ -36,11 +36,12 @@ func (in *Input) Head() (m matrix.Dense, err error) {
 // next returns the head first, whatever its size.
 func (in *Input) next(n int) (p *plainPart, err error) {
 	p = &plainPart{}
-	if in.head.Rows > 0 {
+	switch {
+	case in.head.Rows > 0:
 		p.signals, in.head = in.head, matrix.Dense{}
-	} else if in.Claim != nil {
+	case in.Claim != nil:
 		p.signals.Rows, p.fill, err = in.Claim(n)
-	} else {
+	default:
 		p.signals, err = in.Read(n)
 	}
 	return p, err

@@ -30,12 +30,12 @@ type Fit struct {
 	NonNegative bool
 	Floor       float64
 
-	terms   []term
-	factor  Cholesky
-	cells   []float64 // of factor
-	wide    []float64 // one vector
-	dots    []float64 // of each term: atom·signal, and then L⁻¹ times that
-	x       []float64 // the weights
+	terms  []term
+	factor Cholesky
+	cells  []float64 // of factor
+	wide   []float64 // one vector
+	dots   []float64 // of each term: atom·signal, and then L⁻¹ times that
+	x      []float64 // the weights
 }
 
 type term struct {
