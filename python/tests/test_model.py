@@ -214,6 +214,15 @@ def test_explain_recovers_a_mixture_and_not_noise():
         assert model.best(1) == [model[0]]
 
 
+def test_a_zero_row_is_not_among_the_best():
+    rng = np.random.default_rng(0)
+    atoms = rng.normal(size=(500, 100))
+    rows = [np.zeros(100), atoms[7] + 0.2 * rng.normal(size=100)]
+    with pytest.warns(wordeq.Notice, match="zero vectors"):
+        model = wordeq.explain(rows, atoms, [f"atom{i}" for i in range(500)])
+    assert [equation.word for equation in model.best(2)] == ["1", "0"]
+
+
 def test_explain_on_a_model_and_its_advice(small, few):
     vectors, words = few
     assert wordeq.explain(vectors[words.index("day")], small)[0].terms[0].label == "day"

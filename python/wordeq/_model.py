@@ -135,7 +135,9 @@ class Model:
         >>> first.explained >= second.explained
         True
         """
-        return Equations(self[row] for row in np.argsort(self.error, kind="stable")[:n])
+        has_terms = np.diff(self.codes.indptr) > 0
+        misfit = np.where(has_terms, self.error, 1)  # a zero vector has no error either
+        return Equations(self[row] for row in np.argsort(misfit, kind="stable")[:n])
 
     def dim(
         self, label: str, n: int | None = None, *, only: Iterable[str] | Path | None = None
