@@ -126,15 +126,15 @@ func (a *Array) Read(n int) (m matrix.Dense, err error) {
 	return m, nil
 }
 
-// Claim is like Read, but returns the number of rows and a function that puts them in dst.
-// Those of several calls may run at once.
-func (a *Array) Claim(n int) (rows int, fill func(dst matrix.Dense) error, err error) {
+// Claim is like Read, but where the file can be read anywhere, m has only its shape, and fill puts its
+// values in dst. The fills of several calls may run at once. Otherwise fill is nil.
+func (a *Array) Claim(n int) (m matrix.Dense, fill func(dst matrix.Dense) error, err error) {
 	if a.values == nil || a.done == a.rows {
-		m, err := a.Read(n)
-		return m.Rows, func(dst matrix.Dense) error { copy(dst.Data, m.Data); return nil }, err
+		m, err = a.Read(n)
+		return m, nil, err
 	}
 	first, rows := a.advance(n)
-	return rows, func(dst matrix.Dense) error { return a.named(a.readAt(dst, first)) }, nil
+	return matrix.Dense{Rows: rows, Cols: a.info.Width}, func(dst matrix.Dense) error { return a.named(a.readAt(dst, first)) }, nil
 }
 
 func (a *Array) named(err error) error {

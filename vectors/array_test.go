@@ -64,11 +64,18 @@ func TestClaimedRowsCanBeFilledInAnyOrder(t *testing.T) {
 		got := matrix.NewDense(5, 2)
 		var fills []func() error
 		for first := 0; first < got.Rows; first += 2 {
-			rows, fill, err := a.Claim(2)
+			m, fill, err := a.Claim(2)
 			if err != nil {
 				t.Fatal(err)
 			}
-			fills = append(fills, func() error { return fill(got.Slice(first, first+rows)) })
+			fills = append(fills, func() error {
+				dst := got.Slice(first, first+m.Rows)
+				if fill == nil {
+					copy(dst.Data, m.Data)
+					return nil
+				}
+				return fill(dst)
+			})
 		}
 		if _, _, err := a.Claim(2); !errors.Is(err, io.EOF) {
 			t.Errorf("after the last row, got %v", err)

@@ -17,9 +17,9 @@ type Signals interface {
 // Input is signals on their way into a job. The first few can be seen beforehand.
 type Input struct {
 	Signals
-	// Claim, unless it is nil, takes the place of Read. It returns a number of rows and a function that
-	// puts them in dst, so that the workers can read in parallel, into buffers that are used again.
-	Claim func(n int) (rows int, fill func(dst matrix.Dense) error, err error)
+	// Claim, unless it is nil, takes the place of Read. It may leave the values to fill, so that the
+	// workers read in parallel, into buffers that are used again.
+	Claim func(n int) (m matrix.Dense, fill func(dst matrix.Dense) error, err error)
 
 	head matrix.Dense
 }
@@ -40,7 +40,7 @@ func (in *Input) next(n int) (p *plainPart, err error) {
 	case in.head.Rows > 0:
 		p.signals, in.head = in.head, matrix.Dense{}
 	case in.Claim != nil:
-		p.signals.Rows, p.fill, err = in.Claim(n)
+		p.signals, p.fill, err = in.Claim(n)
 	default:
 		p.signals, err = in.Read(n)
 	}
@@ -68,7 +68,7 @@ func (j Job) Codes(ctx context.Context, in *Input, progress func(share float64))
 
 type plainPart struct {
 	first   int
-	signals matrix.Dense // only their number, if fill is to read them
+	signals matrix.Dense // only their shape, if fill is to read them
 	fill    func(dst matrix.Dense) error
 	codes   matrix.Sparse
 }
