@@ -37,17 +37,18 @@ type Edited struct {
 func Edit(m *model.Model, raw vectors.Source, scales map[string]float64) (*Edited, error) {
 	e, space := &Edited{}, search.New(m)
 	for _, label := range slices.Sorted(maps.Keys(scales)) {
-		dimension, err := space.Dimension(label, 0)
-		if err != nil {
+		column := space.FindLabel(label)
+		if column < 0 {
+			_, err := space.Dimension(label, 0) // for its error, which has suggestions
 			return nil, err
 		}
 		if !simd.Finite([]float32{float32(scales[label])}) {
 			return nil, fmt.Errorf("%.40q cannot be scaled by %g", label, scales[label])
 		}
-		if slices.Contains(e.columns, int32(dimension.Column)) {
-			return nil, fmt.Errorf("%.40q has two factors", dimension.Label)
+		if slices.Contains(e.columns, int32(column)) {
+			return nil, fmt.Errorf("%.40q has two factors", m.Labels[column])
 		}
-		e.columns = append(e.columns, int32(dimension.Column))
+		e.columns = append(e.columns, int32(column))
 		e.changes = append(e.changes, scales[label]-1)
 	}
 	var err error

@@ -7,7 +7,7 @@ import (
 	"github.com/wordeq/wordeq/internal/parallel"
 )
 
-// fingerprint stands for a word. Among MaxRows words, two share one with a chance of 10⁻²².
+// fingerprint stands for a word. Among maxRows words, two share one with a chance of 10⁻²².
 type fingerprint [2]uint64
 
 var seeds = [2]maphash.Seed{maphash.MakeSeed(), maphash.MakeSeed()}

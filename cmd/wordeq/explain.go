@@ -154,11 +154,11 @@ func (e *explanations) add(part *model.Model) (err error) {
 	}
 	space := search.New(part)
 	for i := 0; i < len(part.Words) && err == nil; i++ {
-		row := func() explanation { return explanation{e.rows + i, space.Answer(space.At(i), 0)} }
-		explained := part.EquationAt(i).Explained
-		e.explained += explained
+		q := space.At(i)
+		row := func() explanation { return explanation{e.rows + i, space.Answer(q, 0)} }
+		e.explained += q.Explained
 		if e.best.N > 0 {
-			e.best.Add(explained, row)
+			e.best.Add(q.Explained, row)
 		} else if e.listAll {
 			err = e.print(row())
 		}

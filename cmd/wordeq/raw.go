@@ -1,8 +1,8 @@
 package main
 
 import (
+	"cmp"
 	"fmt"
-	"math"
 	"slices"
 	"strconv"
 
@@ -59,11 +59,7 @@ func transposed(c *cli.Context, source vectors.Source) (vectors.Source, error) {
 	if len(rows) > vectors.MaxWidth {
 		return nil, fmt.Errorf("a column has over %d numbers, which is the limit for a vector; leave out --transpose", vectors.MaxWidth)
 	}
-	limit := math.MaxInt
-	if c.IsSet("limit") {
-		limit = c.Int("limit")
-	}
-	names := make([]string, min(source.Width(), limit))
+	names := make([]string, min(source.Width(), cmp.Or(c.Int("limit"), many)))
 	for j := range names {
 		names[j] = strconv.Itoa(j)
 	}

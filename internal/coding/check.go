@@ -53,9 +53,9 @@ type basisCheck struct {
 
 func (e *Encoder) newCheck(notice func(string)) *basisCheck {
 	m := e.model
-	c := &basisCheck{encoder: e, notice: notice, checkRow: e.Checker(), atoms: maps.Clone(e.atomOf()), rows: map[string]int{}, stride: 1}
-	if e.numbered && !m.Meta.Numbered { // a row's number is no word, and looking it up would be serial work
-		c.atoms = nil
+	c := &basisCheck{encoder: e, notice: notice, checkRow: e.Checker(), rows: map[string]int{}, stride: 1}
+	if !e.numbered || m.Meta.Numbered { // a row's number is no word, and looking it up would be serial work
+		c.atoms = maps.Clone(e.atomOf())
 	}
 	if m.IsLearned() && !e.numbered {
 		for row, word := range slices.Backward(m.Words[:min(len(m.Words), mostKnownRows)]) {
