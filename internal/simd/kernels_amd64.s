@@ -3056,7 +3056,7 @@ whole174:
 	RET
 
 // func largestAVX2(v []float32) (size float32)
-// Requires: AVX, AVX2, AVX512F, AVX512VL
+// Requires: AVX, AVX2
 TEXT ·largestAVX2(SB), NOSPLIT, $0-28
 	MOVQ    v_base+0(FP), AX
 	MOVQ    v_len+8(FP), CX
@@ -3072,7 +3072,8 @@ TEXT ·largestAVX2(SB), NOSPLIT, $0-28
 	JG      done176
 
 loop175:
-	VPSLLD  $0x01, (AX)(DX*4), Y1
+	VMOVUPS (AX)(DX*4), Y1
+	VPSLLD  $0x01, Y1, Y1
 	VPMAXUD Y1, Y0, Y0
 	ADDQ    $0x00000008, DX
 	CMPQ    DX, BX
@@ -7078,7 +7079,8 @@ TEXT ·largestAVX512(SB), NOSPLIT, $0-28
 	JG       done377
 
 loop376:
-	VPSLLD  $0x01, (AX)(DX*4), Z1
+	VMOVUPS (AX)(DX*4), Z1
+	VPSLLD  $0x01, Z1, Z1
 	VPMAXUD Z1, Z0, Z0
 	ADDQ    $0x00000010, DX
 	CMPQ    DX, BX

@@ -23,7 +23,8 @@ func (l level) largest() {
 	zero(most)
 	// Without their signs, floats order as integers do.
 	eachPart(i, n, r.tail(n, l.lanes()), func(p part) {
-		VPSLLD(U8(1), p.operand(at(v, i, 4), x), x)
+		p.load(at(v, i, 4), x) // only AVX-512 shifts straight from memory
+		VPSLLD(U8(1), x, x)
 		VPMAXUD(x, most, most)
 	})
 	l.fold(VPMAXUD, 4, most, x)
