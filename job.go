@@ -10,7 +10,6 @@ import (
 	"github.com/wordeq/wordeq/internal/backends"
 	"github.com/wordeq/wordeq/internal/basis"
 	"github.com/wordeq/wordeq/internal/coding"
-	"github.com/wordeq/wordeq/internal/engine"
 	"github.com/wordeq/wordeq/internal/stream"
 	"github.com/wordeq/wordeq/model"
 	"github.com/wordeq/wordeq/vectors"
@@ -34,7 +33,7 @@ func (j *job) run(ctx context.Context, source vectors.Source, work func() error)
 	if err = cmp.Or(err, j.learner.check(j.Options)); err != nil {
 		return err
 	}
-	if j.Basis != nil && j.Basis.IsExplained() && j.Alpha != 0 {
+	if j.Basis != nil && j.Basis.Kind() == model.Explained && j.Alpha != 0 {
 		return ErrNoAlpha
 	}
 	j.words, j.seconds = stream.New(source), Seconds{}
@@ -106,7 +105,7 @@ func (j *job) buildBasis(ctx context.Context) (*model.Model, error) {
 		Readable: !j.Paper, Size: j.Size, NoGrammar: j.NoGrammar, Lexicon: j.Lexicon, Select: j.Select,
 		Words: j.BasisWords, Axes: j.Axes, Notice: j.Notice, Progress: j.stage("basis"),
 	})
-	if err == nil && m.IsReadable() {
+	if err == nil && m.Kind() == model.Readable {
 		m.Meta.DefaultAlpha = coding.FittingAlpha(m, DefaultAlpha, top)
 	}
 	return m, err
@@ -115,7 +114,7 @@ func (j *job) buildBasis(ctx context.Context) (*model.Model, error) {
 // solve reads, solves and emits, all at once.
 func (j *job) solve(ctx context.Context, emit func(model.Rows) error) (Report, error) {
 	start, problem := time.Now(), j.encoder.Job(j.params())
-	tally, err := engine.Run(ctx, problem, j.encoder.Parts(ctx, j.words), func(part *coding.Part) error {
+	tally, err := coding.Run(ctx, problem, j.encoder.Parts(ctx, j.words), func(part *coding.Part) error {
 		j.Progress("solve", part.Share)
 		return emit(part.Encoded)
 	})

@@ -1,7 +1,7 @@
 package wordeq
 
 import (
-	"github.com/wordeq/wordeq/internal/engine"
+	"github.com/wordeq/wordeq/internal/coding"
 	"github.com/wordeq/wordeq/internal/timing"
 )
 
@@ -21,7 +21,7 @@ type Report struct {
 // backend, and "solve", during which the rest are read.
 type Seconds = timing.Seconds
 
-func newReport(t engine.Tally, backend string, seconds Seconds) Report {
+func newReport(t coding.Tally, backend string, seconds Seconds) Report {
 	words := float64(max(t.Rows, 1))
 	return Report{t.Rows, float64(t.Terms) / words, t.SquaredError / words, t.Unconverged, t.Empty, backend, seconds, nil}
 }

@@ -7,14 +7,14 @@ import (
 
 	"github.com/wordeq/wordeq/cpu"
 	"github.com/wordeq/wordeq/internal/backends"
-	"github.com/wordeq/wordeq/internal/engine"
+	"github.com/wordeq/wordeq/internal/coding"
 	"github.com/wordeq/wordeq/lasso"
 	"github.com/wordeq/wordeq/matrix"
 	"github.com/wordeq/wordeq/vectors"
 )
 
 // Signals is a matrix that is read a few rows at a time, by the methods Shape and Read of a [vectors.Array].
-type Signals = engine.Signals
+type Signals = coding.Signals
 
 // Solve minimises ‖y − xB‖² + α‖x‖₁ for each signal y, with nothing normalised, clamped or
 // rescaled. For signals that are already in memory, use a [lasso.Coder].
@@ -57,17 +57,17 @@ func SolveWith(ctx context.Context, coder *lasso.Coder, signals Signals, o Optio
 }
 
 // newInput asks for an Array itself, since a type that embeds one may have a Read of its own.
-func newInput(signals Signals) *engine.Input {
-	input := &engine.Input{Signals: signals}
+func newInput(signals Signals) *coding.Input {
+	input := &coding.Input{Signals: signals}
 	if array, ok := signals.(*vectors.Array); ok {
 		input.Claim = array.Claim
 	}
 	return input
 }
 
-func solveInput(ctx context.Context, coder *lasso.Coder, input *engine.Input, o Options) (matrix.Sparse, Report, error) {
+func solveInput(ctx context.Context, coder *lasso.Coder, input *coding.Input, o Options) (matrix.Sparse, Report, error) {
 	start, seconds := time.Now(), Seconds{}
-	problem := engine.Job{Coder: coder, Params: o.params()}
+	problem := coding.Job{Coder: coder, Params: o.params()}
 	codes, tally, err := problem.Codes(ctx, input, o.stage("solve"))
 	if err != nil {
 		return matrix.Sparse{}, Report{}, err

@@ -13,7 +13,6 @@ import (
 
 	"github.com/wordeq/wordeq/basis"
 	"github.com/wordeq/wordeq/internal/coding"
-	"github.com/wordeq/wordeq/internal/engine"
 	"github.com/wordeq/wordeq/internal/stream"
 	"github.com/wordeq/wordeq/lasso"
 	"github.com/wordeq/wordeq/model"
@@ -34,11 +33,11 @@ var (
 	ErrNoFrequencies = stream.ErrNoFrequencies // see Options.Frequencies
 	ErrNoOrder       = stream.ErrNoOrder       // a warning; see Options.Frequencies
 	ErrUnnamedRows   = coding.ErrUnnamedRows   // a warning; see vectors.Options.Words
-	ErrUnconverged   = engine.ErrUnconverged   // a warning; see Alpha and Tolerance
+	ErrUnconverged   = coding.ErrUnconverged   // a warning; see Alpha and Tolerance
 )
 
 // EmptyCodesError is the warning that most codes are empty. Its field Better is an α that suits them.
-type EmptyCodesError = engine.EmptyCodesError
+type EmptyCodesError = coding.EmptyCodesError
 
 // Options shape a job. The zero value is the readable method.
 type Options struct {
@@ -100,10 +99,10 @@ func (o Options) complete() (Options, error) {
 // params returns the problem on o.Basis, or the bare one if there is none.
 func (o Options) params() lasso.Params {
 	p := o.Params
-	if o.Basis != nil && o.Basis.IsExplained() {
+	if o.Basis != nil && o.Basis.Kind() == model.Explained {
 		return coding.ExplainedParams(o.Basis, p, o.Signed)
 	}
-	if o.Basis == nil || !o.Basis.IsReadable() {
+	if o.Basis == nil || o.Basis.Kind() != model.Readable {
 		p.Alpha = cmp.Or(p.Alpha, DefaultAlpha)
 		return p.WithDefaults()
 	}

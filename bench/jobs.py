@@ -101,7 +101,7 @@ def look(bench: Bench) -> Iterator[str]:
     for command in ("show", "similar", "dim"):
         yield row(f"{command}: {size}", bench.wordeq(command, model, "storm"))
 
-    pages = go_benchmarks("./internal/explorer", "Pages", model, vectors, "p95-ms")
+    pages = go_benchmarks("./cmd/wordeq/internal/explorer", "Pages", model, vectors, "p95-ms")
     crowd = pages.pop("Pages/all-by-50-clients")
     slowest = max(pages, key=pages.__getitem__)
     notes = f"95th percentile of {slowest.split('/')[1]}; {crowd:.0f} ms with 50 clients"

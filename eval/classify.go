@@ -10,8 +10,8 @@ import (
 
 	"gonum.org/v1/gonum/floats"
 
+	"github.com/wordeq/wordeq/internal/mem"
 	"github.com/wordeq/wordeq/internal/parallel"
-	"github.com/wordeq/wordeq/internal/pool"
 	"github.com/wordeq/wordeq/internal/simd"
 )
 
@@ -142,7 +142,7 @@ func (r regression) judge(lines []*line, texts []int32) (loss, accuracy float64)
 	for _, l := range lines {
 		inner := r.x.inward(l.weights)
 		r.x.texts.dots(logOdds, inner.Data, texts)
-		pool.Put(inner)
+		mem.Put(inner)
 		slopes := slices.Clone(logOdds)
 		for k := 0; k < len(texts); k += cachedTexts {
 			part, _ := r.logLosses(slopes[k:], l, texts[k:min(k+cachedTexts, len(texts))])

@@ -4,8 +4,8 @@ import (
 	"cmp"
 	"slices"
 
+	"github.com/wordeq/wordeq/internal/mem"
 	"github.com/wordeq/wordeq/internal/parallel"
-	"github.com/wordeq/wordeq/internal/pool"
 	"github.com/wordeq/wordeq/internal/simd"
 	"github.com/wordeq/wordeq/matrix"
 )
@@ -25,7 +25,7 @@ type features struct {
 
 // zeros returns a row from the pool, since a fit needs hundreds of them.
 func zeros(n int) matrix.Dense {
-	v := pool.Get(1, n)
+	v := mem.Get(1, n)
 	clear(v.Data)
 	return v
 }
@@ -33,11 +33,11 @@ func zeros(n int) matrix.Dense {
 // inward turns weights on the columns of the space into weights on those of texts, in a row from the pool.
 func (x features) inward(weights []float32) matrix.Dense {
 	if x.codes == nil {
-		same := pool.Get(1, len(weights))
+		same := mem.Get(1, len(weights))
 		copy(same.Data, weights)
 		return same
 	}
-	byWord := pool.Get(1, len(x.words))
+	byWord := mem.Get(1, len(x.words))
 	x.codes.dots(byWord.Data, weights, x.words)
 	return byWord
 }
@@ -47,7 +47,7 @@ func (x features) outward(v matrix.Dense, width int) matrix.Dense {
 	if x.codes == nil {
 		return v
 	}
-	defer pool.Put(v)
+	defer mem.Put(v)
 	byColumn := zeros(width)
 	negate(v.Data)
 	x.codes.subtract(byColumn.Data, x.words, v.Data)

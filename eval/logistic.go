@@ -11,8 +11,8 @@ import (
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/optimize"
 
+	"github.com/wordeq/wordeq/internal/mem"
 	"github.com/wordeq/wordeq/internal/parallel"
-	"github.com/wordeq/wordeq/internal/pool"
 	"github.com/wordeq/wordeq/internal/simd"
 	"github.com/wordeq/wordeq/matrix"
 )
@@ -73,7 +73,7 @@ func (r regression) descend(l *line, texts []int32) descent {
 	count := min(1+len(texts)/leastPart, mostParts)
 	size := (len(texts) + count - 1) / count
 	inner, parts := r.x.inward(l.weights), make([]descent, (len(texts)+size-1)/size)
-	defer pool.Put(inner)
+	defer mem.Put(inner)
 	parallel.Chunks(len(texts), size, func(from, to int) {
 		d, values := descent{weights: zeros(inner.Cols)}, make([]float32, cachedTexts)
 		for rows := range slices.Chunk(texts[from:to], cachedTexts) {
@@ -90,7 +90,7 @@ func (r regression) descend(l *line, texts []int32) descent {
 		for j, x := range d.weights.Data {
 			sum.weights.Data[j] += x
 		}
-		pool.Put(d.weights)
+		mem.Put(d.weights)
 	}
 	sum.weights = r.x.outward(sum.weights, len(l.weights))
 	return sum
@@ -124,7 +124,7 @@ func (r regression) fit(ctx context.Context, l *line, o objective, u scaling) er
 	problem := optimize.Problem{
 		Func: func(v []float64) float64 {
 			move(v)
-			pool.Put(d.weights)
+			mem.Put(d.weights)
 			d = r.descend(l, o.texts)
 			return d.loss/n + o.penalty*simd.Dot(l.weights, l.weights)/2
 		},

@@ -96,7 +96,7 @@ func Sparse(m *model.Model) *Space { return newSpace(m.Words, m.Labels, m.Meta.A
 
 // Rebuilt returns the space of the vectors that a model's codes rebuild, each on first use.
 func Rebuilt(m *model.Model) (*Space, error) {
-	if m.IsForest() {
+	if m.Kind() == model.Forest {
 		return nil, fmt.Errorf("%w, so it has no rebuilt space", model.ErrNoAtoms)
 	}
 	all, vectors := simd.Sequence(m.Atoms.Cols), make([]atomic.Pointer[[]float32], len(m.Words))

@@ -7,7 +7,7 @@ import (
 	"slices"
 
 	"github.com/wordeq/wordeq/internal/basis"
-	"github.com/wordeq/wordeq/internal/hugepage"
+	"github.com/wordeq/wordeq/internal/mem"
 	"github.com/wordeq/wordeq/internal/parallel"
 	"github.com/wordeq/wordeq/internal/simd"
 	"github.com/wordeq/wordeq/internal/stream"
@@ -33,7 +33,7 @@ func ReadAtoms(ctx context.Context, source vectors.Source) (*model.Model, error)
 	// A file's header may promise more rows than it has.
 	const mostReserved = 1 << 30
 	atoms := matrix.Dense{Cols: width, Data: make([]float32, 0, min(queue.Facts().Rows*width, mostReserved))}
-	hugepage.Prefer(atoms.Data[:cap(atoms.Data)])
+	mem.PreferHugePages(atoms.Data[:cap(atoms.Data)])
 	var names []string
 	err := queue.Visit(ctx, func(_ int, name string, vector []float32) error {
 		names = append(names, name)
@@ -80,10 +80,10 @@ func meanDirection(atoms matrix.Dense) []float32 {
 
 // basisOf returns the atoms of any model as the basis of an explanation, with no settings yet.
 func basisOf(m *model.Model, signed bool) (*model.Model, error) {
-	if m.IsForest() {
+	if m.Kind() == model.Forest {
 		return nil, fmt.Errorf("%w to explain vectors by", model.ErrNoAtoms)
 	}
-	if m.IsExplained() {
+	if m.Kind() == model.Explained {
 		b := emptyBasis(m.Labels, m.Atoms, m.Direction)
 		b.Meta.Numbered = m.Meta.Numbered
 		return b, nil
@@ -130,7 +130,7 @@ func emptyBasis(labels []string, atoms matrix.Dense, direction []float32) *model
 	b := &model.Model{Labels: labels, Atoms: atoms, Mean: make([]float32, atoms.Cols), Direction: direction}
 	b.Codes.Cols = atoms.Rows
 	b.Meta = model.Meta{Version: model.Version, Top: atoms.Rows, Select: "list", Lexicon: "none"}
-	b.Meta.Method = model.MethodExplain
+	b.Meta.Method = string(model.Explained)
 	return b
 }
 

@@ -10,9 +10,9 @@ import (
 	"slices"
 
 	"github.com/wordeq/wordeq"
-	"github.com/wordeq/wordeq/internal/pairing"
+	"github.com/wordeq/wordeq/internal/coding"
+	"github.com/wordeq/wordeq/internal/mem"
 	"github.com/wordeq/wordeq/internal/parallel"
-	"github.com/wordeq/wordeq/internal/pool"
 	"github.com/wordeq/wordeq/internal/simd"
 	"github.com/wordeq/wordeq/matrix"
 	"github.com/wordeq/wordeq/model"
@@ -25,7 +25,7 @@ type Edited struct {
 	// Of the rows so far: those that differ from their input, and those that the model lacks.
 	Changed, Unknown int
 
-	rows    *pairing.Rows
+	rows    *coding.Pairing
 	columns []int32
 	changes []float64       // one a column: its scale, less 1
 	encoder *wordeq.Encoder // for rows that the model lacks; nil until one needs it
@@ -52,7 +52,7 @@ func Edit(m *model.Model, raw vectors.Source, scales map[string]float64) (*Edite
 		e.changes = append(e.changes, scales[label]-1)
 	}
 	var err error
-	if e.rows, err = pairing.Open(m, raw); err != nil {
+	if e.rows, err = coding.Pair(m, raw); err != nil {
 		return nil, err
 	}
 	return e, nil
@@ -73,7 +73,7 @@ func (e *Edited) Width() int { return e.rows.Queue.Width() }
 // Facts describes the rows, which are those of the raw vectors.
 func (e *Edited) Facts() vectors.Facts {
 	facts := e.rows.Queue.Facts()
-	return vectors.Facts{Rows: facts.Rows, Numbered: facts.Numbered, Recycle: pool.Put}
+	return vectors.Facts{Rows: facts.Rows, Numbered: facts.Numbered, Recycle: mem.Put}
 }
 
 // Next returns the next rows, and io.EOF after the last.
@@ -85,7 +85,7 @@ func (e *Edited) Next(ctx context.Context) (vectors.Chunk, error) {
 	} else if err != nil {
 		return vectors.Chunk{}, err
 	}
-	chunk := vectors.Chunk{Words: batch.Words(), Vectors: pool.Get(batch.Rows, e.Width()), Share: batch.Share}
+	chunk := vectors.Chunk{Words: batch.Words(), Vectors: mem.Get(batch.Rows, e.Width()), Share: batch.Share}
 	for i, raw := range batch.Vectors() {
 		copy(chunk.Vectors.Row(i), raw)
 	}
@@ -97,7 +97,7 @@ func (e *Edited) Next(ctx context.Context) (vectors.Chunk, error) {
 
 	changed, errs := make([]bool, len(codes)), make([]error, len(codes))
 	parallel.Chunks(len(codes), rowsAPiece, func(from, to int) {
-		check := pairing.Checker(e.rows.Space)
+		check := coding.RowChecker(e.rows.Space)
 		for i := from; i < to; i++ {
 			if codes[i].model == e.rows.Model {
 				errs[i] = check(codes[i].row, chunk.Vectors.Row(i))

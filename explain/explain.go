@@ -9,7 +9,7 @@ import (
 	"fmt"
 
 	"github.com/wordeq/wordeq"
-	"github.com/wordeq/wordeq/internal/pairing"
+	"github.com/wordeq/wordeq/internal/coding"
 	"github.com/wordeq/wordeq/internal/stream"
 	"github.com/wordeq/wordeq/lasso"
 	"github.com/wordeq/wordeq/model"
@@ -21,9 +21,9 @@ const DefaultTerms = 8
 
 var (
 	// ErrTransposed is the error for a matrix whose columns, and not its rows, are as wide as the atoms.
-	ErrTransposed = pairing.ErrTransposed
+	ErrTransposed = coding.ErrTransposed
 	// ErrOtherVectors is the error for raw vectors that the model was not made from.
-	ErrOtherVectors = pairing.ErrOtherVectors
+	ErrOtherVectors = coding.ErrOtherVectors
 )
 
 // Options shape an explanation. With the zero value, a row's result depends on its direction alone.

@@ -8,7 +8,7 @@ import (
 
 	"github.com/wordeq/wordeq"
 	"github.com/wordeq/wordeq/cpu"
-	"github.com/wordeq/wordeq/internal/pairing"
+	"github.com/wordeq/wordeq/internal/coding"
 	"github.com/wordeq/wordeq/internal/simd"
 	"github.com/wordeq/wordeq/internal/top"
 	"github.com/wordeq/wordeq/matrix"
@@ -35,7 +35,7 @@ func Compare(ctx context.Context, m *model.Model, raw vectors.Source, a, b strin
 // Find reads the raw vectors of some rows, and no further than it must. A text is as for
 // [search.Space.Find]. In a sum, each raw vector counts at unit length.
 func Find(ctx context.Context, m *model.Model, raw vectors.Source, texts ...string) ([]Query, error) {
-	rows, err := pairing.Open(m, raw)
+	rows, err := coding.Pair(m, raw)
 	if err != nil {
 		return nil, err
 	}
@@ -87,7 +87,7 @@ func sum(m *model.Model, q search.Query, found map[int][]float32) (Side, error) 
 
 // NewQuery solves a raw vector that is not in the model, as the model's rows were solved.
 func NewQuery(ctx context.Context, m *model.Model, name string, raw []float32) (Query, error) {
-	if _, err := pairing.SpaceFor(m, 1, len(raw)); err != nil {
+	if _, err := coding.SpaceFor(m, 1, len(raw)); err != nil {
 		return Query{}, err
 	}
 	encoder, err := newEncoder(m)
@@ -120,7 +120,7 @@ type Match struct {
 // Similar returns the n rows of a model whose raw vectors have the highest cosines with a query,
 // other than its own rows. notice, which may be nil, is told of rows that only one side has.
 func Similar(ctx context.Context, m *model.Model, raw vectors.Source, q Query, n int, notice func(string)) ([]Match, error) {
-	rows, err := pairing.Open(m, raw)
+	rows, err := coding.Pair(m, raw)
 	if err != nil {
 		return nil, err
 	}

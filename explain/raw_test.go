@@ -13,7 +13,7 @@ import (
 	"github.com/wordeq/wordeq"
 	"github.com/wordeq/wordeq/explain"
 	"github.com/wordeq/wordeq/internal/basis"
-	"github.com/wordeq/wordeq/internal/pairing"
+	"github.com/wordeq/wordeq/internal/coding"
 	"github.com/wordeq/wordeq/model"
 	"github.com/wordeq/wordeq/search"
 	"github.com/wordeq/wordeq/vectors"
@@ -198,7 +198,7 @@ func TestARepeatedNameKeepsItsOwnRow(t *testing.T) {
 	rows := pick(english(), 100, 200, 300, 400)
 	rows.Words = []string{"a", "same", "b", "same"}
 	m := explained(t, rows, atomsOf(t, english()), explain.Options{})
-	if places := must(pairing.Places(t.Context(), m, vectors.InMemory(pick(rows, 2, 1, 3)))); !slices.Equal(places, []int{-1, 1, 0, 2}) {
+	if places := must(coding.Places(t.Context(), m, vectors.InMemory(pick(rows, 2, 1, 3)))); !slices.Equal(places, []int{-1, 1, 0, 2}) {
 		t.Errorf("got the places %v", places)
 	}
 	c, err := explain.Compare(t.Context(), m, vectors.InMemory(pick(rows, 2, 1, 3)), "same", "#3")

@@ -6,7 +6,7 @@ import (
 	"math"
 	"slices"
 
-	"github.com/wordeq/wordeq/internal/pairing"
+	"github.com/wordeq/wordeq/internal/coding"
 	"github.com/wordeq/wordeq/internal/simd"
 	"github.com/wordeq/wordeq/model"
 )
@@ -21,9 +21,9 @@ type Side struct {
 // NewSide returns a row of a model with its raw vector, and its weights in that vector's units.
 // If the row was not made from the vector, the error is ErrOtherVectors.
 func NewSide(m *model.Model, row int, raw []float32) (Side, error) {
-	space, err := pairing.SpaceFor(m, 1, len(raw))
+	space, err := coding.SpaceFor(m, 1, len(raw))
 	if err == nil {
-		err = pairing.Checker(space)(row, raw)
+		err = coding.RowChecker(space)(row, raw)
 	}
 	if err != nil {
 		return Side{}, err

@@ -14,9 +14,9 @@ import (
 	"runtime"
 	"slices"
 
+	"github.com/wordeq/wordeq/internal/files"
 	"github.com/wordeq/wordeq/internal/npy"
 	"github.com/wordeq/wordeq/internal/parallel"
-	"github.com/wordeq/wordeq/internal/scratch"
 	"github.com/wordeq/wordeq/internal/textfile"
 	"github.com/wordeq/wordeq/internal/unpack"
 	"github.com/wordeq/wordeq/model"
@@ -73,7 +73,7 @@ func Count(ctx context.Context, path string, how model.Counting, o Observer) (*C
 		return nil, err
 	}
 	defer func() { _ = file.Close() }()
-	spool, err := scratch.New("")
+	spool, err := files.NewScratch("")
 	if err != nil {
 		return nil, err
 	}
@@ -98,8 +98,8 @@ type corpus struct {
 	lexicon
 	seen   []int64 // how often, for each word
 	tokens int64
-	spool  *scratch.File // the tokens and line ends, as int32
-	length int           // of the spool, in those
+	spool  *files.Scratch // the tokens and line ends, as int32
+	length int            // of the spool, in those
 }
 
 func (c *corpus) read(ctx context.Context, file *unpack.File) error {

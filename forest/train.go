@@ -110,7 +110,7 @@ func Train(ctx context.Context, counts *Counts, settings Settings, o Options) (*
 	o.Observer = o.complete()
 	o.Progress("train", 0)
 	m := &model.Model{Words: counts.Words, Labels: labels(settings.Forest), Meta: model.Meta{
-		Version: 1, Alpha: settings.Alpha, Training: settings.Training, Counting: counts.Counting,
+		Version: model.Version, Alpha: settings.Alpha, Training: settings.Training, Counting: counts.Counting,
 		Smoothing: settings.Smoothing, Balance: settings.Balance, Parents: settings.Forest,
 	}}
 	x := pmi(counts.Pairs, settings.Smoothing)

@@ -92,7 +92,7 @@ func (m *Model) Indexes(words []string) []int {
 // numbered returns the row of an explained model that text numbers, or -1.
 func (m *Model) numbered(text string) int {
 	n, err := strconv.ParseUint(strings.TrimPrefix(text, "#"), 10, 64)
-	if !m.IsExplained() || err != nil || n >= uint64(len(m.Words)) {
+	if m.Kind() != Explained || err != nil || n >= uint64(len(m.Words)) {
 		return -1
 	}
 	return int(n)
@@ -101,7 +101,7 @@ func (m *Model) numbered(text string) int {
 // EquationAt returns the equation of a row.
 func (m *Model) EquationAt(row int) Equation {
 	e := Equation{Word: m.Words[row], Terms: m.Terms(m.Codes.Row(row))}
-	if len(e.Terms) > 0 && !m.IsForest() {
+	if len(e.Terms) > 0 && m.Kind() != Forest {
 		e.Explained = max(1-float64(m.Error[row]), 0)
 	}
 	return e

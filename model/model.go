@@ -11,12 +11,11 @@ import (
 	"github.com/wordeq/wordeq/matrix"
 )
 
-// Version is the newest file format that this package reads. A model is written in the oldest
-// that can hold it.
+// Version is the file format that this package writes. It reads all earlier ones too.
 const Version = 2
 
 // Model is a basis and the codes of any number of words. Its columns are the form atoms, the axes,
-// and then the basis words; see [Model.IsLearned] and [Model.IsForest] for the two other forms.
+// and then the basis words; [Kind] lists the exceptions.
 type Model struct {
 	Meta   Meta
 	Labels []string     // one a column
@@ -98,7 +97,7 @@ func (m *Model) Basis() *Model {
 func (m *Model) Check() error {
 	columns := len(m.Labels)
 	switch {
-	case m.IsForest():
+	case m.Kind() == Forest:
 		return m.checkForest()
 	case m.Codes.Cols != columns || m.Atoms.Rows != columns || m.Meta.Axes < 0 || m.Meta.Axes >= columns:
 		return fmt.Errorf("%d labels have %d columns, %d atoms and %d axes", columns, m.Codes.Cols, m.Atoms.Rows, m.Meta.Axes)
@@ -106,7 +105,7 @@ func (m *Model) Check() error {
 		return fmt.Errorf("%d forms are among %d axes", m.Meta.Forms, m.Meta.Axes)
 	case len(m.Mean) != m.Atoms.Cols || len(m.Mean) == 0:
 		return fmt.Errorf("the mean has %d numbers and the atoms %d", len(m.Mean), m.Atoms.Cols)
-	case m.IsExplained() && len(m.Direction) != len(m.Mean) || !m.IsExplained() && m.Direction != nil:
+	case m.Kind() == Explained && len(m.Direction) != len(m.Mean) || m.Kind() != Explained && m.Direction != nil:
 		return fmt.Errorf("a direction of %d numbers does not suit the model", len(m.Direction))
 	}
 	return cmp.Or(m.Atoms.Check(), Rows{m.Words, m.Codes, m.Scale, m.Error}.checkCounts(),

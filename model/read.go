@@ -41,12 +41,12 @@ func Load(path string) (*Model, error) {
 		return nil, fmt.Errorf("%s %w, for its meta.json has no version; wordeq encode makes one", path, ErrNotModel)
 	}
 	m.Words, m.Labels, m.Codes = r.lines("words.txt"), r.lines("labels.txt"), r.codes()
-	if !m.IsForest() {
+	if m.Kind() != Forest {
 		atoms, shape := readArray[float32](r, "atoms", 2)
 		m.Atoms = matrix.Dense{Rows: shape[0], Cols: shape[1], Data: atoms}
 		m.Mean, m.Scale, m.Error = readVector[float32](r, "mean"), readVector[float32](r, "scale"), readVector[float32](r, "error")
 	}
-	if m.IsExplained() {
+	if m.Kind() == Explained {
 		m.Direction = readVector[float32](r, "direction")
 	}
 	if r.err == nil {

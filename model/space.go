@@ -33,7 +33,7 @@ func (m *Model) Rebuild(dst []float32, columns []int32, weights []float32) {
 
 // Width returns how many numbers a word has in a space.
 func (m *Model) Width(space Space) int {
-	if space == Rebuilt && !m.IsForest() {
+	if space == Rebuilt && m.Kind() != Forest {
 		return m.Atoms.Cols
 	}
 	return len(m.Labels)
@@ -41,7 +41,7 @@ func (m *Model) Width(space Space) int {
 
 // Expand sets the rows of dst to the vectors of the words from first on.
 func (m *Model) Expand(dst matrix.Dense, first int, space Space) error {
-	if space == Rebuilt && m.IsForest() {
+	if space == Rebuilt && m.Kind() == Forest {
 		return fmt.Errorf("%w, so it has no rebuilt space", ErrNoAtoms)
 	}
 	for i := range dst.Rows {

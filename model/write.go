@@ -9,8 +9,8 @@ import (
 	"slices"
 	"time"
 
+	"github.com/wordeq/wordeq/internal/files"
 	"github.com/wordeq/wordeq/internal/npy"
-	"github.com/wordeq/wordeq/internal/output"
 	"github.com/wordeq/wordeq/internal/parallel"
 	"github.com/wordeq/wordeq/internal/spelling"
 	"github.com/wordeq/wordeq/matrix"
@@ -47,7 +47,7 @@ func termsOf(codes matrix.Sparse) terms {
 // members takes the rows in parts, which it does not join.
 func (m *Model) members(parts []Rows, t terms) []member {
 	meta := m.Meta
-	meta.Version = m.FileVersion()
+	meta.Version = Version
 	var words [][]string
 	var ends [][]int64
 	var scales, errs [][]float32
@@ -56,11 +56,11 @@ func (m *Model) members(parts []Rows, t terms) []member {
 		scales, errs = append(scales, part.Scale), append(errs, part.Error)
 	}
 	members := csrMembers(m.Codes.Cols, ends, t)
-	if !m.IsForest() {
+	if m.Kind() != Forest {
 		members = append(members, array("atoms", m.Atoms.Data, m.Atoms.Rows, m.Atoms.Cols),
 			vector("mean", m.Mean), vector("scale", scales...), vector("error", errs...))
 	}
-	if m.IsExplained() {
+	if m.Kind() == Explained {
 		members = append(members, vector("direction", m.Direction))
 	}
 	return append(members,
@@ -136,7 +136,7 @@ func lines(name string, parts ...[]string) member {
 var zipEpoch = time.Date(1980, 1, 1, 0, 0, 0, 0, time.UTC)
 
 func save(ctx context.Context, path string, members []member) error {
-	return output.Write(ctx, path, func(file io.Writer) error {
+	return files.Write(ctx, path, func(file io.Writer) error {
 		archive := zip.NewWriter(file)
 		for _, m := range members {
 			// Floats hardly compress, and deflating them would take longer than solving.

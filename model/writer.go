@@ -8,9 +8,8 @@ import (
 	"io"
 	"slices"
 
+	"github.com/wordeq/wordeq/internal/files"
 	"github.com/wordeq/wordeq/internal/npy"
-	"github.com/wordeq/wordeq/internal/output"
-	"github.com/wordeq/wordeq/internal/scratch"
 )
 
 // So many terms, 256 MiB, stay where the solver left them, and go from there to the file. They are
@@ -24,7 +23,7 @@ type Writer struct {
 	basis         *Model
 	parts         []Rows // their Ends count from the first row of all, and their terms may be on disk
 	terms         int
-	data, indices *scratch.File // nil until needed
+	data, indices *files.Scratch // nil until needed
 }
 
 // NewWriter takes all of a model but its words. The caller must Close it.
@@ -54,9 +53,9 @@ func (w *Writer) Append(rows Rows) error {
 }
 
 func (w *Writer) spill(rows Rows) (err error) {
-	for _, file := range []**scratch.File{&w.data, &w.indices} {
+	for _, file := range []**files.Scratch{&w.data, &w.indices} {
 		if *file == nil && err == nil {
-			*file, err = output.Scratch(w.path)
+			*file, err = files.ScratchBeside(w.path)
 		}
 	}
 	if err != nil {
@@ -88,7 +87,7 @@ func (w *Writer) Commit(ctx context.Context) error {
 
 // Close frees the disk. Without a Commit, it leaves no trace.
 func (w *Writer) Close() (err error) {
-	for _, file := range []*scratch.File{w.data, w.indices} {
+	for _, file := range []*files.Scratch{w.data, w.indices} {
 		if file != nil {
 			err = errors.Join(err, file.Close())
 		}

@@ -7,7 +7,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/wordeq/wordeq/internal/round"
 	"github.com/wordeq/wordeq/internal/spelling"
 	"github.com/wordeq/wordeq/model"
 )
@@ -123,7 +122,7 @@ func (s *Space) trueWeight(row, column int, stored float32) float32 {
 }
 
 func (s *Space) isUnscaled(column int) bool {
-	return column < s.Meta.Axes || s.IsExplained() || s.IsLearned()
+	return column < s.Meta.Axes || s.Kind() == model.Explained || s.Kind() == model.Learned
 }
 
 func (s *Space) describe(column int, values []float32, n int) Dimension {
@@ -154,7 +153,7 @@ func (s *Space) uses(values []float32, sign float32, n int) []Use {
 func (s *Space) companions(column int, values []float32) []model.Text {
 	const most = 12
 	labels, products := []model.Text{}, make([]float32, len(s.Labels))
-	if column < s.Meta.Axes || s.IsForest() {
+	if column < s.Meta.Axes || s.Kind() == model.Forest {
 		return labels
 	}
 	for row, value := range values {
@@ -202,7 +201,7 @@ func (s *Space) histogram(values []float32) []Bin {
 	if low == high {
 		return []Bin{}
 	}
-	perUnit := 1 / round.Step((float64(high)-float64(low))/aboutBins)
+	perUnit := 1 / RoundStep((float64(high)-float64(low))/aboutBins)
 	bin := func(v float32) int { return int(math.Floor(float64(v) * perUnit)) }
 	first := bin(low)
 	bins := make([]Bin, bin(high)-first+1)

@@ -33,7 +33,7 @@ type Answer struct {
 // Answer returns a query's equation, with up to n neighbours.
 func (s *Space) Answer(q Query, n int) Answer {
 	a := Answer{Word: model.Text(q.Word), Terms: q.Terms}
-	if !q.IsSum() && !s.IsForest() {
+	if !q.IsSum() && s.Kind() != model.Forest {
 		a.Explained, a.Chance = new(float32(q.Explained)), float32(s.Meta.Chance)
 	}
 	if n > 0 {
@@ -111,7 +111,7 @@ func (s *Space) pull(q Query) []float32 {
 // Neighbour says what a row has in common with a query.
 func (s *Space) Neighbour(q Query, row int, cosine float32) Neighbour {
 	n := Neighbour{Word: model.Text(s.Words[row]), Cosine: cosine, Shared: s.shared(q, row)}
-	if s.IsReadable() {
+	if s.Kind() == model.Readable {
 		n.Uses, n.UsedBy = s.At(row).hasTerm(q.Word), q.hasTerm(s.Words[row])
 	}
 	return n

@@ -7,7 +7,6 @@ import (
 	"slices"
 
 	"github.com/wordeq/wordeq/internal/spelling"
-	"github.com/wordeq/wordeq/internal/sums"
 	"github.com/wordeq/wordeq/model"
 )
 
@@ -37,8 +36,8 @@ func (q Query) IsSum() bool { return len(q.Rows) > 1 }
 // In a readable or explained model a sum is solved again, and in any other its codes are added.
 // Its error is a *model.UnknownWordError or ErrLongSum.
 func (s *Space) Find(text string) (Query, error) {
-	likeliest, mostKnown := []sums.Operand{{Word: text, Sign: 1}}, -1
-	for _, reading := range sums.Readings(text) {
+	likeliest, mostKnown := []operand{{Word: text, Sign: 1}}, -1
+	for _, reading := range readings(text) {
 		if len(reading) > maxOperands {
 			return Query{}, ErrLongSum
 		}
@@ -50,12 +49,12 @@ func (s *Space) Find(text string) (Query, error) {
 			likeliest, mostKnown = reading, len(rows)
 		}
 	}
-	i := slices.IndexFunc(likeliest, func(o sums.Operand) bool { return s.Index(o.Word) < 0 })
+	i := slices.IndexFunc(likeliest, func(o operand) bool { return s.Index(o.Word) < 0 })
 	return Query{}, s.unknownWord(likeliest[i].Word)
 }
 
 // rows returns those of the operands that the model has.
-func (s *Space) rows(operands []sums.Operand) (rows []int) {
+func (s *Space) rows(operands []operand) (rows []int) {
 	for _, o := range operands {
 		if row := s.Index(o.Word); row >= 0 {
 			rows = append(rows, row)
@@ -67,8 +66,8 @@ func (s *Space) rows(operands []sums.Operand) (rows []int) {
 // unknownWord suggests "king - man" for "king-man", and then other spellings.
 func (s *Space) unknownWord(word string) error {
 	err := &model.UnknownWordError{Word: word, Suggestions: spelling.Suggest(s.Words, word)}
-	if parts := sums.AtEverySign(word); parts != nil && len(parts) <= maxOperands && len(s.rows(parts)) == len(parts) {
-		err.Suggestions = slices.Insert(err.Suggestions, 0, sums.Spell(parts))
+	if parts := splitAtEverySign(word); parts != nil && len(parts) <= maxOperands && len(s.rows(parts)) == len(parts) {
+		err.Suggestions = slices.Insert(err.Suggestions, 0, spellSum(parts))
 	}
 	return err
 }
@@ -80,7 +79,7 @@ func (s *Space) At(row int) Query {
 	return q
 }
 
-func (s *Space) sum(operands []sums.Operand, rows []int) (Query, error) {
+func (s *Space) sum(operands []operand, rows []int) (Query, error) {
 	if len(rows) == 1 {
 		return s.At(rows[0]), nil
 	}
@@ -88,9 +87,9 @@ func (s *Space) sum(operands []sums.Operand, rows []int) (Query, error) {
 	for i, row := range rows {
 		operands[i].Word, q.Signs = s.Words[row], append(q.Signs, operands[i].Sign)
 	}
-	q.Word = sums.Spell(operands)
+	q.Word = spellSum(operands)
 	var err error
-	if s.IsReadable() || s.IsExplained() {
+	if s.Kind() == model.Readable || s.Kind() == model.Explained {
 		err = s.solve(&q)
 	} else {
 		s.addCodes(&q)

@@ -29,7 +29,7 @@ type Space struct {
 // A forest has no atoms, so there it is [NewSparse].
 func New(m *model.Model) *Space {
 	s := NewSparse(m)
-	if !m.IsForest() {
+	if m.Kind() != model.Forest {
 		s.space = model.Rebuilt
 	}
 	return s

@@ -15,7 +15,6 @@ import (
 
 	"github.com/wordeq/wordeq"
 	"github.com/wordeq/wordeq/internal/simd"
-	"github.com/wordeq/wordeq/internal/sums"
 	"github.com/wordeq/wordeq/matrix"
 	"github.com/wordeq/wordeq/model"
 	"github.com/wordeq/wordeq/sample"
@@ -183,7 +182,7 @@ func TestAnExplainedRowGoesByItsNumberToo(t *testing.T) {
 	if _, err := s.Find("2"); err == nil {
 		t.Error("a word was found by its number")
 	}
-	s.Meta.Method, s.Scale = model.MethodExplain, []float32{1, 1, 4}
+	s.Meta.Method, s.Scale = string(model.Explained), []float32{1, 1, 4}
 	if d, err := s.Dimension("It rained.", 1); err != nil || d.Highest[0].Weight != 0.25 {
 		t.Errorf("the weight before rescaling: %v and %v", d.Highest, err)
 	}
@@ -199,7 +198,7 @@ func TestAnExplainedRowGoesByItsNumberToo(t *testing.T) {
 
 func TestANeighbourMayBeATerm(t *testing.T) {
 	m := &model.Model{
-		Meta:   model.Meta{Axes: 1, Forms: 1, Training: model.Training{Method: model.MethodReadable}},
+		Meta:   model.Meta{Axes: 1, Forms: 1, Training: model.Training{Method: string(model.Readable)}},
 		Labels: []string{"PLURAL-NOUN", "river", "loan", "shore", "cash", "snow"}, Words: []string{"banks", "loan", "cash"}, Error: make([]float32, 3),
 	}
 	m.Codes.AppendRow([]int32{0, 1, 2, 3, 4, 5}, []float32{0.5, 0.2, 0.4, 0.2, 0.1, 0.3})
@@ -297,7 +296,7 @@ func TestAHyphenatedPairIsOfferedAsASum(t *testing.T) {
 	for text, want := range map[string]string{"king-man": "king - man", "king-man + woman": "king - man + woman"} {
 		_, err := s.Find(text)
 		unknown, ok := errors.AsType[*model.UnknownWordError](err)
-		if !ok || sums.Replace(text, unknown.Word, unknown.Suggestions[0]) != want || unknown.Suggestions[1] != "Kingman" {
+		if !ok || search.ReplaceOperand(text, unknown.Word, unknown.Suggestions[0]) != want || unknown.Suggestions[1] != "Kingman" {
 			t.Errorf("%q gave %v", text, err)
 		}
 	}

@@ -8,10 +8,9 @@ import (
 	"io"
 	"strconv"
 
-	"github.com/wordeq/wordeq/internal/hugepage"
+	"github.com/wordeq/wordeq/internal/mem"
 	"github.com/wordeq/wordeq/internal/npy"
 	"github.com/wordeq/wordeq/internal/parallel"
-	"github.com/wordeq/wordeq/internal/pool"
 	"github.com/wordeq/wordeq/internal/unpack"
 	"github.com/wordeq/wordeq/matrix"
 )
@@ -114,7 +113,7 @@ func (a *Array) Read(n int) (m matrix.Dense, err error) {
 		m, err = a.readInOrder(first, n)
 	} else {
 		m = matrix.NewDense(n, a.info.Width)
-		hugepage.Prefer(m.Data)
+		mem.PreferHugePages(m.Data)
 		step := ChunkRows(m.Cols)
 		errs := make([]error, n/step+1)
 		parallel.Chunks(n, step, func(from, to int) { errs[from/step] = a.readAt(m.Slice(from, to), first+from) })
@@ -199,7 +198,7 @@ func (a *Array) format(names []string) format {
 		}
 		return func() parsed {
 			if a.values != nil {
-				m = pool.Get(n, a.info.Width)
+				m = mem.Get(n, a.info.Width)
 				if err := a.readAt(m, first); err != nil {
 					return parsed{err: err}
 				}

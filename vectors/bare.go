@@ -5,9 +5,9 @@ import (
 	"errors"
 	"io"
 
+	"github.com/wordeq/wordeq/internal/mem"
 	"github.com/wordeq/wordeq/internal/npy"
 	"github.com/wordeq/wordeq/internal/parallel"
-	"github.com/wordeq/wordeq/internal/pool"
 )
 
 // openBare gives the rows of a .npy or .safetensors matrix their names.
@@ -64,7 +64,7 @@ func (in *input) openTextMatrix(ctx context.Context, text format) (format, error
 	err = parallel.Ordered(ctx, parallel.Workers(), text.next,
 		func(_ context.Context, p piece) (parsed, error) { return p(), nil },
 		func(p parsed) error {
-			defer pool.Put(p.Vectors)
+			defer mem.Put(p.Vectors)
 			rows += p.Vectors.Rows
 			npy.FromLittleEndian(p.Vectors.Data) // which is its own inverse
 			if _, err := values.Write(npy.Bytes(p.Vectors.Data)); err != nil {

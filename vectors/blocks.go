@@ -3,9 +3,9 @@ package vectors
 import (
 	"io"
 
+	"github.com/wordeq/wordeq/internal/mem"
 	"github.com/wordeq/wordeq/internal/npy"
 	"github.com/wordeq/wordeq/internal/parallel"
-	"github.com/wordeq/wordeq/internal/pool"
 	"github.com/wordeq/wordeq/internal/unpack"
 	"github.com/wordeq/wordeq/matrix"
 )
@@ -64,7 +64,7 @@ func (r *blockReader) readAhead() {
 }
 
 func (r *blockReader) read(from io.Reader) block {
-	b := block{buffer: pool.Get(1, blockValues)}
+	b := block{buffer: mem.Get(1, blockValues)}
 	b.content = npy.Bytes(b.buffer.Data)[r.headroom:]
 	n := 0
 	// Unlike io.ReadFull, this keeps the end of the file apart from a decompressor's io.ErrUnexpectedEOF.

@@ -8,7 +8,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/wordeq/wordeq/internal/inputpath"
+	"github.com/wordeq/wordeq/internal/files"
 	"github.com/wordeq/wordeq/internal/textfile"
 	"github.com/wordeq/wordeq/internal/unpack"
 )
@@ -124,7 +124,7 @@ func readVocabulary(ctx context.Context, path string, added map[int]string, colu
 var sentencePieceStart = regexp.MustCompile(`(?s)^\n.\n.[<\[]\w{1,12}[>\]]\x15`)
 
 func isSentencePieceModel(ctx context.Context, path string) bool {
-	if info, err := inputpath.Stat(path); err != nil || !info.Mode().IsRegular() || path == unpack.Stdin {
+	if info, err := files.Stat(path); err != nil || !info.Mode().IsRegular() || path == unpack.Stdin {
 		return false // a pipe can be read only once
 	}
 	file, err := unpack.Open(ctx, path)

@@ -8,7 +8,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/wordeq/wordeq/internal/pool"
+	"github.com/wordeq/wordeq/internal/mem"
 )
 
 // Only ASCII splits: a word may hold, or be, any other kind of space.
@@ -24,7 +24,7 @@ func split(line string) []string {
 func (l layout) parse(text []byte, firstLine, lines int) parsed {
 	// A number takes two bytes at least, which bounds what blank lines can make us allocate.
 	room := min(lines, len(text)/(2*l.width)+1)
-	p, m := parsed{Chunk: Chunk{Words: make([]string, 0, room)}, places: make([]int, 0, room)}, pool.Get(room+1, l.width)
+	p, m := parsed{Chunk: Chunk{Words: make([]string, 0, room)}, places: make([]int, 0, room)}, mem.Get(room+1, l.width)
 	length, parseRow := lineLength, parsePlainLine
 	if l.table != nil {
 		length, parseRow = l.table.recordLength, l.table.rowParser()
@@ -44,7 +44,7 @@ func (l layout) parse(text []byte, firstLine, lines int) parsed {
 			number += bytes.Count(record, []byte{l.newline})
 		}
 	}
-	p.Vectors = pool.Cut(m, len(p.Words))
+	p.Vectors = mem.Cut(m, len(p.Words))
 	return p
 }
 

@@ -11,8 +11,8 @@ import (
 	"fmt"
 	"io"
 
+	"github.com/wordeq/wordeq/internal/mem"
 	"github.com/wordeq/wordeq/internal/parallel"
-	"github.com/wordeq/wordeq/internal/pool"
 	"github.com/wordeq/wordeq/internal/unpack"
 )
 
@@ -74,7 +74,7 @@ func (r *Reader) Width() int { return r.format.Width }
 
 // Facts describes the rows.
 func (r *Reader) Facts() Facts {
-	facts := Facts{Rows: max(r.format.promised, 0), Numbered: r.format.numbered, Recycle: pool.Put}
+	facts := Facts{Rows: max(r.format.promised, 0), Numbered: r.format.numbered, Recycle: mem.Put}
 	if r.options.Limit > 0 {
 		facts.Rows = min(facts.Rows, r.options.Limit)
 	}
@@ -139,7 +139,7 @@ func (r *Reader) deliver(ctx context.Context, p examined) error {
 	}
 	if kept > 0 {
 		select {
-		case r.chunks <- Chunk{p.Words[:kept], pool.Cut(p.Vectors, kept), p.Share}:
+		case r.chunks <- Chunk{p.Words[:kept], mem.Cut(p.Vectors, kept), p.Share}:
 		case <-ctx.Done():
 		}
 	}

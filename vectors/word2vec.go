@@ -10,8 +10,8 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"github.com/wordeq/wordeq/internal/mem"
 	"github.com/wordeq/wordeq/internal/npy"
-	"github.com/wordeq/wordeq/internal/pool"
 	"github.com/wordeq/wordeq/internal/unpack"
 	"github.com/wordeq/wordeq/matrix"
 )
@@ -181,7 +181,7 @@ func (w *word2vecFile) unpack(b block, records []record) Chunk {
 		size += r.end - r.start
 	}
 	joined.Grow(size)
-	chunk := Chunk{make([]string, len(records)), pool.Cut(matrix.Dense{Cols: w.width, Data: b.buffer.Data}, len(records)), b.share}
+	chunk := Chunk{make([]string, len(records)), mem.Cut(matrix.Dense{Cols: w.width, Data: b.buffer.Data}, len(records)), b.share}
 	for i, r := range records {
 		from := joined.Len()
 		joined.Write(b.content[r.start:r.end])

@@ -10,7 +10,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"github.com/wordeq/wordeq/internal/output"
+	"github.com/wordeq/wordeq/internal/files"
 	"github.com/wordeq/wordeq/internal/parallel"
 	"github.com/wordeq/wordeq/internal/unpack"
 )
@@ -73,7 +73,7 @@ func (t Target) Write(ctx context.Context, source Source, o WriteOptions) (int, 
 		o.Progress = func(float64) {}
 	}
 	// The header counts the rows, which only reading them all can tell.
-	body, err := output.Scratch(t.Path)
+	body, err := files.ScratchBeside(t.Path)
 	if err != nil {
 		return 0, err
 	}
@@ -86,7 +86,7 @@ func (t Target) Write(ctx context.Context, source Source, o WriteOptions) (int, 
 	if err != nil {
 		return 0, err
 	}
-	return len(words), output.Write(ctx, t.Path, func(file io.Writer) error {
+	return len(words), files.Write(ctx, t.Path, func(file io.Writer) error {
 		err := t.compress(file, io.MultiReader(strings.NewReader(t.encoding.header(len(words), source.Width())), rows))
 		if err != nil || t.WordsPath == "" {
 			return err
@@ -174,7 +174,7 @@ func writeNames(ctx context.Context, path string, names []string) error {
 	if back, err := parseVocabulary(text, nil, nil); err != nil || !slices.Equal(back.names, names) {
 		text = `"` + strings.ReplaceAll(strings.ReplaceAll(text[:len(text)-1], `"`, `""`), "\n", "\"\n\"") + "\"\n"
 	}
-	return output.Write(ctx, path, func(w io.Writer) error {
+	return files.Write(ctx, path, func(w io.Writer) error {
 		_, err := io.WriteString(w, text)
 		return err
 	})

@@ -9,7 +9,7 @@ import (
 	"github.com/urfave/cli/v2"
 
 	"github.com/wordeq/wordeq"
-	"github.com/wordeq/wordeq/internal/output"
+	"github.com/wordeq/wordeq/internal/files"
 	"github.com/wordeq/wordeq/internal/spelling"
 	"github.com/wordeq/wordeq/model"
 	"github.com/wordeq/wordeq/vectors"
@@ -78,7 +78,7 @@ func openTarget(c *cli.Context, path string) (vectors.Target, error) {
 		return target, usagef(c, "%v", err)
 	}
 	if target.WordsPath != "" {
-		err = output.Check(target.WordsPath, inputPaths(c)...)
+		err = files.CheckOutput(target.WordsPath, inputPaths(c)...)
 	}
 	return target, err
 }

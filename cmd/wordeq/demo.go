@@ -9,7 +9,7 @@ import (
 	"github.com/urfave/cli/v2"
 
 	"github.com/wordeq/wordeq"
-	"github.com/wordeq/wordeq/internal/output"
+	"github.com/wordeq/wordeq/internal/files"
 	"github.com/wordeq/wordeq/sample"
 	"github.com/wordeq/wordeq/search"
 	"github.com/wordeq/wordeq/vectors"
@@ -34,7 +34,7 @@ func demoCommand() *cli.Command {
 func demo(c *cli.Context, ui *console) error {
 	o, err := jobOptions(c, ui)
 	if err == nil && c.IsSet("output") {
-		err = output.Check(c.String("output"))
+		err = files.CheckOutput(c.String("output"))
 	}
 	if err != nil {
 		return err

@@ -52,7 +52,7 @@ func dim(c *cli.Context, ui *console) error {
 	}
 	dimensions, unknown := findAll(c.Args().Tail(), ui, find)
 	noun := "words"
-	if m.IsExplained() {
+	if m.Kind() == model.Explained {
 		noun = "rows"
 	}
 	var lines []string
@@ -64,7 +64,7 @@ func dim(c *cli.Context, ui *console) error {
 		switch {
 		case rankAll:
 			lines = append(lines, ranked(d.Ranking)...)
-		case m.IsExplained(): // whose names may be sentences
+		case m.Kind() == model.Explained: // whose names may be sentences
 			ends := slices.Concat(d.Highest, d.Lowest)
 			slices.Reverse(ends[len(d.Highest):])
 			lines = append(lines, ranked(ends)...)

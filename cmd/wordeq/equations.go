@@ -32,7 +32,7 @@ func equationLines(m *model.Model, e model.Equation, most int) []string {
 	isGrammar := func(t model.Term) bool { return t.Axis && basis.Describe(t.Label) != "" } // not the user's own axes
 	meaning := slices.DeleteFunc(slices.Clone(terms), isGrammar)
 	grammar := slices.DeleteFunc(slices.Clone(terms), func(t model.Term) bool { return !isGrammar(t) })
-	if m.IsReadable() || len(meaning) == 0 || len(grammar) == 0 {
+	if m.Kind() == model.Readable || len(meaning) == 0 || len(grammar) == 0 {
 		return wrap(append(model.Equation{Word: e.Word, Terms: terms}.Parts(), ending...))
 	}
 	// The paper's method gives every word every axis, and those would bury its word terms.
@@ -52,14 +52,14 @@ func heaviest(terms []model.Term, most int) []model.Term {
 // standing says how well an equation fits, if that is known.
 func standing(m *model.Model, e model.Equation) string {
 	switch {
-	case m.IsForest() || e.Explained == 0 && len(e.Terms) > 0: // the second is a sum
+	case m.Kind() == model.Forest || e.Explained == 0 && len(e.Terms) > 0: // the second is a sum
 		return ""
-	case m.IsExplained() && len(e.Terms) == 0:
+	case m.Kind() == model.Explained && len(e.Terms) == 0:
 		return "(no better than chance)"
-	case m.IsExplained() && e.Explained <= m.Meta.Chance && len(e.Terms) < m.Meta.Terms:
+	case m.Kind() == model.Explained && e.Explained <= m.Meta.Chance && len(e.Terms) < m.Meta.Terms:
 		// It would seem to do worse than noise, which had the whole budget.
 		return fmt.Sprintf("(explains %.0f%%, chance %.0f%% for as many terms)", 100*e.Explained, 100*m.ChanceAt(len(e.Terms)))
-	case m.IsExplained():
+	case m.Kind() == model.Explained:
 		return fmt.Sprintf("(explains %.0f%%, chance %.0f%%)", 100*e.Explained, 100*m.Meta.Chance)
 	}
 	return fmt.Sprintf("(explains %.0f%%)", 100*e.Explained)

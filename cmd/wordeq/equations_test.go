@@ -23,13 +23,13 @@ func TestEquationsAsText(t *testing.T) {
 		most     int
 		want     string
 	}{
-		{model.MethodReadable, running, 0, "running = 0.77 * run + 0.5 * PARTICIPLE - 0.21 * walk  (explains 81%)"},
-		{model.MethodReadable, running, 3, "running = 0.77 * run + 0.5 * PARTICIPLE - 0.21 * walk  (explains 81%)"},
-		{model.MethodReadable, running, 2, "running = 0.77 * run + 0.5 * PARTICIPLE + ...  (explains 81%)"},
-		{model.MethodReadable, model.Equation{Word: "a - b", Terms: running.Terms[2:]}, 0, "a - b = -0.21 * walk"},
+		{string(model.Readable), running, 0, "running = 0.77 * run + 0.5 * PARTICIPLE - 0.21 * walk  (explains 81%)"},
+		{string(model.Readable), running, 3, "running = 0.77 * run + 0.5 * PARTICIPLE - 0.21 * walk  (explains 81%)"},
+		{string(model.Readable), running, 2, "running = 0.77 * run + 0.5 * PARTICIPLE + ...  (explains 81%)"},
+		{string(model.Readable), model.Equation{Word: "a - b", Terms: running.Terms[2:]}, 0, "a - b = -0.21 * walk"},
 		{"", running, 0, "running = 0.77 * run - 0.21 * walk  (explains 81%)\n  grammar: 0.5 * PARTICIPLE"},
-		{model.MethodExplain, running, 1, "running = 0.77 * run + ...  (explains 81%, chance 17%)"},
-		{model.MethodExplain, model.Equation{Word: "7"}, 0, "7 = 0  (no better than chance)"},
+		{string(model.Explained), running, 1, "running = 0.77 * run + ...  (explains 81%, chance 17%)"},
+		{string(model.Explained), model.Equation{Word: "7"}, 0, "7 = 0  (no better than chance)"},
 	} {
 		if got := strings.Join(equationLines(modelOf(c.method), c.equation, c.most), "\n"); got != c.want {
 			t.Errorf("got %s, want %s", got, c.want)

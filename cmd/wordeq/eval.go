@@ -181,7 +181,7 @@ const codesNotice = "these are the scores of the codes, in which related words s
 
 // scoresCodesUnasked reports whether a model, which may be nil, is scored in a space that does it no justice.
 func scoresCodesUnasked(c *cli.Context, m *model.Model) bool {
-	return m != nil && (m.IsReadable() || m.IsExplained()) && !c.IsSet("space")
+	return m != nil && (m.Kind() == model.Readable || m.Kind() == model.Explained) && !c.IsSet("space")
 }
 
 func figure(x *float64) string {

@@ -11,7 +11,7 @@ import (
 
 	"github.com/wordeq/wordeq"
 	"github.com/wordeq/wordeq/explain"
-	"github.com/wordeq/wordeq/internal/output"
+	"github.com/wordeq/wordeq/internal/files"
 	"github.com/wordeq/wordeq/internal/top"
 	"github.com/wordeq/wordeq/model"
 	"github.com/wordeq/wordeq/search"
@@ -53,7 +53,7 @@ func explainRows(c *cli.Context, ui *console) error {
 	}
 	job, err := jobOptions(c, ui)
 	if err == nil && c.IsSet("output") {
-		err = output.Check(c.String("output"), inputPaths(c)...)
+		err = files.CheckOutput(c.String("output"), inputPaths(c)...)
 	}
 	if err != nil {
 		return err

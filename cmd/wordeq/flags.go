@@ -13,7 +13,7 @@ import (
 	"github.com/wordeq/wordeq"
 	"github.com/wordeq/wordeq/internal/backends"
 	"github.com/wordeq/wordeq/internal/basis"
-	"github.com/wordeq/wordeq/internal/output"
+	"github.com/wordeq/wordeq/internal/files"
 	"github.com/wordeq/wordeq/internal/simd"
 	"github.com/wordeq/wordeq/lasso"
 	"github.com/wordeq/wordeq/model"
@@ -50,7 +50,7 @@ func onlyFlag() cli.Flag {
 	return &cli.StringFlag{Name: "only", Usage: "take only the words that `FILE` lists, one a line"}
 }
 
-var methods = []string{model.MethodReadable, "paper"}
+var methods = []string{string(model.Readable), "paper"}
 
 func methodFlag() cli.Flag { return choiceFlag("method", methods) }
 
@@ -166,7 +166,7 @@ func jobOptions(c *cli.Context, ui *console) (o wordeq.Options, err error) {
 	if err == nil && c.IsSet("basis") {
 		o.Basis, err = model.Load(c.String("basis"))
 	}
-	if err == nil && o.Basis != nil && c.IsSet("method") && o.Paper == o.Basis.IsReadable() {
+	if err == nil && o.Basis != nil && c.IsSet("method") && o.Paper == (o.Basis.Kind() == model.Readable) {
 		err = usagef(c, "--basis brings its own method, and it is not %s", c.String("method"))
 	}
 	return o, err
@@ -209,7 +209,7 @@ func prepare(c *cli.Context, ui *console) (o wordeq.Options, path string, err er
 	if o, err = jobOptions(c, ui); err != nil {
 		return o, "", err
 	}
-	return o, path, output.Check(path, inputPaths(c)...)
+	return o, path, files.CheckOutput(path, inputPaths(c)...)
 }
 
 // inputPaths returns the operands, and every file that a flag names for reading.

@@ -14,7 +14,7 @@ import (
 
 	"github.com/wordeq/wordeq"
 	"github.com/wordeq/wordeq/forest"
-	"github.com/wordeq/wordeq/internal/output"
+	"github.com/wordeq/wordeq/internal/files"
 	"github.com/wordeq/wordeq/lasso"
 	"github.com/wordeq/wordeq/model"
 )
@@ -80,7 +80,7 @@ func growForest(c *cli.Context, ui *console) error {
 		if samePath(o.SaveCounts, path) {
 			return usagef(c, "--save-counts and -o name the same file")
 		}
-		if err := output.Check(o.SaveCounts, c.Args().First()); err != nil {
+		if err := files.CheckOutput(o.SaveCounts, c.Args().First()); err != nil {
 			return err
 		}
 	}

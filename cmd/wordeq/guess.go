@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/wordeq/wordeq/model"
+
 	"github.com/urfave/cli/v2"
 
 	"github.com/wordeq/wordeq/eval"
@@ -34,7 +36,7 @@ func guess(c *cli.Context, ui *console) error {
 		return err
 	}
 	judge, judgeModel, err := openSpace(c, ui, c.Args().Get(1))
-	if err == nil && judgeModel != nil && !judgeModel.IsForest() { // codes have too few columns in common
+	if err == nil && judgeModel != nil && judgeModel.Kind() != model.Forest { // codes have too few columns in common
 		judge, err = eval.Rebuilt(judgeModel)
 	}
 	if err != nil {

@@ -132,14 +132,14 @@ func describeModel(ui *console, path string) error {
 	}{"wordeq model", m.Meta, len(m.Words), len(m.Labels) - m.Meta.Axes, m.Atoms.Cols, len(m.Codes.Data), appendFirst([]string{}, m.Words)}
 	columns, withAxes := fmt.Sprintf("%d axes and %d words, from the top %d", m.Meta.Axes, result.Size, m.Meta.Top), " with the axes"
 	switch {
-	case m.IsReadable():
+	case m.Kind() == model.Readable:
 		columns = fmt.Sprintf("%d forms, %d axes and %d words, from the top %d", m.Meta.Forms, m.Meta.Axes-m.Meta.Forms, result.Size, m.Meta.Top)
 		withAxes = " with forms and axes"
-	case m.IsExplained():
+	case m.Kind() == model.Explained:
 		columns, withAxes = fmt.Sprintf("%d atoms, which explain up to %.0f%% of a row by chance", result.Size, 100*m.Meta.Chance), ""
-	case m.IsLearned():
+	case m.Kind() == model.Learned:
 		columns, withAxes = fmt.Sprintf("%d learned atoms, from the top %d", result.Size, m.Meta.Top), ""
-	case m.IsForest():
+	case m.Kind() == model.Forest:
 		roots := slices.DeleteFunc(slices.Clone(m.Meta.Parents), func(parent int32) bool { return parent >= 0 })
 		result.Format, result.Width = "wordeq forest", result.Size
 		columns, withAxes = fmt.Sprintf("%d nodes, with %d at the roots", result.Size, len(roots)), ""

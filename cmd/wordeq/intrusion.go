@@ -10,10 +10,12 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/wordeq/wordeq/model"
+
 	"github.com/urfave/cli/v2"
 
 	"github.com/wordeq/wordeq/eval"
-	"github.com/wordeq/wordeq/internal/output"
+	"github.com/wordeq/wordeq/internal/files"
 )
 
 func intrusionCommand() *cli.Command {
@@ -62,14 +64,14 @@ func makeQuestions(c *cli.Context, ui *console) error {
 		return usagef(c, "-o names the CSV file, and the form is written beside it")
 	}
 	form := strings.TrimSuffix(path, filepath.Ext(path)) + ".form.html"
-	if err := output.Check(form, inputPaths(c)...); err != nil {
+	if err := files.CheckOutput(form, inputPaths(c)...); err != nil {
 		return err
 	}
 	space, m, err := openSpace(c, ui, c.Args().First())
 	if err != nil {
 		return err
 	}
-	if c.Bool("hints") && (m == nil || m.IsLearned() || m.IsForest() || rebuilt(c)) {
+	if c.Bool("hints") && (m == nil || m.Kind() == model.Learned || m.Kind() == model.Forest || rebuilt(c)) {
 		return usagef(c, "--hints needs dimensions that are words, as in the sparse space of a model from encode")
 	}
 	questions, err := eval.Questions(c.Context, space, c.Int("count"), c.Uint64("seed"), c.Bool("hints"))
@@ -80,11 +82,11 @@ func makeQuestions(c *cli.Context, ui *console) error {
 		ui.notice(fmt.Sprintf("only %d dimensions give a question", len(questions)))
 	}
 	// One write inside the other, so that a failure leaves no form with another's key.
-	if err := output.Write(c.Context, path, func(w io.Writer) error {
+	if err := files.Write(c.Context, path, func(w io.Writer) error {
 		if err := eval.WriteQuestions(w, questions); err != nil {
 			return err
 		}
-		return output.Write(c.Context, form, func(w io.Writer) error { return eval.WriteForm(w, questions) })
+		return files.Write(c.Context, form, func(w io.Writer) error { return eval.WriteForm(w, questions) })
 	}); err != nil {
 		return err
 	}

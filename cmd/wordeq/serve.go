@@ -8,7 +8,7 @@ import (
 
 	"github.com/urfave/cli/v2"
 
-	"github.com/wordeq/wordeq/internal/explorer"
+	"github.com/wordeq/wordeq/cmd/wordeq/internal/explorer"
 	"github.com/wordeq/wordeq/model"
 )
 

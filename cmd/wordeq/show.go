@@ -59,8 +59,8 @@ func show(c *cli.Context, ui *console) error {
 		}
 	}
 
-	asTrees := m.IsForest() && format == "text" && most == 0 && pythonOf(c) == nil // trees go straight to the terminal
-	if m.IsForest() && len(queries) > 0 {
+	asTrees := m.Kind() == model.Forest && format == "text" && most == 0 && pythonOf(c) == nil // trees go straight to the terminal
+	if m.Kind() == model.Forest && len(queries) > 0 {
 		if err := drawTrees(c, ui, space, equations, asTrees && !ui.json); err != nil {
 			return err
 		}
@@ -92,7 +92,7 @@ func nearestLines(m *model.Model, nearest []search.Neighbour) []string {
 	for i, n := range nearest {
 		uses[i] = search.Use{Word: n.Word, Weight: n.Cosine}
 	}
-	if m.IsExplained() && len(uses) > 0 { // whose names may be sentences
+	if m.Kind() == model.Explained && len(uses) > 0 { // whose names may be sentences
 		return append([]string{"  nearest:"}, ranked(uses)...)
 	}
 	return listed("nearest", uses, func(u search.Use) string { return fmt.Sprintf("%s %.2f", u.Word, u.Weight) })

@@ -105,7 +105,7 @@ func similarRaw(c *cli.Context, ui *console, m *model.Model) error {
 			parts = append(parts, fmt.Sprintf("%s %.2f", t.Label, t.Contribution))
 		}
 		table[i] = neighbourLine{match.Cosine, string(match.Word), strings.Join(parts, ", ")}
-		if m.IsExplained() && table[i].word != strconv.Itoa(match.Row) {
+		if m.Kind() == model.Explained && table[i].word != strconv.Itoa(match.Row) {
 			table[i].word = fmt.Sprintf("#%d %s", match.Row, match.Word)
 		}
 	}

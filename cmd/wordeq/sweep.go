@@ -12,10 +12,10 @@ import (
 	"github.com/urfave/cli/v2"
 
 	"github.com/wordeq/wordeq"
+	"github.com/wordeq/wordeq/cmd/wordeq/internal/plots"
 	"github.com/wordeq/wordeq/eval"
 	"github.com/wordeq/wordeq/internal/basis"
-	"github.com/wordeq/wordeq/internal/output"
-	"github.com/wordeq/wordeq/internal/plots"
+	"github.com/wordeq/wordeq/internal/files"
 	"github.com/wordeq/wordeq/lasso"
 	"github.com/wordeq/wordeq/model"
 )
@@ -120,7 +120,7 @@ func sweepPlan(c *cli.Context, ui *console) (wordeq.Plan, error) {
 		m := wordeq.Method{Name: name, Options: o}
 		for i, part := range strings.Split(name, "+") {
 			switch selection := slices.Index(basis.Selections, part); {
-			case i == 0 && part == model.MethodReadable:
+			case i == 0 && part == string(model.Readable):
 			case i == 0 && selection >= 0:
 				m.Paper, m.Select = true, basis.Selection(selection)
 			case i == 0 && part == "learn":
@@ -142,7 +142,7 @@ func sweepPlan(c *cli.Context, ui *console) (wordeq.Plan, error) {
 }
 
 func methodName(c *cli.Context, o wordeq.Options) string {
-	name := model.MethodReadable
+	name := string(model.Readable)
 	if o.Paper {
 		name = basis.Selections[o.Select]
 	}
@@ -168,7 +168,7 @@ func checkSweepOutputs(c *cli.Context, plan wordeq.Plan) (err error) {
 		err = plots.Check(c.String("plot"), inputs...)
 	}
 	if err == nil && c.IsSet("output") {
-		if err = output.Check(c.String("output"), inputs...); c.IsSet("plot") && samePath(c.String("output"), c.String("plot")) {
+		if err = files.CheckOutput(c.String("output"), inputs...); c.IsSet("plot") && samePath(c.String("output"), c.String("plot")) {
 			err = usagef(c, "-o and --plot name the same file")
 		}
 	}
@@ -178,7 +178,7 @@ func checkSweepOutputs(c *cli.Context, plan wordeq.Plan) (err error) {
 	err = os.MkdirAll(c.String("save-models"), 0o777)
 	for _, method := range plan.Methods {
 		for _, alpha := range plan.Alphas {
-			err = cmp.Or(err, output.Check(sweptModelPath(c, method.Name, alpha), inputs...))
+			err = cmp.Or(err, files.CheckOutput(sweptModelPath(c, method.Name, alpha), inputs...))
 		}
 	}
 	return err

@@ -12,9 +12,9 @@ import (
 	"gonum.org/v1/plot/plotter"
 
 	"github.com/wordeq/wordeq"
+	"github.com/wordeq/wordeq/cmd/wordeq/internal/plots"
 	"github.com/wordeq/wordeq/eval"
-	"github.com/wordeq/wordeq/internal/output"
-	"github.com/wordeq/wordeq/internal/plots"
+	"github.com/wordeq/wordeq/internal/files"
 	"github.com/wordeq/wordeq/internal/sheet"
 )
 
@@ -58,7 +58,7 @@ func (t sweepTable) lines() []string {
 // save writes whichever of the two files has a name.
 func (t sweepTable) save(ctx context.Context, csv, picture string) error {
 	if csv != "" {
-		if err := output.Write(ctx, csv, func(w io.Writer) error { return sheet.Write(w, t.cells(6)) }); err != nil {
+		if err := files.Write(ctx, csv, func(w io.Writer) error { return sheet.Write(w, t.cells(6)) }); err != nil {
 			return err
 		}
 	}

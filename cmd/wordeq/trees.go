@@ -7,8 +7,7 @@ import (
 	"github.com/urfave/cli/v2"
 	"golang.org/x/term"
 
-	"github.com/wordeq/wordeq/internal/plots"
-	"github.com/wordeq/wordeq/internal/trees"
+	"github.com/wordeq/wordeq/cmd/wordeq/internal/plots"
 	"github.com/wordeq/wordeq/model"
 	"github.com/wordeq/wordeq/search"
 )
@@ -22,7 +21,7 @@ func treeFlags() []cli.Flag {
 }
 
 func checkTreeFlags(c *cli.Context, m *model.Model) error {
-	if !m.IsForest() && (c.IsSet("plot") || c.IsSet("trees")) {
+	if m.Kind() != model.Forest && (c.IsSet("plot") || c.IsSet("trees")) {
 		return usagef(c, "--plot and --trees are for a model from wordeq forest")
 	} else if c.IsSet("plot") {
 		return plots.Check(c.String("plot"), c.Args().First())
@@ -32,7 +31,7 @@ func checkTreeFlags(c *cli.Context, m *model.Model) error {
 
 // drawTrees saves any picture, and prints the trees if asked to. Their colours cannot go through the console.
 func drawTrees(c *cli.Context, ui *console, space *search.Space, equations []model.Equation, asText bool) error {
-	drawing := trees.New(space, equations, c.Int("trees"))
+	drawing := plots.NewTrees(space, equations, c.Int("trees"))
 	if c.IsSet("plot") {
 		if err := drawing.Save(c.Context, c.String("plot")); err != nil {
 			return err

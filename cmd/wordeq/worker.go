@@ -13,7 +13,7 @@ import (
 
 	"github.com/urfave/cli/v2"
 
-	"github.com/wordeq/wordeq/internal/worker"
+	"github.com/wordeq/wordeq/cmd/wordeq/internal/worker"
 	"github.com/wordeq/wordeq/model"
 	"github.com/wordeq/wordeq/search"
 )

@@ -13,8 +13,8 @@ import (
 
 	"github.com/urfave/cli/v2"
 
+	"github.com/wordeq/wordeq/cmd/wordeq/internal/worker"
 	"github.com/wordeq/wordeq/internal/spelling"
-	"github.com/wordeq/wordeq/internal/worker"
 )
 
 // parameters is a command's flags as Python sees them: --no-grammar is no_grammar=True.

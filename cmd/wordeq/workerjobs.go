@@ -10,10 +10,10 @@ import (
 	"github.com/urfave/cli/v2"
 
 	"github.com/wordeq/wordeq"
+	"github.com/wordeq/wordeq/cmd/wordeq/internal/omp"
 	"github.com/wordeq/wordeq/internal/backends"
+	"github.com/wordeq/wordeq/internal/files"
 	"github.com/wordeq/wordeq/internal/npy"
-	"github.com/wordeq/wordeq/internal/omp"
-	"github.com/wordeq/wordeq/internal/output"
 	"github.com/wordeq/wordeq/internal/standin"
 	"github.com/wordeq/wordeq/lasso"
 	"github.com/wordeq/wordeq/matrix"
@@ -106,7 +106,7 @@ func sendCodes(ctx context.Context, codes matrix.Sparse) error {
 }
 
 func copyTo(ctx context.Context, path string, content io.Reader) error {
-	return output.Write(ctx, path, func(w io.Writer) error {
+	return files.Write(ctx, path, func(w io.Writer) error {
 		_, err := io.Copy(w, content)
 		return err
 	})

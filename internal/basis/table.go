@@ -1,7 +1,7 @@
 package basis
 
 import (
-	"github.com/wordeq/wordeq/internal/hugepage"
+	"github.com/wordeq/wordeq/internal/mem"
 	"github.com/wordeq/wordeq/internal/parallel"
 	"github.com/wordeq/wordeq/internal/simd"
 )
@@ -29,7 +29,7 @@ func newTable(atoms [][]float32, words simd.Rows[float32], budget int) *table {
 	}
 	t.words = simd.Pack(simd.QuantizeRows(words, func(int) float64 { return 1 }))
 	t.kept = simd.NewRows[int16](min(len(atoms), budget/(2*simd.Pad(words.Count))), words.Count)
-	hugepage.Prefer(t.kept.Data)
+	mem.PreferHugePages(t.kept.Data)
 	return t
 }
 

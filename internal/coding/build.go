@@ -57,12 +57,11 @@ func (t *Top) Build(ctx context.Context, o basis.Options) (m *model.Model, err e
 	}
 	m = t.model(b, basis.Selections[o.Select])
 	if o.Readable {
-		m.Meta.Method, m.Meta.Select = model.MethodReadable, "lemmas"
+		m.Meta.Method, m.Meta.Select = string(model.Readable), "lemmas"
 	}
 	if o.Words != nil {
 		m.Meta.Select = "list"
 	}
-	m.Meta.Version = m.FileVersion()
 	return m, nil
 }
 
@@ -97,14 +96,14 @@ func (t *Top) Learn(ctx context.Context, backend lasso.Backend, p lasso.Params, 
 	for j := range size {
 		b.Labels = append(b.Labels, fmt.Sprint("atom", j))
 	}
-	m := t.model(b, model.SelectLearned)
+	m := t.model(b, string(model.Learned))
 	m.Meta.Training = training
 	return m, nil
 }
 
 func (t *Top) model(b *basis.Basis, selection string) *model.Model {
 	meta := model.Meta{
-		Version: 1, Axes: b.Axes, Forms: b.Forms, Top: len(t.Words), Select: selection,
+		Version: model.Version, Axes: b.Axes, Forms: b.Forms, Top: len(t.Words), Select: selection,
 		Lexicon: b.Lexicon, TypicalLength: b.TypicalLength, Numbered: t.queue.Facts().Numbered,
 	}
 	return &model.Model{Meta: meta, Labels: b.Labels, Atoms: b.Atoms, Mean: b.Mean, Codes: matrix.Sparse{Cols: len(b.Labels)}}

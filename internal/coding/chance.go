@@ -1,52 +1,89 @@
 package coding
 
 import (
-	"cmp"
-	"context"
-	"errors"
+	"math/rand/v2"
+	"slices"
 
-	"github.com/wordeq/wordeq/internal/chance"
 	"github.com/wordeq/wordeq/lasso"
-	"github.com/wordeq/wordeq/model"
+	"github.com/wordeq/wordeq/matrix"
 )
 
-// ErrNoAlpha is the error for an α on the basis of an explained model.
-var ErrNoAlpha = errors.New("the basis of an explained model takes a budget of terms, and no α")
+// The test against chance tells the terms that mean something from those that would fit any direction.
+//
+// With tens of thousands of atoms, a few terms explain a good part of pure noise. So seeded random
+// directions are solved as the signals are, and a code keeps only the terms that do better.
+// Signals have unit length or are zero, so that a fall in squared error is a share of the whole.
 
-// ExplainedParams returns the problem on an explained basis: its own, but for what p and signed change.
-func ExplainedParams(m *model.Model, p lasso.Params, signed bool) lasso.Params {
-	p.Terms = cmp.Or(p.Terms, m.Meta.Terms)
-	if m.Meta.NonNegative && !signed {
-		p.Penalty = lasso.NonNegative
+const (
+	// With this many directions, the bar that they set is passed by 0.4 to 2.3% of noise.
+	directions = 512
+	quantile   = 0.99
+	// A gain under this is float32's rounding, whatever the random directions did.
+	leastGain = 1e-6
+)
+
+// randomDirections returns Gaussian vectors, the same on every call.
+func randomDirections(width int) matrix.Dense {
+	random := rand.New(rand.NewPCG(1, 15))
+	m := matrix.NewDense(directions, width)
+	for i := range m.Data {
+		m.Data[i] = float32(random.NormFloat64())
 	}
-	return p.WithDefaults()
+	return m
 }
 
-// calibrate solves random directions, if the basis is an explained model's and has not met this
-// problem before.
-func (e *Encoder) calibrate(ctx context.Context, p lasso.Params) error {
-	m := *e.model
-	known := m.Meta.Gains != nil && m.Meta.Terms == p.Terms && m.Meta.NonNegative == (p.Penalty == lasso.NonNegative)
-	if !m.IsExplained() || known {
-		return nil
+// measureChance takes the codes of random signals. It returns what 99% of them stay under: in the share
+// that is explained, and in the gain of the k-th term, for each k up to terms.
+func measureChance(atoms, signals matrix.Dense, codes matrix.Sparse, terms int, penalty lasso.Penalty) (explained float64, gains []float64) {
+	totals := make([]float64, signals.Rows)
+	steps := make([][]float64, terms)
+	for k := range steps {
+		steps[k] = make([]float64, signals.Rows)
 	}
-	signals, split := chance.Directions(e.atoms.Cols), e.space.Centred().Splitter()
+	f := fit{atoms: atoms, penalty: penalty}
 	for i := range signals.Rows {
-		split(signals.Row(i), nil, signals.Row(i))
+		support, _ := codes.Row(i)
+		f.begin(signals.Row(i), support)
+		totals[i] = f.explained()
+		for len(f.members) > 0 {
+			weakest, gain := f.weakest()
+			steps[len(f.members)-1][i] = gain
+			f.drop(weakest)
+		}
 	}
-	result, err := e.coder.Solve(ctx, lasso.Batch{Signals: signals}, p)
-	if err != nil {
-		return err
+	for _, step := range steps {
+		gains = append(gains, max(percentile(step), leastGain))
 	}
-	most := min(p.Terms, e.atoms.Rows, e.atoms.Cols)
-	m.Meta.Chance, m.Meta.Gains = chance.Measure(e.atoms, signals, result.Codes, most, p.Penalty)
-	e.model = &m
-	return nil
+	return min(percentile(totals), 1), gains
 }
 
-// pruneByChance leaves out the terms of an explained model's rows that noise would get too.
-func (e *Encoder) pruneByChance(batch lasso.Batch, p lasso.Params, result *lasso.Result) {
-	if meta := &e.model.Meta; e.model.IsExplained() && !meta.AllTerms {
-		chance.Prune(e.atoms, batch.Signals, result, meta.Gains, e.model.ChanceAt, p.Penalty)
+func percentile(values []float64) float64 {
+	slices.Sort(values)
+	return values[int(quantile*float64(len(values)))]
+}
+
+// pruneByChance replaces the codes and errors of a result. While a code has k terms, the one that it
+// would miss least is dropped and the others are fitted again, unless that term gains more than
+// gains[k−1] and all k explain more than total(k). Without the second test,
+// noise would have a chance at every step.
+func pruneByChance(atoms, signals matrix.Dense, result *lasso.Result, gains []float64, total func(k int) float64, penalty lasso.Penalty) {
+	kept := matrix.NewSparse(signals.Rows, result.Codes.Cols, len(result.Codes.Data))
+	f := fit{atoms: atoms, penalty: penalty}
+	for i := range signals.Rows {
+		support, _ := result.Codes.Row(i)
+		f.begin(signals.Row(i), support)
+		for k := len(f.members); k > 0; k-- {
+			weakest, gain := f.weakest()
+			if k <= len(gains) && gain > gains[k-1] && f.explained() > total(k) {
+				break
+			}
+			f.drop(weakest)
+		}
+		for _, member := range f.members {
+			kept.Add(support[member], float32(f.weight(member)))
+		}
+		kept.EndRow()
+		result.Errors[i] = max(f.squaredError(), 0)
 	}
+	result.Codes = kept
 }

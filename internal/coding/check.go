@@ -8,6 +8,8 @@ import (
 	"math/rand/v2"
 	"slices"
 
+	"github.com/wordeq/wordeq/model"
+
 	"github.com/wordeq/wordeq/internal/basis"
 	"github.com/wordeq/wordeq/internal/parallel"
 	"github.com/wordeq/wordeq/internal/simd"
@@ -57,7 +59,7 @@ func (e *Encoder) newCheck(notice func(string)) *basisCheck {
 	if !e.numbered || m.Meta.Numbered { // a row's number is no word, and looking it up would be serial work
 		c.atoms = maps.Clone(e.atomOf())
 	}
-	if m.IsLearned() && !e.numbered {
+	if m.Kind() == model.Learned && !e.numbered {
 		for row, word := range slices.Backward(m.Words[:min(len(m.Words), mostKnownRows)]) {
 			c.rows[word] = row
 		}

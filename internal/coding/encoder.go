@@ -11,8 +11,7 @@ import (
 	"sync"
 
 	"github.com/wordeq/wordeq/internal/basis"
-	"github.com/wordeq/wordeq/internal/engine"
-	"github.com/wordeq/wordeq/internal/hugepage"
+	"github.com/wordeq/wordeq/internal/mem"
 	"github.com/wordeq/wordeq/internal/parallel"
 	"github.com/wordeq/wordeq/internal/simd"
 	"github.com/wordeq/wordeq/internal/stream"
@@ -44,7 +43,7 @@ type Encoder struct {
 
 // NewEncoder loads the basis of a model. An explained one is calibrated for p. The caller must Close it.
 func NewEncoder(ctx context.Context, m *model.Model, backend lasso.Backend, p lasso.Params) (*Encoder, error) {
-	if m.IsForest() {
+	if m.Kind() == model.Forest {
 		return nil, fmt.Errorf("%w, so it cannot be a basis", model.ErrNoAtoms)
 	}
 	err := m.Basis().Check()
@@ -57,12 +56,12 @@ func NewEncoder(ctx context.Context, m *model.Model, backend lasso.Backend, p la
 	e.bars = sync.OnceValue(func() *basis.Bars { return basis.NewBars(labels, m.Meta.Lexicon) })
 	e.atomOf = sync.OnceValue(func() map[string]int32 {
 		atomOf := map[string]int32{}
-		for j := 0; j < len(labels) && !m.IsLearned() && !m.IsExplained(); j++ {
+		for j := 0; j < len(labels) && m.Kind() != model.Learned && m.Kind() != model.Explained; j++ {
 			atomOf[labels[j]] = int32(j)
 		}
 		return atomOf
 	})
-	if m.IsReadable() && !e.numbered {
+	if m.Kind() == model.Readable && !e.numbered {
 		go e.bars() // while the atoms load
 	}
 	if e.coder, err = lasso.NewCoder(backend, e.atoms); err != nil {
@@ -84,7 +83,7 @@ func (e *Encoder) Admit(q *stream.Queue, only []string, trusted bool, notice fun
 	}
 	e.numbered = e.numbered || q.Facts().Numbered
 	var needed func(word string) bool
-	if !trusted && !e.model.IsExplained() { // there, the test against chance shows whether a row belongs
+	if !trusted && e.model.Kind() != model.Explained { // there, the test against chance shows whether a row belongs
 		c := e.newCheck(notice)
 		q.Watcher, needed = c, c.needs()
 	}
@@ -98,11 +97,11 @@ func (e *Encoder) Admit(q *stream.Queue, only []string, trusted bool, notice fun
 // lassoAtoms returns the atoms as the lasso sees them, with their lengths.
 func lassoAtoms(m *model.Model) (atoms matrix.Dense, lengths []float32) {
 	forms, words := m.Atoms.Slice(0, m.Meta.Forms), m.Atoms.Slice(m.Meta.Axes, m.Atoms.Rows)
-	if !m.IsReadable() && forms.Rows == 0 {
+	if m.Kind() != model.Readable && forms.Rows == 0 {
 		return words, slices.Repeat([]float32{1}, words.Rows)
 	}
 	atoms, lengths = matrix.NewDense(forms.Rows+words.Rows, words.Cols), basis.Lengths(forms.Rows, words.Rows)
-	hugepage.Prefer(atoms.Data) // the solver reads rows at random
+	mem.PreferHugePages(atoms.Data) // the solver reads rows at random
 	parallel.Chunks(atoms.Rows, vectors.ChunkRows(atoms.Cols), func(from, to int) {
 		for j := from; j < to; j++ {
 			column := j
@@ -134,8 +133,8 @@ func ReadableParams(p lasso.Params, signed, refit bool) lasso.Params {
 func (e *Encoder) Close() error { return e.coder.Close() }
 
 // Job returns the engine's problem.
-func (e *Encoder) Job(p lasso.Params) engine.Job {
-	return engine.Job{Coder: e.coder, Width: e.atoms.Cols, Params: p, Uncounted: e.forms}
+func (e *Encoder) Job(p lasso.Params) Job {
+	return Job{Coder: e.coder, Width: e.atoms.Cols, Params: p, Uncounted: e.forms}
 }
 
 // NewModel returns the basis with these settings and words.
@@ -154,7 +153,7 @@ func (e *Encoder) NewModel(p lasso.Params, parts ...model.Rows) *model.Model {
 
 // appendBarred appends the lasso's atoms that a word, with this signal, may not use.
 func (e *Encoder) appendBarred(barred []int32, word string, signal []float32) []int32 {
-	if e.model.IsReadable() && !e.numbered {
+	if e.model.Kind() == model.Readable && !e.numbered {
 		return e.appendWordAtoms(barred, e.bars().Of(word))
 	}
 	if own, isAtom := e.atomOf()[word]; isAtom && (!e.numbered || e.cosine(signal, own) >= leastCosine) {

@@ -4,7 +4,6 @@ import (
 	"context"
 	"io"
 
-	"github.com/wordeq/wordeq/internal/engine"
 	"github.com/wordeq/wordeq/internal/stream"
 	"github.com/wordeq/wordeq/lasso"
 	"github.com/wordeq/wordeq/model"
@@ -21,7 +20,7 @@ type Path struct {
 func (e *Encoder) NewPath(words *stream.Queue) *Path { return &Path{encoder: e, words: words} }
 
 // Solve returns the model at the next setting.
-func (p *Path) Solve(ctx context.Context, params lasso.Params, progress func(share float64)) (*model.Model, engine.Tally, error) {
+func (p *Path) Solve(ctx context.Context, params lasso.Params, progress func(share float64)) (*model.Model, Tally, error) {
 	waiting := p.parts
 	next := func(int) (part *Part, err error) {
 		if len(waiting) == 0 {
@@ -35,7 +34,7 @@ func (p *Path) Solve(ctx context.Context, params lasso.Params, progress func(sha
 	}
 	p.words, p.parts = nil, nil
 	var rows []model.Rows
-	tally, err := engine.Run(ctx, p.encoder.Job(params), next, func(part *Part) error {
+	tally, err := Run(ctx, p.encoder.Job(params), next, func(part *Part) error {
 		p.parts, rows = append(p.parts, part), append(rows, part.Encoded)
 		progress(part.Share)
 		return nil

@@ -4,6 +4,8 @@ import (
 	"math"
 	"slices"
 
+	"github.com/wordeq/wordeq/model"
+
 	"github.com/wordeq/wordeq/internal/simd"
 	"github.com/wordeq/wordeq/internal/stream"
 	"github.com/wordeq/wordeq/lasso"
@@ -26,7 +28,7 @@ func (e *Encoder) NewSum(name string, rows []int, weights []float32) *Sum {
 		for i, x := range addend {
 			sum[i] += weights[k] * x
 		}
-		if m.IsReadable() && !e.numbered {
+		if m.Kind() == model.Readable && !e.numbered {
 			barred = e.appendWordAtoms(barred, e.bars().Kin(m.Words[row]))
 		} else {
 			barred = e.appendBarred(barred, m.Words[row], addend)

@@ -4,7 +4,7 @@ import (
 	"math"
 	"slices"
 
-	"github.com/wordeq/wordeq/internal/hugepage"
+	"github.com/wordeq/wordeq/internal/mem"
 	"github.com/wordeq/wordeq/internal/parallel"
 )
 
@@ -40,7 +40,7 @@ func NewCoarseTable(rows Rows[float32], divisor func(row int) float64) Table {
 	}
 	t := &byteTable{steps: 2 + RoundUp(rows.Width, 4)/4, stretch: One / (math.MaxInt8 * math.Sqrt(float64(rows.Width)))}
 	t.panels = make([]uint32, RoundUp(rows.Count, panelRows)*t.steps)
-	hugepage.Prefer(t.panels)
+	mem.PreferHugePages(t.panels)
 	moved := make([]float64, rows.Count)
 	parallel.Chunks(rows.Count, 16*panelRows, func(from, to int) {
 		bytes := NewRows[uint32](panelRows, 2+Pad(rows.Width)/4)

@@ -3,7 +3,7 @@ package simd
 import (
 	"unsafe"
 
-	"github.com/wordeq/wordeq/internal/hugepage"
+	"github.com/wordeq/wordeq/internal/mem"
 	"github.com/wordeq/wordeq/internal/parallel"
 )
 
@@ -35,7 +35,7 @@ func pack[T Element](count, width int, row func(i int, scratch []T) []T) Panels[
 	perLane := 4 / int(unsafe.Sizeof(T(0)))
 	p := Panels[T]{count: Pad(count), depth: RoundUp(width, perLane)}
 	p.data = make([]T, p.count*p.depth)
-	hugepage.Prefer(p.data)
+	mem.PreferHugePages(p.data)
 	parallel.Chunks(count, 16*Lanes, func(from, to int) {
 		scratch := make([]T, Pad(width))
 		for i := from; i < to; i++ {

@@ -5,9 +5,9 @@ import (
 	"errors"
 	"io"
 
+	"github.com/wordeq/wordeq/internal/files"
+	"github.com/wordeq/wordeq/internal/mem"
 	"github.com/wordeq/wordeq/internal/npy"
-	"github.com/wordeq/wordeq/internal/pool"
-	"github.com/wordeq/wordeq/internal/scratch"
 	"github.com/wordeq/wordeq/matrix"
 	"github.com/wordeq/wordeq/vectors"
 )
@@ -17,7 +17,7 @@ import (
 type Spill struct {
 	Words []string
 
-	file   *scratch.File
+	file   *files.Scratch
 	values *io.SectionReader
 	width  int
 }
@@ -27,7 +27,7 @@ func (q *Queue) Spill(ctx context.Context, progress func(share float64)) (*Spill
 	if q.spill != nil {
 		return q.spill, nil
 	}
-	file, err := scratch.New("")
+	file, err := files.NewScratch("")
 	if err != nil {
 		return nil, err
 	}
@@ -52,7 +52,7 @@ func (q *Queue) Spill(ctx context.Context, progress func(share float64)) (*Spill
 		}
 	}
 	*q = Queue{source: s.Source(), facts: q.facts, spill: s}
-	q.facts.Rows, q.facts.Recycle = len(s.Words), pool.Put
+	q.facts.Rows, q.facts.Recycle = len(s.Words), mem.Put
 	s.values, err = file.Content()
 	return s, err
 }
@@ -86,7 +86,7 @@ type generated struct {
 func (g *generated) Width() int { return g.width }
 
 func (g *generated) Facts() vectors.Facts {
-	return vectors.Facts{Rows: len(g.words), Recycle: pool.Put}
+	return vectors.Facts{Rows: len(g.words), Recycle: mem.Put}
 }
 
 func (g *generated) Next(ctx context.Context) (vectors.Chunk, error) {
@@ -95,7 +95,7 @@ func (g *generated) Next(ctx context.Context) (vectors.Chunk, error) {
 		return vectors.Chunk{}, io.EOF
 	}
 	g.done = to
-	m := pool.Get(to-from, g.width)
+	m := mem.Get(to-from, g.width)
 	if err := errors.Join(ctx.Err(), g.fill(m, from)); err != nil {
 		return vectors.Chunk{}, err
 	}

@@ -11,13 +11,12 @@ import (
 	"os"
 	"slices"
 
-	"github.com/wordeq/wordeq/internal/inputpath"
-	"github.com/wordeq/wordeq/internal/scratch"
+	"github.com/wordeq/wordeq/internal/files"
 	"github.com/wordeq/wordeq/internal/standin"
 )
 
 // Stdin is the path of standard input.
-const Stdin = inputpath.Stdin
+const Stdin = files.Stdin
 
 // Large reads pass the buffer by, so it need only hold what tells one format from another.
 const bufferSize = 1 << 16
@@ -41,7 +40,7 @@ func Open(ctx context.Context, path string) (*File, error) {
 		f.measure(ctx, plain, plain.Size()) // as a stream, for it comes fastest in order
 		return f, f.unwrap(ctx, path, "")
 	}
-	outer, member := inputpath.Split(path)
+	outer, member := files.SplitMember(path)
 	if path != Stdin {
 		var err error
 		file, err = os.Open(outer)
@@ -148,8 +147,8 @@ func (f *File) Section(n int64) (*io.SectionReader, error) {
 }
 
 // Scratch returns a temporary file that lasts until the File is closed.
-func (f *File) Scratch() (*scratch.File, error) {
-	temporary, err := scratch.New("")
+func (f *File) Scratch() (*files.Scratch, error) {
+	temporary, err := files.NewScratch("")
 	if err == nil {
 		f.closers = append(f.closers, temporary)
 	}

@@ -1,4 +1,4 @@
-"""The child processes. Go's internal/worker describes the messages.
+"""The child processes. Go's cmd/wordeq/internal/worker describes the messages.
 
 The program is not loaded as a library, since Go's runtime deadlocks after a fork.
 """

@@ -1,0 +1,145 @@
+package explorer
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+
+	"github.com/wordeq/wordeq/model"
+
+	"github.com/wordeq/wordeq/cmd/wordeq/internal/plots"
+	"github.com/wordeq/wordeq/internal/basis"
+	"github.com/wordeq/wordeq/search"
+)
+
+const (
+	defaultTrees = 6
+	maxTrees     = 4096 // a forest has no more nodes
+)
+
+// row is a line of a bar chart of terms.
+type row struct {
+	Column  int
+	Weights []float32     // one for each word on the page
+	Parts   []float32     // in Compare: what it adds to each cosine
+	Guides  []plots.Guide // classes of the style sheet
+}
+
+// Sign says which end of its dimension names a row.
+func (r row) Sign() float32 { return cmp.Or(r.Weights...) }
+
+// chart is a group of terms. Its scales are the same across a page.
+type chart struct {
+	Title, Note      string
+	Empty            string // what to say if it has no row; "" leaves it out then
+	Rows             []row
+	Scale, PartScale scale
+}
+
+// lineUp gives a row to each term of some equations, the heaviest first.
+func lineUp(queries ...search.Query) (rows []row) {
+	places := map[int32]int{}
+	for i, q := range queries {
+		columns, weights := q.Code()
+		for k, column := range columns {
+			if _, seen := places[column]; !seen {
+				places[column] = len(rows)
+				rows = append(rows, row{Column: int(column), Weights: make([]float32, len(queries))})
+			}
+			rows[places[column]].Weights[i] = weights[k]
+		}
+	}
+	slices.SortStableFunc(rows, func(a, b row) int { return cmp.Compare(mass(b.Weights), mass(a.Weights)) })
+	return rows
+}
+
+func mass(weights []float32) (sum float32) {
+	for _, weight := range weights {
+		sum += weight * weight
+	}
+	return sum
+}
+
+func rowsWhere(rows []row, keep func(row) bool) []row {
+	return slices.DeleteFunc(slices.Clone(rows), func(r row) bool { return !keep(r) })
+}
+
+// finish leaves out the charts with nothing to say, and puts the others on common scales.
+func finish(charts []chart) []chart {
+	charts = slices.DeleteFunc(charts, func(c chart) bool { return len(c.Rows) == 0 && c.Empty == "" })
+	var weights, parts scale
+	for _, c := range charts {
+		for _, r := range c.Rows {
+			weights, parts = weights.holding(r.Weights...), parts.holding(r.Parts...)
+		}
+	}
+	for i := range charts {
+		charts[i].Scale, charts[i].PartScale = weights, parts
+	}
+	return charts
+}
+
+func (x *explorer) isWordTerm(r row) bool { return r.Column >= x.Meta.Axes }
+
+// axisCharts sets forms, grammar axes and the user's own apart.
+func (x *explorer) axisCharts(rows []row) []chart {
+	builtIn := func(r row) bool { return basis.Describe(x.Labels[r.Column]) != "" }
+	grammar := chart{Title: "Grammar", Note: "every word lies somewhere on each axis"}
+	if x.Kind() == model.Readable {
+		grammar = chart{Title: "Form"}
+	}
+	axes := rowsWhere(rows, func(r row) bool { return !x.isWordTerm(r) })
+	grammar.Rows = rowsWhere(axes, builtIn)
+	return []chart{grammar, {Title: "Your axes", Rows: rowsWhere(axes, func(r row) bool { return !builtIn(r) })}}
+}
+
+// wordCharts groups the terms of a word or a sum.
+func (x *explorer) wordCharts(q search.Query) []chart {
+	rows := lineUp(q)
+	charts := []chart{{Title: "Meaning", Rows: rowsWhere(rows, x.isWordTerm), Empty: "No other word is near enough to be a term."}}
+	if x.Kind() == model.Explained {
+		charts[0].Title, charts[0].Empty = "Terms", "No term explains it better than chance would."
+	}
+	if groups := senses(x.Model, q); groups != nil {
+		others := chart{Title: "Meaning", Note: "the other terms", Rows: charts[0].Rows}
+		charts = nil
+		for _, sense := range groups {
+			inSense := func(r row) bool { return slices.Contains(sense, int32(r.Column)) }
+			members := rowsWhere(rows, inSense)
+			charts = append(charts, chart{Title: "Meaning", Note: "around " + x.name(members[0].Column, 1), Rows: members})
+			others.Rows = slices.DeleteFunc(others.Rows, inSense)
+		}
+		charts = append(charts, others)
+	}
+	return finish(append(charts, x.axisCharts(rows)...))
+}
+
+// treeCharts sorts rows into their trees, and keeps the n heaviest of those.
+// A node with no row gets a copy of blank.
+func (x *explorer) treeCharts(rows []row, blank row, n int) (charts []chart) {
+	byColumn := map[int]row{}
+	for _, r := range rows {
+		byColumn[r.Column] = r
+	}
+	for i, tree := range x.trees {
+		c := chart{Title: fmt.Sprint("Tree ", i+1)}
+		for _, node := range tree {
+			r, used := byColumn[node.Column]
+			if !used {
+				r = blank
+			}
+			r.Column, r.Guides = node.Column, node.Guides
+			c.Rows = append(c.Rows, r)
+		}
+		charts = append(charts, c)
+	}
+	slices.SortStableFunc(charts, func(a, b chart) int { return cmp.Compare(b.mass(), a.mass()) })
+	return finish(charts[:min(len(charts), n)])
+}
+
+func (c chart) mass() (sum float32) {
+	for _, r := range c.Rows {
+		sum += mass(r.Weights)
+	}
+	return sum
+}

@@ -1,0 +1,117 @@
+package explorer
+
+import (
+	"cmp"
+	"context"
+	"math"
+	"net/url"
+	"slices"
+
+	"github.com/wordeq/wordeq/model"
+
+	"github.com/wordeq/wordeq/explain"
+	"github.com/wordeq/wordeq/internal/simd"
+	"github.com/wordeq/wordeq/search"
+)
+
+type compareView struct {
+	Words []search.Answer `json:"words"`           // two, or none until both are named
+	Alpha float64         `json:"alpha,omitempty"` // at which the first was solved again
+	explain.Comparison
+	Raw *explain.Comparison `json:"raw,omitempty"`
+
+	Charts     []chart `json:"-"`
+	Difference string  `json:"-"`
+}
+
+func (x *explorer) compare(ctx context.Context, query url.Values) (any, error) {
+	v := compareView{Words: []search.Answer{}, Comparison: explain.Comparison{Terms: []explain.Contribution{}}}
+	if query.Get("a") == "" || query.Get("b") == "" {
+		return v, nil
+	}
+	trees, err := number(query, "trees", defaultTrees, 1, maxTrees)
+	if err != nil {
+		return nil, err
+	}
+	a, err := x.Find(query.Get("a"))
+	if err != nil {
+		return nil, err
+	}
+	b, err := x.Find(query.Get("b"))
+	if err != nil {
+		return nil, err
+	}
+	// As among the neighbours under the slider, only the first word moves with α.
+	if query.Has("alpha") {
+		a, v.Alpha, err = x.atAlpha(ctx, a, query)
+	} else if x.Live != nil && !a.IsSum() && !b.IsSum() {
+		v.Raw, err = x.Live.compare(a.Rows[0], b.Rows[0])
+	}
+	if err != nil {
+		return nil, err
+	}
+	v.Words = append(v.Words, x.Answer(a, 0), x.Answer(b, 0))
+	if !b.IsSum() && x.Kind() != model.Explained {
+		v.Difference = x.difference(a, b)
+	}
+
+	rows := lineUp(a, b)
+	if x.Kind() == model.Forest {
+		v.Comparison = x.splitCodes(rows, a, b)
+		addParts(rows, &v.Comparison)
+		v.Charts = x.treeCharts(rows, row{Weights: []float32{0, 0}, Parts: []float32{0}}, trees)
+		return v, nil
+	}
+	v.Comparison = explain.Split(x.Model, x.side(a), x.side(b))
+	addParts(rows, &v.Comparison)
+	if v.Raw != nil {
+		addParts(rows, v.Raw)
+	}
+	slices.SortStableFunc(rows, func(p, q row) int { return cmp.Compare(mass(q.Parts), mass(p.Parts)) })
+	words := rowsWhere(rows, x.isWordTerm)
+	inOne := func(r row) bool { return slices.Contains(r.Weights, 0) }
+	v.Charts = finish(append([]chart{
+		{Title: "In both", Rows: rowsWhere(words, func(r row) bool { return !inOne(r) }), Empty: "They share no term of meaning."},
+		{Title: "In one only", Rows: rowsWhere(words, inOne)},
+	}, x.axisCharts(rows)...))
+	return v, nil
+}
+
+func (x *explorer) side(q search.Query) explain.Side {
+	columns, weights := q.Code()
+	return explain.Side{Vector: x.Vector(q), Columns: columns, Weights: weights}
+}
+
+// splitCodes is for a forest, where the cosine is that of the codes, and so a plain sum of products.
+func (x *explorer) splitCodes(rows []row, a, b search.Query) explain.Comparison {
+	c := explain.Comparison{Cosine: float64(x.Cosine(a, b)), Terms: []explain.Contribution{}}
+	lengths := simd.Norm(x.Vector(a)) * simd.Norm(x.Vector(b))
+	for _, r := range rows {
+		if product := float64(r.Weights[0] * r.Weights[1]); product != 0 {
+			c.Terms = append(c.Terms, explain.Contribution{Label: x.columns[r.Column].Label, Contribution: product / lengths, Column: int32(r.Column)})
+		}
+	}
+	slices.SortStableFunc(c.Terms, func(p, q explain.Contribution) int {
+		return cmp.Compare(math.Abs(q.Contribution), math.Abs(p.Contribution))
+	})
+	return c
+}
+
+func addParts(rows []row, c *explain.Comparison) {
+	parts := map[int]float32{}
+	for _, t := range c.Terms {
+		parts[int(t.Column)] = float32(t.Contribution)
+	}
+	for i, r := range rows {
+		rows[i].Parts = append(rows[i].Parts, parts[r.Column])
+	}
+}
+
+// difference spells a − b, or gives "" where signs or spaces in the words would make that another sum.
+func (x *explorer) difference(a, b search.Query) string {
+	text := a.Word + " - " + b.Word
+	if q, err := x.Find(text); err != nil || !slices.Equal(q.Rows, slices.Concat(a.Rows, b.Rows)) {
+		return ""
+	}
+	return text
+}

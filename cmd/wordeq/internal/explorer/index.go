@@ -1,0 +1,116 @@
+package explorer
+
+import (
+	"context"
+	"math"
+	"net/url"
+	"slices"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"github.com/wordeq/wordeq/internal/simd"
+	"github.com/wordeq/wordeq/model"
+	"github.com/wordeq/wordeq/search"
+)
+
+type indexView struct {
+	Words      int           `json:"words"`
+	Dimensions int           `json:"dimensions"`
+	MeanTerms  float64       `json:"mean_terms"` // without the axes
+	Meta       model.Meta    `json:"meta"`
+	Examples   []numberedRow `json:"examples"`
+
+	OverChance int              `json:"-"` // rows of an explained model
+	Sums       []string         `json:"-"`
+	Axes       []search.Summary `json:"-"`
+	MostUsed   []search.Summary `json:"-"`
+}
+
+const examples = 8 // on the front page
+
+// The front page shows those of these that the model has.
+var (
+	exampleWords = strings.Fields("hurricane running Mozart bicycle bigger cathedral guitar submarine winter piano dentist")
+	exampleSums  = []string{"king - man + woman", "Berlin - Germany + Spain", "years - year + month"}
+)
+
+func (x *explorer) index(context.Context, url.Values) (any, error) { return x.front(), nil }
+
+func (x *explorer) newFront() indexView {
+	v := indexView{Words: len(x.Words), Dimensions: len(x.Labels), Meta: x.Meta, Axes: x.columns[:x.Meta.Axes]}
+	for _, column := range x.columns[x.Meta.Axes:] {
+		v.MeanTerms += float64(column.Words) / float64(len(x.Words))
+	}
+	for row := range x.Words {
+		if columns, _ := x.Codes.Row(row); x.Kind() == model.Explained && len(columns) > 0 && 1-float64(x.Error[row]) > x.ChanceAt(len(columns)) {
+			v.OverChance++
+		}
+	}
+	if x.Meta.Axes == 0 {
+		byUse := x.columnsByUse()
+		v.MostUsed = x.summaries(byUse[:min(len(byUse), examples)])
+	}
+	if x.Kind() == model.Explained {
+		v.Examples = x.numbered(x.rowOrders[0].items()[:min(len(x.Words), examples)])
+		return v
+	}
+	v.Examples = x.numbered(x.exampleRows())
+	for _, sum := range exampleSums {
+		for _, spelling := range []string{sum, strings.ToLower(sum)} {
+			words := strings.Fields(spelling)
+			if x.Index(words[0]) >= 0 && x.Index(words[2]) >= 0 && x.Index(words[4]) >= 0 {
+				v.Sums = append(v.Sums, spelling)
+				break
+			}
+		}
+	}
+	return v
+}
+
+// exampleRows takes the example words that have a strong word term, and fills up with a word from
+// each stripe of the model's frequent ones.
+func (x *explorer) exampleRows() (rows []int32) {
+	const strong = 0.25
+	for _, row := range x.Indexes(exampleWords) {
+		if row < 0 {
+			continue
+		}
+		if first := meaning(1, x.EquationAt(row).Terms); len(first) > 0 && math.Abs(float64(first[0].Weight)) >= strong {
+			rows = append(rows, int32(row))
+		}
+	}
+	frequent := min(len(x.Words), 10_000)
+	for i := examples; i > 0 && len(rows) < examples; i-- { // the rarer words first, since they have more meaning
+		row := int32(x.bestExample((i-1)*frequent/examples, i*frequent/examples))
+		if row >= 0 && !slices.Contains(rows, row) {
+			rows = append(rows, row)
+		}
+	}
+	return rows[:min(len(rows), examples)]
+}
+
+// bestExample returns the best explained of some rows, or -1 if there are none.
+// It prefers a long word that needs several others to a sign, a number or a mere variant.
+func (x *explorer) bestExample(from, to int) int {
+	const fewestLetters, fewestTerms = 5, 3
+	best, bestScore := -1, -1.0
+	for row := from; row < to; row++ {
+		e := x.EquationAt(row)
+		score := e.Explained
+		if x.Kind() == model.Forest && len(e.Terms) > 0 { // which has no share, so a word that leans on one node will do
+			_, weights := x.Codes.Row(row)
+			score = math.Abs(float64(e.Terms[0].Weight)) / simd.Norm(weights)
+		}
+		if utf8.RuneCountInString(e.Word) >= fewestLetters && !strings.ContainsFunc(e.Word, func(r rune) bool { return !unicode.IsLetter(r) }) {
+			score += 2
+		}
+		if len(meaning(fewestTerms, e.Terms)) == fewestTerms {
+			score++
+		}
+		if score > bestScore {
+			best, bestScore = row, score
+		}
+	}
+	return best
+}

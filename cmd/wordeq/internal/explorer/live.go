@@ -1,0 +1,94 @@
+package explorer
+
+import (
+	"context"
+	"errors"
+	"fmt"
+
+	"github.com/wordeq/wordeq"
+	"github.com/wordeq/wordeq/cpu"
+	"github.com/wordeq/wordeq/explain"
+	"github.com/wordeq/wordeq/internal/coding"
+	"github.com/wordeq/wordeq/internal/stream"
+	"github.com/wordeq/wordeq/model"
+	"github.com/wordeq/wordeq/vectors"
+)
+
+// Live has the raw vectors of a model's words. They wait in a temporary file, since they are
+// ten times the size of the model and a request needs only one or two.
+type Live struct {
+	model   *model.Model
+	encoder *wordeq.Encoder // nil for an explained model, which has a budget of terms and no α
+	queue   *stream.Queue   // owns the spill
+	spill   *stream.Spill
+	places  []int // of each row in the spill; -1 for a word with no vector
+}
+
+// NewLive reads the vectors that a model was made from. The caller must Close it.
+func NewLive(ctx context.Context, m *model.Model, source vectors.Source, progress func(share float64)) (*Live, error) {
+	if m.Kind() == model.Forest {
+		return nil, errors.New("a forest is made from a corpus, so it has no vectors")
+	}
+	l := &Live{model: m, queue: stream.New(source)}
+	if _, err := coding.SpaceFor(m, l.queue.Facts().Rows, l.queue.Width()); err != nil {
+		return nil, err
+	}
+	if m.Kind() != model.Explained && !m.Meta.Numbered && !l.queue.Facts().Numbered { // the names can be trusted, so spare the disk the other words
+		l.queue = stream.New(stream.NewFilter(l.queue, m.Words, nil, nil))
+	}
+	if err := l.load(ctx, progress); err != nil {
+		l.queue.Close()
+		return nil, err
+	}
+	return l, nil
+}
+
+func (l *Live) load(ctx context.Context, progress func(share float64)) (err error) {
+	l.spill, err = l.queue.Spill(ctx, progress)
+	if errors.Is(err, stream.ErrNoneListed) {
+		return fmt.Errorf("%w: they have none of its words", explain.ErrOtherVectors)
+	} else if err != nil {
+		return err
+	}
+	l.places, err = coding.Places(ctx, l.model, l.queue)
+	if err != nil || l.model.Kind() == model.Explained {
+		return err
+	}
+	o := wordeq.SolvedAs(l.model)
+	o.Terms = 0 // which would leave α nothing to do
+	o.Backend = cpu.Backend{}
+	l.encoder, err = wordeq.NewEncoder(l.model, o)
+	return err
+}
+
+// Close frees the file and the solver.
+func (l *Live) Close() error {
+	l.queue.Close()
+	if l.encoder == nil {
+		return nil
+	}
+	return l.encoder.Close()
+}
+
+// vector returns nil for a word of the model that the source lacked.
+func (l *Live) vector(row int) ([]float32, error) {
+	if l.places[row] < 0 {
+		return nil, nil
+	}
+	return l.spill.Row(l.places[row])
+}
+
+// compare splits the cosine of two rows' raw vectors. It returns nil if either has none.
+func (l *Live) compare(a, b int) (*explain.Comparison, error) {
+	var sides [2]explain.Side
+	for i, row := range []int{a, b} {
+		raw, err := l.vector(row)
+		if raw == nil || err != nil {
+			return nil, err
+		}
+		if sides[i], err = explain.NewSide(l.model, row, raw); err != nil {
+			return nil, err
+		}
+	}
+	return new(explain.Split(l.model, sides[0], sides[1])), nil
+}

@@ -1,0 +1,132 @@
+package explorer
+
+import (
+	"cmp"
+	"fmt"
+	"math"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/wordeq/wordeq/model"
+	"github.com/wordeq/wordeq/search"
+)
+
+// Plots are laid out in per cent of their box. The browser then stretches them to any width, while
+// their text keeps its size, and their colours follow the page's theme.
+
+type scale struct{ from, to float64 }
+
+func (s scale) at(x float64) float64 { return math.Round(1e4*(x-s.from)/(s.to-s.from)) / 100 }
+
+type tick struct {
+	At    float64
+	Label string
+}
+
+func (s scale) ticks() (ticks []tick) {
+	const most, slack = 6, 1e-9
+	low, high := min(s.from, s.to), max(s.from, s.to)
+	step := search.RoundStep((high - low) / most)
+	for i := int(math.Ceil(low/step - slack)); float64(i) <= high/step+slack; i++ {
+		ticks = append(ticks, tick{s.at(float64(i) * step), minus(strconv.FormatFloat(float64(i)*step, 'f', -1, 32))})
+	}
+	return ticks
+}
+
+// axes is the ticks of a plot.
+type axes struct{ X, Y []tick }
+
+// holding widens a rising scale to take some weights.
+func (s scale) holding(weights ...float32) scale {
+	for _, weight := range weights {
+		s = scale{min(s.from, float64(weight)), max(s.to, float64(weight))}
+	}
+	return s
+}
+
+type bar struct {
+	Zero, X, Width float64
+	Negative       bool
+}
+
+func newBar(weight float32, s scale) bar {
+	if s.from == s.to {
+		return bar{}
+	}
+	zero, end := s.at(0), s.at(float64(weight))
+	return bar{zero, min(zero, end), math.Abs(end - zero), weight < 0}
+}
+
+type histogram struct {
+	Axes    axes
+	Columns []column
+}
+
+type column struct {
+	search.Bin
+	X, Y, Width, Height float64
+}
+
+func newHistogram(bins []search.Bin) (h histogram) {
+	if len(bins) == 0 {
+		return h
+	}
+	tallest := slices.MaxFunc(bins, func(a, b search.Bin) int { return a.Words - b.Words }).Words
+	x, y := scale{bins[0].From, bins[len(bins)-1].To}, scale{float64(max(tallest, 5)), 0} // 5 keeps the ticks whole
+	for _, b := range bins {
+		if b.Words > 0 {
+			top := min(y.at(float64(b.Words)), 99) // a lone word still shows
+			h.Columns = append(h.Columns, column{b, x.at(b.From), top, x.at(b.To) - x.at(b.From), 100 - top})
+		}
+	}
+	h.Axes = axes{x.ticks(), y.ticks()}
+	return h
+}
+
+type pathPlot struct {
+	Axes             axes
+	Named, Rest      []line
+	Least, Own, Most float64 // α
+}
+
+// At returns where an α is.
+func (p pathPlot) At(alpha float64) float64 { return scale{p.Least, p.Most}.at(alpha) }
+
+type line struct {
+	Term    model.Term
+	Points  string
+	weights []float64 // one a step
+	area    float64
+}
+
+func newPathPlot(steps []pathStep, own float64) pathPlot {
+	const named = 6 // the colours of the style sheet
+	var lines []line
+	places := map[string]int{}
+	x, y := scale{steps[len(steps)-1].Alpha, steps[0].Alpha}, scale{0.1, 0}
+	for i, step := range steps {
+		for _, t := range step.Terms {
+			if t.Axis {
+				continue
+			}
+			if _, seen := places[t.Label]; !seen {
+				places[t.Label], lines = len(lines), append(lines, line{Term: model.Term{Label: t.Label, Weight: t.Weight}, weights: make([]float64, len(steps))})
+			}
+			l, weight := &lines[places[t.Label]], float64(t.Weight)
+			l.weights[i], l.area, y = weight, l.area+math.Abs(weight), scale{max(y.from, 1.05*weight), min(y.to, 1.05*weight)}
+		}
+	}
+	for k, l := range lines {
+		var points strings.Builder
+		for i, weight := range l.weights {
+			if weight != 0 || l.weights[max(i-1, 0)] != 0 || l.weights[min(i+1, len(steps)-1)] != 0 {
+				fmt.Fprintf(&points, "%g,%g ", x.at(steps[i].Alpha), y.at(weight))
+			}
+		}
+		lines[k].Points = points.String()
+	}
+	slices.SortStableFunc(lines, func(a, b line) int { return cmp.Compare(b.area, a.area) })
+	n := min(named, len(lines))
+	return pathPlot{axes{x.ticks(), y.ticks()}, lines[:n], lines[n:], x.from, own, x.to}
+}

@@ -1,0 +1,139 @@
+// Package explorer serves a model as web pages. Each is drawn on the server, from the same value
+// that its JSON twin gives, and the browser's script only adds completion and live forms.
+package explorer
+
+import (
+	"context"
+	"embed"
+	"errors"
+	"fmt"
+	"html/template"
+	"net"
+	"net/http"
+	"net/netip"
+	"net/url"
+	"slices"
+	"strings"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"github.com/wordeq/wordeq/cmd/wordeq/internal/plots"
+	"github.com/wordeq/wordeq/internal/parallel"
+	"github.com/wordeq/wordeq/internal/simd"
+	"github.com/wordeq/wordeq/model"
+	"github.com/wordeq/wordeq/search"
+)
+
+//go:embed pages static
+var files embed.FS
+
+const (
+	maxQuery    = 1 << 18 // bytes: the longest word of a vector file, percent-encoded, and more
+	patience    = 30 * time.Second
+	gracePeriod = 3 * time.Second
+
+	// A page can load nothing from elsewhere, and no text in it can run as a script.
+	policy = "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; connect-src 'self'; " +
+		"form-action 'self'; base-uri 'none'; frame-ancestors 'none'"
+)
+
+// Options shape an explorer.
+type Options struct {
+	Name  string   // of the model, for the pages to show
+	Hosts []string // names that the server answers to, besides localhost and IP addresses
+	Live  *Live    // solves words again; may be nil
+
+	HostAdvice, LiveAdvice string // how to add a host or the vectors, as the end of an error
+}
+
+type explorer struct {
+	Options
+	*search.Space
+	pages   *template.Template
+	turns   chan struct{} // a search holds one, so that memory does not grow with the clients
+	columns []search.Summary
+	trees   [][]plots.Node // of a forest
+
+	front                   func() indexView
+	columnOrders, rowOrders []order // the first is the default
+	lastPath                atomic.Pointer[path]
+}
+
+// New returns the handler of all pages.
+func New(m *model.Model, o Options) http.Handler {
+	x := &explorer{Options: o, Space: search.New(m), turns: make(chan struct{}, parallel.Workers())}
+	x.columns = x.Summaries(hintWords)
+	x.trees = plots.Outlines(x.Meta.Parents, x.columns)
+	x.pages = x.parsePages()
+	x.front = sync.OnceValue(x.newFront)
+	x.columnOrders = []order{
+		{"use", "Most used first", sync.OnceValue(x.columnsByUse)},
+		{"name", "A to Z", sync.OnceValue(x.columnsByName)},
+	}
+	x.rowOrders = []order{
+		{"explained", "Best explained first", sync.OnceValue(x.rowsByFit)},
+		{"number", "By number", sync.OnceValue(func() []int32 { return simd.Sequence(len(m.Words)) })},
+	}
+	views := map[string]view{"word": x.word, "dim": x.dim, "dims": x.dims, "compare": x.compare}
+	if m.Kind() == model.Explained {
+		views["rows"] = x.rows
+	}
+	mux := http.NewServeMux()
+	mux.Handle("GET /static/{file}", http.FileServerFS(files))
+	mux.Handle("GET /{$}", x.route("index", x.index))
+	mux.Handle("GET /index.json", x.route("index", x.index))
+	mux.Handle("GET /complete.json", x.route("complete", x.complete))
+	for name, v := range views {
+		mux.Handle("GET /"+name, x.route(name, v))
+		mux.Handle("GET /"+name+".json", x.route(name, v))
+	}
+	mux.Handle("GET /", x.route("error", func(context.Context, url.Values) (any, error) {
+		return nil, &problem{status: http.StatusNotFound, Message: "there is no such page"}
+	}))
+	return x.guard(mux)
+}
+
+func (x *explorer) guard(next http.Handler) http.Handler {
+	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		w.Header().Set("Content-Security-Policy", policy)
+		w.Header().Set("X-Content-Type-Options", "nosniff")
+		switch host := (&url.URL{Host: r.Host}).Hostname(); {
+		case !x.answersTo(host):
+			http.Error(w, fmt.Sprintf("this server does not answer to the name %q%s", host, x.HostAdvice), http.StatusForbidden)
+		case len(r.URL.RawQuery) > maxQuery:
+			http.Error(w, fmt.Sprintf("the query is over %d bytes", maxQuery), http.StatusRequestURITooLong)
+		default:
+			next.ServeHTTP(w, r)
+		}
+	})
+}
+
+// answersTo keeps another site from reading the model by pointing its own name at this machine.
+// No site can do that with an address.
+func (x *explorer) answersTo(host string) bool {
+	_, err := netip.ParseAddr(host)
+	is := func(name string) bool { return name != "" && strings.EqualFold(name, strings.TrimSuffix(host, ".")) }
+	return err == nil || is("localhost") || slices.ContainsFunc(x.Hosts, is)
+}
+
+// Serve answers on a listener until ctx ends, and then lets the requests under way finish.
+func Serve(ctx context.Context, listener net.Listener, handler http.Handler) error {
+	server := &http.Server{
+		Handler:     http.TimeoutHandler(handler, patience, "The server is too busy."),
+		ReadTimeout: patience / 3, WriteTimeout: 2 * patience, IdleTimeout: 2 * patience, MaxHeaderBytes: 2 * maxQuery,
+	}
+	failed := make(chan error, 1)
+	go func() { failed <- server.Serve(listener) }()
+	select {
+	case err := <-failed:
+		return err
+	case <-ctx.Done():
+	}
+	grace, cancel := context.WithTimeout(context.WithoutCancel(ctx), gracePeriod)
+	defer cancel()
+	if err := server.Shutdown(grace); !errors.Is(err, context.DeadlineExceeded) {
+		return err
+	}
+	return server.Close() // browsers open connections that they never use
+}

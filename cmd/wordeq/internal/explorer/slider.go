@@ -1,0 +1,90 @@
+package explorer
+
+import (
+	"cmp"
+	"context"
+	"math"
+	"net/url"
+
+	"github.com/wordeq/wordeq/model"
+
+	"github.com/wordeq/wordeq"
+	"github.com/wordeq/wordeq/search"
+)
+
+// The slider's range. Under it a solve is slow, and over it hardly a word has a term.
+const (
+	leastAlpha, mostAlpha = 0.05, 1.0
+	pathPoints            = 20
+)
+
+// path is a word's equation at each of many α. It does not depend on the slider's place.
+type path struct {
+	Steps []pathStep `json:"steps"`
+	Plot  pathPlot   `json:"-"`
+	row   int
+}
+
+type pathStep struct {
+	Alpha float64 `json:"alpha"`
+	search.Answer
+}
+
+func (x *explorer) hasSlider() bool { return x.Live != nil && x.Live.encoder != nil }
+
+// alphas returns the slider's ends, and its place at first.
+func (x *explorer) alphas() (least, own, most float64) {
+	own = cmp.Or(x.Meta.Alpha, x.Meta.DefaultAlpha, wordeq.DefaultAlpha) // --terms leaves none
+	return min(leastAlpha, own), own, max(mostAlpha, own)
+}
+
+// atAlpha solves a word again, at the α that the query asks for.
+func (x *explorer) atAlpha(ctx context.Context, q search.Query, query url.Values) (search.Query, float64, error) {
+	if x.Kind() == model.Explained {
+		return q, 0, badRequest("an explained model has no α")
+	}
+	var vector []float32
+	least, own, most := x.alphas()
+	alpha, err := number(query, "alpha", own, least, most)
+	if err == nil && x.hasSlider() && !q.IsSum() {
+		vector, err = x.Live.vector(q.Rows[0])
+	}
+	if err != nil {
+		return q, 0, err
+	}
+	if vector == nil {
+		return q, 0, badRequest("alpha needs a single word, and its vector%s", x.LiveAdvice)
+	}
+	equations, err := x.Live.encoder.Path(ctx, q.Word, vector, []float64{alpha})
+	if err != nil {
+		return q, 0, err
+	}
+	return x.With(q, equations[0]), alpha, nil
+}
+
+// path returns nil for a word with no vector. It keeps the last path, for which a moving slider asks again.
+func (x *explorer) path(ctx context.Context, q search.Query) (*path, error) {
+	if last := x.lastPath.Load(); last != nil && last.row == q.Rows[0] {
+		return last, nil
+	}
+	vector, err := x.Live.vector(q.Rows[0])
+	if vector == nil || err != nil {
+		return nil, err
+	}
+	least, own, most := x.alphas()
+	alphas := make([]float64, pathPoints)
+	for i := range alphas {
+		alphas[i] = math.Round(1e6*(most-(most-least)*float64(i)/(pathPoints-1))) / 1e6
+	}
+	equations, err := x.Live.encoder.Path(ctx, q.Word, vector, alphas)
+	if err != nil {
+		return nil, err
+	}
+	p := &path{row: q.Rows[0]}
+	for i, e := range equations {
+		p.Steps = append(p.Steps, pathStep{alphas[i], x.Answer(search.Query{Equation: e}, 0)})
+	}
+	p.Plot = newPathPlot(p.Steps, own)
+	x.lastPath.Store(p)
+	return p, nil
+}

@@ -1,0 +1,104 @@
+package explorer
+
+import (
+	"context"
+	"net/http"
+	"net/url"
+	"slices"
+
+	"github.com/wordeq/wordeq/internal/spelling"
+	"github.com/wordeq/wordeq/model"
+	"github.com/wordeq/wordeq/search"
+)
+
+const (
+	defaultCount = 20
+	maxCount     = 200
+	completions  = 8
+)
+
+type wordView struct {
+	search.Answer
+	Alpha float64 `json:"alpha,omitempty"`
+	Path  *path   `json:"path,omitempty"`
+
+	Row      int      `json:"-"`
+	Operands []string `json:"-"` // of a sum
+	Charts   []chart  `json:"-"`
+	Users    int      `json:"-"` // the words that have it as a term
+	HasMore  bool     `json:"-"` // neighbours
+	NoVector bool     `json:"-"`
+}
+
+func (x *explorer) word(ctx context.Context, query url.Values) (any, error) {
+	n, err := number(query, "n", defaultCount, 1, maxCount)
+	if err != nil {
+		return nil, err
+	}
+	trees, err := number(query, "trees", defaultTrees, 1, maxTrees)
+	if err != nil {
+		return nil, err
+	}
+	q, err := x.Find(query.Get("q"))
+	if err != nil {
+		return nil, x.notAWord(query, err)
+	}
+	v := wordView{Alpha: x.Meta.Alpha, Row: q.Rows[0]}
+	if query.Has("alpha") {
+		if q, v.Alpha, err = x.atAlpha(ctx, q, query); err != nil {
+			return nil, err
+		}
+	}
+	if q.IsSum() {
+		for _, row := range q.Rows {
+			v.Operands = append(v.Operands, x.Words[row])
+		}
+	} else if x.hasSlider() {
+		if v.Path, err = x.path(ctx, q); err != nil {
+			return nil, err
+		}
+		v.NoVector = v.Path == nil
+	}
+	if column := x.Column(model.Term{Label: q.Word}); column >= 0 && x.atomsAreWords() {
+		v.Users = x.columns[column].Words
+	}
+	v.Answer = x.Answer(q, n)
+	v.HasMore = len(v.Nearest) == n && n < maxCount
+	if x.Kind() == model.Forest {
+		v.Charts = x.treeCharts(lineUp(q), row{Weights: []float32{0}}, trees)
+	} else {
+		v.Charts = x.wordCharts(q)
+	}
+	return v, nil
+}
+
+// notAWord sends a search for a dimension to its page.
+func (x *explorer) notAWord(query url.Values, err error) error {
+	if query.Get("q") == "" {
+		return badRequest("type a word, or a sum such as a - b + c")
+	}
+	if x.FindLabel(query.Get("q")) >= 0 {
+		return &problem{status: http.StatusSeeOther, instead: "dim", Message: "that is a dimension"}
+	}
+	return err
+}
+
+// complete gives whole contents for the search box, so that it serves sums too.
+func (x *explorer) complete(_ context.Context, query url.Values) (any, error) {
+	texts := []string{}
+	head, prefix := search.LastOperand(query.Get("q"))
+	if prefix == "" {
+		return texts, nil
+	}
+	words := spelling.Complete(x.Words, prefix, completions)
+	if head == "" {
+		axes := spelling.Complete(x.Labels[:x.Meta.Axes], prefix, 2) // they keep a place, however many words there are
+		words = slices.Concat(words[:min(len(words), completions-len(axes))], axes, spelling.Complete(x.Labels, prefix, completions))
+	}
+	for _, word := range words {
+		if text := head + typed(word); len(texts) < completions && !slices.Contains(texts, text) {
+			texts = append(texts, text)
+		}
+	}
+	return texts, nil
+}

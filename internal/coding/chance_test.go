@@ -1,0 +1,106 @@
+package coding
+
+import (
+	"math"
+	"math/rand/v2"
+	"slices"
+	"testing"
+
+	"gonum.org/v1/gonum/mat"
+
+	"github.com/wordeq/wordeq/internal/simd"
+	"github.com/wordeq/wordeq/lasso"
+	"github.com/wordeq/wordeq/matrix"
+)
+
+// leastSquares is gonum's, by QR.
+func leastSquares(t *testing.T, atoms matrix.Dense, support []int32, y []float32) (x []float64, squaredError float64) {
+	t.Helper()
+	a, b := mat.NewDense(len(y), len(support), nil), mat.NewVecDense(len(y), nil)
+	for i := range y {
+		b.SetVec(i, float64(y[i]))
+		for k, j := range support {
+			a.Set(i, k, float64(atoms.Row(int(j))[i]))
+		}
+	}
+	var solution, residual mat.VecDense
+	if err := solution.SolveVec(a, b); err != nil {
+		t.Fatal(err)
+	}
+	residual.MulVec(a, &solution)
+	residual.SubVec(b, &residual)
+	return solution.RawVector().Data, mat.Dot(&residual, &residual)
+}
+
+func TestEachDropLeavesLeastSquaresAndLosesTheLeast(t *testing.T) {
+	random := rand.New(rand.NewPCG(1, 2))
+	all := matrix.NewDense(10, 24)
+	for range 20 {
+		for i := range all.Data {
+			all.Data[i] = float32(random.NormFloat64() + 1)
+		}
+		y, support := all.Row(9), simd.Sequence(9)
+		f := fit{atoms: all}
+		f.begin(y, support)
+		for left := slices.Clone(support); len(left) > 1; {
+			x, before := leastSquares(t, all, left, y)
+			least := math.Inf(1)
+			for k, j := range left {
+				_, after := leastSquares(t, all, slices.Delete(slices.Clone(left), k, k+1), y)
+				least = min(least, after-before)
+				if !(math.Abs(f.weight(int(j))-x[k]) < 1e-9) {
+					t.Fatalf("weight %g, want %g", f.weight(int(j)), x[k])
+				}
+			}
+			weakest, gain := f.weakest()
+			if !(math.Abs(gain-least) < 1e-9 && math.Abs(f.squaredError()-before) < 1e-9) {
+				t.Fatalf("gain %g and error %g, want %g and %g", gain, f.squaredError(), least, before)
+			}
+			f.drop(weakest)
+			left = slices.DeleteFunc(left, func(j int32) bool { return int(j) == weakest })
+		}
+	}
+}
+
+// On one atom in three dimensions, a random direction's cosine is uniform from −1 to 1.
+func TestMeasureAgainstTheClosedForm(t *testing.T) {
+	atoms, signals := matrix.Dense{Rows: 1, Cols: 3, Data: []float32{1, 0, 0}}, randomDirections(3)
+	codes := matrix.Sparse{Cols: 1}
+	for i := range signals.Rows {
+		simd.Normalize(signals.Row(i))
+		codes.AppendRow([]int32{0}, signals.Row(i)[:1])
+	}
+	explained, gains := measureChance(atoms, signals, codes, 2, lasso.L1)
+	if share := math.Sqrt(explained); !(share > 0.977 && share < 0.996) || !(math.Abs(gains[0]-explained) < 1e-9) || gains[1] != leastGain {
+		t.Errorf("explained %g and gains %v, want about 0.99² and no second gain", explained, gains)
+	}
+}
+
+func TestPrune(t *testing.T) {
+	// The last atom repeats the first.
+	atoms := matrix.Dense{Rows: 4, Cols: 4, Data: []float32{1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, 1, 0, 0, 0}}
+	total := func(k int) float64 { return []float64{0.2, 0.3, 0.35, 0.36}[k-1] }
+	for _, c := range []struct {
+		name    string
+		y       []float32
+		penalty lasso.Penalty
+		want    []int32
+	}{
+		{"a weak term goes", []float32{0.8, 0.1, -0.5, 0}, lasso.L1, []int32{0, 2}},
+		{"so does a negative one", []float32{0.8, 0.1, -0.5, 0}, lasso.NonNegative, []int32{0}},
+		{"passing the last step alone is not enough", []float32{0.3, 0.3, 0.3, 0.8}, lasso.L1, nil},
+		{"zero", []float32{0, 0, 0, 0}, lasso.L1, nil},
+	} {
+		result := lasso.Result{Codes: matrix.Sparse{Cols: 4}, Errors: []float64{0}}
+		result.Codes.AppendRow(simd.Sequence(4), make([]float32, 4))
+		pruneByChance(atoms, matrix.Dense{Rows: 1, Cols: 4, Data: c.y}, &result, []float64{0.2, 0.1, 0.05, 0.01}, total, c.penalty)
+		left := slices.Clone(c.y)
+		support, x := result.Codes.Row(0)
+		for k, j := range support {
+			left[j] -= x[k]
+		}
+		if !slices.Equal(support, c.want) || !(math.Abs(result.Errors[0]-simd.Dot(left, left)) < 1e-7) {
+			t.Errorf("%s: got %v %v with error %g", c.name, support, x, result.Errors[0])
+		}
+	}
+}

@@ -1,0 +1,172 @@
+package coding
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strconv"
+
+	"github.com/wordeq/wordeq/internal/stream"
+	"github.com/wordeq/wordeq/model"
+	"github.com/wordeq/wordeq/vectors"
+)
+
+// Only a row with a term shows which vector it was made from. Of those, at least and at most so many
+// are checked on the way, beside those that a result rests on.
+const fewestChecked, mostChecked = 16, 1000
+
+// The errors of package explain, which describes them.
+var (
+	ErrOtherVectors = errors.New("these are not the vectors that the model was made from")
+	ErrTransposed   = errors.New("it seems to hold a vector in each column")
+)
+
+// Pairing pairs the rows of a source with those of a model. They go by name, and a name's second
+// row goes with its second. If only one side has names, they go by place.
+type Pairing struct {
+	Model *model.Model
+	Space *Space
+	Queue *stream.Queue
+
+	Read, Matched int // of the source's rows so far: all, and those that the model has
+
+	byPlace   bool
+	waiting   map[string][]int // the model's rows that have yet to come; nil while both are in step
+	withTerms int              // of the matched rows
+}
+
+// Pair returns the rows of a source. The caller must close their Queue.
+func Pair(m *model.Model, source vectors.Source) (*Pairing, error) {
+	queue := stream.New(source)
+	space, err := SpaceFor(m, queue.Facts().Rows, queue.Width())
+	if err != nil {
+		return nil, err
+	}
+	r := &Pairing{Model: m, Space: space, Queue: queue}
+	allNumbers, allInPlace := true, true
+	for row := 0; row < len(m.Words) && allNumbers; row++ {
+		number, err := strconv.Atoi(m.Words[row])
+		allNumbers = err == nil
+		allInPlace = allInPlace && allNumbers && number == row
+	}
+	// Numbers pick rows of a bare matrix, unless they are as many as its rows: then they are names, such as ids.
+	facts := queue.Facts()
+	r.byPlace = allInPlace || facts.Numbered && (!allNumbers || facts.Rows == len(m.Words))
+	return r, nil
+}
+
+// SpaceFor returns the way into a model for raw vectors of a shape.
+func SpaceFor(m *model.Model, rows, width int) (*Space, error) {
+	switch {
+	case m.Kind() == model.Forest:
+		return nil, fmt.Errorf("%w, and no raw vectors", model.ErrNoAtoms)
+	case width != m.Atoms.Cols && rows == m.Atoms.Cols:
+		return nil, fmt.Errorf("the matrix is %d × %d and the model's vectors have %d numbers: %w", rows, width, m.Atoms.Cols, ErrTransposed)
+	case width != m.Atoms.Cols:
+		return nil, fmt.Errorf("the vectors have %d numbers, and the model's have %d", width, m.Atoms.Cols)
+	}
+	return NewSpace(m), nil
+}
+
+// Next returns the model's row for the source's next one, or -1.
+func (r *Pairing) Next(name string) int {
+	row := r.find(name, r.Read)
+	r.Read++
+	if row < 0 {
+		return row
+	}
+	r.Matched++
+	if columns, _ := r.Model.Codes.Row(row); len(columns) > 0 {
+		r.withTerms++
+	}
+	return row
+}
+
+func (r *Pairing) find(name string, place int) int {
+	words := r.Model.Words
+	switch {
+	case r.waiting == nil && place >= len(words):
+		return -1
+	case r.waiting == nil && (r.byPlace || words[place] == name):
+		return place
+	case r.waiting == nil:
+		r.waiting = make(map[string][]int, len(words)-place)
+		for row := place; row < len(words); row++ {
+			r.waiting[words[row]] = append(r.waiting[words[row]], row)
+		}
+	}
+	rows := r.waiting[name]
+	if len(rows) == 0 {
+		return -1
+	}
+	r.waiting[name] = rows[1:]
+	return rows[0]
+}
+
+// Visit calls see with each row that the model has, until it returns false. The vector is lent.
+func (r *Pairing) Visit(ctx context.Context, see func(row int, raw []float32) bool) error {
+	enough, wanted := errors.New("enough"), true
+	check := RowChecker(r.Space)
+	err := r.Queue.Visit(ctx, func(_ int, name string, raw []float32) error {
+		row := r.Next(name)
+		if row < 0 {
+			return nil
+		}
+		if r.withTerms <= mostChecked {
+			if err := check(row, raw); err != nil {
+				return err
+			}
+		}
+		wanted = wanted && see(row, raw)
+		if !wanted && r.withTerms >= fewestChecked {
+			return enough
+		}
+		return nil
+	})
+	switch {
+	case errors.Is(err, enough):
+		return nil
+	case err != nil:
+		return err
+	}
+	return r.End()
+}
+
+// End follows the last row.
+func (r *Pairing) End() error {
+	switch {
+	case r.Matched == 0:
+		return fmt.Errorf("%w: it has none of their %d names", ErrOtherVectors, r.Read)
+	case r.byPlace && r.withTerms == 0 && r.Read != len(r.Model.Words): // their count is the only evidence
+		return fmt.Errorf("%w: it has %d rows, and they have %d", ErrOtherVectors, len(r.Model.Words), r.Read)
+	}
+	return nil
+}
+
+// RowChecker returns a function for one goroutine, which gives ErrOtherVectors unless a row could have
+// been made from a vector.
+func RowChecker(space *Space) func(row int, raw []float32) error {
+	check := space.Checker()
+	return func(row int, raw []float32) error {
+		if err := check(row, raw); err != nil {
+			return fmt.Errorf("%w: %w", ErrOtherVectors, err)
+		}
+		return nil
+	}
+}
+
+// Places returns the place of each row of a model in its raw vectors, or -1. It checks the first
+// rows, and reads no further than it must.
+func Places(ctx context.Context, m *model.Model, raw vectors.Source) ([]int, error) {
+	rows, err := Pair(m, raw)
+	if err != nil {
+		return nil, err
+	}
+	places := slices.Repeat([]int{-1}, len(m.Words))
+	err = rows.Visit(ctx, func(row int, _ []float32) bool {
+		places[row] = rows.Read - 1
+		return rows.Matched < len(places)
+	})
+	return places, err
+}

@@ -1,0 +1,72 @@
+package model
+
+import (
+	"cmp"
+	"fmt"
+)
+
+// Kind says what a model's atoms and rows are.
+type Kind string
+
+// The kinds of model.
+const (
+	Readable  Kind = "readable" // words in lemmas and forms
+	Paper     Kind = "paper"    // words in a few thousand words and axes of grammar
+	Learned   Kind = "learned"  // words in learned atoms, whose labels are only numbers
+	Explained Kind = "explain"  // any vectors in the atoms of another source
+	// Forest is trained on a corpus, with its columns in trees. It has no Atoms, Mean, Scale or Error,
+	// and its codes are not rescaled.
+	Forest Kind = "forest"
+)
+
+// Kind is the only reader of the three settings by which a file records its kind.
+func (m *Model) Kind() Kind {
+	switch {
+	case len(m.Meta.Parents) > 0:
+		return Forest
+	case m.Meta.Select == string(Learned):
+		return Learned
+	}
+	return cmp.Or(Kind(m.Meta.Method), Paper)
+}
+
+// Training is the settings of wordeq learn and wordeq forest.
+type Training struct {
+	Method string `json:"method,omitempty"` // batch or stochastic in a forest; else see Model.Kind
+	Rounds int    `json:"rounds,omitempty"`
+	Seed   uint64 `json:"seed,omitempty"`
+}
+
+// Counting is how a corpus became the counts that a forest was trained on.
+type Counting struct {
+	Window    int     `json:"window,omitempty"`    // words to each side
+	MinCount  int     `json:"min_count,omitempty"` // words seen less often become #rare#
+	MaxWords  int     `json:"max_words,omitempty"`
+	Subsample float64 `json:"subsample,omitempty"` // words more frequent than this share are thinned; 0 thins none
+	Flat      bool    `json:"flat,omitempty"`      // far pairs count as much as near ones
+	Cased     bool    `json:"cased,omitempty"`
+}
+
+// ChanceAt is like Meta.Chance, which is for the whole budget, but for a row with so many terms.
+func (m *Model) ChanceAt(terms int) (share float64) {
+	for _, gain := range m.Meta.Gains[:min(terms, len(m.Meta.Gains))] {
+		share += gain
+	}
+	return min(share, m.Meta.Chance)
+}
+
+func (m *Model) checkForest() error {
+	columns := len(m.Labels)
+	if m.Codes.Cols != columns || len(m.Meta.Parents) != columns || m.Meta.Axes != 0 {
+		return fmt.Errorf("%d labels have %d columns, %d parents and %d axes", columns, m.Codes.Cols, len(m.Meta.Parents), m.Meta.Axes)
+	}
+	for j, parent := range m.Meta.Parents {
+		if parent < -1 || int(parent) >= j {
+			return fmt.Errorf("column %d has the parent %d, which is neither -1 nor an earlier column", j, parent)
+		}
+	}
+	if m.Codes.Rows() != len(m.Words) {
+		return fmt.Errorf("%d words have %d codes", len(m.Words), m.Codes.Rows())
+	}
+	return cmp.Or(checkFinite(m.Codes.Data), m.Codes.Check())
+}
