@@ -94,7 +94,7 @@ func bySlider(b tab) {
 	b.Open("/word?q=China&n=3")
 	before := must(chromedp.Run(b.Ctx, chromedp.Evaluate[string](`const $$ = s => [...document.querySelectorAll(s)]; `+lines)))
 	b.Do(chromedp.Focus(chromedp.CSS("#alpha")), chromedp.KeyEvent(strings.Repeat(kb.ArrowLeft, 14)))
-	b.Expect(`[location.search, $("#shown").value, $("#twin").search, document.activeElement.id]`,
+	b.Expect(`[location.search, $("#shown").value, $("#json").search, document.activeElement.id]`,
 		[]string{"?q=China&n=3&alpha=0.21", "α = 0.21", "?alpha=0.21&n=3&q=China", "alpha"})
 	want := getJSON(b.Site + "/word.json?q=China&alpha=0.21")
 	b.Expect(`[$$("#equation tr").length, $$("#neighbours tbody tr").length, $("#marker").getAttribute("x1")]`, []any{len(want.Terms), 3, "16.84%"})

@@ -5,10 +5,10 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/wordeq/wordeq/model"
-
 	"github.com/wordeq/wordeq/cmd/wordeq/internal/plots"
 	"github.com/wordeq/wordeq/internal/basis"
+	"github.com/wordeq/wordeq/internal/simd"
+	"github.com/wordeq/wordeq/model"
 	"github.com/wordeq/wordeq/search"
 )
 
@@ -25,7 +25,7 @@ type row struct {
 	Guides  []plots.Guide // classes of the style sheet
 }
 
-// Sign says which end of its dimension names a row.
+// Sign is the first nonzero weight. Its sign chooses the words that name a numbered dimension.
 func (r row) Sign() float32 { return cmp.Or(r.Weights...) }
 
 // chart is a group of terms. Its scales are the same across a page.
@@ -34,10 +34,11 @@ type chart struct {
 	Empty            string // what to say if it has no row; "" leaves it out then
 	Rows             []row
 	Scale, PartScale scale
+	weight           float64 // of a tree: the sum of its squared weights
 }
 
-// lineUp gives a row to each term of some equations, the heaviest first.
-func lineUp(queries ...search.Query) (rows []row) {
+// termRows returns a row for each term of some equations, the heaviest first.
+func termRows(queries ...search.Query) (rows []row) {
 	places := map[int32]int{}
 	for i, q := range queries {
 		columns, weights := q.Code()
@@ -49,28 +50,21 @@ func lineUp(queries ...search.Query) (rows []row) {
 			rows[places[column]].Weights[i] = weights[k]
 		}
 	}
-	slices.SortStableFunc(rows, func(a, b row) int { return cmp.Compare(mass(b.Weights), mass(a.Weights)) })
+	slices.SortStableFunc(rows, func(a, b row) int { return cmp.Compare(simd.Norm(b.Weights), simd.Norm(a.Weights)) })
 	return rows
 }
 
-func mass(weights []float32) (sum float32) {
-	for _, weight := range weights {
-		sum += weight * weight
-	}
-	return sum
-}
-
-func rowsWhere(rows []row, keep func(row) bool) []row {
+func keepRows(rows []row, keep func(row) bool) []row {
 	return slices.DeleteFunc(slices.Clone(rows), func(r row) bool { return !keep(r) })
 }
 
-// finish leaves out the charts with nothing to say, and puts the others on common scales.
-func finish(charts []chart) []chart {
+// withCommonScales gives all charts the same scales. It leaves out those with no rows and no Empty text.
+func withCommonScales(charts []chart) []chart {
 	charts = slices.DeleteFunc(charts, func(c chart) bool { return len(c.Rows) == 0 && c.Empty == "" })
 	var weights, parts scale
 	for _, c := range charts {
 		for _, r := range c.Rows {
-			weights, parts = weights.holding(r.Weights...), parts.holding(r.Parts...)
+			weights, parts = weights.including(r.Weights...), parts.including(r.Parts...)
 		}
 	}
 	for i := range charts {
@@ -81,22 +75,22 @@ func finish(charts []chart) []chart {
 
 func (x *explorer) isWordTerm(r row) bool { return r.Column >= x.Meta.Axes }
 
-// axisCharts sets forms, grammar axes and the user's own apart.
+// axisCharts returns a chart of the forms or grammar axes, and one of the user's own axes.
 func (x *explorer) axisCharts(rows []row) []chart {
 	builtIn := func(r row) bool { return basis.Describe(x.Labels[r.Column]) != "" }
 	grammar := chart{Title: "Grammar", Note: "every word lies somewhere on each axis"}
 	if x.Kind() == model.Readable {
 		grammar = chart{Title: "Form"}
 	}
-	axes := rowsWhere(rows, func(r row) bool { return !x.isWordTerm(r) })
-	grammar.Rows = rowsWhere(axes, builtIn)
-	return []chart{grammar, {Title: "Your axes", Rows: rowsWhere(axes, func(r row) bool { return !builtIn(r) })}}
+	axes := keepRows(rows, func(r row) bool { return !x.isWordTerm(r) })
+	grammar.Rows = keepRows(axes, builtIn)
+	return []chart{grammar, {Title: "Your axes", Rows: keepRows(axes, func(r row) bool { return !builtIn(r) })}}
 }
 
 // wordCharts groups the terms of a word or a sum.
 func (x *explorer) wordCharts(q search.Query) []chart {
-	rows := lineUp(q)
-	charts := []chart{{Title: "Meaning", Rows: rowsWhere(rows, x.isWordTerm), Empty: "No other word is near enough to be a term."}}
+	rows := termRows(q)
+	charts := []chart{{Title: "Meaning", Rows: keepRows(rows, x.isWordTerm), Empty: "No other word is near enough to be a term."}}
 	if x.Kind() == model.Explained {
 		charts[0].Title, charts[0].Empty = "Terms", "No term explains it better than chance would."
 	}
@@ -105,13 +99,13 @@ func (x *explorer) wordCharts(q search.Query) []chart {
 		charts = nil
 		for _, sense := range groups {
 			inSense := func(r row) bool { return slices.Contains(sense, int32(r.Column)) }
-			members := rowsWhere(rows, inSense)
+			members := keepRows(rows, inSense)
 			charts = append(charts, chart{Title: "Meaning", Note: "around " + x.name(members[0].Column, 1), Rows: members})
 			others.Rows = slices.DeleteFunc(others.Rows, inSense)
 		}
 		charts = append(charts, others)
 	}
-	return finish(append(charts, x.axisCharts(rows)...))
+	return withCommonScales(append(charts, x.axisCharts(rows)...))
 }
 
 // treeCharts sorts rows into their trees, and keeps the n heaviest of those.
@@ -129,17 +123,10 @@ func (x *explorer) treeCharts(rows []row, blank row, n int) (charts []chart) {
 				r = blank
 			}
 			r.Column, r.Guides = node.Column, node.Guides
-			c.Rows = append(c.Rows, r)
+			c.Rows, c.weight = append(c.Rows, r), c.weight+simd.Dot(r.Weights, r.Weights)
 		}
 		charts = append(charts, c)
 	}
-	slices.SortStableFunc(charts, func(a, b chart) int { return cmp.Compare(b.mass(), a.mass()) })
-	return finish(charts[:min(len(charts), n)])
-}
-
-func (c chart) mass() (sum float32) {
-	for _, r := range c.Rows {
-		sum += mass(r.Weights)
-	}
-	return sum
+	slices.SortStableFunc(charts, func(a, b chart) int { return cmp.Compare(b.weight, a.weight) })
+	return withCommonScales(charts[:min(len(charts), n)])
 }

@@ -7,10 +7,9 @@ import (
 	"net/url"
 	"slices"
 
-	"github.com/wordeq/wordeq/model"
-
 	"github.com/wordeq/wordeq/explain"
 	"github.com/wordeq/wordeq/internal/simd"
+	"github.com/wordeq/wordeq/model"
 	"github.com/wordeq/wordeq/search"
 )
 
@@ -29,7 +28,7 @@ func (x *explorer) compare(ctx context.Context, query url.Values) (any, error) {
 	if query.Get("a") == "" || query.Get("b") == "" {
 		return v, nil
 	}
-	trees, err := number(query, "trees", defaultTrees, 1, maxTrees)
+	trees, err := numberParameter(query, "trees", defaultTrees, 1, maxTrees)
 	if err != nil {
 		return nil, err
 	}
@@ -41,7 +40,7 @@ func (x *explorer) compare(ctx context.Context, query url.Values) (any, error) {
 	if err != nil {
 		return nil, err
 	}
-	// As among the neighbours under the slider, only the first word moves with α.
+	// Only the first word is solved at α, so that the cosine is the one that its page lists for a neighbour.
 	if query.Has("alpha") {
 		a, v.Alpha, err = x.atAlpha(ctx, a, query)
 	} else if x.Live != nil && !a.IsSum() && !b.IsSum() {
@@ -55,7 +54,7 @@ func (x *explorer) compare(ctx context.Context, query url.Values) (any, error) {
 		v.Difference = x.difference(a, b)
 	}
 
-	rows := lineUp(a, b)
+	rows := termRows(a, b)
 	if x.Kind() == model.Forest {
 		v.Comparison = x.splitCodes(rows, a, b)
 		addParts(rows, &v.Comparison)
@@ -67,12 +66,12 @@ func (x *explorer) compare(ctx context.Context, query url.Values) (any, error) {
 	if v.Raw != nil {
 		addParts(rows, v.Raw)
 	}
-	slices.SortStableFunc(rows, func(p, q row) int { return cmp.Compare(mass(q.Parts), mass(p.Parts)) })
-	words := rowsWhere(rows, x.isWordTerm)
+	slices.SortStableFunc(rows, func(p, q row) int { return cmp.Compare(simd.Norm(q.Parts), simd.Norm(p.Parts)) })
+	words := keepRows(rows, x.isWordTerm)
 	inOne := func(r row) bool { return slices.Contains(r.Weights, 0) }
-	v.Charts = finish(append([]chart{
-		{Title: "In both", Rows: rowsWhere(words, func(r row) bool { return !inOne(r) }), Empty: "They share no term of meaning."},
-		{Title: "In one only", Rows: rowsWhere(words, inOne)},
+	v.Charts = withCommonScales(append([]chart{
+		{Title: "In both", Rows: keepRows(words, func(r row) bool { return !inOne(r) }), Empty: "They share no term of meaning."},
+		{Title: "In one only", Rows: keepRows(words, inOne)},
 	}, x.axisCharts(rows)...))
 	return v, nil
 }
@@ -107,7 +106,7 @@ func addParts(rows []row, c *explain.Comparison) {
 	}
 }
 
-// difference spells a − b, or gives "" where signs or spaces in the words would make that another sum.
+// difference returns the text of a − b, or "" if signs or spaces in the words would make it read as another sum.
 func (x *explorer) difference(a, b search.Query) string {
 	text := a.Word + " - " + b.Word
 	if q, err := x.Find(text); err != nil || !slices.Equal(q.Rows, slices.Concat(a.Rows, b.Rows)) {

@@ -7,16 +7,15 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/wordeq/wordeq/model"
-
 	"github.com/wordeq/wordeq/cmd/wordeq/internal/plots"
 	"github.com/wordeq/wordeq/internal/basis"
+	"github.com/wordeq/wordeq/model"
 	"github.com/wordeq/wordeq/search"
 )
 
 const (
-	hintWords = 4 // that stand for a dimension in a list
-	nameWords = 3 // that name one whose label is a number
+	listedWords = 4 // shown for each dimension in a list
+	nameWords   = 3 // in the name of a numbered dimension
 )
 
 type dimView struct {
@@ -32,7 +31,7 @@ type dimView struct {
 }
 
 func (x *explorer) dim(_ context.Context, query url.Values) (any, error) {
-	n, err := number(query, "n", defaultCount, 1, maxCount)
+	n, err := numberParameter(query, "n", defaultCount, 1, maxCount)
 	if err != nil {
 		return nil, err
 	}
@@ -52,30 +51,32 @@ func (x *explorer) dim(_ context.Context, query url.Values) (any, error) {
 	}
 	for _, use := range slices.Concat(d.Highest, d.Lowest) {
 		size := max(use.Weight, -use.Weight)
-		v.Above, v.Below = v.Above.holding(size), v.Below.holding(-size)
+		v.Above, v.Below = v.Above.including(size), v.Below.including(-size)
 	}
 	return v, nil
 }
 
-// isNumbered reports whether the labels are only numbers, which say nothing.
-func (x *explorer) isNumbered() bool { return x.Kind() == model.Learned || x.Kind() == model.Forest }
+// hasNumberedLabels reports whether the labels are only numbers, which say nothing.
+func (x *explorer) hasNumberedLabels() bool {
+	return x.Kind() == model.Learned || x.Kind() == model.Forest
+}
 
 // atomsAreWords reports whether a word and a label of one spelling are the same thing.
-func (x *explorer) atomsAreWords() bool { return !x.isNumbered() && x.Kind() != model.Explained }
+func (x *explorer) atomsAreWords() bool { return !x.hasNumberedLabels() && x.Kind() != model.Explained }
 
-// name is what a column goes by: its label or, for a number, the words at one end of it.
+// name returns a column's label. For a numbered column it returns the highest words, or for a negative sign the lowest.
 func (x *explorer) name(column int, sign float32) string {
 	summary := x.columns[column]
 	end := summary.Highest
 	if len(end) == 0 || sign < 0 && len(summary.Lowest) > 0 {
 		end = summary.Lowest
 	}
-	if !x.isNumbered() || column < x.Meta.Axes || len(end) == 0 {
-		return typed(x.Labels[column])
+	if !x.hasNumberedLabels() || column < x.Meta.Axes || len(end) == 0 {
+		return displayed(x.Labels[column])
 	}
 	var words []string
 	for _, use := range end[:min(len(end), nameWords)] {
-		words = append(words, typed(string(use.Word)))
+		words = append(words, displayed(string(use.Word)))
 	}
 	return strings.Join(words, ", ")
 }

@@ -107,7 +107,7 @@ func getJSON(address string) (a answer) {
 	return a
 }
 
-func TestEveryViewHasAJSONTwin(t *testing.T) {
+func TestEveryPageIsAlsoJSON(t *testing.T) {
 	site := startLive(t)
 	for _, c := range []struct {
 		page   string

@@ -35,9 +35,9 @@ var (
 	exampleSums  = []string{"king - man + woman", "Berlin - Germany + Spain", "years - year + month"}
 )
 
-func (x *explorer) index(context.Context, url.Values) (any, error) { return x.front(), nil }
+func (x *explorer) index(context.Context, url.Values) (any, error) { return x.frontPage(), nil }
 
-func (x *explorer) newFront() indexView {
+func (x *explorer) newFrontPage() indexView {
 	v := indexView{Words: len(x.Words), Dimensions: len(x.Labels), Meta: x.Meta, Axes: x.columns[:x.Meta.Axes]}
 	for _, column := range x.columns[x.Meta.Axes:] {
 		v.MeanTerms += float64(column.Words) / float64(len(x.Words))
@@ -68,15 +68,15 @@ func (x *explorer) newFront() indexView {
 	return v
 }
 
-// exampleRows takes the example words that have a strong word term, and fills up with a word from
-// each stripe of the model's frequent ones.
+// exampleRows returns the example words that have a strong word term. If they are too few, it divides
+// the frequent words into equal ranges and adds a word from each.
 func (x *explorer) exampleRows() (rows []int32) {
 	const strong = 0.25
 	for _, row := range x.Indexes(exampleWords) {
 		if row < 0 {
 			continue
 		}
-		if first := meaning(1, x.EquationAt(row).Terms); len(first) > 0 && math.Abs(float64(first[0].Weight)) >= strong {
+		if first := wordTerms(1, x.EquationAt(row).Terms); len(first) > 0 && math.Abs(float64(first[0].Weight)) >= strong {
 			rows = append(rows, int32(row))
 		}
 	}
@@ -91,21 +91,21 @@ func (x *explorer) exampleRows() (rows []int32) {
 }
 
 // bestExample returns the best explained of some rows, or -1 if there are none.
-// It prefers a long word that needs several others to a sign, a number or a mere variant.
+// It prefers a long word with several terms to punctuation, a number or a variant of another word.
 func (x *explorer) bestExample(from, to int) int {
 	const fewestLetters, fewestTerms = 5, 3
 	best, bestScore := -1, -1.0
 	for row := from; row < to; row++ {
 		e := x.EquationAt(row)
 		score := e.Explained
-		if x.Kind() == model.Forest && len(e.Terms) > 0 { // which has no share, so a word that leans on one node will do
+		if x.Kind() == model.Forest && len(e.Terms) > 0 { // a forest has no explained share, so prefer a word with one dominant node
 			_, weights := x.Codes.Row(row)
 			score = math.Abs(float64(e.Terms[0].Weight)) / simd.Norm(weights)
 		}
 		if utf8.RuneCountInString(e.Word) >= fewestLetters && !strings.ContainsFunc(e.Word, func(r rune) bool { return !unicode.IsLetter(r) }) {
 			score += 2
 		}
-		if len(meaning(fewestTerms, e.Terms)) == fewestTerms {
+		if len(wordTerms(fewestTerms, e.Terms)) == fewestTerms {
 			score++
 		}
 		if score > bestScore {

@@ -8,10 +8,10 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/wordeq/wordeq/model"
-
 	"golang.org/x/text/collate"
 	"golang.org/x/text/language"
+
+	"github.com/wordeq/wordeq/model"
 
 	"github.com/wordeq/wordeq/cmd/wordeq/internal/plots"
 	"github.com/wordeq/wordeq/internal/simd"
@@ -47,7 +47,7 @@ func list(query url.Values, orders []order, text func(item int32) string) (listi
 		items = slices.DeleteFunc(slices.Clone(items), func(i int32) bool { return !strings.Contains(strings.ToLower(text(i)), filter) })
 	}
 	pages := max((len(items)+perPage-1)/perPage, 1)
-	page, err := number(query, "page", 1, 1, pages)
+	page, err := numberParameter(query, "page", 1, 1, pages)
 	if err != nil {
 		return listing{}, nil, err
 	}
@@ -134,12 +134,12 @@ func (x *explorer) numbered(rows []int32) []numberedRow {
 // rowsByFit puts the best explained first.
 func (x *explorer) rowsByFit() []int32 {
 	rows := simd.Sequence(len(x.Words))
-	misfit := func(row int32) float32 {
+	unexplained := func(row int32) float32 {
 		if columns, _ := x.Codes.Row(int(row)); len(columns) == 0 {
 			return 1 // a zero vector has no error either
 		}
 		return x.Error[row]
 	}
-	slices.SortFunc(rows, func(a, b int32) int { return cmp.Or(cmp.Compare(misfit(a), misfit(b)), cmp.Compare(a, b)) })
+	slices.SortFunc(rows, func(a, b int32) int { return cmp.Or(cmp.Compare(unexplained(a), unexplained(b)), cmp.Compare(a, b)) })
 	return rows
 }

@@ -14,7 +14,7 @@ import (
 	"github.com/wordeq/wordeq/vectors"
 )
 
-// Live has the raw vectors of a model's words. They wait in a temporary file, since they are
+// Live has the raw vectors of a model's words. They are kept in a temporary file, since they are
 // ten times the size of the model and a request needs only one or two.
 type Live struct {
 	model   *model.Model
@@ -33,7 +33,7 @@ func NewLive(ctx context.Context, m *model.Model, source vectors.Source, progres
 	if _, err := coding.SpaceFor(m, l.queue.Facts().Rows, l.queue.Width()); err != nil {
 		return nil, err
 	}
-	if m.Kind() != model.Explained && !m.Meta.Numbered && !l.queue.Facts().Numbered { // the names can be trusted, so spare the disk the other words
+	if m.Kind() != model.Explained && !m.Meta.Numbered && !l.queue.Facts().Numbered { // rows are matched by name, so the other words need not be stored
 		l.queue = stream.New(stream.NewFilter(l.queue, m.Words, nil, nil))
 	}
 	if err := l.load(ctx, progress); err != nil {

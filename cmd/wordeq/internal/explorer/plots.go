@@ -37,8 +37,8 @@ func (s scale) ticks() (ticks []tick) {
 // axes is the ticks of a plot.
 type axes struct{ X, Y []tick }
 
-// holding widens a rising scale to take some weights.
-func (s scale) holding(weights ...float32) scale {
+// including widens a rising scale to include some weights.
+func (s scale) including(weights ...float32) scale {
 	for _, weight := range weights {
 		s = scale{min(s.from, float64(weight)), max(s.to, float64(weight))}
 	}

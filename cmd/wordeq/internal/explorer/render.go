@@ -16,18 +16,18 @@ import (
 	"github.com/wordeq/wordeq/search"
 )
 
-// view makes the value behind a page and its JSON twin.
+// view makes the value behind a page and its JSON.
 type view func(ctx context.Context, query url.Values) (any, error)
 
 func (x *explorer) route(name string, v view) http.Handler {
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		page, status := name, http.StatusOK
-		value, err := x.inTurn(r, v)
+		value, err := x.runView(r, v)
 		if err != nil {
 			p := asProblem(err, r.URL)
 			page, status, value = "error", p.status, p
-			if p.instead != "" {
-				w.Header().Set("Location", strings.Replace(r.URL.RequestURI(), name, p.instead, 1))
+			if p.redirect != "" {
+				w.Header().Set("Location", strings.Replace(r.URL.RequestURI(), name, p.redirect, 1))
 			}
 		}
 		var body bytes.Buffer
@@ -47,15 +47,16 @@ func (x *explorer) route(name string, v view) http.Handler {
 	})
 }
 
-func (x *explorer) inTurn(r *http.Request, v view) (any, error) {
+// runView waits until a search may run.
+func (x *explorer) runView(r *http.Request, v view) (any, error) {
 	// A semicolon or a lone % typed in the address bar would otherwise drop the word in silence.
 	query, err := url.ParseQuery(r.URL.RawQuery)
 	if err != nil {
 		return nil, badRequest("the address is not percent-encoded: %v", err)
 	}
 	select {
-	case x.turns <- struct{}{}:
-		defer func() { <-x.turns }()
+	case x.searches <- struct{}{}:
+		defer func() { <-x.searches }()
 		return v(r.Context(), query)
 	case <-r.Context().Done():
 		return nil, r.Context().Err()
@@ -65,7 +66,7 @@ func (x *explorer) inTurn(r *http.Request, v view) (any, error) {
 // problem is an error as a page gives it.
 type problem struct {
 	status      int
-	instead     string       // the view to go to
+	redirect    string       // the view to go to instead
 	Message     string       `json:"error"`
 	Suggestions []model.Text `json:"suggestions,omitempty"`
 	Links       []string     `json:"-"` // one a suggestion
@@ -108,8 +109,8 @@ func asProblem(err error, page *url.URL) *problem {
 	return p
 }
 
-// number reads an optional parameter.
-func number[T int | float64](query url.Values, key string, otherwise, least, most T) (T, error) {
+// numberParameter reads an optional parameter, and checks its range.
+func numberParameter[T int | float64](query url.Values, key string, otherwise, least, most T) (T, error) {
 	if !query.Has(key) {
 		return otherwise, nil
 	}

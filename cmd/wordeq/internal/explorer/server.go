@@ -1,5 +1,5 @@
-// Package explorer serves a model as web pages. Each is drawn on the server, from the same value
-// that its JSON twin gives, and the browser's script only adds completion and live forms.
+// Package explorer serves a model as web pages. The server renders each page from one value, which it
+// also serves as JSON. The browser's script only adds completion, and forms that update the page as they change.
 package explorer
 
 import (
@@ -29,16 +29,16 @@ import (
 var files embed.FS
 
 const (
-	maxQuery    = 1 << 18 // bytes: the longest word of a vector file, percent-encoded, and more
-	patience    = 30 * time.Second
-	gracePeriod = 3 * time.Second
+	maxQuery       = 1 << 18 // bytes: the longest word of a vector file, percent-encoded, and more
+	requestTimeout = 30 * time.Second
+	gracePeriod    = 3 * time.Second
 
 	// A page can load nothing from elsewhere, and no text in it can run as a script.
 	policy = "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; connect-src 'self'; " +
 		"form-action 'self'; base-uri 'none'; frame-ancestors 'none'"
 )
 
-// Options shape an explorer.
+// Options are the settings of an explorer.
 type Options struct {
 	Name  string   // of the model, for the pages to show
 	Hosts []string // names that the server answers to, besides localhost and IP addresses
@@ -50,23 +50,23 @@ type Options struct {
 type explorer struct {
 	Options
 	*search.Space
-	pages   *template.Template
-	turns   chan struct{} // a search holds one, so that memory does not grow with the clients
-	columns []search.Summary
-	trees   [][]plots.Node // of a forest
+	pages    *template.Template
+	searches chan struct{} // limits how many run at once, so that memory does not grow with the clients
+	columns  []search.Summary
+	trees    [][]plots.Node // of a forest
 
-	front                   func() indexView
+	frontPage               func() indexView
 	columnOrders, rowOrders []order // the first is the default
 	lastPath                atomic.Pointer[path]
 }
 
 // New returns the handler of all pages.
 func New(m *model.Model, o Options) http.Handler {
-	x := &explorer{Options: o, Space: search.New(m), turns: make(chan struct{}, parallel.Workers())}
-	x.columns = x.Summaries(hintWords)
+	x := &explorer{Options: o, Space: search.New(m), searches: make(chan struct{}, parallel.Workers())}
+	x.columns = x.Summaries(listedWords)
 	x.trees = plots.Outlines(x.Meta.Parents, x.columns)
 	x.pages = x.parsePages()
-	x.front = sync.OnceValue(x.newFront)
+	x.frontPage = sync.OnceValue(x.newFrontPage)
 	x.columnOrders = []order{
 		{"use", "Most used first", sync.OnceValue(x.columnsByUse)},
 		{"name", "A to Z", sync.OnceValue(x.columnsByName)},
@@ -109,8 +109,8 @@ func (x *explorer) guard(next http.Handler) http.Handler {
 	})
 }
 
-// answersTo keeps another site from reading the model by pointing its own name at this machine.
-// No site can do that with an address.
+// answersTo checks the Host header against DNS rebinding, by which another site could read the model.
+// An IP address cannot be rebound.
 func (x *explorer) answersTo(host string) bool {
 	_, err := netip.ParseAddr(host)
 	is := func(name string) bool { return name != "" && strings.EqualFold(name, strings.TrimSuffix(host, ".")) }
@@ -120,8 +120,8 @@ func (x *explorer) answersTo(host string) bool {
 // Serve answers on a listener until ctx ends, and then lets the requests under way finish.
 func Serve(ctx context.Context, listener net.Listener, handler http.Handler) error {
 	server := &http.Server{
-		Handler:     http.TimeoutHandler(handler, patience, "The server is too busy."),
-		ReadTimeout: patience / 3, WriteTimeout: 2 * patience, IdleTimeout: 2 * patience, MaxHeaderBytes: 2 * maxQuery,
+		Handler:     http.TimeoutHandler(handler, requestTimeout, "The server is too busy."),
+		ReadTimeout: requestTimeout / 3, WriteTimeout: 2 * requestTimeout, IdleTimeout: 2 * requestTimeout, MaxHeaderBytes: 2 * maxQuery,
 	}
 	failed := make(chan error, 1)
 	go func() { failed <- server.Serve(listener) }()

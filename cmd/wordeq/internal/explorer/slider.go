@@ -6,9 +6,8 @@ import (
 	"math"
 	"net/url"
 
-	"github.com/wordeq/wordeq/model"
-
 	"github.com/wordeq/wordeq"
+	"github.com/wordeq/wordeq/model"
 	"github.com/wordeq/wordeq/search"
 )
 
@@ -32,9 +31,9 @@ type pathStep struct {
 
 func (x *explorer) hasSlider() bool { return x.Live != nil && x.Live.encoder != nil }
 
-// alphas returns the slider's ends, and its place at first.
+// alphas returns the slider's range, and the model's own α.
 func (x *explorer) alphas() (least, own, most float64) {
-	own = cmp.Or(x.Meta.Alpha, x.Meta.DefaultAlpha, wordeq.DefaultAlpha) // --terms leaves none
+	own = cmp.Or(x.Meta.Alpha, x.Meta.DefaultAlpha, wordeq.DefaultAlpha) // a model made with --terms has no α
 	return min(leastAlpha, own), own, max(mostAlpha, own)
 }
 
@@ -45,7 +44,7 @@ func (x *explorer) atAlpha(ctx context.Context, q search.Query, query url.Values
 	}
 	var vector []float32
 	least, own, most := x.alphas()
-	alpha, err := number(query, "alpha", own, least, most)
+	alpha, err := numberParameter(query, "alpha", own, least, most)
 	if err == nil && x.hasSlider() && !q.IsSum() {
 		vector, err = x.Live.vector(q.Rows[0])
 	}
@@ -62,7 +61,7 @@ func (x *explorer) atAlpha(ctx context.Context, q search.Query, query url.Values
 	return x.With(q, equations[0]), alpha, nil
 }
 
-// path returns nil for a word with no vector. It keeps the last path, for which a moving slider asks again.
+// path returns nil for a word with no vector. It caches the last path, since every move of the slider needs it.
 func (x *explorer) path(ctx context.Context, q search.Query) (*path, error) {
 	if last := x.lastPath.Load(); last != nil && last.row == q.Rows[0] {
 		return last, nil

@@ -22,7 +22,7 @@ type frame struct {
 	View  any
 }
 
-// With returns the page's own address with one parameter changed, or for "" dropped.
+// With returns the page's own address with one parameter changed. An empty value removes it.
 func (f frame) With(key string, value any) string {
 	query := maps.Clone(f.Query)
 	query.Set(key, fmt.Sprint(value))
@@ -32,8 +32,8 @@ func (f frame) With(key string, value any) string {
 	return "?" + query.Encode()
 }
 
-// Twin returns the address of the page's JSON.
-func (f frame) Twin() string {
+// JSONAddress returns the address of the page's JSON.
+func (f frame) JSONAddress() string {
 	return (&url.URL{Path: "/" + f.Page + ".json", RawQuery: f.Query.Encode()}).String()
 }
 
@@ -45,9 +45,9 @@ func (x *explorer) parsePages() *template.Template {
 	return template.Must(template.New("").Funcs(template.FuncMap{
 		"model":    func() *model.Model { return x.Model },
 		"is":       func(kind model.Kind) bool { return x.Kind() == kind },
-		"file":     func() string { return typed(x.Name) },
+		"file":     func() string { return displayed(x.Name) },
 		"noun":     func() string { return noun },
-		"numbered": x.isNumbered,
+		"numbered": x.hasNumberedLabels,
 		"trees":    func() int { return len(x.trees) },
 		"most":     func() int { return maxCount },
 		"chance":   func(terms []model.Term) float32 { return float32(x.ChanceAt(len(terms))) },
@@ -58,27 +58,27 @@ func (x *explorer) parsePages() *template.Template {
 		"describe": x.describe,
 		"term":     func(label model.Text) model.Term { return model.Term{Label: string(label), Weight: 1} },
 
-		"text":    func(word any) string { return typed(fmt.Sprint(word)) },
-		"count":   func(n int) string { return message.NewPrinter(language.English).Sprint(n) },
-		"percent": func(share float32) string { return fmt.Sprintf("%.0f%%", 100*share) },
-		"weight":  func(w any) string { return minus(fmt.Sprintf("%+.3f", w)) },
-		"cosine":  func(c any) string { return minus(fmt.Sprintf("%.2f", c)) },
-		"bar":     newBar,
-		"meaning": meaning,
-		"list":    func(values ...any) []any { return values },
+		"text":      func(word any) string { return displayed(fmt.Sprint(word)) },
+		"count":     func(n int) string { return message.NewPrinter(language.English).Sprint(n) },
+		"percent":   func(share float32) string { return fmt.Sprintf("%.0f%%", 100*share) },
+		"weight":    func(w any) string { return minus(fmt.Sprintf("%+.3f", w)) },
+		"cosine":    func(c any) string { return minus(fmt.Sprintf("%.2f", c)) },
+		"bar":       newBar,
+		"wordTerms": wordTerms,
+		"list":      func(values ...any) []any { return values },
 	}).ParseFS(files, "pages/*.html"))
 }
 
-// typed is a word as it is shown, which is also how it can be typed.
-func typed(word string) string {
+// displayed escapes what cannot be printed. The search box accepts the result.
+func displayed(word string) string {
 	if spelling.Printable(word) == word {
 		return word
 	}
 	return spelling.Printable(spelling.Escape(word))
 }
 
-// meaning returns the first few terms that are no axes.
-func meaning(few int, terms []model.Term) []model.Term {
+// wordTerms returns the first few terms, without forms and axes.
+func wordTerms(few int, terms []model.Term) []model.Term {
 	terms = slices.DeleteFunc(slices.Clone(terms), func(t model.Term) bool { return t.Axis })
 	return terms[:min(few, len(terms))]
 }

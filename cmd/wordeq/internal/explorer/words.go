@@ -31,17 +31,17 @@ type wordView struct {
 }
 
 func (x *explorer) word(ctx context.Context, query url.Values) (any, error) {
-	n, err := number(query, "n", defaultCount, 1, maxCount)
+	n, err := numberParameter(query, "n", defaultCount, 1, maxCount)
 	if err != nil {
 		return nil, err
 	}
-	trees, err := number(query, "trees", defaultTrees, 1, maxTrees)
+	trees, err := numberParameter(query, "trees", defaultTrees, 1, maxTrees)
 	if err != nil {
 		return nil, err
 	}
 	q, err := x.Find(query.Get("q"))
 	if err != nil {
-		return nil, x.notAWord(query, err)
+		return nil, x.unknownWord(query, err)
 	}
 	v := wordView{Alpha: x.Meta.Alpha, Row: q.Rows[0]}
 	if query.Has("alpha") {
@@ -65,25 +65,25 @@ func (x *explorer) word(ctx context.Context, query url.Values) (any, error) {
 	v.Answer = x.Answer(q, n)
 	v.HasMore = len(v.Nearest) == n && n < maxCount
 	if x.Kind() == model.Forest {
-		v.Charts = x.treeCharts(lineUp(q), row{Weights: []float32{0}}, trees)
+		v.Charts = x.treeCharts(termRows(q), row{Weights: []float32{0}}, trees)
 	} else {
 		v.Charts = x.wordCharts(q)
 	}
 	return v, nil
 }
 
-// notAWord sends a search for a dimension to its page.
-func (x *explorer) notAWord(query url.Values, err error) error {
+// unknownWord is the error for a failed search. A search for a dimension is redirected to its page.
+func (x *explorer) unknownWord(query url.Values, err error) error {
 	if query.Get("q") == "" {
 		return badRequest("type a word, or a sum such as a - b + c")
 	}
 	if x.FindLabel(query.Get("q")) >= 0 {
-		return &problem{status: http.StatusSeeOther, instead: "dim", Message: "that is a dimension"}
+		return &problem{status: http.StatusSeeOther, redirect: "dim", Message: "that is a dimension"}
 	}
 	return err
 }
 
-// complete gives whole contents for the search box, so that it serves sums too.
+// complete completes the last word in the search box, and returns the whole text with each completion.
 func (x *explorer) complete(_ context.Context, query url.Values) (any, error) {
 	texts := []string{}
 	head, prefix := search.LastOperand(query.Get("q"))
@@ -92,11 +92,11 @@ func (x *explorer) complete(_ context.Context, query url.Values) (any, error) {
 	}
 	words := spelling.Complete(x.Words, prefix, completions)
 	if head == "" {
-		axes := spelling.Complete(x.Labels[:x.Meta.Axes], prefix, 2) // they keep a place, however many words there are
+		axes := spelling.Complete(x.Labels[:x.Meta.Axes], prefix, 2) // shown however many words match
 		words = slices.Concat(words[:min(len(words), completions-len(axes))], axes, spelling.Complete(x.Labels, prefix, completions))
 	}
 	for _, word := range words {
-		if text := head + typed(word); len(texts) < completions && !slices.Contains(texts, text) {
+		if text := head + displayed(word); len(texts) < completions && !slices.Contains(texts, text) {
 			texts = append(texts, text)
 		}
 	}
