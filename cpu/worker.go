@@ -72,7 +72,7 @@ type worker[S any] struct {
 }
 
 func newWorker[S any](d *dictionary, f form[S]) batchSolver {
-	return &worker[S]{form: f, fit: leastsq.Fit{Atoms: d.atoms, Lengths: d.lengths}}
+	return &worker[S]{form: f, fit: leastsq.Fit{Atoms: d.atoms}}
 }
 
 func (w *worker[S]) solve(ctx context.Context, task *lasso.Task) (lasso.Result, error) {
@@ -81,7 +81,7 @@ func (w *worker[S]) solve(ctx context.Context, task *lasso.Task) (lasso.Result, 
 		w.slots = append(w.slots, w.form.NewSlot())
 	}
 	w.codes = matrix.Sparse{Ends: w.codes.Ends[:0], Indices: w.codes.Indices[:0], Data: w.codes.Data[:0]}
-	w.fit.NonNegative, w.fit.Floor = task.Penalty == lasso.NonNegative, task.Floor
+	w.fit.NonNegative = task.Penalty == lasso.NonNegative
 	result := lasso.Result{Gaps: make([]float64, rows), Errors: make([]float64, rows)}
 	place := make([]int, rows)
 
@@ -115,17 +115,19 @@ func (w *worker[S]) finish(s S) outcome {
 	c := &w.code
 	c.atoms, c.values = c.atoms[:0], c.values[:0]
 	end := w.form.Collect(s, c)
-	kept := len(c.atoms)
 	switch {
 	case !end.Refit:
 	case end.Terms > 0 || end.gap <= end.Targets[end.row]:
-		kept, end.squaredError = w.fit.Refit(end.Signals.Row(end.row), c.atoms, c.values)
+		w.fit.Begin(end.Signals.Row(end.row), c.atoms, c.values)
+		w.fit.DropLight(end.Floor)
+		end.squaredError = w.fit.SquaredError()
+		c.atoms, c.values = w.fit.Code(c.atoms, c.values)
 	default:
 		end.squaredError = math.NaN()
 	}
 
 	w.keys = w.keys[:0] // an atom above its value, so that they sort as integers
-	for k, j := range c.atoms[:kept] {
+	for k, j := range c.atoms {
 		w.keys = append(w.keys, uint64(j)<<32|uint64(math.Float32bits(c.values[k])))
 	}
 	slices.Sort(w.keys)

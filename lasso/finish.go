@@ -56,7 +56,7 @@ func (c *Coder) finish(ctx context.Context, task Task, lengths []float64, result
 	}
 
 	parallel.Chunks(len(left), 4, func(from, to int) {
-		set, fit := newActiveSet(c.atoms, task.Params), c.newFit(task.Params)
+		set, fit := newActiveSet(c.atoms, task.Params), &leastsq.Fit{Atoms: c.atoms, NonNegative: task.Penalty == NonNegative}
 		for k := from; k < to; k++ {
 			left[k].finish(ctx, &task, &result, set, fit)
 		}
@@ -101,14 +101,11 @@ func (l *leftover) finish(ctx context.Context, task *Task, result *Result, set *
 		l.atoms, l.values, result.Errors[i] = set.code()
 	}
 	if task.Refit {
-		var kept int
-		kept, result.Errors[i] = fit.Refit(signal, l.atoms, l.values)
-		l.atoms, l.values = l.atoms[:kept], l.values[:kept]
+		fit.Begin(signal, l.atoms, l.values)
+		fit.DropLight(task.Floor)
+		result.Errors[i] = fit.SquaredError()
+		l.atoms, l.values = fit.Code(l.atoms, l.values)
 	}
-}
-
-func (c *Coder) newFit(p Params) *leastsq.Fit {
-	return &leastsq.Fit{Atoms: c.atoms, Lengths: c.lengths, NonNegative: p.Penalty == NonNegative, Floor: p.Floor}
 }
 
 // treeGap measures a code under the tree penalty again, free of float32's noise.

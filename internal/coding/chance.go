@@ -4,6 +4,8 @@ import (
 	"math/rand/v2"
 	"slices"
 
+	"github.com/wordeq/wordeq/internal/leastsq"
+	"github.com/wordeq/wordeq/internal/simd"
 	"github.com/wordeq/wordeq/lasso"
 	"github.com/wordeq/wordeq/matrix"
 )
@@ -40,15 +42,15 @@ func measureChance(atoms, signals matrix.Dense, codes matrix.Sparse, terms int, 
 	for k := range steps {
 		steps[k] = make([]float64, signals.Rows)
 	}
-	f := fit{atoms: atoms, penalty: penalty}
+	f := leastsq.Fit{Atoms: simd.View(atoms.Data, atoms.Cols), NonNegative: penalty == lasso.NonNegative}
 	for i := range signals.Rows {
 		support, _ := codes.Row(i)
-		f.begin(signals.Row(i), support)
-		totals[i] = f.explained()
-		for len(f.members) > 0 {
-			weakest, gain := f.weakest()
-			steps[len(f.members)-1][i] = gain
-			f.drop(weakest)
+		f.Begin(signals.Row(i), support, nil)
+		totals[i] = f.Explained()
+		for len(f.Terms) > 0 {
+			weakest, gain := f.Weakest()
+			steps[len(f.Terms)-1][i] = gain
+			f.Drop(weakest)
 		}
 	}
 	for _, step := range steps {
@@ -68,22 +70,19 @@ func percentile(values []float64) float64 {
 // noise would have a chance at every step.
 func pruneByChance(atoms, signals matrix.Dense, result *lasso.Result, gains []float64, total func(k int) float64, penalty lasso.Penalty) {
 	kept := matrix.NewSparse(signals.Rows, result.Codes.Cols, len(result.Codes.Data))
-	f := fit{atoms: atoms, penalty: penalty}
+	f := leastsq.Fit{Atoms: simd.View(atoms.Data, atoms.Cols), NonNegative: penalty == lasso.NonNegative}
 	for i := range signals.Rows {
-		support, _ := result.Codes.Row(i)
-		f.begin(signals.Row(i), support)
-		for k := len(f.members); k > 0; k-- {
-			weakest, gain := f.weakest()
-			if k <= len(gains) && gain > gains[k-1] && f.explained() > total(k) {
+		support, values := result.Codes.Row(i)
+		f.Begin(signals.Row(i), support, nil)
+		for k := len(f.Terms); k > 0; k-- {
+			weakest, gain := f.Weakest()
+			if k <= len(gains) && gain > gains[k-1] && f.Explained() > total(k) {
 				break
 			}
-			f.drop(weakest)
+			f.Drop(weakest)
 		}
-		for _, member := range f.members {
-			kept.Add(support[member], float32(f.weight(member)))
-		}
-		kept.EndRow()
-		result.Errors[i] = max(f.squaredError(), 0)
+		result.Errors[i] = f.SquaredError()
+		kept.AppendRow(f.Code(support, values))
 	}
 	result.Codes = kept
 }

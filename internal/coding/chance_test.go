@@ -2,65 +2,13 @@ package coding
 
 import (
 	"math"
-	"math/rand/v2"
 	"slices"
 	"testing"
-
-	"gonum.org/v1/gonum/mat"
 
 	"github.com/wordeq/wordeq/internal/simd"
 	"github.com/wordeq/wordeq/lasso"
 	"github.com/wordeq/wordeq/matrix"
 )
-
-// leastSquares is gonum's, by QR.
-func leastSquares(t *testing.T, atoms matrix.Dense, support []int32, y []float32) (x []float64, squaredError float64) {
-	t.Helper()
-	a, b := mat.NewDense(len(y), len(support), nil), mat.NewVecDense(len(y), nil)
-	for i := range y {
-		b.SetVec(i, float64(y[i]))
-		for k, j := range support {
-			a.Set(i, k, float64(atoms.Row(int(j))[i]))
-		}
-	}
-	var solution, residual mat.VecDense
-	if err := solution.SolveVec(a, b); err != nil {
-		t.Fatal(err)
-	}
-	residual.MulVec(a, &solution)
-	residual.SubVec(b, &residual)
-	return solution.RawVector().Data, mat.Dot(&residual, &residual)
-}
-
-func TestEachDropLeavesLeastSquaresAndLosesTheLeast(t *testing.T) {
-	random := rand.New(rand.NewPCG(1, 2))
-	all := matrix.NewDense(10, 24)
-	for range 20 {
-		for i := range all.Data {
-			all.Data[i] = float32(random.NormFloat64() + 1)
-		}
-		y, support := all.Row(9), simd.Sequence(9)
-		f := fit{atoms: all}
-		f.begin(y, support)
-		for left := slices.Clone(support); len(left) > 1; {
-			x, before := leastSquares(t, all, left, y)
-			least := math.Inf(1)
-			for k, j := range left {
-				_, after := leastSquares(t, all, slices.Delete(slices.Clone(left), k, k+1), y)
-				least = min(least, after-before)
-				if !(math.Abs(f.weight(int(j))-x[k]) < 1e-9) {
-					t.Fatalf("weight %g, want %g", f.weight(int(j)), x[k])
-				}
-			}
-			weakest, gain := f.weakest()
-			if !(math.Abs(gain-least) < 1e-9 && math.Abs(f.squaredError()-before) < 1e-9) {
-				t.Fatalf("gain %g and error %g, want %g and %g", gain, f.squaredError(), least, before)
-			}
-			f.drop(weakest)
-			left = slices.DeleteFunc(left, func(j int32) bool { return int(j) == weakest })
-		}
-	}
-}
 
 // On one atom in three dimensions, a random direction's cosine is uniform from −1 to 1.
 func TestMeasureAgainstTheClosedForm(t *testing.T) {

@@ -7,12 +7,9 @@
 package omp
 
 import (
-	"cmp"
 	"context"
 	"math"
 	"slices"
-
-	"gonum.org/v1/gonum/floats"
 
 	"github.com/wordeq/wordeq/internal/leastsq"
 	"github.com/wordeq/wordeq/internal/parallel"
@@ -32,11 +29,12 @@ func (Backend) Name() string { return "cpu" }
 
 // Load packs the atoms.
 func (Backend) Load(atoms matrix.Dense) (lasso.Solver, error) {
-	return &solver{atoms, simd.Pack(simd.PadRows(atoms.Data, atoms.Cols))}, nil
+	rows := simd.View(atoms.Data, atoms.Cols)
+	return &solver{rows, simd.Pack(rows)}, nil
 }
 
 type solver struct {
-	atoms  matrix.Dense
+	atoms  simd.Rows[float32]
 	panels simd.Panels[float32]
 }
 
@@ -49,15 +47,15 @@ func (*solver) Close() error { return nil }
 // Solve takes all signals through each step together, so that the step is one product.
 func (s *solver) Solve(ctx context.Context, task lasso.Task) (lasso.Result, error) {
 	rows := task.Signals.Rows
-	directions := simd.NewRows[float32](rows, s.atoms.Cols)
-	products := simd.NewRows[float32](rows, s.atoms.Rows)
+	directions := simd.NewRows[float32](rows, s.atoms.Width)
+	products := simd.NewRows[float32](rows, s.atoms.Count)
 	codes := make([]*code, rows)
 	for i := range codes {
-		codes[i] = &code{signal: task.Signals.Row(i), residual: make([]float64, s.atoms.Cols), direction: directions.Row(i)}
-		codes[i].fit(s.atoms)
+		codes[i] = &code{Fit: leastsq.Fit{Atoms: s.atoms}, direction: directions.Row(i)}
+		codes[i].Begin(task.Signals.Row(i), nil, nil)
 	}
-	active := slices.Clone(codes)
-	for step := 0; step < min(task.Terms, s.atoms.Cols) && len(active) > 0 && ctx.Err() == nil; step++ {
+	active := slices.DeleteFunc(slices.Clone(codes), func(c *code) bool { return !c.aim() })
+	for step := 0; step < min(task.Terms, s.atoms.Width) && len(active) > 0 && ctx.Err() == nil; step++ {
 		dst, left := make([][]float32, len(active)), make([][]float32, len(active))
 		for k, c := range active {
 			dst[k], left[k] = products.Row(k), c.direction
@@ -65,22 +63,17 @@ func (s *solver) Solve(ctx context.Context, task lasso.Task) (lasso.Result, erro
 		simd.Product(dst, left, s.panels)
 		growing := active[:0]
 		for k, c := range active {
-			if c.add(s.atoms, largest(dst[k][:s.atoms.Rows])) {
+			if c.Add(largest(dst[k][:s.atoms.Count])) && c.aim() {
 				growing = append(growing, c)
 			}
 		}
 		active = growing
 	}
 
-	result := lasso.Result{Codes: matrix.Sparse{Cols: s.atoms.Rows}, Gaps: make([]float64, rows)}
+	result := lasso.Result{Codes: matrix.Sparse{Cols: s.atoms.Count}, Gaps: make([]float64, rows)}
 	for _, c := range codes {
-		order := simd.Sequence(len(c.atoms))
-		slices.SortFunc(order, func(a, b int32) int { return cmp.Compare(c.atoms[a], c.atoms[b]) })
-		for _, k := range order {
-			result.Codes.Add(c.atoms[k], float32(c.x[k]))
-		}
-		result.Codes.EndRow()
-		result.Errors = append(result.Errors, c.squaredError)
+		result.Errors = append(result.Errors, c.SquaredError())
+		result.Codes.AppendRow(c.Code(nil, nil))
 	}
 	return result, ctx.Err()
 }
@@ -97,50 +90,20 @@ func largest(values []float32) int32 {
 	return int32(best)
 }
 
-// code is one signal's terms so far, fitted in float64.
+// code is one signal's terms so far.
 type code struct {
-	signal       []float32
-	atoms        []int32
-	factor       leastsq.Cholesky
-	dots, x      []float64 // of each term: atom·signal, and the weight
-	residual     []float64
-	squaredError float64
-	direction    []float32 // the residual at unit length, so that its products stay in range
+	leastsq.Fit
+	residual  []float64
+	direction []float32 // the residual at unit length, so that its products stay in range
 }
 
-// add takes in atom j, and reports whether it did. It does not once no atom can lower the error.
-func (c *code) add(atoms matrix.Dense, j int32) bool {
-	atom, k := atoms.Row(int(j)), len(c.atoms)
-	row := make([]float64, k, k+1)
-	for i, other := range c.atoms {
-		row[i] = simd.Dot(atom, atoms.Row(int(other)))
-	}
-	factor, added := c.factor.With(row, simd.Dot(atom, atom), leastsq.Dependent)
-	if !added || c.squaredError <= exact*simd.Dot(c.signal, c.signal) {
-		return false
-	}
-	c.atoms, c.factor = append(c.atoms, j), factor
-	c.dots = append(c.dots, simd.Dot(atom, c.signal))
-	c.fit(atoms)
-	return true
-}
-
-func (c *code) fit(atoms matrix.Dense) {
-	c.x = append(c.x[:0], c.dots...)
-	c.factor.Solve(c.x)
-	for i, y := range c.signal {
-		c.residual[i] = float64(y)
-	}
-	for k, j := range c.atoms {
-		x, atom := c.x[k], atoms.Row(int(j))
-		residual := c.residual[:len(atom)]
-		for i, a := range atom {
-			residual[i] -= x * float64(a)
-		}
-	}
-	c.squaredError = floats.Dot(c.residual, c.residual)
-	scale := 1 / cmp.Or(math.Sqrt(c.squaredError), 1)
+// aim sets the direction, and reports whether any error is left to remove.
+func (c *code) aim() bool {
+	c.residual = c.Residual(c.residual)
+	squared := simd.DoubleDot(c.residual, c.residual)
+	scale := 1 / math.Sqrt(squared)
 	for i, r := range c.residual {
 		c.direction[i] = float32(r * scale)
 	}
+	return squared > exact*c.Explained()
 }
