@@ -23,7 +23,7 @@ func EncodeFile(ctx context.Context, source vectors.Source, path string, o Optio
 func EncodeEach(ctx context.Context, source vectors.Source, o Options, emit func(*model.Model) error) (report Report, err error) {
 	j := &job{Options: o}
 	err = j.run(ctx, source, func() (err error) {
-		report, err = j.solve(ctx, func(rows model.Rows) error { return emit(j.encoder.NewModel(j.params(), rows)) })
+		report, err = j.solve(ctx, func(rows model.Rows) error { return emit(j.encoder.NewModel(rows)) })
 		return err
 	})
 	return report, err

@@ -9,7 +9,6 @@ import (
 	"github.com/wordeq/wordeq/internal/backends"
 	"github.com/wordeq/wordeq/internal/coding"
 	"github.com/wordeq/wordeq/internal/stream"
-	"github.com/wordeq/wordeq/lasso"
 	"github.com/wordeq/wordeq/matrix"
 	"github.com/wordeq/wordeq/model"
 	"github.com/wordeq/wordeq/vectors"
@@ -35,7 +34,7 @@ func NewEncoder(b *model.Model, o Options) (*Encoder, error) {
 		return nil, err
 	}
 	defer release()
-	encoder, err := coding.NewEncoder(context.Background(), b, backend, o.params())
+	encoder, err := coding.NewEncoder(context.Background(), b, backend, o.problem())
 	if err != nil {
 		return nil, err
 	}
@@ -58,25 +57,30 @@ func (e *Encoder) Encode(ctx context.Context, words []string, raw matrix.Dense) 
 
 // Equation encodes a raw vector. Its word matters only for the atoms that it may not use.
 func (e *Encoder) Equation(ctx context.Context, word string, vector []float32) (model.Equation, error) {
-	path, err := e.Path(ctx, word, vector, []float64{e.options.params().Alpha})
+	if err := e.encoder.CheckWidth(len(vector)); err != nil {
+		return model.Equation{}, err
+	}
+	m, err := e.encoder.SolvePart(ctx, e.encoder.NewPart(stream.BatchOf(word, vector)))
 	if err != nil {
 		return model.Equation{}, err
 	}
-	return path[0], nil
+	return m.EquationAt(0), nil
 }
 
-// Path is Equation at each α in turn. Each solve starts from the last, so falling values are fastest.
+// Path is Equation at each α in turn, in the place of any budget of terms. Each solve starts from
+// the last, so falling values are fastest.
 func (e *Encoder) Path(ctx context.Context, word string, vector []float32, alphas []float64) ([]model.Equation, error) {
-	if err := cmp.Or(e.encoder.CheckWidth(len(vector)), e.options.checkAlphas(alphas)); err != nil {
-		return nil, err
-	}
-	o, part, path := e.options, e.encoder.NewPart(stream.BatchOf(word, vector)), make([]model.Equation, len(alphas))
+	part, path := e.encoder.NewPart(stream.BatchOf(word, vector)), make([]model.Equation, len(alphas))
 	for i, alpha := range alphas {
-		o.Alpha = alpha
-		if _, err := e.encoder.Job(o.params()).Solve(ctx, part); err != nil {
+		encoder, err := e.encoder.At(alpha)
+		if err = cmp.Or(e.encoder.CheckWidth(len(vector)), err); err != nil {
 			return nil, err
 		}
-		path[i] = e.encoder.NewModel(o.params(), part.Encoded).EquationAt(0)
+		m, err := encoder.SolvePart(ctx, part)
+		if err != nil {
+			return nil, err
+		}
+		path[i] = m.EquationAt(0)
 	}
 	return path, nil
 }
@@ -85,14 +89,8 @@ func (e *Encoder) Path(ctx context.Context, word string, vector []float32, alpha
 // those words' atoms and with terms of either sign. It returns a model whose one word is name, and
 // the sum at unit length.
 func (e *Encoder) Sum(ctx context.Context, name string, rows []int, weights []float32) (*model.Model, []float32, error) {
-	o := e.options
-	if len(weights) != len(rows) || slices.ContainsFunc(rows, func(row int) bool { return row < 0 || row >= len(o.Basis.Words) }) {
+	if len(weights) != len(rows) || slices.ContainsFunc(rows, func(row int) bool { return row < 0 || row >= len(e.options.Basis.Words) }) {
 		return nil, nil, errors.New("a sum takes rows of the model, and a weight for each")
 	}
-	sum, p := e.encoder.NewSum(name, rows, weights), o.params()
-	p.Penalty = lasso.L1
-	if _, err := e.encoder.Job(p).Solve(ctx, sum); err != nil {
-		return nil, nil, err
-	}
-	return e.encoder.NewModel(p, sum.Encoded), sum.Vector, nil
+	return e.encoder.Sum(ctx, name, rows, weights)
 }

@@ -8,8 +8,10 @@ import (
 	"testing"
 
 	"github.com/wordeq/wordeq"
+	"github.com/wordeq/wordeq/basis"
 	"github.com/wordeq/wordeq/explain"
 	"github.com/wordeq/wordeq/lasso"
+	"github.com/wordeq/wordeq/model"
 	"github.com/wordeq/wordeq/vectors"
 )
 
@@ -57,5 +59,30 @@ func TestAnEncoderOnAnExplainedBasisNeedsNoOptions(t *testing.T) {
 	defer func() { must(t, e.Close()) }()
 	if got, err := e.Equation(t.Context(), words.Words[200], words.Vectors.Row(200)); err != nil || !reflect.DeepEqual(got, m.EquationAt(200)) {
 		t.Errorf("got %v and error %v, want %v", got, err, m.EquationAt(200))
+	}
+}
+
+func TestAPathFollowsAlphaOnABudgetToo(t *testing.T) {
+	words := sampleWords(t, 800)
+	budget := mustEncode(t, vectors.InMemory(words), wordeq.Options{Params: lasso.Params{Terms: 3}}).Model
+	e, err := wordeq.NewEncoder(budget, wordeq.SolvedAs(budget))
+	must(t, err)
+	alphas := []float64{0.6, 0.1}
+	path, err := e.Path(t.Context(), words.Words[700], words.Vectors.Row(700), alphas)
+	must(t, err)
+	for i, alpha := range alphas {
+		want := mustEncode(t, vectors.InMemory(words), wordeq.Options{Params: lasso.Params{Alpha: alpha}, Only: words.Words[700:701]})
+		if path[i].String() != want.EquationAt(0).String() {
+			t.Errorf("at α = %g got %v, want %v", alpha, path[i], want.EquationAt(0))
+		}
+	}
+}
+
+func TestAnySelectionImpliesThePapersMethod(t *testing.T) {
+	for _, selection := range []basis.Selection{basis.Paper, basis.Cover} {
+		m, _, err := wordeq.BuildBasis(t.Context(), vectors.InMemory(sampleWords(t, 800)), wordeq.Options{Select: selection, Size: 50})
+		if must(t, err); m.Kind() != model.Paper || m.Meta.Select != string(selection) {
+			t.Errorf("%s gave a %s model, selected by %s", selection, m.Kind(), m.Meta.Select)
+		}
 	}
 }

@@ -174,10 +174,24 @@ func TestABasisFromAnotherEmbeddingIsRefused(t *testing.T) {
 		slices.Reverse(rotated.Vectors.Row(i))
 		copy(other.Vectors.Row(i), all.Vectors.Row(i)[100:])
 	}
-	for _, words := range []vectors.Chunk{rotated, other, scaled(top, 2), scaled(top, 0.5), scaled(rest, 6), scaled(rest, 0.1)} {
+	trusting := wordeq.Options{Basis: o.Basis, TrustBasis: true}
+	for _, words := range []vectors.Chunk{rotated, other, scaled(rest, 6), scaled(rest, 0.1)} {
 		expectEncodeError(t, vectors.InMemory(words), o, "another embedding")
-		mustEncode(t, vectors.InMemory(words), wordeq.Options{Basis: o.Basis, TrustBasis: true})
+		if notices := mustEncode(t, vectors.InMemory(words), trusting).notices; strings.Count(notices, "mean nothing") != 1 {
+			t.Errorf("trusted, unrelated vectors got the notices %q", notices)
+		}
 	}
+	tuned := scaled(top, 1)
+	for k := range tuned.Vectors.Data {
+		tuned.Vectors.Data[k] += 0.06 * all.Vectors.Data[k+100]
+	}
+	for _, words := range []vectors.Chunk{tuned, scaled(top, 2)} {
+		expectEncodeError(t, vectors.InMemory(words), o, "° from its own atom", "fine-tuned or rescaled")
+		if notices := mustEncode(t, vectors.InMemory(words), trusting).notices; notices != "" {
+			t.Errorf("a trusted, close copy got the notices %q", notices)
+		}
+	}
+	expectEncodeError(t, vectors.InMemory(scaled(top, 0.5)), o, "rescaled")
 	// A basis word is evidence even if it is not to be encoded.
 	expectEncodeError(t, vectors.InMemory(rotated), wordeq.Options{Basis: o.Basis, Only: []string{"the"}}, "another embedding")
 

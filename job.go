@@ -19,7 +19,8 @@ import (
 type job struct {
 	Options
 	learner *Learner // nil unless the atoms are to be learned
-	passes  int      // how often each word is solved; 0 means once
+	trust   coding.Trust
+	passes  int // how often each word is solved; 0 means once
 
 	encoder *coding.Encoder
 	words   *stream.Queue // those to encode
@@ -33,9 +34,6 @@ func (j *job) run(ctx context.Context, source vectors.Source, work func() error)
 	if err = cmp.Or(err, j.learner.check(j.Options)); err != nil {
 		return err
 	}
-	if j.Basis != nil && j.Basis.Kind() == model.Explained && j.Alpha != 0 {
-		return ErrNoAlpha
-	}
 	j.words, j.seconds = stream.New(source), Seconds{}
 	defer j.words.Close()
 	backend, release, err := backends.Start(j.Backend, func() (backends.Job, error) { return j.size(ctx) }, j.Notice)
@@ -48,20 +46,22 @@ func (j *job) run(ctx context.Context, source vectors.Source, work func() error)
 		if j.Basis, err = j.buildBasis(ctx); err != nil {
 			return err
 		}
-		j.TrustBasis = true
+		j.trust = coding.SameVectors
+	} else if j.TrustBasis {
+		j.trust = max(j.trust, coding.Tolerate)
 	}
 
 	start := time.Now()
-	if j.encoder, err = coding.NewEncoder(ctx, j.Basis, backend, j.params()); err != nil {
+	if j.encoder, err = coding.NewEncoder(ctx, j.Basis, backend, j.problem()); err != nil {
 		return err
 	}
 	defer func() { _ = j.encoder.Close() }()
-	if j.words, j.filter, err = j.encoder.Admit(j.words, j.Only, j.TrustBasis, j.Notice); err != nil {
+	if j.words, j.filter, err = j.encoder.Admit(j.words, j.Only, j.trust, j.Notice); err != nil {
 		return err
 	}
 	j.seconds.Since("load", start)
 	if j.Alpha == 0 && j.Terms == 0 && j.Basis.Meta.DefaultAlpha > 0 {
-		j.Notice(fmt.Sprintf("α is %g, since the usual %g would leave many of these words with no term", j.params().Alpha, DefaultAlpha))
+		j.Notice(fmt.Sprintf("α is %g, since the usual %g would leave many of these words with no term", j.encoder.Params.Alpha, DefaultAlpha))
 	}
 	return work()
 }
@@ -80,7 +80,7 @@ func (j *job) size(ctx context.Context) (backends.Job, error) {
 	case j.learner != nil:
 		size.Atoms, size.Reloads = cmp.Or(j.Size, basis.DefaultSize), j.learner.Rounds
 		size.Rows += top * size.Reloads
-	case j.Paper:
+	case j.kind() == model.Paper:
 		size.Atoms = cmp.Or(len(j.BasisWords), j.Size, basis.DefaultSize)
 	default: // about every other word is a lemma
 		size.Atoms = cmp.Or(len(j.BasisWords), min(top/2, cmp.Or(j.Size, math.MaxInt)))
@@ -101,20 +101,16 @@ func (j *job) buildBasis(ctx context.Context) (*model.Model, error) {
 		return top.Learn(ctx, j.Backend, j.params(), j.Size, training, j.learner.Round, j.stage("learn"))
 	}
 	defer j.seconds.Since("basis", start)
-	m, err := top.Build(ctx, basis.Options{
-		Readable: !j.Paper, Size: j.Size, NoGrammar: j.NoGrammar, Lexicon: j.Lexicon, Select: j.Select,
+	return top.Build(ctx, basis.Options{
+		Readable: j.kind() == model.Readable, Size: j.Size, NoGrammar: j.NoGrammar, Lexicon: j.Lexicon, Select: j.Select,
 		Words: j.BasisWords, Axes: j.Axes, Notice: j.Notice, Progress: j.stage("basis"),
 	})
-	if err == nil && m.Kind() == model.Readable {
-		m.Meta.DefaultAlpha = coding.FittingAlpha(m, DefaultAlpha, top)
-	}
-	return m, err
 }
 
 // solve reads, solves and emits, all at once.
 func (j *job) solve(ctx context.Context, emit func(model.Rows) error) (Report, error) {
-	start, problem := time.Now(), j.encoder.Job(j.params())
-	tally, err := coding.Run(ctx, problem, j.encoder.Parts(ctx, j.words), func(part *coding.Part) error {
+	start := time.Now()
+	tally, err := coding.Run(ctx, j.encoder.Job, j.encoder.Parts(ctx, j.words), func(part *coding.Part) error {
 		j.Progress("solve", part.Share)
 		return emit(part.Encoded)
 	})
@@ -122,7 +118,7 @@ func (j *job) solve(ctx context.Context, emit func(model.Rows) error) (Report, e
 		return Report{}, err
 	}
 	j.seconds.Since("solve", start)
-	problem.Warn(tally, j.Warn)
+	j.encoder.Warn(tally, j.Warn)
 	report := newReport(tally, j.encoder.Backend, j.seconds)
 	if j.filter != nil {
 		report.Absent = j.filter.Absent
@@ -140,7 +136,7 @@ func (j *job) collect(ctx context.Context) (*model.Model, Report, error) {
 	if err != nil {
 		return nil, Report{}, err
 	}
-	return j.encoder.NewModel(j.params(), parts...), report, nil
+	return j.encoder.NewModel(parts...), report, nil
 }
 
 func (j *job) encode(ctx context.Context, source vectors.Source) (m *model.Model, report Report, err error) {
@@ -153,7 +149,7 @@ func (j *job) encode(ctx context.Context, source vectors.Source) (m *model.Model
 
 func (j *job) encodeFile(ctx context.Context, source vectors.Source, path string) (report Report, err error) {
 	err = j.run(ctx, source, func() (err error) {
-		w, err := model.NewWriter(path, j.encoder.NewModel(j.params()))
+		w, err := model.NewWriter(path, j.encoder.NewModel())
 		if err != nil {
 			return err
 		}

@@ -58,6 +58,11 @@ func Sweep(ctx context.Context, source vectors.Source, plan Plan) (points []Poin
 	if len(s.Alphas) == 0 || len(s.Methods) == 0 || s.Sample < 0 {
 		return nil, errors.New("a sweep needs an α and a method, and no negative sample")
 	}
+	for _, alpha := range s.Alphas {
+		if err := (lasso.Params{Alpha: alpha}).Check(); err != nil {
+			return nil, err
+		}
+	}
 	s.Methods = slices.Clone(s.Methods)
 	for i := range s.Methods {
 		o := &s.Methods[i].Options
@@ -65,8 +70,7 @@ func Sweep(ctx context.Context, source vectors.Source, plan Plan) (points []Poin
 			return nil, errors.New("a fixed number of terms leaves no α to sweep")
 		}
 		o.Notice, o.Progress, o.Alpha = s.Notice, s.Progress, s.Alphas[len(s.Alphas)/2]
-		*o, err = o.complete()
-		if err = cmp.Or(err, o.checkAlphas(s.Alphas)); err != nil {
+		if *o, err = o.complete(); err != nil {
 			return nil, err
 		}
 	}
@@ -105,15 +109,19 @@ func (s *sweep) curve(ctx context.Context, method Method, index int) error {
 	j := &job{Options: method.Options, passes: len(s.Alphas)}
 	for i, earlier := range s.Methods[:index] {
 		if !earlier.Learned && reflect.DeepEqual(earlier.recipe(), method.recipe()) {
-			j.Basis, j.TrustBasis = s.bases[i], true
+			j.Basis, j.trust = s.bases[i], coding.SameVectors
 		}
 	}
 	return j.run(ctx, s.words.Clone(), func() error {
 		s.bases[index] = j.Basis
-		path := j.encoder.NewPath(j.words)
-		for _, j.Alpha = range s.Alphas {
+		path := coding.NewPath(j.words)
+		for _, alpha := range s.Alphas {
+			encoder, err := j.encoder.At(alpha)
+			if err != nil {
+				return err
+			}
 			start, seconds := time.Now(), Seconds{}
-			m, tally, err := path.Solve(ctx, j.params(), func(share float64) {
+			m, tally, err := path.Solve(ctx, encoder, func(share float64) {
 				j.Progress("solve", (float64(len(s.points))+share)/float64(len(s.Alphas)*len(s.Methods)))
 			})
 			seconds.Since("solve", start)

@@ -20,7 +20,7 @@ import (
 
 const (
 	// DefaultAlpha is the paper's, which gives a word about 7 terms apart from the axes.
-	DefaultAlpha = 0.35
+	DefaultAlpha = coding.DefaultAlpha
 	// DefaultTop is how many frequent words a basis is built from.
 	DefaultTop = 30_000
 )
@@ -50,7 +50,7 @@ type Options struct {
 	Backend lasso.Backend // nil means a GPU, if this build has one and the job is large enough to gain
 	Only    []string      // encode just these words, which does not change the basis; nil means all
 
-	Paper       bool              // the paper's method, which any Select but the zero one implies
+	Paper       bool              // the paper's method, which a Select implies
 	Top         int               // the words that the basis is built from; 0 means DefaultTop
 	Frequencies basis.Frequencies // what makes them the top ones; nil means the source's order, if it seems fit
 	Size        int               // basis words; 0 means every lemma, or basis.DefaultSize for the paper's method
@@ -61,7 +61,7 @@ type Options struct {
 	Axes        []basis.Axis // signed projections, added to the grammar or in the place of their namesakes
 
 	Basis      *model.Model // a basis to reuse, which takes the place of the group above
-	TrustBasis bool         // skip the check that Basis came from the same embedding
+	TrustBasis bool         // accept vectors of another embedding than Basis, with a notice if they look unrelated
 
 	Notice   func(text string)                 // may be nil
 	Warn     func(error)                       // takes the notices that have a type; nil means Notice
@@ -70,17 +70,23 @@ type Options struct {
 
 // SolvedAs returns the options with which a model's words were solved.
 func SolvedAs(m *model.Model) Options {
-	o := Options{Basis: m, Signed: !m.Meta.NonNegative, NoRefit: !m.Meta.Refit}
-	o.Params = lasso.Params{Alpha: m.Meta.Alpha, Tolerance: m.Meta.Tolerance, Refit: m.Meta.Refit, Terms: m.Meta.Terms}
-	if m.Meta.NonNegative {
-		o.Penalty = lasso.NonNegative
+	p := coding.ProblemOf(m)
+	return Options{Basis: m, Params: p.Params, Signed: p.Signed, NoRefit: p.NoRefit}
+}
+
+// kind returns that of the model that the options make.
+func (o Options) kind() model.Kind {
+	switch {
+	case o.Basis != nil:
+		return o.Basis.Kind()
+	case o.Paper || o.Select != "":
+		return model.Paper
 	}
-	return o
+	return model.Readable
 }
 
 func (o Options) complete() (Options, error) {
 	o.Top = cmp.Or(o.Top, DefaultTop)
-	o.Paper = o.Paper || o.Select != basis.Paper
 	if o.Notice == nil {
 		o.Notice = func(string) {}
 	}
@@ -96,29 +102,11 @@ func (o Options) complete() (Options, error) {
 	return o, o.params().Check()
 }
 
-// params returns the problem on o.Basis, or the bare one if there is none.
-func (o Options) params() lasso.Params {
-	p := o.Params
-	if o.Basis != nil && o.Basis.Kind() == model.Explained {
-		return coding.ExplainedParams(o.Basis, p, o.Signed)
-	}
-	if o.Basis == nil || o.Basis.Kind() != model.Readable {
-		p.Alpha = cmp.Or(p.Alpha, DefaultAlpha)
-		return p.WithDefaults()
-	}
-	p.Alpha = cmp.Or(p.Alpha, o.Basis.Meta.DefaultAlpha, DefaultAlpha)
-	return coding.ReadableParams(p, o.Signed, !o.NoRefit)
+func (o Options) problem() coding.Problem {
+	return coding.Problem{Params: o.Params, Signed: o.Signed, NoRefit: o.NoRefit}
 }
 
-func (o Options) checkAlphas(alphas []float64) error {
-	p := o.params()
-	for _, p.Alpha = range alphas {
-		if err := p.Check(); err != nil {
-			return err
-		}
-	}
-	return nil
-}
+func (o Options) params() lasso.Params { return o.problem().On(o.Basis) }
 
 func (o Options) stage(name string) func(share float64) {
 	return func(share float64) { o.Progress(name, share) }

@@ -108,7 +108,7 @@ func basisOf(m *model.Model, signed bool) (*model.Model, error) {
 // newBasis projects the direction out of the atoms, in place.
 func newBasis(names []string, atoms matrix.Dense, direction []float32) (*model.Model, error) {
 	b := emptyBasis(names, atoms, direction)
-	space := basis.NewSpace(b.Mean, matrix.Dense{}).Without(direction)
+	space := basis.NewProjector(b.Mean, matrix.Dense{}).Without(direction)
 	lengths := make([]float64, atoms.Rows)
 	parallel.Chunks(atoms.Rows, chunkRows, func(from, to int) {
 		split := space.Splitter()

@@ -9,7 +9,6 @@ import (
 	"maps"
 	"slices"
 
-	"github.com/wordeq/wordeq"
 	"github.com/wordeq/wordeq/internal/coding"
 	"github.com/wordeq/wordeq/internal/mem"
 	"github.com/wordeq/wordeq/internal/parallel"
@@ -25,17 +24,18 @@ type Edited struct {
 	// Of the rows so far: those that differ from their input, and those that the model lacks.
 	Changed, Unknown int
 
+	space   *search.Space
 	rows    *coding.Pairing
 	columns []int32
-	changes []float64       // one a column: its scale, less 1
-	encoder *wordeq.Encoder // for rows that the model lacks; nil until one needs it
+	changes []float64 // one a column: its scale, less 1
 }
 
 // Edit returns the raw vectors with the term of each label scaled: 0 removes it, and 2 doubles it.
 // All else stays, so a vector that uses none of the labels keeps its bits, and none is renormalised.
 // A row that the model lacks is solved as its own were. The caller must Close the result.
 func Edit(m *model.Model, raw vectors.Source, scales map[string]float64) (*Edited, error) {
-	e, space := &Edited{}, search.New(m)
+	space := search.New(m)
+	e := &Edited{space: space}
 	for _, label := range slices.Sorted(maps.Keys(scales)) {
 		column := space.FindLabel(label)
 		if column < 0 {
@@ -61,9 +61,6 @@ func Edit(m *model.Model, raw vectors.Source, scales map[string]float64) (*Edite
 // Close frees what the edit took. It leaves the raw vectors open.
 func (e *Edited) Close() error {
 	e.rows.Queue.Close()
-	if e.encoder != nil {
-		return e.encoder.Close()
-	}
 	return nil
 }
 
@@ -97,7 +94,7 @@ func (e *Edited) Next(ctx context.Context) (vectors.Chunk, error) {
 
 	changed, errs := make([]bool, len(codes)), make([]error, len(codes))
 	parallel.Chunks(len(codes), rowsAPiece, func(from, to int) {
-		check := coding.RowChecker(e.rows.Space)
+		check := e.rows.Space.Checker()
 		for i := from; i < to; i++ {
 			if codes[i].model == e.rows.Model {
 				errs[i] = check(codes[i].row, chunk.Vectors.Row(i))
@@ -146,12 +143,11 @@ func (e *Edited) codes(ctx context.Context, chunk vectors.Chunk) (codes []code, 
 	if len(places) == 0 {
 		return codes, nil
 	}
-	if e.encoder == nil {
-		if e.encoder, err = newEncoder(m); err != nil {
-			return nil, err
-		}
+	encoder, err := e.space.Encoder()
+	if err != nil {
+		return nil, err
 	}
-	solved, err := e.encoder.Encode(ctx, unknown.Words, unknown.Vectors)
+	solved, err := encoder.Encode(ctx, unknown.Words, unknown.Vectors)
 	for row, i := range places {
 		codes[i] = code{solved, row}
 	}

@@ -6,7 +6,6 @@ package explain
 import (
 	"cmp"
 	"context"
-	"fmt"
 
 	"github.com/wordeq/wordeq"
 	"github.com/wordeq/wordeq/internal/coding"
@@ -75,32 +74,20 @@ func (o Options) job(ctx context.Context, rows *stream.Queue, atoms *model.Model
 	}
 	b, err := basisOf(atoms, o.Signed)
 	if err == nil {
-		err = checkShape(rows, b)
+		_, err = coding.SpaceFor(b, rows.Facts().Rows, rows.Width())
 	}
 	if err != nil {
 		return job, err
 	}
-	b.Meta.Terms = cmp.Or(o.Terms, DefaultTerms)
-	b.Meta.NonNegative = !o.Signed
+	p := lasso.Params{Terms: cmp.Or(o.Terms, DefaultTerms), Penalty: lasso.NonNegative}
+	if o.Signed {
+		p.Penalty = lasso.L1
+	}
 	b.Meta.AllTerms = o.AllTerms
 	if o.Centre {
 		b.Mean, err = o.mean(ctx, rows)
 	} else if !o.KeepOffset {
 		err = checkOffset(ctx, rows, b)
 	}
-	return wordeq.Options{Basis: b, Only: o.Only, Backend: o.Backend, Notice: o.Notice, Progress: o.Progress}, err
-}
-
-func checkShape(rows *stream.Queue, b *model.Model) error {
-	count, width := rows.Facts().Rows, rows.Width()
-	switch b.Atoms.Cols {
-	case width:
-		return nil
-	case count:
-		return fmt.Errorf("the matrix is %d × %d and an atom has %d numbers: %w", count, width, b.Atoms.Cols, ErrTransposed)
-	}
-	if b.Atoms.Rows == width {
-		return fmt.Errorf("the vectors have %d numbers, and the atoms are %d × %d: an atom must be a row, not a column", width, b.Atoms.Rows, b.Atoms.Cols)
-	}
-	return fmt.Errorf("the vectors have %d numbers but the atoms have %d; both must be from one space", width, b.Atoms.Cols)
+	return wordeq.Options{Basis: b, Params: p, Only: o.Only, Backend: o.Backend, Notice: o.Notice, Progress: o.Progress}, err
 }

@@ -121,7 +121,7 @@ func TestAnOffsetIsRefusedOrTakenOff(t *testing.T) {
 			t.Errorf("got %v, and centred %v", kept.EquationAt(row), centred.EquationAt(row))
 		}
 	}
-	if !near(norm(plus(centred.Mean, times(-1, mean))), 0, 1e-5) || !strings.Contains(strings.Join(notices, "\n"), `1, such as "100"`) || labelsOf(centred, 101) != nil {
+	if !near(norm(plus(centred.Mean, times(-1, mean))), 0, 1e-5) || !strings.Contains(strings.Join(notices, "\n"), `"100" (1 in all)`) || labelsOf(centred, 101) != nil {
 		t.Errorf("the outlier or the zero row counts; the notices are %q", notices)
 	}
 	one := explained(t, rows, atoms, explain.Options{Centre: true, Only: []string{"7"}})

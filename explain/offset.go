@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 
 	"github.com/wordeq/wordeq/internal/basis"
 	"github.com/wordeq/wordeq/internal/coding"
@@ -56,49 +57,25 @@ func (o Options) mean(ctx context.Context, queue *stream.Queue) ([]float32, erro
 	if err != nil {
 		return nil, err
 	}
-	lengths := make([]float64, len(spill.Words))
-	err = stream.New(spill.Source()).Visit(ctx, func(i int, _ string, raw []float32) error {
-		lengths[i] = simd.Norm(raw)
-		return nil
-	})
-	if err != nil {
-		return nil, err
-	}
-
-	longest := basis.LongestOrdinary(lengths)
-	var outliers []string
+	varied := false
 	var first []float32
-	sum, count, varied := make([]float64, queue.Width()), 0.0, false
-	err = stream.New(spill.Source()).Visit(ctx, func(i int, name string, raw []float32) error {
-		switch {
-		case lengths[i] == 0:
+	mean, err := basis.RobustMean(o.Notice, func(see func(name string, raw []float32)) error {
+		return stream.New(spill.Source()).Visit(ctx, func(_ int, name string, raw []float32) error {
+			if first == nil && simd.Norm(raw) > 0 {
+				first = slices.Clone(raw)
+			}
+			varied = varied || simd.Norm(raw) > 0 && !slices.Equal(raw, first)
+			see(name, raw)
 			return nil
-		case lengths[i] > longest:
-			outliers = append(outliers, name)
-			return nil
-		case first == nil:
-			first = append(first, raw...)
-		}
-		count++
-		for k, x := range raw {
-			sum[k] += float64(x)
-			varied = varied || x != first[k]
-		}
-		return nil
+		})
 	})
 	switch {
 	case err != nil:
 		return nil, err
-	case !varied && len(lengths) == 1:
+	case len(spill.Words) == 1:
 		return nil, fmt.Errorf("there is one row, and %w", ErrOneRow)
 	case !varied:
 		return nil, fmt.Errorf("the rows are all the same, or zero, and %w", ErrOneRow)
-	case len(outliers) > 0:
-		o.Notice(fmt.Sprintf("rows left out of the mean, being far longer than the others: %d, such as %.40q", len(outliers), outliers[0]))
 	}
-	mean := make([]float32, len(sum))
-	for k := range mean {
-		mean[k] = float32(sum[k] / count)
-	}
-	return mean, nil
+	return mean.Vector, nil
 }

@@ -6,8 +6,6 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/wordeq/wordeq"
-	"github.com/wordeq/wordeq/cpu"
 	"github.com/wordeq/wordeq/internal/coding"
 	"github.com/wordeq/wordeq/internal/simd"
 	"github.com/wordeq/wordeq/internal/top"
@@ -90,23 +88,17 @@ func NewQuery(ctx context.Context, m *model.Model, name string, raw []float32) (
 	if _, err := coding.SpaceFor(m, 1, len(raw)); err != nil {
 		return Query{}, err
 	}
-	encoder, err := newEncoder(m)
+	space := search.New(m)
+	encoder, err := space.Encoder()
 	if err != nil {
 		return Query{}, err
 	}
-	defer func() { _ = encoder.Close() }()
 	one, err := encoder.Encode(ctx, []string{name}, matrix.Dense{Rows: 1, Cols: len(raw), Data: raw})
 	if err != nil {
 		return Query{}, err
 	}
 	side, err := NewSide(one, 0, raw)
-	return Query{search.New(m).With(search.Query{}, one.EquationAt(0)), side}, err
-}
-
-func newEncoder(m *model.Model) (*wordeq.Encoder, error) {
-	o := wordeq.SolvedAs(m)
-	o.Backend = cpu.Backend{}
-	return wordeq.NewEncoder(m, o)
+	return Query{space.With(search.Query{}, one.EquationAt(0)), side}, err
 }
 
 // Match is a row near a query, with the split of their cosine.

@@ -23,7 +23,7 @@ type Side struct {
 func NewSide(m *model.Model, row int, raw []float32) (Side, error) {
 	space, err := coding.SpaceFor(m, 1, len(raw))
 	if err == nil {
-		err = coding.RowChecker(space)(row, raw)
+		err = space.Checker()(row, raw)
 	}
 	if err != nil {
 		return Side{}, err

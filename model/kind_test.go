@@ -13,7 +13,7 @@ import (
 
 func smallForest() *model.Model {
 	return &model.Model{
-		Meta:   model.Meta{Version: 1, Alpha: 0.1, Parents: []int32{-1, 0, 0}, Counting: model.Counting{Window: 5}},
+		Meta:   model.Meta{Version: model.Version, Alpha: 0.1, Parents: []int32{-1, 0, 0}, Counting: model.Counting{Window: 5}},
 		Labels: []string{"tree1", "tree1.1", "tree1.2"}, Words: []string{"oak", "none"},
 		Codes: matrix.Sparse{Cols: 3, Ends: []int64{2, 2}, Indices: []int32{0, 2}, Data: []float32{1, -2}},
 	}

@@ -64,6 +64,7 @@ func TestSaveAndWriterGiveTheSameFile(t *testing.T) {
 	copy(m.Words, []string{"", "a\nb", "\r", `\n`, `\xe9`, "\xe9", "\u0085", "\ufffd"})
 	saved, streamed := filepath.Join(folder, "saved"), filepath.Join(folder, "streamed")
 	must(t, m.Save(t.Context(), saved))
+	m.Meta.Version = model.Version
 	if !reflect.DeepEqual(mustLoad(t, saved), m) {
 		t.Error("the model changed")
 	}

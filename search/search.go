@@ -22,7 +22,7 @@ type Space struct {
 	space       model.Space
 	lengths     func() []float32 // of each code; only for a space that is not rebuilt
 	wordColumns func() map[string]int
-	encoder     func() (*wordeq.Encoder, error) // for sums
+	encoder     func() (*wordeq.Encoder, error)
 }
 
 // New compares words by the vectors that their codes rebuild, where two near atoms count as near.
@@ -50,11 +50,15 @@ func NewSparse(m *model.Model) *Space {
 	})
 	s.encoder = sync.OnceValues(func() (*wordeq.Encoder, error) {
 		o := wordeq.SolvedAs(m)
-		o.Backend = cpu.Backend{} // which holds nothing that would need closing
+		o.Backend = cpu.Backend{}
 		return wordeq.NewEncoder(m, o)
 	})
 	return s
 }
+
+// Encoder returns one that solves new vectors as the model's rows were solved. It runs on the CPU,
+// and needs no Close.
+func (s *Space) Encoder() (*wordeq.Encoder, error) { return s.encoder() }
 
 // Column returns the column of a term, or -1. A word and an axis may have the same label.
 func (s *Space) Column(t model.Term) int {

@@ -129,7 +129,7 @@ var overrides = [][]string{
 func jobOptions(c *cli.Context, ui *console) (o wordeq.Options, err error) {
 	o = wordeq.Options{
 		Top: c.Int("top"), Size: c.Int("size"), NoGrammar: c.Bool("no-grammar"), TrustBasis: c.Bool("trust-basis"),
-		Select: basis.Selection(max(slices.Index(basis.Selections, c.String("select")), 0)),
+		Select: basis.Selection(c.String("select")),
 		Paper:  c.String("method") == "paper" || c.IsSet("select"),
 		Signed: c.IsSet("nonneg") && !c.Bool("nonneg"), NoRefit: c.IsSet("refit") && !c.Bool("refit"),
 		Notice: ui.notice, Progress: ui.progress, Warn: func(warning error) { ui.notice(warning.Error() + adviceFor(warning)) },

@@ -122,7 +122,7 @@ func sweepPlan(c *cli.Context, ui *console) (wordeq.Plan, error) {
 			switch selection := slices.Index(basis.Selections, part); {
 			case i == 0 && part == string(model.Readable):
 			case i == 0 && selection >= 0:
-				m.Paper, m.Select = true, basis.Selection(selection)
+				m.Paper, m.Select = true, basis.Selection(part)
 			case i == 0 && part == "learn":
 				m.Learned = true
 			case i > 0 && part == "refit":
@@ -144,7 +144,7 @@ func sweepPlan(c *cli.Context, ui *console) (wordeq.Plan, error) {
 func methodName(c *cli.Context, o wordeq.Options) string {
 	name := string(model.Readable)
 	if o.Paper {
-		name = basis.Selections[o.Select]
+		name = string(cmp.Or(o.Select, basis.Paper))
 	}
 	if o.Basis != nil || c.IsSet("basis-words") {
 		name = "given"

@@ -50,7 +50,7 @@ func (b *Basis) addAxes(v vocabulary, grammar []recipe, o Options) error {
 			unsupported = append(unsupported, r.name)
 			continue
 		}
-		earlier := NewSpace(b.Mean, b.Atoms)
+		earlier := NewProjector(b.Mean, b.Atoms)
 		earlier.project(axis, terms, axis)
 		if simd.Normalize(axis) < leastNewShare {
 			unsupported = append(unsupported, r.name)

@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"maps"
+	"slices"
 
 	"github.com/wordeq/wordeq/internal/simd"
 	"github.com/wordeq/wordeq/matrix"
@@ -22,17 +23,17 @@ const (
 )
 
 // Selection is a way to choose the basis words.
-type Selection int
+type Selection string
 
 const (
-	// Paper spreads the atoms over the vocabulary.
-	Paper Selection = iota
+	// Paper spreads the atoms over the vocabulary. It is the default.
+	Paper Selection = "paper"
 	// Cover gives as many words as it can an atom close to them, which lowers the error.
-	Cover
+	Cover Selection = "cover"
 )
 
-// Selections names each Selection, in order.
-var Selections = []string{"paper", "cover"}
+// Selections names each Selection.
+var Selections = []string{string(Paper), string(Cover)}
 
 // Errors of the paper's method that another setting could mend.
 var (
@@ -77,7 +78,7 @@ func Build(ctx context.Context, words []string, raw [][]float32, o Options) (*Ba
 	if o.Progress == nil {
 		o.Progress = func(float64) {}
 	}
-	if o.Select < Paper || o.Select > Cover || o.Words != nil && len(o.Words) == 0 {
+	if o.Select != "" && !slices.Contains(Selections, string(o.Select)) || o.Words != nil && len(o.Words) == 0 {
 		return nil, errors.New("the selection is unknown, or the list of basis words is empty")
 	}
 	if o.Size < 0 {
@@ -107,7 +108,7 @@ func (b *Basis) add(label string, atom []float32) {
 
 // toAtom projects the axes out of a padded unit vector, and scales it to unit length again.
 // It reports whether enough was left of it.
-func (s *Space) toAtom(v []float32) bool {
+func (s *Projector) toAtom(v []float32) bool {
 	s.project(v, make([]float32, s.axes.Count), v)
 	return simd.Normalize(v) > shortestAtom
 }

@@ -50,7 +50,7 @@ func (v vocabulary) formPairs(lemmas lemmaTable) map[string][]int32 {
 }
 
 // addForms adds the mean step from lemma to form, less the axes, for each form that no axis has replaced.
-func (b *Basis) addForms(v vocabulary, space *Space, axes []string, notice func(string)) {
+func (b *Basis) addForms(v vocabulary, space *Projector, axes []string, notice func(string)) {
 	lemmas := lemmasOf(b.Lexicon)
 	pairs := v.formPairs(lemmas)
 	var unsupported []string

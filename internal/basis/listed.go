@@ -20,7 +20,7 @@ func (o Options) Names() []string {
 func (o Options) has(word string) bool { return simd.Norm(o.Named[word]) > 0 }
 
 // addListed makes an atom of each of o.Words, in order, less the axes of a space.
-func (b *Basis) addListed(space *Space, o Options) error {
+func (b *Basis) addListed(space *Projector, o Options) error {
 	if absent := slices.DeleteFunc(slices.Clone(o.Words), o.has); len(absent) > 0 {
 		return fmt.Errorf("%d of the %d basis words are not in the vectors, or are outliers or zero: %.200s", len(absent), len(o.Words), strings.Join(absent, ", "))
 	}

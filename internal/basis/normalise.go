@@ -49,22 +49,20 @@ func normalise(words []string, raw [][]float32, notice func(string)) (*Basis, vo
 	if len(raw) == 0 {
 		return nil, v, errors.New("there are no words to build a basis from")
 	}
-	lengths := make([]float64, len(words))
-	for i := range lengths {
-		if lengths[i] = simd.Norm(raw[i]); !(lengths[i] <= math.MaxFloat64) {
-			return nil, v, errors.New("a vector holds NaN or an infinite value")
+	mean, err := RobustMean(notice, func(see func(string, []float32)) error {
+		for i, word := range words {
+			see(word, raw[i])
 		}
+		return nil
+	})
+	if err != nil {
+		return nil, v, err
 	}
-	v.longest = LongestOrdinary(lengths)
-
+	v.longest = mean.longest
 	var kept [][]float32
-	var outliers []string
-	sum, logLengths := make([]float64, len(raw[0])), 0.0
+	logLengths := 0.0
 	for i, word := range words {
-		if lengths[i] > v.longest {
-			outliers = append(outliers, fmt.Sprintf("%q", word))
-		}
-		if lengths[i] == 0 || lengths[i] > v.longest {
+		if mean.lengths[i] == 0 || mean.lengths[i] > v.longest {
 			continue
 		}
 		if _, repeated := v.rows[word]; !repeated {
@@ -72,24 +70,14 @@ func normalise(words []string, raw [][]float32, notice func(string)) (*Basis, vo
 		}
 		v.words = append(v.words, word)
 		kept = append(kept, raw[i])
-		logLengths += math.Log(lengths[i])
-		for k, x := range raw[i] {
-			sum[k] += float64(x)
-		}
+		logLengths += math.Log(mean.lengths[i])
 	}
 	if len(kept) == 0 {
 		return nil, v, errors.New("every vector is zero")
 	}
-	if len(outliers) > 0 {
-		notice(fmt.Sprintf("left out of the mean and the basis, being over %d times as long as any other vector: %.200s (%d in all)",
-			outlierGap, strings.Join(outliers, ", "), len(outliers)))
-	}
 
-	b := &Basis{Atoms: matrix.Dense{Cols: len(sum)}, TypicalLength: math.Exp(logLengths / float64(len(kept)))}
-	for _, total := range sum {
-		b.Mean = append(b.Mean, float32(total/float64(len(kept))))
-	}
-	v.vectors = simd.NewRows[float32](len(kept), len(sum))
+	b := &Basis{Mean: mean.Vector, Atoms: matrix.Dense{Cols: len(raw[0])}, TypicalLength: math.Exp(logLengths / float64(len(kept)))}
+	v.vectors = simd.NewRows[float32](len(kept), len(raw[0]))
 	parallel.Chunks(len(kept), chunkRows, func(from, to int) {
 		for i := from; i < to; i++ {
 			centreExactly(v.vectors.Row(i), kept[i], b.Mean)
@@ -98,8 +86,49 @@ func normalise(words []string, raw [][]float32, notice func(string)) (*Basis, vo
 	return b, v, nil
 }
 
-// LongestOrdinary returns the length past which a row is an outlier, which is infinite if none is.
-func LongestOrdinary(lengths []float64) float64 {
+// Mean is that of some rows, without the zero ones and the outliers.
+type Mean struct {
+	Vector  []float32
+	lengths []float64 // of every row
+	longest float64   // a row that is longer is an outlier
+}
+
+// RobustMean calls visit twice, which must pass each row to see. notice is told of the outliers.
+func RobustMean(notice func(string), visit func(see func(word string, raw []float32)) error) (m Mean, err error) {
+	if err := visit(func(_ string, raw []float32) { m.lengths = append(m.lengths, simd.Norm(raw)) }); err != nil {
+		return m, err
+	}
+	if slices.ContainsFunc(m.lengths, func(length float64) bool { return !(length <= math.MaxFloat64) }) {
+		return m, errors.New("a vector holds NaN or an infinite value")
+	}
+	m.longest = longestOrdinary(m.lengths)
+	var outliers []string
+	var sum []float64
+	row, count := 0, 0.0
+	err = visit(func(word string, raw []float32) {
+		if length := m.lengths[row]; length > m.longest {
+			outliers = append(outliers, fmt.Sprintf("%.40q", word))
+		} else if length > 0 {
+			sum = append(sum, make([]float64, len(raw)-len(sum))...)
+			for k, x := range raw {
+				sum[k] += float64(x)
+			}
+			count++
+		}
+		row++
+	})
+	if len(outliers) > 0 {
+		notice(fmt.Sprintf("left out of the mean and any basis, being over %d times as long as any other vector: %.200s (%d in all)",
+			outlierGap, strings.Join(outliers, ", "), len(outliers)))
+	}
+	for _, total := range sum {
+		m.Vector = append(m.Vector, float32(total/count))
+	}
+	return m, err
+}
+
+// longestOrdinary returns the length past which a row is an outlier, which is infinite if none is.
+func longestOrdinary(lengths []float64) float64 {
 	sorted := slices.DeleteFunc(slices.Clone(lengths), func(length float64) bool { return length == 0 })
 	slices.Sort(sorted)
 	for i := len(sorted) - len(sorted)/rowsPerOutlier; i < len(sorted); i++ {

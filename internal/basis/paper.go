@@ -35,7 +35,7 @@ func (b *Basis) buildPaper(ctx context.Context, v vocabulary, o Options) error {
 		return err
 	}
 	if o.Words != nil {
-		return b.addListed(NewSpace(b.Mean, b.Atoms), o)
+		return b.addListed(NewProjector(b.Mean, b.Atoms), o)
 	}
 	return b.addSelected(ctx, v, isCandidate, o)
 }
@@ -62,7 +62,7 @@ func (b *Basis) addSelected(ctx context.Context, v vocabulary, allowed func(i in
 // candidates returns the words that may be atoms, with those atoms, and how far each word of the
 // vocabulary lies from the axes. If asked, it replaces each vector by what the axes leave of it.
 func (b *Basis) candidates(v vocabulary, allowed func(i int) bool, toRemainders bool) (own []int32, atoms [][]float32, weights []float32) {
-	space, all := NewSpace(b.Mean, b.Atoms), make([][]float32, len(v.words))
+	space, all := NewProjector(b.Mean, b.Atoms), make([][]float32, len(v.words))
 	weights = slices.Repeat([]float32{1}, len(v.words))
 	parallel.Chunks(len(v.words), chunkRows, func(from, to int) {
 		atom, terms := make([]float32, v.vectors.Stride), make([]float32, b.Axes)

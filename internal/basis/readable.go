@@ -34,7 +34,7 @@ func (b *Basis) buildReadable(v vocabulary, o Options) error {
 	if err := axes.addAxes(v, nil, o); err != nil {
 		return err
 	}
-	space := NewSpace(b.Mean, axes.Atoms)
+	space := NewProjector(b.Mean, axes.Atoms)
 	b.Lexicon = o.chooseLexicon(v.words)
 	if !o.NoGrammar {
 		b.addForms(v, space, axes.Labels, o.Notice)
@@ -50,7 +50,7 @@ func (b *Basis) buildReadable(v vocabulary, o Options) error {
 }
 
 // addLemmas adds the word atoms. It overwrites their rows of the vocabulary.
-func (b *Basis) addLemmas(v vocabulary, space *Space, o Options) error {
+func (b *Basis) addLemmas(v vocabulary, space *Projector, o Options) error {
 	rows := v.atomRows(b.Lexicon, o.atomFilter(v.words, b.Lexicon))
 	b.Atoms.Data = slices.Grow(b.Atoms.Data, len(rows)*b.Atoms.Cols)
 	for _, row := range rows {

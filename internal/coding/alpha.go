@@ -18,10 +18,10 @@ const (
 	leastFittingAlpha = 0.05
 )
 
-// FittingAlpha tries α on a sample of a readable basis's top words. If it leaves many with no term,
+// fittingAlpha tries DefaultAlpha on a sample of a readable basis's top words. If it leaves many with no term,
 // the result is an α that gives nearly all of them some. Otherwise it is 0.
-func FittingAlpha(b *model.Model, alpha float64, top *Top) float64 {
-	words, raw := top.Words, top.Vectors
+func (t *Top) fittingAlpha(b *model.Model) float64 {
+	words, raw, alpha := t.Words, t.Vectors, DefaultAlpha
 	space, atoms := NewSpace(b), b.Atoms.Slice(b.Meta.Axes, b.Atoms.Rows)
 	bars := basis.NewBars(b.Labels[b.Meta.Axes:], b.Meta.Lexicon)
 	lengths := basis.Lengths(0, atoms.Rows)

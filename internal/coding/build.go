@@ -1,6 +1,7 @@
 package coding
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -55,9 +56,10 @@ func (t *Top) Build(ctx context.Context, o basis.Options) (m *model.Model, err e
 	if err != nil {
 		return nil, err
 	}
-	m = t.model(b, basis.Selections[o.Select])
+	m = t.model(b, string(cmp.Or(o.Select, basis.Paper)))
 	if o.Readable {
 		m.Meta.Method, m.Meta.Select = string(model.Readable), "lemmas"
+		m.Meta.DefaultAlpha = t.fittingAlpha(m)
 	}
 	if o.Words != nil {
 		m.Meta.Select = "list"

@@ -1,39 +1,25 @@
 package coding
 
 import (
-	"cmp"
 	"context"
-	"errors"
 
 	"github.com/wordeq/wordeq/lasso"
 	"github.com/wordeq/wordeq/model"
 )
 
-// ErrNoAlpha is the error for an α on the basis of an explained model.
-var ErrNoAlpha = errors.New("the basis of an explained model takes a budget of terms, and no α")
-
-// ExplainedParams returns the problem on an explained basis: its own, but for what p and signed change.
-func ExplainedParams(m *model.Model, p lasso.Params, signed bool) lasso.Params {
-	p.Terms = cmp.Or(p.Terms, m.Meta.Terms)
-	if m.Meta.NonNegative && !signed {
-		p.Penalty = lasso.NonNegative
-	}
-	return p.WithDefaults()
-}
-
 // calibrate solves random directions, if the basis is an explained model's and has not met this
 // problem before.
-func (e *Encoder) calibrate(ctx context.Context, p lasso.Params) error {
-	m := *e.model
+func (e *Encoder) calibrate(ctx context.Context) error {
+	m, p := *e.model, e.Params
 	known := m.Meta.Gains != nil && m.Meta.Terms == p.Terms && m.Meta.NonNegative == (p.Penalty == lasso.NonNegative)
 	if m.Kind() != model.Explained || known {
 		return nil
 	}
-	signals, split := randomDirections(e.atoms.Cols), e.space.Centred().Splitter()
+	signals, split := randomDirections(e.atoms.Cols), e.projector.Centred().Splitter()
 	for i := range signals.Rows {
 		split(signals.Row(i), nil, signals.Row(i))
 	}
-	result, err := e.coder.Solve(ctx, lasso.Batch{Signals: signals}, p)
+	result, err := e.Coder.Solve(ctx, lasso.Batch{Signals: signals}, p)
 	if err != nil {
 		return err
 	}

@@ -8,13 +8,12 @@ import (
 	"math/rand/v2"
 	"slices"
 
-	"github.com/wordeq/wordeq/model"
-
 	"github.com/wordeq/wordeq/internal/basis"
 	"github.com/wordeq/wordeq/internal/parallel"
 	"github.com/wordeq/wordeq/internal/simd"
 	"github.com/wordeq/wordeq/lasso"
 	"github.com/wordeq/wordeq/matrix"
+	"github.com/wordeq/wordeq/model"
 	"github.com/wordeq/wordeq/vectors"
 )
 
@@ -31,17 +30,30 @@ const (
 	leastFit = 0.15
 	// If a basis word's best cosine beats a random direction's by less, the fit shows nothing.
 	leastContrast = 0.08
+	// A word of a fine-tuned copy usually keeps this cosine with its atom. In another embedding it has about 0.
+	leastTunedCosine = 0.5
 )
 
 // ErrForeignBasis is the error for vectors of another embedding than their basis. Their equations
 // would look fine and mean nothing.
-var ErrForeignBasis = errors.New("the basis is from another embedding, or a rotated or rescaled copy")
+var ErrForeignBasis = errors.New("the basis was built from other vectors")
+
+// Trust says what to do about vectors that do not belong to the basis.
+type Trust int
+
+// The levels of trust.
+const (
+	Refuse      Trust = iota // they are an error
+	Tolerate                 // they get a notice, unless they are close to the basis's own
+	SameVectors              // there can be none, since the basis was just built from them
+)
 
 // basisCheck watches rows for any sign that they do not belong to the basis. The proof is that basis words
 // reproduce their atoms or, since no word can reproduce a learned atom, that the model's codes fit
 // their words. Where no such word comes, it judges a sample by its lengths and its fit.
 type basisCheck struct {
 	encoder  *Encoder
+	trust    Trust
 	notice   func(string)
 	checkRow func(row int, raw []float32) error
 
@@ -53,9 +65,9 @@ type basisCheck struct {
 	seen, stride int
 }
 
-func (e *Encoder) newCheck(notice func(string)) *basisCheck {
+func (e *Encoder) newCheck(trust Trust, notice func(string)) *basisCheck {
 	m := e.model
-	c := &basisCheck{encoder: e, notice: notice, checkRow: e.Checker(), rows: map[string]int{}, stride: 1}
+	c := &basisCheck{encoder: e, trust: trust, notice: notice, checkRow: e.Checker(), rows: map[string]int{}, stride: 1}
 	if !e.numbered || m.Meta.Numbered { // a row's number is no word, and looking it up would be serial work
 		c.atoms = maps.Clone(e.atomOf())
 	}
@@ -81,7 +93,7 @@ func (c *basisCheck) needs() func(word string) bool {
 func (c *basisCheck) See(chunk vectors.Chunk) error {
 	for i := 0; i < len(chunk.Words) && len(c.atoms)+len(c.rows) > 0; i++ {
 		if err := c.prove(chunk.Words[i], chunk.Vectors.Row(i)); err != nil {
-			return fmt.Errorf("%w: %w", ErrForeignBasis, err)
+			return c.reject(err)
 		}
 	}
 	for i := 0; i < len(chunk.Words) && !c.proven; i++ {
@@ -93,12 +105,29 @@ func (c *basisCheck) See(chunk vectors.Chunk) error {
 	return nil
 }
 
+// reject takes the evidence against the vectors, which may be nil, and ends the check.
+func (c *basisCheck) reject(evidence error) error {
+	if evidence == nil {
+		return nil
+	}
+	err := fmt.Errorf("%w: %w", ErrForeignBasis, evidence)
+	if c.trust == Refuse {
+		return err
+	}
+	c.notice(err.Error() + "; unless the two spaces are aligned, the equations mean nothing, however much they explain")
+	c.atoms, c.rows, c.proven = nil, nil, true
+	return nil
+}
+
 func (c *basisCheck) prove(word string, raw []float32) error {
 	e := c.encoder
 	if row, known := c.rows[word]; known && simd.Norm(raw) > 0 {
 		delete(c.rows, word)
 		c.proven = true
-		return c.checkRow(row, raw)
+		if c.checkRow(row, raw) != nil {
+			return fmt.Errorf("the stored code of %q does not fit its vector, as in another embedding", word)
+		}
+		return nil
 	}
 	own, isAtom := c.atoms[word]
 	if !isAtom || simd.Norm(raw) == 0 {
@@ -106,10 +135,13 @@ func (c *basisCheck) prove(word string, raw []float32) error {
 	}
 	delete(c.atoms, word)
 	switch cosine := e.cosine(e.Split(raw).Signal, own); {
-	case cosine >= leastCosine:
+	case cosine >= leastCosine, cosine >= leastTunedCosine && c.trust == Tolerate && !e.numbered:
 		c.proven = true
-	case !e.numbered: // row 7 of one matrix need not be row 7 of another
-		return fmt.Errorf("%q has cosine %.3f with its own atom", word, cosine)
+	case e.numbered: // row 7 of one matrix need not be row 7 of another
+	case cosine >= leastTunedCosine:
+		return fmt.Errorf("%q is %.1f° from its own atom, as in a fine-tuned or rescaled copy", word, math.Acos(cosine)*180/math.Pi)
+	default:
+		return fmt.Errorf("%q has cosine %.2f with its own atom, as in another embedding or a rotated copy", word, cosine)
 	}
 	return nil
 }
@@ -134,6 +166,10 @@ func (c *basisCheck) End() error {
 	if c.proven || len(c.sample) == 0 {
 		return nil
 	}
+	return c.reject(c.judgeSample())
+}
+
+func (c *basisCheck) judgeSample() error {
 	if err := c.compareLengths(); err != nil {
 		return err
 	}
@@ -147,8 +183,8 @@ func (c *basisCheck) End() error {
 	case words-random < leastContrast:
 		c.notice(fmt.Sprintf(unchecked, "its atoms fit any direction about as well as a word"))
 	case rows < random+leastFit*(words-random):
-		return fmt.Errorf("%w: the vectors fit it no better than random directions do (their nearest atom has cosine %.2f, against %.2f by chance and %.2f for a basis word)",
-			ErrForeignBasis, rows, random, words)
+		return fmt.Errorf("these fit it no better than random directions do, as in another embedding (their nearest atom has cosine %.2f, against %.2f by chance and %.2f for a basis word)",
+			rows, random, words)
 	}
 	return nil
 }
@@ -159,9 +195,9 @@ func (c *basisCheck) compareLengths() error {
 		logLengths += math.Log(simd.Norm(raw))
 	}
 	length, typical := math.Exp(logLengths/count), c.encoder.model.Meta.TypicalLength
-	luck := math.Exp(shortOutlier / math.Sqrt(float64(c.seen)))
-	if max(length/typical, typical/length/luck) > mostLengthRatio {
-		return fmt.Errorf("%w: its vectors were about %.3g long and these are %.3g", ErrForeignBasis, typical, length)
+	allowance := math.Exp(shortOutlier / math.Sqrt(float64(c.seen)))
+	if max(length/typical, typical/length/allowance) > mostLengthRatio {
+		return fmt.Errorf("those were about %.3g long and these are %.3g, as in another embedding or a rescaled copy", typical, length)
 	}
 	return nil
 }
@@ -181,17 +217,17 @@ func (c *basisCheck) bestCosines() (rows, random, words float64) {
 	}
 	mean := slices.Clone(e.model.Mean)
 	simd.Normalize(mean)
-	space := e.space.Centred().Without(mean)
+	space := e.projector.Centred().Without(mean)
 	return e.medianCosine(space, c.sample, nil), e.medianCosine(space, directions, nil), e.medianCosine(space, atoms, own)
 }
 
-func (e *Encoder) medianCosine(space *basis.Space, rows [][]float32, barred [][]int32) float64 {
+func (e *Encoder) medianCosine(space *basis.Projector, rows [][]float32, barred [][]int32) float64 {
 	cosines := make([]float64, len(rows))
 	parallel.Chunks(len(rows), 1, func(i, _ int) {
 		signal := make([]float32, e.atoms.Cols)
 		space.Splitter()(signal, make([]float32, e.axes.Rows), rows[i])
 		simd.Normalize(signal)
-		cosines[i] = e.coder.EmptyingAlpha(signal, lasso.Batch{Barred: barred}.BarredAtoms(i), lasso.L1) / 2
+		cosines[i] = e.Coder.EmptyingAlpha(signal, lasso.Batch{Barred: barred}.BarredAtoms(i), lasso.L1) / 2
 	})
 	slices.Sort(cosines)
 	return cosines[len(cosines)/2]

@@ -30,9 +30,10 @@ const leastCosine = 0.999
 // between them are projections, which need no solver.
 type Encoder struct {
 	*Space
+	Job     // with the problem's parameters on this basis
 	Backend string
 
-	coder    *lasso.Coder
+	problem  Problem
 	atoms    matrix.Dense
 	lengths  []float32 // of the atoms, which the model has at unit length
 	forms    int
@@ -41,17 +42,21 @@ type Encoder struct {
 	bars     func() *basis.Bars
 }
 
-// NewEncoder loads the basis of a model. An explained one is calibrated for p. The caller must Close it.
-func NewEncoder(ctx context.Context, m *model.Model, backend lasso.Backend, p lasso.Params) (*Encoder, error) {
-	if m.Kind() == model.Forest {
+// NewEncoder loads the basis of a model. The caller must Close it.
+func NewEncoder(ctx context.Context, m *model.Model, backend lasso.Backend, p Problem) (*Encoder, error) {
+	switch {
+	case m.Kind() == model.Forest:
 		return nil, fmt.Errorf("%w, so it cannot be a basis", model.ErrNoAtoms)
+	case m.Kind() == model.Explained && p.Alpha != 0:
+		return nil, ErrNoAlpha
 	}
 	err := m.Basis().Check()
 	if err != nil {
 		return nil, err
 	}
 	labels := m.Labels[m.Meta.Axes:]
-	e := &Encoder{Space: NewSpace(m), numbered: m.Meta.Numbered, forms: m.Meta.Forms}
+	e := &Encoder{Space: NewSpace(m), problem: p, numbered: m.Meta.Numbered, forms: m.Meta.Forms}
+	e.Job = Job{Width: m.Atoms.Cols, Params: p.On(m), Uncounted: e.forms}
 	e.atoms, e.lengths = lassoAtoms(m)
 	e.bars = sync.OnceValue(func() *basis.Bars { return basis.NewBars(labels, m.Meta.Lexicon) })
 	e.atomOf = sync.OnceValue(func() map[string]int32 {
@@ -64,27 +69,26 @@ func NewEncoder(ctx context.Context, m *model.Model, backend lasso.Backend, p la
 	if m.Kind() == model.Readable && !e.numbered {
 		go e.bars() // while the atoms load
 	}
-	if e.coder, err = lasso.NewCoder(backend, e.atoms); err != nil {
+	if e.Coder, err = lasso.NewCoder(backend, e.atoms); err != nil {
 		return nil, err
 	}
 	e.Backend = backend.Name()
-	if err := e.calibrate(ctx, p); err != nil {
+	if err := e.calibrate(ctx); err != nil {
 		return nil, errors.Join(err, e.Close())
 	}
 	return e, nil
 }
 
-// Admit returns the rows of a queue that are to be encoded: those of only, through a filter, or all
-// if that is nil. Unless they are trusted, they are checked against the basis as they pass. It must
-// come before any other use of the encoder.
-func (e *Encoder) Admit(q *stream.Queue, only []string, trusted bool, notice func(string)) (*stream.Queue, *stream.Filter, error) {
+// Admit returns the rows of a queue that are to be encoded: those listed in only, or all if that is
+// nil. They are checked against the basis as they pass. Call it before any other use of the encoder.
+func (e *Encoder) Admit(q *stream.Queue, only []string, trust Trust, notice func(string)) (*stream.Queue, *stream.Filter, error) {
 	if err := e.CheckWidth(q.Width()); err != nil {
 		return nil, nil, err
 	}
 	e.numbered = e.numbered || q.Facts().Numbered
 	var needed func(word string) bool
-	if !trusted && e.model.Kind() != model.Explained { // there, the test against chance shows whether a row belongs
-		c := e.newCheck(notice)
+	if trust != SameVectors && e.model.Kind() != model.Explained { // there, the test against chance shows whether a row belongs
+		c := e.newCheck(trust, notice)
 		q.Watcher, needed = c, c.needs()
 	}
 	if only == nil {
@@ -117,29 +121,12 @@ func lassoAtoms(m *model.Model) (atoms matrix.Dense, lengths []float32) {
 	return atoms, lengths
 }
 
-// ReadableParams returns the readable method's problem at p's α.
-func ReadableParams(p lasso.Params, signed, refit bool) lasso.Params {
-	if !signed {
-		p.Penalty = lasso.NonNegative
-	}
-	p.Refit = refit
-	if refit && p.Terms == 0 {
-		p.Floor = cmp.Or(p.Floor, basis.Floor(p.Alpha))
-	}
-	return p.WithDefaults()
-}
-
 // Close frees the backend's copy of the basis.
-func (e *Encoder) Close() error { return e.coder.Close() }
+func (e *Encoder) Close() error { return e.Coder.Close() }
 
-// Job returns the engine's problem.
-func (e *Encoder) Job(p lasso.Params) Job {
-	return Job{Coder: e.coder, Width: e.atoms.Cols, Params: p, Uncounted: e.forms}
-}
-
-// NewModel returns the basis with these settings and words.
-func (e *Encoder) NewModel(p lasso.Params, parts ...model.Rows) *model.Model {
-	m := e.model.Basis()
+// NewModel returns the basis with the encoder's settings and these words.
+func (e *Encoder) NewModel(parts ...model.Rows) *model.Model {
+	m, p := e.model.Basis(), e.Params
 	m.Meta.Alpha, m.Meta.Terms = p.Alpha, p.Terms
 	m.Meta.Tolerance, m.Meta.Solver = p.Tolerance, p.Form.String()
 	m.Meta.NonNegative = p.Penalty == lasso.NonNegative
@@ -149,6 +136,14 @@ func (e *Encoder) NewModel(p lasso.Params, parts ...model.Rows) *model.Model {
 	}
 	m.Append(parts...)
 	return m
+}
+
+// SolvePart returns the model of one part.
+func (e *Encoder) SolvePart(ctx context.Context, part *Part) (*model.Model, error) {
+	if _, err := e.Solve(ctx, part); err != nil {
+		return nil, err
+	}
+	return e.NewModel(part.Encoded), nil
 }
 
 // appendBarred appends the lasso's atoms that a word, with this signal, may not use.

@@ -16,12 +16,6 @@ import (
 // are checked on the way, beside those that a result rests on.
 const fewestChecked, mostChecked = 16, 1000
 
-// The errors of package explain, which describes them.
-var (
-	ErrOtherVectors = errors.New("these are not the vectors that the model was made from")
-	ErrTransposed   = errors.New("it seems to hold a vector in each column")
-)
-
 // Pairing pairs the rows of a source with those of a model. They go by name, and a name's second
 // row goes with its second. If only one side has names, they go by place.
 type Pairing struct {
@@ -54,19 +48,6 @@ func Pair(m *model.Model, source vectors.Source) (*Pairing, error) {
 	facts := queue.Facts()
 	r.byPlace = allInPlace || facts.Numbered && (!allNumbers || facts.Rows == len(m.Words))
 	return r, nil
-}
-
-// SpaceFor returns the way into a model for raw vectors of a shape.
-func SpaceFor(m *model.Model, rows, width int) (*Space, error) {
-	switch {
-	case m.Kind() == model.Forest:
-		return nil, fmt.Errorf("%w, and no raw vectors", model.ErrNoAtoms)
-	case width != m.Atoms.Cols && rows == m.Atoms.Cols:
-		return nil, fmt.Errorf("the matrix is %d × %d and the model's vectors have %d numbers: %w", rows, width, m.Atoms.Cols, ErrTransposed)
-	case width != m.Atoms.Cols:
-		return nil, fmt.Errorf("the vectors have %d numbers, and the model's have %d", width, m.Atoms.Cols)
-	}
-	return NewSpace(m), nil
 }
 
 // Next returns the model's row for the source's next one, or -1.
@@ -107,7 +88,7 @@ func (r *Pairing) find(name string, place int) int {
 // Visit calls see with each row that the model has, until it returns false. The vector is lent.
 func (r *Pairing) Visit(ctx context.Context, see func(row int, raw []float32) bool) error {
 	enough, wanted := errors.New("enough"), true
-	check := RowChecker(r.Space)
+	check := r.Space.Checker()
 	err := r.Queue.Visit(ctx, func(_ int, name string, raw []float32) error {
 		row := r.Next(name)
 		if row < 0 {
@@ -142,18 +123,6 @@ func (r *Pairing) End() error {
 		return fmt.Errorf("%w: it has %d rows, and they have %d", ErrOtherVectors, len(r.Model.Words), r.Read)
 	}
 	return nil
-}
-
-// RowChecker returns a function for one goroutine, which gives ErrOtherVectors unless a row could have
-// been made from a vector.
-func RowChecker(space *Space) func(row int, raw []float32) error {
-	check := space.Checker()
-	return func(row int, raw []float32) error {
-		if err := check(row, raw); err != nil {
-			return fmt.Errorf("%w: %w", ErrOtherVectors, err)
-		}
-		return nil
-	}
 }
 
 // Places returns the place of each row of a model in its raw vectors, or -1. It checks the first

@@ -4,6 +4,7 @@ import (
 	"context"
 	"math"
 
+	"github.com/wordeq/wordeq/internal/basis"
 	"github.com/wordeq/wordeq/internal/simd"
 	"github.com/wordeq/wordeq/internal/stream"
 	"github.com/wordeq/wordeq/lasso"
@@ -26,6 +27,7 @@ type Part struct {
 	Share   float64 // of the input, behind these words
 
 	encoder   *Encoder
+	projector *basis.Projector
 	batch     stream.Batch
 	axisTerms matrix.Dense
 	barred    [][]int32
@@ -34,7 +36,7 @@ type Part struct {
 
 // NewPart takes raw vectors of the model's width.
 func (e *Encoder) NewPart(batch stream.Batch) *Part {
-	return &Part{encoder: e, batch: batch, Share: batch.Share}
+	return &Part{encoder: e, projector: e.projector, batch: batch, Share: batch.Share}
 }
 
 // Parts returns the engine's way to the next part of a queue.
@@ -51,12 +53,12 @@ func (p *Part) Rows() int { return p.batch.Rows }
 // Prepare centres the vectors into signals, in one pass, and finds the atoms that each word may not use.
 func (p *Part) Prepare(signals matrix.Dense) (lasso.Batch, error) {
 	e, first := p.encoder, p.barred == nil
+	p.Encoded.Words = p.batch.Words()
+	p.axisTerms = matrix.NewDense(signals.Rows, e.axes.Rows)
 	if first {
-		p.Encoded.Words = p.batch.Words()
-		p.axisTerms = matrix.NewDense(signals.Rows, e.axes.Rows)
 		p.barred = make([][]int32, signals.Rows)
 	}
-	split := e.space.Splitter()
+	split := p.projector.Splitter()
 	var barred []int32
 	for i, raw := range p.batch.Vectors() {
 		split(signals.Row(i), p.axisTerms.Row(i), raw)

@@ -5,22 +5,20 @@ import (
 	"io"
 
 	"github.com/wordeq/wordeq/internal/stream"
-	"github.com/wordeq/wordeq/lasso"
 	"github.com/wordeq/wordeq/model"
 )
 
 // Path solves the same words again and again, each time starting from their last codes.
 type Path struct {
-	encoder *Encoder
-	words   *stream.Queue // nil once they are all in parts
-	parts   []*Part
+	words *stream.Queue // nil once they are all in parts
+	parts []*Part
 }
 
 // NewPath takes a queue that recycles no vectors, as after its Hold.
-func (e *Encoder) NewPath(words *stream.Queue) *Path { return &Path{encoder: e, words: words} }
+func NewPath(words *stream.Queue) *Path { return &Path{words: words} }
 
-// Solve returns the model at the next setting.
-func (p *Path) Solve(ctx context.Context, params lasso.Params, progress func(share float64)) (*model.Model, Tally, error) {
+// Solve returns the model of the next encoder. All must come from one by [Encoder.At].
+func (p *Path) Solve(ctx context.Context, e *Encoder, progress func(share float64)) (*model.Model, Tally, error) {
 	waiting := p.parts
 	next := func(int) (part *Part, err error) {
 		if len(waiting) == 0 {
@@ -30,16 +28,16 @@ func (p *Path) Solve(ctx context.Context, params lasso.Params, progress func(sha
 		return part, nil
 	}
 	if p.words != nil {
-		next = p.encoder.Parts(ctx, p.words)
+		next = e.Parts(ctx, p.words)
 	}
 	p.words, p.parts = nil, nil
 	var rows []model.Rows
-	tally, err := Run(ctx, p.encoder.Job(params), next, func(part *Part) error {
+	tally, err := Run(ctx, e.Job, next, func(part *Part) error {
 		p.parts, rows = append(p.parts, part), append(rows, part.Encoded)
 		progress(part.Share)
 		return nil
 	})
-	return p.encoder.NewModel(params, rows...), tally, err
+	return e.NewModel(rows...), tally, err
 }
 
 // RescaledError returns the mean squared distance from a word's unit vector to what its stored code rebuilds.

@@ -1,47 +1,45 @@
 package coding
 
 import (
+	"context"
 	"math"
 	"slices"
-
-	"github.com/wordeq/wordeq/model"
 
 	"github.com/wordeq/wordeq/internal/simd"
 	"github.com/wordeq/wordeq/internal/stream"
 	"github.com/wordeq/wordeq/lasso"
-	"github.com/wordeq/wordeq/matrix"
+	"github.com/wordeq/wordeq/model"
 )
 
-// Sum is a weighted sum of a model's words, to be solved as one row. Adding their codes would not do,
-// since each word is written by its neighbours: king − man + woman would keep both man and woman.
-type Sum struct {
-	Part
-	Vector []float32 // of unit length, or zero
-}
-
-// NewSum takes rows of the model. Their atoms, and those of their kin, are barred.
-func (e *Encoder) NewSum(name string, rows []int, weights []float32) *Sum {
-	m, sum, addend := e.model, make([]float32, e.atoms.Cols), make([]float32, e.atoms.Cols)
+// Sum solves a weighted sum of the model's rows as one vector, with terms of either sign and without
+// the atoms that share those words' stems. It also returns the sum, at unit length or zero.
+//
+// Adding the codes would not do, since each word is written by its neighbours: king − man + woman
+// would keep both man and woman.
+func (e *Encoder) Sum(ctx context.Context, name string, rows []int, weights []float32) (*model.Model, []float32, error) {
+	sum, addend := make([]float32, e.atoms.Cols), make([]float32, e.atoms.Cols)
 	var barred []int32
 	for k, row := range rows {
 		e.wordVector(addend, row)
 		for i, x := range addend {
 			sum[i] += weights[k] * x
 		}
-		if m.Kind() == model.Readable && !e.numbered {
-			barred = e.appendWordAtoms(barred, e.bars().Kin(m.Words[row]))
+		if e.model.Kind() == model.Readable && !e.numbered {
+			barred = e.appendWordAtoms(barred, e.bars().Kin(e.model.Words[row]))
 		} else {
-			barred = e.appendBarred(barred, m.Words[row], addend)
+			barred = e.appendBarred(barred, e.model.Words[row], addend)
 		}
 	}
 	if simd.Norm(sum) < smallestTerm { // the words cancel, but for rounding
 		clear(sum)
 	}
 	simd.Normalize(sum)
-	s := &Sum{Part: *e.NewPart(stream.BatchOf(name, sum)), Vector: sum}
-	s.Encoded.Words, s.barred = []string{name}, [][]int32{barred}
-	s.axisTerms = matrix.NewDense(1, e.axes.Rows)
-	return s
+	part := e.NewPart(stream.BatchOf(name, sum))
+	part.projector, part.barred = e.projector.Centred(), [][]int32{barred}
+	signed := *e
+	signed.Params.Penalty = lasso.L1
+	m, err := signed.SolvePart(ctx, part)
+	return m, sum, err
 }
 
 // wordVector sets dst to a word's unit vector: whole if the word has an atom, and else as its code rebuilds it.
@@ -61,10 +59,4 @@ func (e *Encoder) wordVector(dst []float32, row int) {
 	}
 	rest := float32(math.Sqrt(max(1-simd.Dot(weights, weights), 0)))
 	m.Rebuild(dst, append(columns, own+int32(m.Meta.Axes)), append(weights, rest))
-}
-
-// Prepare splits the sum, which is already centred.
-func (s *Sum) Prepare(signals matrix.Dense) (lasso.Batch, error) {
-	s.encoder.space.Centred().Splitter()(signals.Data, s.axisTerms.Data, s.Vector)
-	return lasso.Batch{Signals: signals, Barred: s.barred}, nil
 }

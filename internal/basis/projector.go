@@ -7,27 +7,27 @@ import (
 	"github.com/wordeq/wordeq/matrix"
 )
 
-// Space takes raw vectors into the space of a basis. It is safe for concurrent use.
-type Space struct {
+// Projector takes raw vectors into the space of a basis. It is safe for concurrent use.
+type Projector struct {
 	mean      []float32
 	direction []float32 // nil if there is none
 	axes      simd.Rows[float32]
 	index     []int32
 }
 
-// NewSpace takes a mean and orthonormal axes.
-func NewSpace(mean []float32, axes matrix.Dense) *Space {
-	return &Space{mean: mean, axes: simd.PadRows(axes.Data, len(mean)), index: simd.Sequence(axes.Rows)}
+// NewProjector takes a mean and orthonormal axes.
+func NewProjector(mean []float32, axes matrix.Dense) *Projector {
+	return &Projector{mean: mean, axes: simd.PadRows(axes.Data, len(mean)), index: simd.Sequence(axes.Rows)}
 }
 
 // Without returns the space that also projects a unit direction out of each centred vector. nil is none.
-func (s Space) Without(direction []float32) *Space {
+func (s Projector) Without(direction []float32) *Projector {
 	s.direction = direction
 	return &s
 }
 
 // Centred returns the space for vectors that have no mean to take off.
-func (s Space) Centred() *Space {
+func (s Projector) Centred() *Projector {
 	s.mean = make([]float32, len(s.mean))
 	return &s
 }
@@ -35,7 +35,7 @@ func (s Space) Centred() *Space {
 // Splitter returns a function for one goroutine. It centres a raw vector and scales it to unit
 // length, sets terms to its projections on the axes and remainder to the rest, and returns the
 // length that it had. A zero vector stays zero.
-func (s *Space) Splitter() func(remainder, terms, raw []float32) (length float64) {
+func (s *Projector) Splitter() func(remainder, terms, raw []float32) (length float64) {
 	padded := make([]float32, s.axes.Stride)
 	return func(remainder, terms, raw []float32) float64 {
 		switch {
@@ -53,7 +53,7 @@ func (s *Space) Splitter() func(remainder, terms, raw []float32) (length float64
 	}
 }
 
-func (s *Space) centre(dst, raw []float32) float64 {
+func (s *Projector) centre(dst, raw []float32) float64 {
 	length := simd.Centre(dst, raw, s.mean)
 	if s.direction == nil {
 		return length
@@ -69,7 +69,7 @@ func (s *Space) centre(dst, raw []float32) float64 {
 }
 
 // project splits a padded vector into its terms on the axes and the rest, which may be v itself.
-func (s *Space) project(rest, terms, v []float32) {
+func (s *Projector) project(rest, terms, v []float32) {
 	simd.Dots(terms, v, s.axes, s.index)
 	simd.Subtract(rest, v, s.axes, s.index, terms)
 }
