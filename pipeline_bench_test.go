@@ -25,11 +25,11 @@ import (
 	"github.com/wordeq/wordeq/vectors"
 )
 
-// idleBackend solves nothing. It has a card's appetite, and gives every row seven terms.
+// idleBackend solves nothing. It has a card's batching, and gives every row seven terms.
 type idleBackend struct{ atoms int }
 
 func (idleBackend) Name() string             { return "idle" }
-func (idleBackend) Appetite() lasso.Appetite { return lasso.Appetite{Rows: 8192, InFlight: 3} }
+func (idleBackend) Batching() lasso.Batching { return lasso.Batching{Rows: 8192, InFlight: 3} }
 func (idleBackend) Close() error             { return nil }
 
 func (idleBackend) Load(atoms matrix.Dense) (lasso.Solver, error) {

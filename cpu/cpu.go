@@ -33,7 +33,7 @@ func (Backend) Load(atoms matrix.Dense) (lasso.Solver, error) {
 	units := newTables(d, func(j int) float64 { return d.lengths[j] })
 	packed := sync.OnceValue(func() *packedDictionary { return pack(d) })
 	return &solver{
-		leastRows:  d.screenedAbreast() / 4,
+		leastRows:  d.signalsPerEstimate() / 4,
 		workingSet: sync.Pool{New: func() any { return newWorker(d, newWorkingSetForm(scaled())) }},
 		dense:      sync.Pool{New: func() any { return newWorker(d, &denseForm{packedDictionary: packed()}) }},
 		pursuit:    sync.Pool{New: func() any { return newWorker(d, newPursuitForm(d, units)) }},
@@ -57,8 +57,8 @@ type batchSolver interface {
 	solve(ctx context.Context, task *lasso.Task) (lasso.Result, error)
 }
 
-func (*solver) Appetite() lasso.Appetite {
-	return lasso.Appetite{Rows: batchRows, InFlight: parallel.Workers()}
+func (*solver) Batching() lasso.Batching {
+	return lasso.Batching{Rows: batchRows, InFlight: parallel.Workers()}
 }
 
 // Solve shares a short batch, which is all of a small job, among the idle cores.

@@ -45,8 +45,8 @@ type denseSlot struct {
 	treeSpace []float32 // two values an atom
 }
 
-// Abreast is as many signals as fill the L1 cache, with a panel of atoms, at width 300.
-func (f *denseForm) Abreast() int { return 4 * simd.TileRows }
+// SignalsPerProduct is as many signals as fill the L1 cache, with a panel of atoms, at width 300.
+func (f *denseForm) SignalsPerProduct() int { return 4 * simd.TileRows }
 
 func (f *denseForm) NewSlot() *denseSlot {
 	v := simd.NewRows[float32](4, f.atoms.Count)

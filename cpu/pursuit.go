@@ -45,7 +45,7 @@ func newPursuitForm(d *dictionary, t tables) *pursuitForm {
 	return &pursuitForm{dictionary: d, product: product{tables: t}}
 }
 
-func (f *pursuitForm) Abreast() int { return f.screenedAbreast() }
+func (f *pursuitForm) SignalsPerProduct() int { return f.signalsPerEstimate() }
 
 func (f *pursuitForm) NewSlot() *pursuitSlot {
 	width := f.atoms.Width

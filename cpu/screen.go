@@ -20,9 +20,9 @@ func newTables(d *dictionary, divisor func(atom int) float64) tables {
 	}
 }
 
-// screenedAbreast returns how many signals share a product. A table that outgrows the caches must
+// signalsPerEstimate returns how many signals share a product. A table that outgrows the caches must
 // serve more of them at each reading, or memory could not keep up.
-func (d *dictionary) screenedAbreast() int {
+func (d *dictionary) signalsPerEstimate() int {
 	const cachedValues = 8 << 20
 	if len(d.atoms.Data) > cachedValues {
 		return 16 * simd.TileRows

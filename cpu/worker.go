@@ -12,8 +12,8 @@ import (
 
 // form is one way to solve: a form of FISTA, or the pursuit. S is its state for a signal in progress.
 type form[S any] interface {
-	// Abreast returns how many signals should share a product.
-	Abreast() int
+	// SignalsPerProduct returns how many signals should share a product.
+	SignalsPerProduct() int
 	NewSlot() S
 	Begin(s S, job job)
 	// Correlate does the matrix products for all the signals at once.
@@ -77,7 +77,7 @@ func newWorker[S any](d *dictionary, f form[S]) batchSolver {
 
 func (w *worker[S]) solve(ctx context.Context, task *lasso.Task) (lasso.Result, error) {
 	rows := task.Signals.Rows
-	for len(w.slots) < min(rows, w.form.Abreast()) {
+	for len(w.slots) < min(rows, w.form.SignalsPerProduct()) {
 		w.slots = append(w.slots, w.form.NewSlot())
 	}
 	w.codes = matrix.Sparse{Ends: w.codes.Ends[:0], Indices: w.codes.Indices[:0], Data: w.codes.Data[:0]}

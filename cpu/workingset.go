@@ -62,7 +62,7 @@ func newWorkingSetForm(d *scaledDictionary) *workingSetForm {
 	}
 }
 
-func (f *workingSetForm) Abreast() int { return f.screenedAbreast() }
+func (f *workingSetForm) SignalsPerProduct() int { return f.signalsPerEstimate() }
 
 func (f *workingSetForm) NewSlot() *workingSetSlot {
 	width := f.atoms.Width

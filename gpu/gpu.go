@@ -133,8 +133,8 @@ func (s *solver) load(atoms matrix.Dense) (lasso.Solver, error) {
 	return s, nil
 }
 
-func (s *solver) Appetite() lasso.Appetite {
-	return lasso.Appetite{Rows: s.rows, InFlight: len(s.lanes)}
+func (s *solver) Batching() lasso.Batching {
+	return lasso.Batching{Rows: s.rows, InFlight: len(s.lanes)}
 }
 
 func (s *solver) Solve(ctx context.Context, task lasso.Task) (result lasso.Result, err error) {

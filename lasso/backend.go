@@ -17,8 +17,8 @@ type Backend interface {
 
 // Solver is a backend with its atoms loaded.
 type Solver interface {
-	// Appetite says how to keep the solver busy.
-	Appetite() Appetite
+	// Batching says how to keep the solver busy.
+	Batching() Batching
 	// Solve works on each signal until its relative duality gap is at most its target, or
 	// it has taken MaxSteps, or float32 gets no further, and reports the gap reached.
 	//
@@ -33,8 +33,8 @@ type Solver interface {
 	Close() error
 }
 
-// Appetite is the size and number of batches that a solver wants at once.
-type Appetite struct {
+// Batching is the size and number of batches that a solver wants at once.
+type Batching struct {
 	Rows     int
 	InFlight int
 }

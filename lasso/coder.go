@@ -44,8 +44,8 @@ func NewCoder(backend Backend, atoms matrix.Dense) (*Coder, error) {
 // Close frees the backend's copy of the atoms.
 func (c *Coder) Close() error { return c.solver.Close() }
 
-// Appetite says how to keep the backend busy with calls to Solve.
-func (c *Coder) Appetite() Appetite { return c.solver.Appetite() }
+// Batching says how to keep the backend busy with calls to Solve.
+func (c *Coder) Batching() Batching { return c.solver.Batching() }
 
 // Solve finds a code for each signal of a batch of any size.
 // A signal has converged if its gap is at most the tolerance.
@@ -54,17 +54,17 @@ func (c *Coder) Solve(ctx context.Context, batch Batch, p Params) (Result, error
 		return Result{}, err
 	}
 	p = p.WithDefaults()
-	rows, appetite := batch.Signals.Rows, c.Appetite()
-	if rows <= appetite.Rows {
+	rows, batching := batch.Signals.Rows, c.Batching()
+	if rows <= batching.Rows {
 		return c.solve(ctx, batch, p)
 	}
-	parts, next := make([]Result, 0, 1+rows/appetite.Rows), 0
-	err := parallel.Ordered(ctx, appetite.InFlight,
+	parts, next := make([]Result, 0, 1+rows/batching.Rows), 0
+	err := parallel.Ordered(ctx, batching.InFlight,
 		func() (Batch, error) {
 			if next == rows {
 				return Batch{}, io.EOF
 			}
-			part := batch.slice(next, min(next+appetite.Rows, rows))
+			part := batch.slice(next, min(next+batching.Rows, rows))
 			next += part.Signals.Rows
 			return part, nil
 		},

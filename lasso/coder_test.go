@@ -19,7 +19,7 @@ type idle struct{}
 
 func (idle) Name() string                            { return "idle" }
 func (idle) Load(matrix.Dense) (lasso.Solver, error) { return idle{}, nil }
-func (idle) Appetite() lasso.Appetite                { return lasso.Appetite{Rows: 3, InFlight: 2} }
+func (idle) Batching() lasso.Batching                { return lasso.Batching{Rows: 3, InFlight: 2} }
 func (idle) Close() error                            { return nil }
 
 func (idle) Solve(_ context.Context, task lasso.Task) (r lasso.Result, _ error) {
@@ -118,8 +118,8 @@ type canned struct {
 }
 
 func (c canned) Load(matrix.Dense) (lasso.Solver, error) { return c, nil }
-func (c canned) Appetite() lasso.Appetite {
-	return lasso.Appetite{Rows: len(c.result.Gaps), InFlight: 1}
+func (c canned) Batching() lasso.Batching {
+	return lasso.Batching{Rows: len(c.result.Gaps), InFlight: 1}
 }
 func (c canned) Solve(context.Context, lasso.Task) (lasso.Result, error) { return c.result, nil }
 

@@ -54,10 +54,10 @@ func Run[P Piece](ctx context.Context, j Job, next func(rows int) (P, error), em
 		tally Tally
 	}
 	var total Tally
-	appetite := j.Coder.Appetite()
-	workers := min(max(appetite.InFlight, parallel.Workers()), mostWorkersALane*appetite.InFlight)
+	batching := j.Coder.Batching()
+	workers := min(max(batching.InFlight, parallel.Workers()), mostWorkersALane*batching.InFlight)
 	err := parallel.Ordered(ctx, workers,
-		func() (P, error) { return next(appetite.Rows) },
+		func() (P, error) { return next(batching.Rows) },
 		func(ctx context.Context, part P) (solved, error) {
 			tally, err := j.Solve(ctx, part)
 			return solved{part, tally}, err

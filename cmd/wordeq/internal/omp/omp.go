@@ -38,8 +38,8 @@ type solver struct {
 	panels simd.Panels[float32]
 }
 
-func (*solver) Appetite() lasso.Appetite {
-	return lasso.Appetite{Rows: 8 * simd.TileRows, InFlight: parallel.Workers()}
+func (*solver) Batching() lasso.Batching {
+	return lasso.Batching{Rows: 8 * simd.TileRows, InFlight: parallel.Workers()}
 }
 
 func (*solver) Close() error { return nil }
