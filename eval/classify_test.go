@@ -149,7 +149,7 @@ func TestTextsAsPeopleSaveThem(t *testing.T) {
 		}, TextOptions{}},
 		"fastText":  {"", func(_ int, l, x string) string { return "__label__" + l + " " + x + "\r" }, TextOptions{}},
 		"typed":     {"", func(i int, l, x string) string { return strings.ToUpper(l[:i%3]) + l[i%3:] + ", " + x + "\n" }, TextOptions{}},
-		"last":      {"Text,Label\n", func(_ int, l, x string) string { return x + "," + l + "\n" }, TextOptions{}},
+		"last":      {"Text,Label\n", func(_ int, l, x string) string { return quote(x) + "," + l + "\n" }, TextOptions{}},
 		"no header": {"", func(_ int, l, x string) string { return quote(x) + "," + l + "\n" }, TextOptions{}},
 		"Excel":     {"\ufeffMy texts;;\r\n;;\r\nKlasse;Satz;\r\n", func(_ int, l, x string) string { return l + ";" + quote(x) + ";\r\n" }, TextOptions{}},
 		"pandas": {",author,review,sentiment\n", func(i int, l, x string) string {
@@ -186,7 +186,8 @@ func TestTextsThatCannotBeRead(t *testing.T) {
 		o          TextOptions
 	}{
 		{"a,the one\na,the two\na,an ox\na,an elk\n", "no column holds labels", TextOptions{}},
-		{"x,a,one\nx,b,two\ny,a,three\ny,b,four\n", `label=1 (as in "y") or label=2`, TextOptions{}},
+		{"x,a,one\nx,b,two\ny,a,three\ny,b,four\n", `label=1 (as in "x") or label=2`, TextOptions{}},
+		{"text,label\none,a\ntwo, too,b\nred,a\ntan,b\n", "line 3: found 3 columns, expected 2", TextOptions{}},
 		{many + ",three\n", "line 21", TextOptions{}},
 		{many + "the rest of a text\n", "line 21", TextOptions{}},
 		{many, `no column "kind"`, TextOptions{LabelColumn: "kind"}},

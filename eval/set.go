@@ -15,7 +15,7 @@ const (
 type Set struct {
 	Name string // its path
 	Kind string
-	// Headings is the lines above the first item that were passed over, unless they plainly name columns.
+	// Headings is the title, and a header that names no role and so could be a damaged item.
 	Headings []string
 
 	items    []item

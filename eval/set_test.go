@@ -133,7 +133,7 @@ func TestSetsAsPeopleSaveThem(t *testing.T) {
 		"\ufeffCafé  TEA\t7.5\r\n\r\nnan cat 2":                                       pairs,
 		"caf\xe9,tea,7.5\rnan,cat,2.0\r":                                              pairs,
 		"My pairs;;\n;;\nWord 1;Word 2;Mean\ncafé;tea;7,5\nnan;cat;2\n;;":             pairs,
-		"Word 1 Word 2 Human (mean)\ncafé tea 7.5\nnan cat 2":                         pairs,
+		"Word1 Word2 Mean\ncafé tea 7.5\nnan cat 2":                                   pairs,
 		"# Set 1\n# w 2\ncafé tea 7.5\n# more\nnan cat 2":                             pairs,
 		",a,b,score\n0,\"café\",\"tea\",\"7,5\"\n1,nan,cat,2":                         pairs,
 		"café\ttea\tN\t7.5\t1.1\nnan\tcat\tN\t2\t3":                                   pairs,
@@ -150,15 +150,20 @@ func TestSetsAsPeopleSaveThem(t *testing.T) {
 		"café tea 7,5\nnan cat 2,0":                                                   pairs,
 		"café\ttea\tV\t7.5\tSYNONYMS\nnan\tcat\tV\t2\tNONE":                           pairs,
 		"w1,w2,score\ncafé,tea,7.5\nw1,w2,score\nnan,cat,2":                           pairs,
-		"id,type,a,b,c,d\n1,x,café,tea,1,2\n2,y,he,she,his,her\n30,,,":                analogies,
-		"d,c,b,a\n2,1,tea,café\nher,his,she,he":                                       analogies,
-		"1 café tea 1 2\n2 he she his her":                                            analogies,
-		"394,café,tea,7.5\n17,nan,cat,2":                                              pairs,
-		"7.5 café tea\n2 nan cat":                                                     pairs,
-		"café tea 1 2\nhe she his her":                                                analogies,
-		"a,b,c,d\ncafé,tea,1,2\nhe,she,his,her":                                       analogies,
-		"A set of mine\nWord 1;Word 2;Word 3;Answer\ncafé;tea;1;2;\nhe;she;his;her;":  analogies,
-		"A set of mine\n: all of them\ncaf\xe9 tea 1 2\r\nhe she his her\r\n":         analogies,
+		"WORD1 WORD2 POS TYPE AVG_SCORE AVG_SCORE_0_10 STD SCORES..\ncafé tea N hyp-1 7.50 9.1 0.4 6 5 6\nnan cat N no-rel 2.00 3.3 1.1 1 2 3 2 2": pairs,
+		"WORD1,WORD2,POS,AVG_SCORE,STD,SCORES\r\ncafé,tea,N,7.5,0.4,6,5\r\nnan,cat,N,2,1.1,1,2,3":                                                  pairs,
+		"WORD1;WORD2;AVG_SCORE;SCORES;;\ncafé;tea;7,5;6;5;\nnan;cat;2;1;2;3":                                                                       pairs,
+		"ID,Word 1,Word 2,PoS,Annotator 1,Annotator 2,Annotator 3\n1,café,tea,nouns,7,8,\n2,nan,cat,nouns,1,2,3":                                   pairs,
+		"word1\tword2\trater_1\trater_2\tmean\ncafé\ttea\t1\t1\t7.5\nnan\tcat\t1\t1\t2":                                                            pairs,
+		"id,type,a,b,c,d\n1,x,café,tea,1,2\n2,y,he,she,his,her\n30,,,":                                                                             analogies,
+		"d,c,b,a\n2,1,tea,café\nher,his,she,he":                                                                                                    analogies,
+		"1 café tea 1 2\n2 he she his her":                                                                                                         analogies,
+		"394,café,tea,7.5\n17,nan,cat,2":                                                                                                           pairs,
+		"7.5 café tea\n2 nan cat":                                                                                                                  pairs,
+		"café tea 1 2\nhe she his her":                                                                                                             analogies,
+		"a,b,c,d\ncafé,tea,1,2\nhe,she,his,her":                                                                                                    analogies,
+		"A set of mine\nWord 1;Word 2;Word 3;Answer\ncafé;tea;1;2;\nhe;she;his;her;":                                                               analogies,
+		"# A set of mine\n: all of them\ncaf\xe9 tea 1 2\r\nhe she his her\r\n":                                                                    analogies,
 	} {
 		set, err := Open(t.Context(), write(t, text))
 		if err != nil {
@@ -177,7 +182,7 @@ func TestSetsAsPeopleSaveThem(t *testing.T) {
 		"a b 1\nc d 2\ne f nan\n":                     "line 3",
 		"w x y z\np q r s\nt u v\nk l m n\nf g h i\n": "line 3",
 		"w1,w2,score\na,b,n/a\nc,d,2":                 "line 2",
-		"w1,w2,score\na,b,7,35\nc,d,2\n":              "line 2: the score seems to have a decimal comma",
+		"w1,w2,score\na,b,7,35\nc,d,2\n":              "line 2: found 4 columns, expected 3",
 		"w x y z\np q r s\nt u v w x\nk l m n\n":      "line 3",
 		"1,a,b\n2,c,d\n":                              "no line is",
 		"a,b,7,35\nc,d,2,5\n":                         "decimal comma",
@@ -190,12 +195,13 @@ func TestSetsAsPeopleSaveThem(t *testing.T) {
 }
 
 func TestEitherOfTwoReadingsCanBeChosen(t *testing.T) {
-	for text, want := range map[string][2]string{
+	for text, want := range map[string][]string{
 		"cat,dog,1,7.5\nsun,moon,2,3\n":       {"{[cat dog] 1 0}", "{[cat dog] 7.5 0}"},
 		"cat dog 7.5 1.1\nsun moon 3 0.4\n":   {"{[cat dog] 7.5 0}", "{[cat dog] 1.1 0}"},
 		"4.5;cat;dog;7\n2;sun;moon;3\n":       {"{[cat dog] 4.5 0}", "{[cat dog] 7 0}"},
 		"pet,cat,dog,7.5\nsky,sun,moon,3\n":   {"{[pet cat] 7.5 0}", "{[cat dog] 7.5 0}"},
 		"x,he,she,his,her\ny,a,an,one,ones\n": {"{[x he she his] 0 0}", "{[he she his her] 0 0}"},
+		"w1,w2,Anna,Ben,Cy\ncat,dog,7,3,2\n":  {"{[cat dog] 7 0}", "{[cat dog] 3 0}", "{[cat dog] 4 0}"},
 		"w1,w2,mean,rating\ncat,dog,7.5,3\n":  {"{[cat dog] 7.5 0}", "{[cat dog] 3 0}"},
 	} {
 		_, err := Open(t.Context(), write(t, text))
@@ -204,10 +210,10 @@ func TestEitherOfTwoReadingsCanBeChosen(t *testing.T) {
 			t.Errorf("%q: got %v", text, err)
 			continue
 		}
-		for i, reading := range []textfile.Reading{e.First, e.Second} {
-			set, err := Open(t.Context(), write(t, text), strings.Split(reading.Choice, ",")...)
+		for i, reading := range e.Choices() {
+			set, err := Open(t.Context(), write(t, text), strings.Split(reading, ",")...)
 			if err != nil || fmt.Sprint(set.items[0]) != want[i] {
-				t.Errorf("%q as %s: got %v, %v", text, reading.Choice, set, err)
+				t.Errorf("%q as %s: got %v, %v", text, reading, set, err)
 			}
 		}
 	}

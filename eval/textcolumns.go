@@ -18,7 +18,7 @@ var textFormat = textfile.Format{
 		"label": textfile.Header(`labels?|class|category|sentiment|polarity|target`),
 		"text":  textfile.Header(`text|sentence|review|question|message|tweet|comment|content|document`),
 	},
-	Names: 1, Free: "text", Prose: true,
+	Names: 2, Prose: true,
 }
 
 // examples takes a text from the column of that name, or else from all with no role and no numbers.
@@ -28,20 +28,23 @@ func (o TextOptions) examples(t *textfile.Table) (examples []example, err error)
 		return nil, err
 	}
 	texts := t.Find("text", func(column int) bool { return !t.Numbers(column) })
-	if t.Named("text") != nil || texts == nil {
+	if t.Named("text") != nil || len(texts) == 0 {
 		if _, err := t.One("text", texts); err != nil {
 			return nil, err
 		}
 	}
+	// A text at the end of a line needs no quotes.
+	t.Ragged = texts[len(texts)-1] == t.Width-1
 	isLabel := o.labels(t, label)
 	err = t.Each(func(r textfile.Row) error {
-		mayBeHeading := len(examples) == 0 && t.Header.Width() == 0
-		if !canBeLabel(t, r.Cell(label)) || (mayBeHeading || r.Width() == 1) && !isLabel(r.Cell(label)) {
+		if !canBeLabel(t, r.Cell(label)) || r.Width() == 1 && !isLabel(r.Cell(label)) {
 			return textfile.ErrRow
 		}
 		var parts []string
-		for _, column := range texts {
-			parts = append(parts, r.Cell(column))
+		for column := range r.Width() {
+			if column >= t.Width || slices.Contains(texts, column) {
+				parts = append(parts, r.Cell(column))
+			}
 		}
 		examples = append(examples, example{r.Line, r.Cell(label), strings.Join(parts, string(t.Separator)+" ")})
 		return nil
@@ -51,12 +54,14 @@ func (o TextOptions) examples(t *textfile.Table) (examples []example, err error)
 
 func (o TextOptions) labelColumn(t *textfile.Table) (int, error) {
 	const nearlyAll = 0.9
-	tabbed := len(t.Rows) > 0 && strings.Contains(t.Rows[len(t.Rows)/2].Text, "\t")
 	columns := slices.DeleteFunc(t.Find("label", func(int) bool { return true }), func(column int) bool {
-		// Any word of a text may repeat, so with spaces alone a label is the first, and the rest is the text.
-		amongWords := t.Separator == ' ' && (column > 0 || t.Width > 2 || tabbed)
-		return amongWords || column == t.Joined || t.Share(column, o.labels(t, column)) < nearlyAll
+		return t.Share(column, o.labels(t, column)) < nearlyAll
 	})
+	if len(columns) == 0 && t.Named("label") != nil { // a text with no quotes may have moved the labels
+		if err := t.Each(func(textfile.Row) error { return nil }); err != nil {
+			return -1, err
+		}
+	}
 	switch {
 	case len(columns) == 0 && o.Train != nil:
 		return -1, textfile.NoColumnError(fmt.Sprintf("no column holds the labels of the training texts, such as %q", slices.Min(o.Train.Classes)))

@@ -48,7 +48,7 @@ func OpenTexts(ctx context.Context, path string, o TextOptions) (*Texts, error) 
 			}
 		}
 		format := textFormat
-		format.Notice = o.Notice
+		format.Notice, format.Values = o.Notice, o.labels
 		examples, err := textfile.Parse(asUTF8(text), format, choices, o.examples)
 		if err != nil {
 			return nil, err

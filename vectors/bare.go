@@ -3,6 +3,7 @@ package vectors
 import (
 	"context"
 	"errors"
+	"fmt"
 	"io"
 
 	"github.com/wordeq/wordeq/internal/mem"
@@ -44,9 +45,14 @@ func (in *input) nameRows(a *Array) (format, error) {
 	default:
 		return format{}, v.miscount(a.rows, a.info.Width)
 	}
+	fromOne := v.countsFromOne(a.rows)
 	a.rows = len(names)
 	f := a.format(names)
 	f.remarks = notices
+	if fromOne {
+		f.ifPadded = fmt.Errorf("the ids of %s go from 1 to %d, and the first row is zero; if it is padding, as in Keras, "+
+			"remove %.40q, which has no row, and otherwise number the names from 0", v.path, a.rows, names[a.rows-1])
+	}
 	return f, nil
 }
 

@@ -5,9 +5,10 @@ import (
 	"errors"
 	"fmt"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/wordeq/wordeq/internal/textfile"
 )
 
 const (
@@ -68,29 +69,10 @@ func whyNotNumbers(fields []string) error {
 	switch {
 	case hasControl([]byte(strings.Join(fields, ""))):
 		return errors.New("this is binary data of a kind that wordeq does not know; " + saveAsText)
-	case len(fields) > 1 && isValue(bad):
+	case len(fields) > 1 && textfile.IsNumber(bad):
 		return fmt.Errorf("%.40q has a decimal comma, and numbers need a point", bad)
 	}
 	return fmt.Errorf("%.40q is not a number; a row is a word and then its numbers", bad)
-}
-
-var (
-	listEnd      = regexp.MustCompile(`\d\.? *\]+"?[\s,;]*$`)
-	gluedToValue = regexp.MustCompile(`[\t,;|] *-?\d+\.\d+(e-?\d+)?$`)
-)
-
-// checkSeparators refuses rows in which a number would pass for a part of the word.
-func checkSeparators(rows []sampledLine) error {
-	rows = rows[min(1, len(rows)-1):] // the first may be a header that was not known for one
-	switch {
-	case most(rows, func(row sampledLine) bool {
-		return listEnd.MatchString(row.Text[max(len(row.Text)-16, 0):]) && decimals.MatchString(row.Text)
-	}):
-		return fmt.Errorf("line %d: the vector is a list in brackets; give each number a column of its own, or %s", rows[0].Line, saveMatrix)
-	case most(rows, func(row sampledLine) bool { return row.run > 0 && gluedToValue.MatchString(row.Cells[0]) }):
-		return fmt.Errorf("line %d: the separator after the word must be the one between the numbers", rows[0].Line)
-	}
-	return nil
 }
 
 func hasControl(text []byte) bool {

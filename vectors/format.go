@@ -28,8 +28,8 @@ type format struct {
 	numbered bool   // nor do its rows have names from elsewhere
 	exact    bool   // its rows are all kept, whatever their words
 	table    bool   // it is text in columns, where a word with a space is nothing odd
-	quotable bool   // its words may have the quotes of CSV, though nothing says that it is a table
 	remarks  []string
+	ifPadded error // the error, if any, that a first row of zeros is
 
 	next     func() (piece, error) // io.EOF after the last
 	subwords *subwordModel         // of a fastText model

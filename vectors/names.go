@@ -15,8 +15,9 @@ import (
 
 // vocabulary is the names of a matrix's rows.
 type vocabulary struct {
-	path  string
-	names []string
+	path    string
+	names   []string
+	notices []string // from reading the file
 
 	// A tokenizer's file gives each token its row, so the matrix need not end where it does.
 	tokenizer bool
@@ -63,9 +64,12 @@ func (v *vocabulary) fit(rows int) (names, notices []string, ok bool) {
 	names = v.names
 	if !v.tokenizer {
 		names = textfile.FitNames(names, rows)
-		return names, nil, len(names) == rows
+		for _, text := range v.notices {
+			notices = append(notices, v.path+": "+text)
+		}
+		return names, notices, len(names) == rows
 	}
-	if slices.Equal(v.unused, []int{0}) && len(names) == rows+1 {
+	if v.countsFromOne(rows) {
 		return names[1:], []string{fmt.Sprintf("the ids of %s go from 1 to %d, so id 1 names the first row", v.path, rows)}, true
 	}
 	unused, _ := slices.BinarySearch(v.unused, rows)
@@ -83,6 +87,11 @@ func (v *vocabulary) fit(rows int) (names, notices []string, ok bool) {
 		notices = append(notices, fmt.Sprintf("tokens of %s left out for having no row: %d, the first %.40q", v.path, len(names)-rows, names[rows]))
 	}
 	return names[:min(len(names), rows)], notices, misfits <= slack(rows)
+}
+
+// countsFromOne reports whether the ids go from 1 to the number of rows.
+func (v *vocabulary) countsFromOne(rows int) bool {
+	return len(v.names) == rows+1 && (slices.Equal(v.unused, []int{0}) || !v.tokenizer && v.names[0] == "")
 }
 
 // miscount returns the error for a matrix that the names do not fit.
@@ -145,7 +154,7 @@ var (
 )
 
 // parseVocabulary reads JSON, the text that tokenizers save, or a list of names.
-func parseVocabulary(text string, added map[int]string, columns []string) (*vocabulary, error) {
+func parseVocabulary(text string, added map[int]string, columns []string) (v *vocabulary, err error) {
 	switch {
 	case jsonStart.MatchString(text):
 		return parseJSON([]byte(text), added)
@@ -156,8 +165,9 @@ func parseVocabulary(text string, added map[int]string, columns []string) (*voca
 	case isWordPieces(text):
 		return newVocabulary(tokenLines(text, ""), added, func([]string) notation { return notation{prefix: fragmentMark} })
 	}
-	names, err := textfile.ParseNames(text, columns...)
-	return &vocabulary{names: names}, err
+	v = &vocabulary{}
+	v.names, err = textfile.ParseNames(text, func(text string) { v.notices = append(v.notices, text) }, columns...)
+	return v, err
 }
 
 // isWordPieces leaves a file with blank lines to be read as any list, since they may be no tokens.

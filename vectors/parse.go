@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"errors"
 	"fmt"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -14,8 +15,6 @@ import (
 // Only ASCII splits: a word may hold, or be, any other kind of space.
 func isSpace(c byte) bool { return c == ' ' || c == '\t' }
 
-func trim(line []byte) []byte { return bytes.TrimLeft(bytes.TrimRight(line, " \t\r"), " \t") }
-
 func split(line string) []string {
 	return strings.FieldsFunc(line, func(r rune) bool { return r == ' ' || r == '\t' })
 }
@@ -25,47 +24,51 @@ func (l layout) parse(text []byte, firstLine, lines int) parsed {
 	// A number takes two bytes at least, which bounds what blank lines can make us allocate.
 	room := min(lines, len(text)/(2*l.width)+1)
 	p, m := parsed{Chunk: Chunk{Words: make([]string, 0, room)}, places: make([]int, 0, room)}, mem.Get(room+1, l.width)
-	length, parseRow := lineLength, parsePlainLine
+	parseRow := l.plainRowParser(text)
 	if l.table != nil {
-		length, parseRow = l.table.recordLength, l.table.rowParser()
+		parseRow = l.table.rowParser(text)
 	}
-	for number := firstLine; len(text) > 0; number++ {
-		record := text[:length(text, l.newline)]
-		text = text[min(len(record)+1, len(text)):]
-		word, blank, err := parseRow(m.Row(len(p.Words)), record)
-		if err != nil {
+	for start, number := 0, firstLine; start < len(text) && p.err == nil; number++ {
+		word, length, err := parseRow(m.Row(len(p.Words)), start)
+		if err == nil {
+			p.Words, p.places = append(p.Words, word), append(p.places, number)
+		} else if !errors.Is(err, errNoRow) {
 			p.err = fmt.Errorf("line %d: %w", number, err)
-			break
-		}
-		if !blank {
-			p.Words, p.places = append(p.Words, string(word)), append(p.places, number)
 		}
 		if l.table != nil {
-			number += bytes.Count(record, []byte{l.newline})
+			number += bytes.Count(text[start:][:length], []byte{'\n'})
 		}
+		start += length + 1
 	}
 	p.Vectors = mem.Cut(m, len(p.Words))
 	return p
 }
 
-func lineLength(text []byte, newline byte) int {
-	if length := bytes.IndexByte(text, newline); length >= 0 {
-		return length
-	}
-	return len(text)
-}
+// A rowParser reads the record at an offset of its block into row. It is for one goroutine.
+type rowParser func(row []float32, start int) (word string, length int, err error)
 
-// parsePlainLine reads a line of word2vec or GloVe.
-func parsePlainLine(row []float32, line []byte) (word []byte, blank bool, err error) {
-	line = trim(line)
-	if len(line) == 0 {
-		return nil, true, nil
+var errNoRow = errors.New("the line is blank, or repeats the header")
+
+// A word in quotes because it has a quote or a separator.
+var quotedForCSV = regexp.MustCompile(`^"([^"]|"")*(""|[ \t])([^"]|"")*"$`)
+
+// plainRowParser reads the lines of word2vec and GloVe.
+func (l layout) plainRowParser(block []byte) rowParser {
+	return func(row []float32, start int) (_ string, length int, err error) {
+		whole, _, _ := bytes.Cut(block[start:], []byte{'\n'})
+		line := bytes.TrimLeft(bytes.TrimRight(whole, " \t\r"), " \t")
+		if len(line) == 0 {
+			return "", len(whole), errNoRow
+		}
+		word, ok := parsePlainRow(row, line)
+		if !ok {
+			word, err = parseOddRow(row, line)
+		}
+		if l.unquote && line[0] == '"' && quotedForCSV.Match(word) {
+			word = bytes.ReplaceAll(word[1:len(word)-1], []byte(`""`), []byte(`"`))
+		}
+		return string(word), len(whole), err
 	}
-	word, ok := parsePlainRow(row, line)
-	if !ok {
-		word, err = parseOddRow(row, line)
-	}
-	return word, false, err
 }
 
 // parsePlainRow reads a word without spaces followed by just enough finite numbers.
@@ -95,6 +98,8 @@ func parsePlainRow(row []float32, line []byte) (word []byte, ok bool) {
 func parseOddRow(row []float32, line []byte) (word []byte, err error) {
 	fields := split(string(line))
 	switch found := trailingNumbers(fields); {
+	case found == 0 && !decimals.Match(line):
+		return nil, fmt.Errorf("%.40q has no numbers; if it is a title, remove it", line)
 	case found < len(row) && found >= len(fields)-1:
 		return nil, fmt.Errorf("found %d numbers after %.40q, expected %d", len(fields)-1, fields[0], len(row))
 	case found < len(row):

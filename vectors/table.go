@@ -1,7 +1,6 @@
 package vectors
 
 import (
-	"bytes"
 	"errors"
 	"fmt"
 	"slices"
@@ -10,99 +9,72 @@ import (
 	"github.com/wordeq/wordeq/internal/textfile"
 )
 
-const noColumn = -1
-
 // table is the layout of vectors as pandas, R, a spreadsheet or the embedding projector saves them.
 type table struct {
-	separator    rune   // a space means any run of spaces and tabs
-	header       string // which comes again where tables were joined
-	columns      int
-	word         int // its column, or noColumn in a bare matrix
-	first, width int // the columns of the vector
+	textfile.VectorColumns
+	separator rune
+	header    string // which comes again where tables were joined
+	columns   int
 }
 
-// hasVector reports whether a line has enough cells for one. Any other may be within a word in quotes.
-func (t *table) hasVector(line []byte) bool {
-	return bytes.Count(line, []byte{byte(t.separator)}) >= max(t.width-1, 1)
-}
-
-// recordLength returns how much of a text its first record takes, less the line end. That is one
-// line, unless a word in quotes goes on. A quote that would take in a second vector is only text.
-func (t *table) recordLength(text []byte, newline byte) int {
-	first := lineLength(text, newline)
-	quotes, vectors := 0, 0
-	for start := 0; start <= len(text) && vectors < 2; {
-		line := text[start:][:lineLength(text[start:], newline)]
-		quotes += bytes.Count(line, []byte{'"'})
-		if t.hasVector(line) {
-			vectors++
-		}
-		if quotes%2 == 0 && vectors < 2 {
-			return start + len(line)
-		}
-		start += len(line) + 1
-	}
-	return first
-}
-
-// lastRecordEnd returns where to cut a text of whole lines so that no record is split.
-func (t *table) lastRecordEnd(text []byte, newline byte) int {
-	for end := len(text); end > 0; {
-		start := bytes.LastIndexByte(text[:end-1], newline) + 1
-		switch {
-		case !t.hasVector(text[start:end]):
-		case t.word < t.first:
-			return end
-		case start > 0:
+// wholeRecords returns how much of a text of whole lines can be parsed without what follows it.
+func (t *table) wholeRecords(text string) int {
+	splitter := textfile.NewSplitter(t.separator)
+	for start := 0; start < len(text); {
+		record, open := splitter.Record(text[start:])
+		if open && start > 0 {
 			return start
 		}
-		end = start
+		start += len(record) + 1
 	}
 	return len(text)
 }
 
-// rowParser returns a function that reads a line into row. It is for one goroutine.
-func (t *table) rowParser() func(row []float32, line []byte) (word []byte, blank bool, err error) {
-	splitter := textfile.NewSplitter(t.separator)
-	return func(row []float32, line []byte) ([]byte, bool, error) {
-		text := string(line)
-		cells := textfile.DropBlanks(splitter.Split(text), t.columns)
-		if len(textfile.DropBlanks(cells, 0)) == 0 || textfile.Trim(text) == t.header {
-			return nil, true, nil
+func (t *table) rowParser(block []byte) rowParser {
+	splitter, text := textfile.NewSplitter(t.separator), string(block)
+	return func(row []float32, start int) (string, int, error) {
+		record, _ := splitter.Record(text[start:])
+		cells := splitter.Split(record)
+		if textfile.Filled(cells) == 0 || textfile.Trim(record) == t.header {
+			return "", len(record), errNoRow
 		}
 		word, err := t.parseRow(row, cells)
-		return []byte(word), false, err
+		return strings.Clone(word), len(record), err
 	}
 }
 
 func (t *table) parseRow(row []float32, cells []string) (word string, err error) {
-	// A word may hold the separator with no quotes, as 1,000 does, but no number like its vector's.
-	if len(cells) > t.columns && t.word != noColumn {
-		end := t.word + 1 + len(cells) - t.columns
-		surplus := cells[t.word+1 : end]
-		if !slices.ContainsFunc(surplus, isFractional) && (!all(surplus, isValue) || slices.ContainsFunc(cells, isFractional)) {
-			cells = slices.Replace(cells, t.word, end, strings.Join(cells[t.word:end], string(t.separator)))
-		}
+	if err := textfile.CheckWidth(cells, t.columns); err != nil {
+		return "", err
 	}
-	if len(cells) < t.first+t.width || len(cells) > t.columns {
+	if len(cells) < t.First+t.Count {
 		return "", fmt.Errorf("found %d columns, expected %d", len(cells), t.columns)
 	}
-	values := cells[t.first:][:t.width]
+	values, place := cells[t.First:][:t.Count], 1
+	if t.InCell {
+		values, place = textfile.ListItems(values[0]), 0
+		if slices.Contains(values, "...") {
+			return "", errors.New("the vector was printed with ... for most of its numbers; save it again as vector.tolist()")
+		} else if len(values) != t.Width {
+			return "", fmt.Errorf("column %d holds %d numbers, expected %d", t.First+1, len(values), t.Width)
+		}
+	}
 	for i, cell := range values {
 		row[i], err = parseValue(cell)
 		if err != nil {
-			return "", fmt.Errorf("column %d %w", t.first+i+1, err)
+			return "", fmt.Errorf("column %d %w", t.First+i*place+1, err)
 		}
 	}
-	if t.width >= beyondChance && row[1] == row[0]+1 && countsUp(values) {
+	const beyondChance = 8 // a made-up vector may well be 1 2 3
+	if t.Count >= beyondChance && textfile.CountsUp(row) {
 		return "", errors.New("this is the header of another table; give joined tables one header")
 	}
-	if t.word == noColumn || t.word >= len(cells) {
+	if t.Word < 0 || t.Word >= len(cells) {
 		return "", nil
 	}
 	// A token may start with a space, or be one, but spaces after a word or before a number only align them.
-	word = cells[t.word]
-	if strings.HasPrefix(values[t.width-1], " ") || strings.HasSuffix(word, " ") && textfile.Trim(word) != "" {
+	word = cells[t.Word]
+	if strings.HasPrefix(values[t.Width-1], " ") || strings.HasSuffix(word, " ") && textfile.Trim(word) != "" {
 		return textfile.Trim(word), nil
 	}
 	return word, nil
@@ -123,11 +95,3 @@ func parseValue(cell string) (float32, error) {
 	}
 	return 0, fmt.Errorf("holds %.40q, which is not a finite float32", cell)
 }
-
-// isValue reports whether a cell is spelled as a number, perhaps with a decimal comma.
-func isValue(cell string) bool {
-	cell = textfile.Trim(cell)
-	return !strings.HasSuffix(cell, ",") && isNumber(strings.Replace(cell, ",", ".", 1))
-}
-
-func isFractional(cell string) bool { return strings.ContainsAny(cell, ".,") && isValue(cell) }

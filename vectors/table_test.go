@@ -1,6 +1,7 @@
 package vectors_test
 
 import (
+	"encoding/csv"
 	"errors"
 	"fmt"
 	"math/rand/v2"
@@ -23,7 +24,9 @@ func TestTablesAsUsersSaveThem(t *testing.T) {
 		"pandas, saved twice":      ",Unnamed: 0,word,dim_0,dim_1\n0,7,the,0.5,-1\n1,3,of,0.25,2\n",
 		"pandas, float headers":    "token,0.0,1.0\nthe,0.5,-1\nof,0.25,2\n",
 		"pandas, words last":       ",0,1,word\n0,0.5,-1,the\n1,0.25,2,of\n",
-		"pandas, numbered words":   "0,1,2\nthe,0.5,-1\nof,0.25,2\n",
+		"decimal commas, spaces":   "the 0,5 -1\nof 0,25 2\n",
+		"decimal commas, word2vec": "2 2\nthe 0,5 -1\nof 0,25 2\n",
+		"CR":                       "word,0,1\rthe,0.5,-1\rof,0.25,2\r",
 		"index and no header":      "0\tthe\t0.5\t-1\n1\tof\t0.25\t2\n",
 		"words last and no header": "0.5 -1 the\n0.25 2 of\n",
 		"no header":                "the,0.5,-1\nof,0.25,2",
@@ -54,25 +57,29 @@ func TestTablesAsUsersSaveThem(t *testing.T) {
 
 func TestOddTables(t *testing.T) {
 	for _, c := range []struct{ text, words, notice string }{
-		{"My vectors\n\nword,0,1\na,0.5,-1\nb,0.25,2\n", "a|b", "above the header on line 3"},
-		{"Vectors\na 0.5 -1\nb 0.25 2\n", "a|b", "above the first row on line 2"},
-		{"Wort,0,1\na,0.5,-1\nb,0.25,2\n", "a|b", "took line 1 for the names of the columns"},
+		{"My vectors\n\nword,0,1\na,0.5,-1\nb,0.25,2\n", "a|b", `line 1 is taken for a heading: "My vectors"`},
+		{"0,1,2\na,0.5,-1\nb,0.25,2\n", "a|b", "line 1 is taken for a heading"},
+		{"word,count_2020,dim_0,dim_1\na,7,0.5,-1\nb,9,0.25,2\n", "a|b", `column "count_2020"`},
+		{"word;dim_0;dim_1;count_2020\na;0,5;-1;7\nb;0,25;2;9\n", "a|b", `column "count_2020"`},
+		{"word\tV1\tV2\tpc1\na\t0.5\t-1\t0.7\nb\t0.25\t2\t0.9\n", "a|b", `column "pc1"`},
+		{"word,e_0_x,e_1_x,weight\na,0.5,-1,0.7\nb,0.25,2,0.9\n", "a|b", `column "weight"`},
+		{"Wort,0,1\na,0.5,-1\nb,0.25,2\n", "a|b", "line 1 is taken for a heading"},
 		{"word,frequency,V1,V2\na,90,0.5,-1\nb,80,0.25,2\n", "a|b", `left out as neither the words nor the vectors: column "frequency"`},
 		{"pos,word,year,0,1\nNOUN,a,1990,0.5,-1\nVERB,b,1991,0.25,2\n", "a|b", `column "pos", column "year"`},
 		{",word,0,1\n0,2020,0.5,-1\n1,nan,0.25,2\n", "2020|nan", ""},
 		{"0\t1990\t0.5\t-1\n1\ta\t0.25\t2\n", "1990|a", ""},
 		{"0,1,word\n0.5,-1,a\n0.25,2, \n", "a| ", ""},
 		{",id,0,1\n0,512,0.5,-1\n1,64,0.25,2\n", "512|64", ""},
-		{"word,0,1\na,0.5,-1\n1,000,0.25,2\n", "a|1,000", ""},
-		{"a,0.5,-1\n,,0.25,2\n", "a|,", ""},
+		{"word,0,1\na,0.5,-1\n\"1,000\",0.25,2\n", "a|1,000", ""},
+		{"a,0.5,-1\n\",\",0.25,2\n", "a|,", ""},
 		{"word,0,1\n a,0.5,-1\n,7,7\na,0.25,2\n", " a|a", "no word: 1, the first on line 3"},
 		{"word\t0\t1\n\"\t0.5\t-1\n\"a\t0.25\t2\n", `"|"a`, ""},
 		{"\"a\\\"b\" 0.5 -1\n\"\\\" 0.25 2\n", `a"b|\`, ""},
 		{"word,0,1\n\"a\n\nb\",0.5,-1\n\"\n\",0.25,2\n", "a\n\nb|\n", ""},
 		{"\" 0.5 -1\n\"a\" 0.25 2\n", `"|"a"`, ""}, // GloVe's words stand as they are
 		{"\" 0.5 -1\n\"\"\"\" 0.25 2\n", `"|""""`, ""},
-		{"a\t0.5\t-1\n\"\"\"\"\t0.25\t2\n", `a|"`, "read as those of CSV: 1, the first on line 2"},
-		{"a 0.5 -1\n\"new york\" 0.25 2\n", "a|new york", "read as those of CSV"},
+		{"a\t0.5\t-1\n\"\"\"\"\t0.25\t2\n", `a|"`, ""},
+		{"a 0.5 -1\n\"new york\" 0.25 2\n", "a|new york", "hold a space"},
 		{"word,0,1\na,0.5,-1\nTotal,0.25,2\n", "a|Total", `the last row, "Total"`},
 		{"a 0.5 -1\n0.5 0.25 2\n", "a|0.5", ""},
 		{"word,0,1,note\na,0.5,-1,\nb,0.25,2,\n", "a|b", `column "note"`},
@@ -121,26 +128,94 @@ func TestTextOfNumbersOnly(t *testing.T) {
 
 func TestBadTablesNameTheirFault(t *testing.T) {
 	for text, parts := range map[string][]string{
-		"word,0,1\na,0.5,-1\nb,0.25\n":                    {"line 3", "found 2 columns, expected 3"},
-		"word,0,1\na,0.5,-1\nb,0.25,0.5,1\n":              {"line 3", "found 4 columns, expected 3"},
-		"word,0,1\na,0.5,-1\nb,,1\n":                      {"line 3", "column 2 is empty"},
-		"a,0.5,0.5\nb,0.5,0.5\nc,NA,0.5\n":                {"line 3", `column 2 holds "NA"`},
-		"word,0,1\n\"a\nb\",0.5,-1\nb,inf,1\n":            {"line 4", `holds "inf"`},
-		"word,0,1\na,0.5,\nb,0.25,\n":                     {"line 2", "column 3 is empty"},
-		"word,0,1,2\na,0.5,0.5,−0.5\nb,0.5,0.5,−0.25\n":   {"line 2", `holds "−0.5"`},
-		"word,0,1\na,5,1\nb,2,3,4\n":                      {"line 3", "found 4 columns, expected 3"},
-		"0.5\t1\n0.25\t1\n0.5\tnan\n":                     {"line 3", `holds "nan"`},
-		"n/a\t0.5\n0.25\t0.5\n0.5\t1.5\n":                 {"line 1", `holds "n/a"`},
-		"x,word,y\n0.5,a,0.5\n0.25,b,0.5\n":               {"next to each other", `column "word"`},
-		"text,embedding\na,\"[0.5, 0.25, 1.5]\"\n":        {"a list in brackets"},
-		"a\t[0.5, 0.25, 1.5, 2.5]\nb\t[1.0, 2.0, 3, 4]\n": {"a list in brackets"},
-		"a,0.5 0.25 1.5\nb,0.5 0.25 1.5\n":                {"the separator after the word"},
-		"a\t0.5,0.25,1.5\nb\t0.5,0.25,1.5\n":              {"the separator after the word"},
+		"word,0,1\na,0.5,-1\nb,0.25\n":                        {"line 3", "found 2 columns, expected 3"},
+		"word,0,1\na,0.5,-1\nb,0.25,0.5,1\n":                  {"line 3", "found 4 columns, expected 3"},
+		"word,0,1\na,0.5,-1\nb,,1\n":                          {"line 3", "column 2 is empty"},
+		"a,0.5,0.5\nb,0.5,0.5\nc,NA,0.5\n":                    {"line 3", `column 2 holds "NA"`},
+		"word,0,1\n\"a\nb\",0.5,-1\nb,inf,1\n":                {"line 4", `holds "inf"`},
+		"word,0,1\na,0.5,\nb,0.25,\n":                         {"line 2", "column 3 is empty"},
+		"word,0,1,2\na,0.5,0.5,−0.5\nb,0.5,0.5,−0.25\n":       {"line 2", `holds "−0.5"`},
+		"word,0,1\na,5,1\nb,2,3,4\n":                          {"line 3", "found 4 columns, expected 3"},
+		"0.5\t1\n0.25\t1\n0.5\tnan\n":                         {"line 3", `holds "nan"`},
+		"n/a\t0.5\n0.25\t0.5\n0.5\t1.5\n":                     {"line 1", `holds "n/a"`},
+		"x,word,y\n0.5,a,0.5\n0.25,b,0.5\n":                   {"dimension=1", "dimension=3"},
+		"Vectors\na 0.5 -1\nb 0.25 2\n":                       {"line 1", "if it is a title, remove it"},
+		"word,0,1\na,0.5,-1\n1,000,0.25,2\n":                  {"line 3", "needs double quotes"},
+		"text,e\na,\"[0.5, 0.25, 1.5]\"\nb,\"[0.5, 0.25]\"\n": {"line 3", "holds 2 numbers, expected 3"},
+		"text,e\na,[0.5 0.25 ... 1.5]\n":                      {"line 2", "tolist()"},
+		"a,[0.5, 0.25, 1.5]\nb,[1.0, 2.5, 3.5]\n":             {"put each vector in double quotes"},
 	} {
 		refuse(t, text, parts...)
 	}
 	rows := strings.Repeat("a"+strings.Repeat(",0.5", 8)+"\n", 100) // more than the layout is judged on
 	refuse(t, "word,0,1,2,3,4,5,6,7\n"+rows+"token,0,1,2,3,4,5,6,7\n"+rows, "line 102", "header of another table")
+}
+
+func TestAVectorInOneCellHoweverItIsPrinted(t *testing.T) {
+	for _, print := range []string{
+		"[%v, %v, %v]", "[%v,%v,%v]", "[ %v %v\n  %v ]", "[[%v %v %v]]", "(%v, %v, %v)", "{%v,%v,%v}", "c(%v, %v, %v)", "['%v', '%v', '%v']",
+		"array([%v, %v,\n  %v], dtype=float32)", "tensor([%v, %v, %v], device='cuda:0')", "[np.float32(%v), np.float32(%v), np.float32(%v)]",
+		"%v %v %v", "%v,%v,%v", "%v;%v;%v", "%v|%v|%v",
+	} {
+		for _, separator := range ",;\t" {
+			for _, rows := range [][][]string{
+				{{"text", "embedding", "x", "y"}, {"a, b", "1", "0.1", "0.2"}, {"c", "2", "0.3", "0.4"}},
+				{{"", "umap_1", "umap_2", "Satz", "v"}, {"0", "0.1", "0.2", "a, b", "1"}, {"1", "0.3", "0.4", "c", "2"}},
+				{{"a, b", "1"}, {"c", "2"}},
+			} {
+				column := slices.Index(rows[len(rows)-1], "2")
+				rows[len(rows)-2][column], rows[len(rows)-1][column] = fmt.Sprintf(print, 0.5, -1, 3e-5), fmt.Sprintf(print, 0.25, 2, 0)
+				var text strings.Builder
+				w := csv.NewWriter(&text)
+				w.Comma = separator
+				if err := w.WriteAll(rows); err != nil {
+					t.Fatal(err)
+				}
+				got, err := read(t, store(t, text.String()), vectors.Options{})
+				if err != nil {
+					t.Errorf("%q: %v", &text, err)
+				} else if got.expect(t, "a, b|c", 0.5, -1, 3e-5, 0.25, 2, 0); len(got.values) != 6 {
+					t.Logf("%q", &text)
+				}
+			}
+		}
+	}
+}
+
+func TestTwoVectorsNeedAChoice(t *testing.T) {
+	for _, text := range []string{
+		"word\told\tnew\na\t[0.5, 1]\t[0.25, 2]\n", "word,en_0,en_1,de_0,de_1\na,0.5,1,0.25,2\n", "word,0,1,0,1\na,0.5,1,0.25,2\n",
+	} {
+		path := store(t, text)
+		_, err := read(t, path, vectors.Options{})
+		both, ok := errors.AsType[*textfile.AmbiguousError](err)
+		if !ok {
+			t.Fatalf("%q: got error %v", text, err)
+		}
+		mustRead(t, path, vectors.Options{Columns: both.Choices()[:1]}).expect(t, "a", 0.5, 1)
+		mustRead(t, path, vectors.Options{Columns: both.Choices()[1:]}).expect(t, "a", 0.25, 2)
+	}
+}
+
+func TestAFrameHasTheColumnsOfItsCSV(t *testing.T) {
+	header := []string{"", "Unnamed: 0", "token", "count", "0", "1", "2"}
+	rows := [][]string{{"0", "7", "the", "90", "0.5", "1.0", "2.0"}, {"1", "3", "of", "80", "0.25", "2.0", "3.0"}}
+	got, err := textfile.FrameColumns(header, rows, false)
+	if err != nil || got.Word != 2 || got.First != 4 || got.Width != 3 {
+		t.Errorf("got %+v, %v", got, err)
+	}
+}
+
+func TestIDsFromOneOverAZeroRowHaveTwoReadings(t *testing.T) {
+	padded := store(t, "0,0\n0.5,1\n0.25,2\n")
+	for _, names := range []string{`{"a": 1, "b": 2, "c": 3}`, "b\t2\na\t1\nc\t3\n", "word,index\na,1\nb,2\nc,3\n", "a 1\nb 2\nc 3\n"} {
+		_, err := read(t, padded, vectors.Options{Words: store(t, names)})
+		expectError(t, err, "first row is zero", `remove "c"`, "number the names from 0")
+		mustRead(t, store(t, "0.5,0\n0.5,1\n0.25,2\n"), vectors.Options{Words: store(t, names)}).expect(t, "a|b|c", 0.5, 0, 0.5, 1, 0.25, 2)
+	}
+	for names, want := range map[string]string{`{"a": 1, "b": 2}`: "<row_0>|a|b", "a 1\nb 2\n": "|a|b", `{"a": 0, "b": 1, "c": 2}`: "a|b|c"} {
+		mustRead(t, padded, vectors.Options{Words: store(t, names)}).expect(t, want, 0, 0, 0.5, 1, 0.25, 2)
+	}
 }
 
 func TestTwoColumnsOfTextNeedAChoice(t *testing.T) {
@@ -150,7 +225,7 @@ func TestTwoColumnsOfTextNeedAChoice(t *testing.T) {
 	if !ok {
 		t.Fatalf("got error %v", err)
 	}
-	for choice, want := range map[string]string{both.First.Choice: "cat|dog", both.Second.Choice: "Katze|Hund", "word=DE": "Katze|Hund"} {
+	for choice, want := range map[string]string{both.Choices()[0]: "cat|dog", both.Choices()[1]: "Katze|Hund", "word=DE": "Katze|Hund"} {
 		mustRead(t, path, vectors.Options{Columns: []string{choice}}).expect(t, want, 0.5, -1, 0.25, 2)
 	}
 }
@@ -171,7 +246,7 @@ func TestAnUnheadedColumnOfCountsNeedsAChoice(t *testing.T) {
 			if !ok {
 				t.Fatalf("%q: got error %v", text, err)
 			}
-			for choice, want := range map[string]int{both.First.Choice: width, both.Second.Choice: width + 1} {
+			for choice, want := range map[string]int{both.Choices()[0]: width, both.Choices()[1]: width + 1} {
 				if got := mustRead(t, path, vectors.Options{Columns: []string{choice}}); got.Width != want {
 					t.Errorf("%s: got a width of %d", choice, got.Width)
 				}

@@ -4,10 +4,10 @@ import (
 	"cmp"
 	"fmt"
 	"math"
-	"regexp"
 	"slices"
 	"strings"
 
+	"github.com/wordeq/wordeq/internal/simd"
 	"github.com/wordeq/wordeq/internal/textfile"
 )
 
@@ -17,8 +17,6 @@ type tally struct {
 	rows, kept                 int
 	wordless, repeated, spaced oddity
 	lastWord                   string
-	unquoted                   oddity
-	bareQuote                  bool // a word has had a quote that CSV would not have written
 }
 
 type oddity struct{ count, first int }
@@ -35,12 +33,14 @@ type examined struct {
 	parsed
 	fingerprints []fingerprint // nil if every row is to be kept
 	spaced       []bool
-	quoted       []int // the rows whose words have a quote that may be CSV's
 }
 
 func examine(p parsed, f format) examined {
 	if i := slices.IndexFunc(p.Words, func(word string) bool { return len(word) > maxWord }); i >= 0 {
 		p.Words, p.err = p.Words[:i], fmt.Errorf("%s %d: %w", f.unit, p.places[i], errLongWord)
+	}
+	if f.ifPadded != nil && len(p.Words) > 0 && p.places[0] == 0 && simd.Norm(p.Vectors.Row(0)) == 0 {
+		p.Words, p.err = nil, f.ifPadded
 	}
 	if f.exact {
 		return examined{parsed: p}
@@ -49,29 +49,8 @@ func examine(p parsed, f format) examined {
 	for i, word := range p.Words {
 		e.fingerprints[i] = fingerprintOf(word)
 		e.spaced[i] = !f.table && (strings.Contains(word, " ") || strings.Contains(word, "\t"))
-		if f.quotable && strings.Contains(word, `"`) {
-			e.quoted = append(e.quoted, i)
-		}
 	}
 	return e
-}
-
-// A word in quotes because it has a quote or a separator.
-var quotedForCSV = regexp.MustCompile(`^"([^"]|"")*(""|[ \t])([^"]|"")*"$`)
-
-// unquote reads words as pandas writes them with no header, until one shows that words stand as they are.
-// GloVe's do, and a lone quote is one of the first.
-func (t *tally) unquote(p examined) {
-	for _, i := range p.quoted {
-		word := p.Words[i]
-		t.bareQuote = t.bareQuote || !quotedForCSV.MatchString(word)
-		if t.bareQuote {
-			return
-		}
-		p.Words[i] = strings.ReplaceAll(word[1:len(word)-1], `""`, `"`)
-		p.fingerprints[i] = fingerprintOf(p.Words[i])
-		t.unquoted.add(p.places[i])
-	}
 }
 
 // sift moves the rows to keep to the start of a piece, and counts them. A limit of 0 is none.
@@ -83,7 +62,6 @@ func (t *tally) sift(p examined, limit, promised int) (kept int) {
 		t.kept += kept
 		return kept
 	}
-	t.unquote(p)
 	t.seen.reserve(len(p.Words), promised)
 	t.seen.prefetch(p.fingerprints)
 	for i := 0; i < len(p.Words) && kept < room; i++ {
@@ -127,7 +105,6 @@ func (t *tally) notices(f format, wholeFile bool) []string {
 	}{
 		{t.wordless, "rows skipped for having no word"},
 		{t.repeated, "rows skipped for repeating an earlier word"},
-		{t.unquoted, "words whose quotes were read as those of CSV"},
 		{t.spaced, "words that hold a space"},
 	} {
 		if kind.count > 0 {

@@ -124,7 +124,6 @@ func TestATableAndItsTokenizerMayDifferALittle(t *testing.T) {
 		"more tokens":       {vocabJSON(t, tokens...), 99, 99, 98, "w98", `no row: 1, the first "w99"`},
 		"an unused id":      {vocabJSON(t, gap...), 100, 100, 41, "w41", "the first named <row_40>"},
 		"row 0 for padding": {`{"a": 1, "b": 2}`, 3, 3, 1, "a", "the first named <row_0>"},
-		"ids from 1":        {`{"a": 1, "b": 2}`, 2, 2, 0, "a", "id 1 names the first row"},
 	} {
 		got := mustRead(t, countingMatrix(t, c.rows), vectors.Options{Words: store(t, c.file)})
 		if !slices.Equal(got.values, counting(c.kept)) || got.words[c.row] != c.name || !strings.Contains(got.notices, c.notice) {

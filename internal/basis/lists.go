@@ -3,6 +3,8 @@ package basis
 import (
 	"cmp"
 	"context"
+	"maps"
+	"math"
 	"regexp"
 	"slices"
 	"strings"
@@ -15,9 +17,10 @@ var universalTags = strings.Fields("ADJ ADP ADV AUX CCONJ DET INTJ NOUN NUM PART
 func isTag(cell string) bool { return slices.Contains(universalTags, strings.ToUpper(cell)) }
 
 var tagList = textfile.Format{
-	Row:   "a word and a Universal Dependencies tag, such as NOUN, VERB or ADJ",
-	Roles: map[string]*regexp.Regexp{"word": textfile.WordHeader, "tag": textfile.Header(`u?pos( tag)?|tag|part of speech`)},
-	Names: 2, Free: "word",
+	Row:    "a word and a Universal Dependencies tag, such as NOUN, VERB or ADJ",
+	Roles:  map[string]*regexp.Regexp{"word": textfile.WordHeader, "tag": textfile.Header(`u?pos( tag)?|tag|part of speech`)},
+	Names:  2,
+	Values: func(*textfile.Table, int) func(string) bool { return isTag },
 }
 
 // ReadLexicon reads a table of words and their Universal Dependencies tags. Of a repeated word it
@@ -30,7 +33,7 @@ func ReadLexicon(ctx context.Context, path string, notice func(string), choices 
 }
 
 func readTags(t *textfile.Table) (*Lexicon, error) {
-	pos, err := t.One("tag", t.Find("tag", func(column int) bool { return column != t.Joined && t.Share(column, isTag) >= 0.5 }))
+	pos, err := t.One("tag", t.Find("tag", func(column int) bool { return t.Share(column, isTag) >= 0.5 }))
 	if err != nil {
 		return nil, err
 	}
@@ -63,10 +66,9 @@ func ReadFrequencies(ctx context.Context, path string, notice func(string), choi
 		if !textfile.IsNoTable(err) {
 			return f, err
 		}
-		list, err := textfile.ParseList(text, choices...)
-		list.NoteHeader(notice)
+		words, err := textfile.ParseList(text, notice, choices...)
 		f = Frequencies{}
-		for i, word := range slices.Backward(list.Words(nil)) {
+		for i, word := range slices.Backward(words) {
 			f[word] = -float64(i)
 		}
 		return f, err
@@ -83,75 +85,38 @@ func readCounts(t *textfile.Table) (Frequencies, error) {
 		role, columns = "rank", t.Named("rank")
 	}
 	stated := t.Named(role) != nil
-	if len(columns) > 1 && t.Counting(columns[0]) && !stated {
+	if len(columns) > 1 && t.HoldsIDs(columns[0]) && !stated {
 		columns = columns[1:] // row numbers
 	}
 	column, err := t.One(role, columns)
 	if err != nil {
 		return nil, err
 	}
-	// 12.000 is twelve thousand only among whole numbers.
-	whole := t.Share(column, func(cell string) bool { return strings.ContainsAny(cell, ".,") && !textfile.IsGrouped(cell) }) == 0
-	entries := make([]numberedWord, 0, len(t.Rows))
+	numbers := t.Counts(column)
+	if !stated && textfile.CountsUp(numbers) { // they number the lines
+		role, stated = "rank", true
+	}
+	f, row := make(Frequencies, len(t.Rows)), -1
 	err = t.Each(func(r textfile.Row) error {
-		cell := r.Cell(column)
-		if whole && textfile.IsGrouped(cell) {
-			cell = ungroup.Replace(cell)
+		row++
+		x := numbers[row]
+		if role == "rank" {
+			x = -x
 		}
-		x, ok := textfile.Number(cell)
-		if !ok {
+		if math.IsNaN(x) {
 			return textfile.ErrRow
+		} else if count, repeat := f[r.Cell(word)]; !repeat || x > count {
+			f[r.Cell(word)] = x
 		}
-		entries = append(entries, numberedWord{r.Cell(word), x})
 		return nil
 	})
-	if err != nil {
-		return nil, err
+	if err == nil && !stated && !t.Falls(column) && (t.HoldsIDs(column) || f.putsRareWordsFirst()) {
+		err = textfile.Ambiguous(t.Reading("count", column), t.Reading("rank", column))
 	}
-	if !stated {
-		role = countOrRank(entries, t.Counting(column))
-		if role == "" {
-			return nil, textfile.Ambiguous(t.Reading("count", column), t.Reading("rank", column))
-		}
-	}
-	f := make(Frequencies, len(entries))
-	for _, e := range entries {
-		if role == "rank" {
-			e.number = -e.number
-		}
-		if count, repeat := f[e.word]; !repeat || e.number > count {
-			f[e.word] = e.number
-		}
-	}
-	return f, nil
+	return f, err
 }
 
-var ungroup = strings.NewReplacer(",", "", ".", "", "'", "", " ", "", "\u00a0", "", "\u202f", "")
-
-type numberedWord struct {
-	word   string
-	number float64
-}
-
-// countOrRank tells what the numbers of a list are by the order that they put its words in, and by
-// whether they are counting numbers, 1 to n. It returns "" if they could be either.
-func countOrRank(entries []numberedWord, counting bool) string {
-	rising := func(a, b numberedWord) int { return cmp.Compare(a.number, b.number) }
-	falling := func(a, b numberedWord) int { return rising(b, a) }
-	ordersWords := func(order func(a, b numberedWord) int) bool {
-		var words []string
-		for _, e := range slices.SortedStableFunc(slices.Values(entries), order) {
-			words = append(words, e.word)
-		}
-		return ByFrequency(words)
-	}
-	switch {
-	case ordersWords(falling) || slices.IsSortedFunc(entries, falling) && !ordersWords(rising):
-		return "count"
-	case counting && (slices.IsSortedFunc(entries, rising) || ordersWords(rising)):
-		return "rank"
-	case counting || ordersWords(rising):
-		return ""
-	}
-	return "count"
+// putsRareWordsFirst reports whether the words seem to get rarer as their numbers rise, as they do with ranks.
+func (f Frequencies) putsRareWordsFirst() bool {
+	return ByFrequency(slices.SortedFunc(maps.Keys(f), func(a, b string) int { return cmp.Or(cmp.Compare(f[a], f[b]), cmp.Compare(a, b)) }))
 }

@@ -20,7 +20,7 @@ func listFile(t *testing.T, text string) string {
 	return path
 }
 
-func TestUnheadedRanksAreKnownByTheirWords(t *testing.T) {
+func TestUnheadedNumbersThatMayBeRanksNeedAChoice(t *testing.T) {
 	words := english(t, 2000).words
 	for name, number := range map[string]func(i int) int{
 		"ranks": func(i int) int { return i + 1 }, "gaps and ties": func(i int) int { return 5 + i/2*7 },
@@ -33,11 +33,15 @@ func TestUnheadedRanksAreKnownByTheirWords(t *testing.T) {
 		slices.Sort(lines)
 		path := listFile(t, strings.Join(lines, "\n"))
 		f, err := basis.ReadFrequencies(t.Context(), path, nil)
-		if name == "gaps and ties" {
+		if name != "counts" {
 			if err == nil || !strings.Contains(err.Error(), "or rank=2") {
 				t.Errorf("%s: got %v", name, err)
 			}
-			f, err = basis.ReadFrequencies(t.Context(), path, nil, "rank=2")
+			choice := "rank=2"
+			if name == "made-up counts" {
+				choice = "count=2"
+			}
+			f, err = basis.ReadFrequencies(t.Context(), path, nil, choice)
 		}
 		if err != nil || len(f) != len(words) || f["the"] <= f[words[1999]] {
 			t.Errorf("%s: got %v for the, and %v", name, f["the"], err)
@@ -47,11 +51,14 @@ func TestUnheadedRanksAreKnownByTheirWords(t *testing.T) {
 
 func TestBadFrequencies(t *testing.T) {
 	for text, want := range map[string]string{
-		"a 1\nb 2\nc many\n":       `line 3: "c many" is not a word and its count`,
-		"a,1\nb,2\nc,about 3\n":    "line 3",
-		"word,count\na,n/a\nb,1\n": "line 2",
-		"a 2\nb 3\nc 1\n":          `count=2 (as in "2") or rank=2`,
-		"a,20,7\nb,30,4\n":         `count=2 (as in "20") or count=3`,
+		"a 1\nb 2\nc many\n":                `line 3: "c many" is not a word and its count`,
+		"a,1\nb,2\nc,about 3\n":             "line 3",
+		"word,count\na,n/a\nb,1\n":          "line 2",
+		"cat,950\nthe,12,000\nrare,2\n":     "line 2: found 3 columns, expected 2",
+		"new york 70\ncat 950\nthe 12000\n": "line 1: found 3 columns, expected 2; a cell that holds the separator needs double quotes",
+		"Counts\ncat 950\nthe 12000\n":      "if the line is a title, remove it",
+		"a 2\nb 3\nc 1\n":                   `count=2 (as in "2") or rank=2`,
+		"a,20,7\nb,30,4\n":                  `count=2 (as in "20") or count=3`,
 	} {
 		if f, err := basis.ReadFrequencies(t.Context(), listFile(t, text), nil); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%q: got %v, %v", text, f, err)
@@ -63,7 +70,7 @@ func TestTagsAsUsersSaveThem(t *testing.T) {
 	words, rows := []string{"word", "New York", "laufen", "nicht"}, english(t, 4).rows
 	for _, text := range []string{
 		"word\tNOUN\nNew York\tNOUN\nlaufen\tVERB\nnicht\tPART\n",
-		"New York NOUN\nword NOUN\nlaufen VERB\nnicht PART\n",
+		"\"New York\" NOUN\nword NOUN\nlaufen VERB\nnicht PART\n",
 		"NOUN,word\nNOUN,New York\nVERB,laufen\nPART,nicht\n",
 		"id,lemma,upos,form\n1,a,NOUN,word\n2,b,NOUN,New York\n3,c,VERB,laufen\n4,d,PART,nicht\n5,,,\n",
 	} {
@@ -96,8 +103,7 @@ func TestFrequenciesAsUsersSaveThem(t *testing.T) {
 		"ids":            "word,id\nthe,0\ncat,1\nrare,2\n",
 		"made up":        "the 3\ncat 2\nrare 1\n",
 		"spaced groups":  "cat 1,950\nthe 12,000\nrare 2\n",
-		"bare groups":    "cat,950\nthe,12,000\nrare,2\n",
-		"phrases":        "new york 70\ncat 950\nthe\t12000\nrare 2\n",
+		"phrases":        "\"new york\" 70\ncat 950\nthe\t12000\nrare 2\n",
 		"titled":         "Counts of 2020;;\n;;\nWort;Anzahl;\n\"the\";\"9\";\n,;8;\n;;\ncat;7;\n\"\"\"\";6;\nrare;5;\n",
 		"a note":         "rank\tword\tcount\n1\tthe\t9\n2\tcat\t8\tchecked\n3\trare\t7\n",
 		"bars":           "the | 9\n, | 8\ncat | 7\n\" | 6\nrare | 5\n",

@@ -14,7 +14,7 @@ import (
 )
 
 func names(text string, rows int, choices ...string) (string, error) {
-	names, err := textfile.ParseNames(text, choices...)
+	names, err := textfile.ParseNames(text, nil, choices...)
 	return strings.Join(textfile.FitNames(names, rows), "|"), err
 }
 
@@ -24,10 +24,10 @@ func TestNamesAsUsersSaveThem(t *testing.T) {
 		"apple 2\nhouse 0\nzebra 1\n":                            "house|zebra|apple",
 		"apple\t3\nhouse\t1\nzebra\t2\n":                         "house|zebra|apple",
 		"2,apple\r\n0,house\r\n1,zebra\r\n":                      "house|zebra|apple",
-		"new york 2\nhouse 0\nzebra 1\n":                         "house|zebra|new york",
-		"2 new york\n0 house\n1 zebra\n":                         "house|zebra|new york",
+		"new york\t2\nhouse\t0\nzebra\t1\n":                      "house|zebra|new york",
+		"2,new york\n0,house\n1,zebra\n":                         "house|zebra|new york",
 		"apple 2\nhouse 1\nzebra 0\n":                            "zebra|house|apple",
-		"apple 70 2\nhouse 90 0\nzebra 5 1\n":                    "house|zebra|apple",
+		"apple\t70\t2\nhouse\t90\t0\nzebra\t5\t1\n":              "house|zebra|apple",
 		"Words\n\ntoken;id;\napple;2;\nhouse;0;\nzebra;1;\n;;\n": "house|zebra|apple",
 		"Wort,Nummer\napple,2\nhouse,0\nzebra,1\n":               "house|zebra|apple",
 		",word,id\n0,apple,2\n1,house,0\n2,zebra,1\n":            "house|zebra|apple",
@@ -58,6 +58,11 @@ func TestNamesAsUsersSaveThem(t *testing.T) {
 		"\"word\" \"n\"\n\"1\" \"a\" 9\n\"2\" \"b c\" 5\n\"3\" \"d\" 5\n": "a|b c|d",
 		"\"x\"\t\"n\"\n\"a\"\t9\n\"\\\"\"\t7\n\"b\\\"c\"\t5\n":            `a|"|b"c`,
 		// Whole lines.
+		"Toy Story 3\nDie Hard 2\nIron Man 1\n":     "Toy Story 3|Die Hard 2|Iron Man 1",
+		"Toy Story 2\r\nAlien 0\r\nJaws 1\r\n":      "Toy Story 2|Alien 0|Jaws 1",
+		"2 Fast 2 Furious\n0 Effect\n1 Day\n":       "2 Fast 2 Furious|0 Effect|1 Day",
+		"Apollo 11\nWindows 95\nArea 51\n":          "Apollo 11|Windows 95|Area 51",
+		"word count\nfirst name\nice cream\n":       "word count|first name|ice cream",
 		"1,000\n2,000\n3,000\n":                     "1,000|2,000|3,000",
 		"apollo 11\nmoon\nnew york\n":               "apollo 11|moon|new york",
 		"apollo 11\napollo 12\napollo 13\n":         "apollo 11|apollo 12|apollo 13",
@@ -75,21 +80,22 @@ func TestNamesAsUsersSaveThem(t *testing.T) {
 }
 
 func TestTwoReadingsAreAnErrorAndEitherChoiceReads(t *testing.T) {
-	for text, want := range map[string][2]string{
-		"a\tx\nb\ty\nc\tz\n":    {"a|b|c", "x|y|z"},
-		"0,a,2\n1,b,0\n2,c,1\n": {"a|b|c", "b|c|a"},
-		"a 3\nb 2\nc 1\n":       {"c|b|a", "a|b|c"},
-		"1\t70\n0\t50\n2\t60\n": {"1|0|2", "50|70|60"},
+	for text, want := range map[string][]string{
+		"a\tx\nb\ty\nc\tz\n":          {"a|b|c", "x|y|z"},
+		"0\ta\t2\n1\tb\t0\n2\tc\t1\n": {"a|b|c", "b|c|a"},
+		"a\t3\nb\t2\nc\t1\n":          {"c|b|a", "a|b|c"},
+		"Rocky 3\nAlien 2\nJaws 1\n":  {"Jaws|Alien|Rocky", "Rocky|Alien|Jaws", "Rocky 3|Alien 2|Jaws 1"},
+		"1\t70\n0\t50\n2\t60\n":       {"1|0|2", "50|70|60"},
 	} {
 		_, err := names(text, 3)
 		e, ok := errors.AsType[*textfile.AmbiguousError](err)
-		if !ok {
+		if !ok || len(e.Choices()) != len(want) {
 			t.Errorf("%q: got %v", text, err)
 			continue
 		}
-		for i, reading := range []textfile.Reading{e.First, e.Second} {
-			if got, err := names(text, 3, reading.Choice); err != nil || got != want[i] {
-				t.Errorf("%q as %s: got %q, %v", text, reading.Choice, got, err)
+		for i, reading := range e.Choices() {
+			if got, err := names(text, 3, reading); err != nil || got != want[i] {
+				t.Errorf("%q as %s: got %q, %v", text, reading, got, err)
 			}
 		}
 	}
@@ -98,14 +104,14 @@ func TestTwoReadingsAreAnErrorAndEitherChoiceReads(t *testing.T) {
 func TestIDsWithFaults(t *testing.T) {
 	var text strings.Builder
 	for i := range 30 {
-		fmt.Fprintf(&text, "w%d %d\n", i, i*7%30)
+		fmt.Fprintf(&text, "w%d\t%d\n", i, i*7%30)
 	}
-	for last, want := range map[string]string{"stray\n": "line 31", "twin 7\n": `"w1" and "twin" both have the id 7`} {
+	for last, want := range map[string]string{"stray\n": "line 31", "twin\t7\n": `"w1" and "twin" both have the id 7`} {
 		if _, err := names(text.String()+last, 31); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%q: got %v", last, err)
 		}
 	}
-	if got, err := names(text.String()+"late 31\n", 32); err != nil || !strings.HasPrefix(got, "w0|w13|") || !strings.HasSuffix(got, "||late") {
+	if got, err := names(text.String()+"late\t31\n", 32); err != nil || !strings.HasPrefix(got, "w0|w13|") || !strings.HasSuffix(got, "||late") {
 		t.Errorf("with an unused id: got %q, %v", got, err)
 	}
 }
@@ -116,7 +122,7 @@ func TestTheCountsOfALargeCorpusAreNoIDs(t *testing.T) {
 	for i := range words {
 		fmt.Fprintf(&text, "w%d %d\n", i, max(25_000-i, 5))
 	}
-	got, err := textfile.ParseNames(text.String())
+	got, err := textfile.ParseNames(text.String(), nil)
 	if err != nil || len(got) != words || got[0] != "w0" {
 		t.Errorf("got %d names and %v", len(got), err)
 	}
@@ -143,7 +149,7 @@ func TestAVocabularyReadsBackFromAnyLayout(t *testing.T) {
 			slices.Sort(order)
 		}
 		var rows [][]string
-		if random.IntN(2) == 0 {
+		if random.IntN(2) == 0 || len(columns) > 2 {
 			rows = append(rows, columns)
 		}
 		for _, i := range order {
@@ -170,15 +176,15 @@ func TestAVocabularyReadsBackFromAnyLayout(t *testing.T) {
 	}
 }
 
-func TestAWholeLineThatIsAWordIsThatWord(t *testing.T) {
-	vocabulary := map[string]bool{"1": true, "1,000": true, "apollo": true, "apollo 11": true, "cat": true, "new york": true, "a, b": true}
+func TestListsAsUsersSaveThem(t *testing.T) {
 	const usual = "cat|new york|a, b|\u00a0"
 	for text, want := range map[string]string{
 		"1,000\n":                          "1,000",
 		"apollo 11\n":                      "apollo 11",
 		"1,000\napollo 11\n":               "1,000|apollo 11",
-		"apollo 12\n":                      "apollo",
-		"cat 9\napollo 11\ndog 3\n":        "cat|apollo 11|dog",
+		"cat 9\ndog 3\n":                   "cat|dog",
+		"cat 9\napollo 11\ndog 3\n":        "cat 9|apollo 11|dog 3",
+		"cat\t2\ndog\t1\n":                 "cat|dog",
 		"Wort;Zahl\ncat;9\napollo 11;4\n":  "cat|apollo 11",
 		"rank,word\n1,cat\n2,apollo\n3,\n": "cat|apollo",
 		`["apollo 12", "a\nb"]`:            "apollo 12|a\nb",
@@ -187,12 +193,21 @@ func TestAWholeLineThatIsAWordIsThatWord(t *testing.T) {
 		"\r\n cat \r\n\r\nnew york\t\r\n\"a, b\"\r\n\u00a0":     usual,
 		"cat\rnew york\ra, b\r\u00a0\r":                         usual,
 		"cat;;\n;;\nnew york;;\na, b;;\n\u00a0;;\n":             usual,
-		"cat,12\nnew york,3\n\"a, b\",1\n\u00a0,0\n":            usual,
+		"cat,12\nnew york,3\n\"a, b\",1\n\u00a0,1\n":            usual,
 		"cat\tpet\nnew york\tplace\na, b\tpet\n\u00a0\tplace\n": usual,
 	} {
-		list, err := textfile.ParseList(text)
-		if got := strings.Join(list.Words(vocabulary), "|"); err != nil || got != want {
+		list, err := textfile.ParseList(text, nil)
+		if got := strings.Join(list, "|"); err != nil || got != want {
 			t.Errorf("%q: got %q, %v", text, got, err)
+		}
+	}
+}
+
+func TestWholeLinesThatMayBeATableGetANotice(t *testing.T) {
+	for text, want := range map[string]bool{"cat,3\ndog,70\nox,5\n": true, "0,a,2\n1,b,0\n": true, "cat\napollo 11\ndog\n": false, "cat,70\ndog,3\n": false} {
+		told := false
+		if _, err := textfile.ParseList(text, func(string) { told = true }); err != nil || told != want {
+			t.Errorf("%q: got a notice: %v, and %v", text, told, err)
 		}
 	}
 }
@@ -202,10 +217,10 @@ func FuzzLists(f *testing.F) {
 	f.Add("1'000 0")
 	f.Add("  9 the\r8\t\"a\n")
 	f.Fuzz(func(t *testing.T, text string) {
-		if names, _ := textfile.ParseNames(text); len(names) > len(textfile.Lines(text))+1 {
+		if names, _ := textfile.ParseNames(text, nil); len(names) > len(textfile.Lines(text))+1 {
 			t.Errorf("there are more names than lines: %q", names)
 		}
-		if list, err := textfile.ParseList(text); err == nil && len(list.Lines) == 0 {
+		if list, err := textfile.ParseList(text, nil); err == nil && len(list) == 0 {
 			t.Error("an empty list is no error")
 		}
 	})

@@ -1,7 +1,7 @@
 // Package textfile reads text as users store it: wrapped in any way that package unpack knows,
 // in UTF-8 or, with a byte-order mark, UTF-16. Bytes that are not valid UTF-8 pass through.
 //
-// It also holds the one rule for lists and sets. A header names the roles of the columns. Without
+// It also holds the one rule for lists, sets and tables. A header names the roles of the columns. Without
 // one, a column has one role in the whole file, and two possible readings are an [AmbiguousError].
 package textfile
 
