@@ -41,7 +41,7 @@ func detectLayout(text string, o Options) (l layout, err error) {
 	}
 	text = l.readCounts(text)
 	// GloVe's words stand as they are, and a lone quote is one of its first.
-	l.unquote = l.promised == noHeader && !strings.Contains("\n"+text, "\n\" ")
+	l.unquote = l.promised == noHeader && !strings.Contains("\n"+text, "\n\" ") && !strings.Contains("\n"+text, "\n\"\t")
 	rows := firstLines(text)
 	if len(rows) == 0 {
 		return l, errors.New("the file has a header but no vectors")

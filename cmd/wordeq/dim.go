@@ -90,15 +90,10 @@ func ownAxisLike(m *model.Model, label string) string {
 // listedRows returns the rows of the words that --only lists, each once, and tells of those that the model lacks.
 func listedRows(c *cli.Context, ui *console, m *model.Model) (rows []int, err error) {
 	const mostNamed = 10
-	list, err := readList(c, ui, "only")
+	words, err := readList(c, ui, "only")
 	if err != nil {
 		return nil, err
 	}
-	isWord := map[string]bool{}
-	for i, row := range m.Indexes(list.Lines) {
-		isWord[list.Lines[i]] = row >= 0
-	}
-	words := list.Words(isWord)
 	var absent []string
 	taken := map[int]bool{}
 	for i, row := range m.Indexes(words) {
