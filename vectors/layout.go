@@ -36,15 +36,12 @@ func (l layout) promise() string {
 
 // detectLayout reads the whole lines at the start of a file.
 func detectLayout(text string, o Options) (l layout, err error) {
-	if textfile.Trim(strings.ReplaceAll(text, "\n", "")) == "" {
-		return l, errors.New("the file is empty")
-	}
 	text = l.readCounts(text)
 	// GloVe's words stand as they are, and a lone quote is one of its first.
 	l.unquote = l.promised == noHeader && !strings.Contains("\n"+text, "\n\" ") && !strings.Contains("\n"+text, "\n\"\t")
 	rows := firstLines(text)
 	if len(rows) == 0 {
-		return l, errors.New("the file has a header but no vectors")
+		return l, errNoVectors
 	}
 	// In word2vec's and GloVe's text the last fields are the numbers, and the word is all before them.
 	var widths []int
@@ -73,8 +70,9 @@ func detectLayout(text string, o Options) (l layout, err error) {
 }
 
 var (
-	quotedStart = regexp.MustCompile(`^".*"[ \t]`)
-	decimals    = regexp.MustCompile(`\d[.,]\d`)
+	errNoVectors = errors.New("the file is empty, or has a header but no vectors")
+	quotedStart  = regexp.MustCompile(`^".*"[ \t]`)
+	decimals     = regexp.MustCompile(`\d[.,]\d`)
 )
 
 // firstLines returns the first lines that are not blank, split at white space.
@@ -125,7 +123,7 @@ func countsOf(cells []string) (words, width int, ok bool) {
 // and each line is a word and then plainWidth numbers between white space.
 func (l *layout) readColumns(t *textfile.Table, plainWidth int, named bool) error {
 	if len(t.Rows) == 0 {
-		return errors.New("the file has a header but no vectors")
+		return errNoVectors
 	}
 	mayBePlain := t.Header.Cells == nil && plainWidth > 0 && isSpace(byte(t.Separator))
 	if mayBePlain && t.Separator == ' ' && t.Text(0) && t.Text(1) && t.Share(1, decimals.MatchString) < 0.5 { // most words hold a space

@@ -2,15 +2,14 @@ package vectors
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"maps"
 	"regexp"
 	"slices"
 	"strings"
 
-	"github.com/wordeq/wordeq/internal/files"
 	"github.com/wordeq/wordeq/internal/textfile"
-	"github.com/wordeq/wordeq/internal/unpack"
 )
 
 // vocabulary is the names of a matrix's rows.
@@ -116,32 +115,14 @@ func (v *vocabulary) fits(rows int) bool {
 
 // readVocabulary reads a file of names. The tokens in added, by id, complete a tokenizer's.
 func readVocabulary(ctx context.Context, path string, added map[int]string, columns []string) (*vocabulary, error) {
-	if isSentencePieceModel(ctx, path) {
-		// Its ids are not always the model's: XLM-R's are all one less.
-		return nil, fmt.Errorf("%s: this is a SentencePiece model; use the tokenizer.json of the same checkpoint, "+
-			"or the .vocab file that SentencePiece wrote with it", path)
-	}
 	v, err := textfile.Read(ctx, path, func(text string) (*vocabulary, error) { return parseVocabulary(text, added, columns) })
-	if err != nil {
+	if errors.Is(err, textfile.ErrBinary) { // the ids of SentencePiece are not always the model's: XLM-R's are all one less
+		return nil, fmt.Errorf("%w, or for a SentencePiece model use its .vocab file or the checkpoint's tokenizer.json", err)
+	} else if err != nil {
 		return nil, err
 	}
 	v.path = path
 	return v, nil
-}
-
-// A model is a protocol buffer that starts with its pieces: a length, the text, and a score.
-var sentencePieceStart = regexp.MustCompile(`(?s)^\n.\n.[<\[]\w{1,12}[>\]]\x15`)
-
-func isSentencePieceModel(ctx context.Context, path string) bool {
-	if info, err := files.Stat(path); err != nil || !info.Mode().IsRegular() || path == unpack.Stdin {
-		return false // a pipe can be read only once
-	}
-	file, err := unpack.Open(ctx, path)
-	if err != nil {
-		return false
-	}
-	defer func() { _ = file.Close() }()
-	return sentencePieceStart.Match(file.Head())
 }
 
 var (

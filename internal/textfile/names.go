@@ -201,10 +201,7 @@ func FitNames(names []string, rows int) []string {
 	return FitNames(slices.DeleteFunc(slices.Clone(names), func(name string) bool { return name == "" }), rows)
 }
 
-var (
-	inQuotes = regexp.MustCompile(`^"([^"]|""|\\")*"$`)
-	unescape = strings.NewReplacer(`""`, `"`, `\"`, `"`)
-)
+var inQuotes = regexp.MustCompile(`^"([^"]|""|\\")*"$`)
 
 // unquote takes the quotes off a single column, if they are on every line or on just those that need them.
 func unquote(lines []string) []string {
@@ -213,7 +210,7 @@ func unquote(lines []string) []string {
 	if !slices.ContainsFunc(lines, func(line string) bool { return isBare(line) && strings.Contains(line, " ") }) {
 		needing += " " // which may be the separator
 	}
-	plain := slices.Clone(lines)
+	plain, splitter := slices.Clone(lines), NewSplitter('\t')
 	for i, line := range lines {
 		if !strings.Contains(line, `"`) {
 			continue
@@ -221,7 +218,7 @@ func unquote(lines []string) []string {
 		if !inQuotes.MatchString(line) || someBare && !strings.ContainsAny(line[1:len(line)-1], needing) {
 			return lines
 		}
-		plain[i] = unescape.Replace(line[1 : len(line)-1])
+		plain[i] = splitter.Split(line)[0]
 	}
 	return plain
 }

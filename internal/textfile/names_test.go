@@ -58,6 +58,7 @@ func TestNamesAsUsersSaveThem(t *testing.T) {
 		"\"word\" \"n\"\n\"1\" \"a\" 9\n\"2\" \"b c\" 5\n\"3\" \"d\" 5\n": "a|b c|d",
 		"\"x\"\t\"n\"\n\"a\"\t9\n\"\\\"\"\t7\n\"b\\\"c\"\t5\n":            `a|"|b"c`,
 		// Whole lines.
+		`"\"""` + "\n" + `"\"` + "\n" + `"a\"b"`:    `\"|\|a"b`,
 		"Toy Story 3\nDie Hard 2\nIron Man 1\n":     "Toy Story 3|Die Hard 2|Iron Man 1",
 		"Toy Story 2\r\nAlien 0\r\nJaws 1\r\n":      "Toy Story 2|Alien 0|Jaws 1",
 		"2 Fast 2 Furious\n0 Effect\n1 Day\n":       "2 Fast 2 Furious|0 Effect|1 Day",

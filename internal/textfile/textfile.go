@@ -18,13 +18,15 @@ import (
 	"github.com/wordeq/wordeq/internal/unpack"
 )
 
-// MaxSize is the most bytes that Read takes: 3 million lines of 170 bytes.
-const MaxSize = 1 << 29
+// maxSize is the most bytes that Read takes: 3 million lines of 170 bytes.
+const maxSize = 1 << 29
 
-// ErrEmpty is the error of Read for a file with nothing but white space.
-var ErrEmpty = errors.New("the file is empty")
-
-var errTooLong = fmt.Errorf("a list is limited to %d bytes", MaxSize)
+// The errors of Read.
+var (
+	ErrEmpty   = errors.New("the file is empty") // but for white space
+	ErrBinary  = errors.New("this is binary data, not a list; save it as UTF-8 text")
+	errTooLong = fmt.Errorf("a list is limited to %d bytes", maxSize)
+)
 
 // Decode returns the text of r in UTF-8, less any byte-order mark.
 func Decode(r io.Reader) io.Reader { return transform.NewReader(r, unicode.BOMOverride(transform.Nop)) }
@@ -42,7 +44,7 @@ func Read[T any](ctx context.Context, path string, parse func(text string) (T, e
 	case strings.Trim(text, " \t\r\n") == "":
 		err = ErrEmpty
 	case strings.Count(text, "\x00") > 1+len(text)/1000: // a vocabulary may hold a few
-		err = errors.New("this is binary data, not a list; save it as UTF-8 text")
+		err = ErrBinary
 	default:
 		result, err = parse(text)
 	}
@@ -54,16 +56,16 @@ func Read[T any](ctx context.Context, path string, parse func(text string) (T, e
 
 // readAll joins the text only once it has ended, so that one past the limit never takes more memory than that.
 func readAll(file *unpack.File) (string, error) {
-	if plain := file.Rest(); plain != nil && plain.Size() > MaxSize {
+	if plain := file.Rest(); plain != nil && plain.Size() > maxSize {
 		return "", errTooLong
 	}
 	var pieces []string
 	r, buffer := Decode(file), make([]byte, 1<<16)
-	for size := 0; size <= MaxSize; {
+	for size := 0; size <= maxSize; {
 		n, err := r.Read(buffer)
 		pieces = append(pieces, string(buffer[:n]))
 		size += n
-		if err == io.EOF && size <= MaxSize {
+		if err == io.EOF && size <= maxSize {
 			return strings.Join(pieces, ""), nil
 		}
 		if err != nil && err != io.EOF {
