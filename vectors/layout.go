@@ -14,7 +14,7 @@ import (
 const (
 	noHeader     = -1
 	sampledLines = 64
-	maxTitle     = 5 // lines that may stand above word2vec's header
+	maxTitle     = 10 // lines that may stand above word2vec's header
 )
 
 // layout is what the first lines tell of a text file. Every later line must bear it out.
@@ -34,32 +34,41 @@ func (l layout) promise() string {
 	return fmt.Sprintf(" of the header's %d words", l.promised)
 }
 
+var (
+	errNoVectors = errors.New("the file is empty, or has a header but no vectors")
+	countsLine   = regexp.MustCompile(`^\s*(\d+\s+\d+|\d+[,;|]\d+[,;|]+)\s*$`) // perhaps as a spreadsheet saves it
+	quotedStart  = regexp.MustCompile(`^".*"[ \t]`)
+	decimals     = regexp.MustCompile(`\d[.,]\d`)
+)
+
 // detectLayout reads the whole lines at the start of a file.
 func detectLayout(text string, o Options) (l layout, err error) {
-	text = l.readCounts(text)
-	// GloVe's words stand as they are, and a lone quote is one of its first.
-	l.unquote = l.promised == noHeader && !strings.Contains("\n"+text, "\n\" ") && !strings.Contains("\n"+text, "\n\"\t")
-	rows := firstLines(text)
-	if len(rows) == 0 {
-		return l, errNoVectors
-	}
+	lines := strings.Split(text, "\n")
+	l.readCounts(lines)
 	// In word2vec's and GloVe's text the last fields are the numbers, and the word is all before them.
 	var widths []int
-	for _, row := range rows {
-		widths = append(widths, trailingNumbers(row.Cells[1:]))
+	allQuoted := true // as R writes a table
+	format := textfile.VectorTable
+	for i, line := range lines {
+		if len(widths) < sampledLines && textfile.Trim(line) != "" {
+			fields := split(textfile.Trim(line))
+			widths, allQuoted = append(widths, trailingNumbers(fields[1:])), allQuoted && quotedStart.MatchString(line)
+			if len(widths) == 1 {
+				format.Row += fmt.Sprintf("; line %d: %v", i+1, whyNotNumbers(fields))
+			}
+		}
 	}
-	if !slices.ContainsFunc(rows, func(row textfile.Row) bool { return !quotedStart.MatchString(row.Text) }) {
-		widths = nil // as R writes a table
+	// GloVe's words stand as they are, and a lone quote is one of its first.
+	l.unquote = l.promised == noHeader && !slices.ContainsFunc(lines, func(line string) bool { return len(line) > 1 && line[0] == '"' && isSpace(line[1]) })
+	if len(widths) == 0 {
+		return l, errNoVectors
 	}
-	if l.promised == noHeader || !slices.Contains(widths, l.width) {
-		format, promisedWidth := textfile.VectorTable, l.width
+	if promisedWidth := l.width; l.promised == noHeader || allQuoted || !slices.Contains(widths, l.width) {
 		format.Notice = func(text string) { l.remarks = append(l.remarks, text) }
-		_, err = textfile.Parse(text, format, o.Columns, func(t *textfile.Table) (any, error) {
-			return nil, l.readColumns(t, textfile.Commonest(widths), o.Words != "")
+		_, err = textfile.Parse(strings.Join(lines, "\n"), format, o.Columns, func(t *textfile.Table) (any, error) {
+			return nil, l.readColumns(t, !allQuoted, textfile.Commonest(widths), o.Words != "")
 		})
-		if textfile.IsNoTable(err) && !strings.Contains(err.Error(), "separator") {
-			err = fmt.Errorf("line %d: %w", rows[0].Line, whyNotNumbers(rows[0].Cells))
-		} else if err == nil && l.promised != noHeader && l.width != promisedWidth {
+		if err == nil && l.promised != noHeader && l.width != promisedWidth {
 			err = fmt.Errorf("the header says %d numbers a word, but line %d has %d", promisedWidth, l.firstLine, l.width)
 		}
 	}
@@ -69,44 +78,24 @@ func detectLayout(text string, o Options) (l layout, err error) {
 	return l, err
 }
 
-var (
-	errNoVectors = errors.New("the file is empty, or has a header but no vectors")
-	quotedStart  = regexp.MustCompile(`^".*"[ \t]`)
-	decimals     = regexp.MustCompile(`\d[.,]\d`)
-)
-
-// firstLines returns the first lines that are not blank, split at white space.
-func firstLines(text string) (rows []textfile.Row) {
-	for line := 1; text != "" && len(rows) < sampledLines; line++ {
-		row := textfile.Row{Line: line}
-		row.Text, text, _ = strings.Cut(text, "\n")
-		if row.Cells = split(textfile.Trim(row.Text)); len(row.Cells) > 0 {
-			rows = append(rows, row)
-		}
-	}
-	return rows
-}
-
-// Word2vec's header, with any title above it, and perhaps as a spreadsheet saves it.
-var countsLine = regexp.MustCompile(`^\s*((?:.*\n\s*){0,` + strconv.Itoa(maxTitle) + `}?)(\d+[ \t]+\d+[ \t]*|\d+[,;|]\d+[,;|]+)\r?(?:\n|$)`)
-
-// readCounts reads word2vec's header, if there is one, and returns the text with blank lines in its place.
-func (l *layout) readCounts(text string) string {
+// readCounts reads word2vec's header, if there is one, and makes it and any title blank.
+func (l *layout) readCounts(lines []string) {
 	l.promised, l.firstLine = noHeader, 1
-	match := countsLine.FindStringSubmatch(text)
-	if match == nil || slices.ContainsFunc(firstLines(match[1]), func(row textfile.Row) bool { return trailingNumbers(row.Cells) > 1 }) {
-		return text
+	at := slices.IndexFunc(lines[:min(len(lines), maxTitle+1)], func(line string) bool {
+		return countsLine.MatchString(line) || trailingNumbers(split(textfile.Trim(line))) > 1
+	})
+	if at < 0 || !countsLine.MatchString(lines[at]) {
+		return
 	}
-	words, width, ok := countsOf(strings.FieldsFunc(match[2], func(r rune) bool { return r < '0' || r > '9' }))
+	words, width, ok := countsOf(strings.FieldsFunc(lines[at], func(r rune) bool { return r < '0' || r > '9' }))
 	if !ok || words == 0 && width == 1 { // pandas's names for two columns
-		return text
+		return
 	}
-	above := strings.Count(match[0], "\n")
-	if match[1] != "" {
-		l.remarks = append(l.remarks, fmt.Sprintf("skipped the text above the header on line %d", above))
+	if strings.TrimSpace(strings.Join(lines[:at], "")) != "" {
+		l.remarks = append(l.remarks, fmt.Sprintf("skipped the text above the header on line %d", at+1))
 	}
-	l.promised, l.width, l.firstLine = words, width, above+1
-	return strings.Repeat("\n", above) + text[len(match[0]):]
+	l.promised, l.width, l.firstLine = words, width, min(at+2, len(lines))
+	clear(lines[:at+1])
 }
 
 // countsOf reads the cells of word2vec's header.
@@ -121,11 +110,11 @@ func countsOf(cells []string) (words, width int, ok bool) {
 
 // readColumns settles the layout by the first rows of a table. It is GloVe's if there is no header,
 // and each line is a word and then plainWidth numbers between white space.
-func (l *layout) readColumns(t *textfile.Table, plainWidth int, named bool) error {
+func (l *layout) readColumns(t *textfile.Table, mayBePlain bool, plainWidth int, named bool) error {
 	if len(t.Rows) == 0 {
 		return errNoVectors
 	}
-	mayBePlain := t.Header.Cells == nil && plainWidth > 0 && isSpace(byte(t.Separator))
+	mayBePlain = mayBePlain && t.Header.Cells == nil && plainWidth > 0 && isSpace(byte(t.Separator))
 	if mayBePlain && t.Separator == ' ' && t.Text(0) && t.Text(1) && t.Share(1, decimals.MatchString) < 0.5 { // most words hold a space
 		l.width = plainWidth
 		return nil
