@@ -42,6 +42,10 @@ func Edit(m *model.Model, raw vectors.Source, scales map[string]float64) (*Edite
 			_, err := space.Dimension(label, 0) // for its error, which has suggestions
 			return nil, err
 		}
+		axis := space.AxisLike(label)
+		if _, both := scales[axis]; axis != "" && !both {
+			return nil, fmt.Errorf("%q is a word, and an axis too; write %s for the axis, or also scale %[2]s by 1 for the word", label, axis)
+		}
 		if !simd.Finite([]float32{float32(scales[label])}) {
 			return nil, fmt.Errorf("%.40q cannot be scaled by %g", label, scales[label])
 		}

@@ -13,7 +13,6 @@ import (
 
 	"github.com/wordeq/wordeq/internal/npy"
 	"github.com/wordeq/wordeq/internal/spelling"
-	"github.com/wordeq/wordeq/internal/standin"
 	"github.com/wordeq/wordeq/matrix"
 )
 
@@ -29,7 +28,19 @@ func Load(path string) (*Model, error) {
 		return nil, err
 	}
 	defer func() { _ = r.Close() }()
+	return r.model(path)
+}
 
+// Read is like Load, for the content of a file, which errors call by name.
+func Read(name string, content io.ReaderAt, size int64) (*Model, error) {
+	r, err := newMemberReader(name, content, size)
+	if err != nil {
+		return nil, err
+	}
+	return r.model(name)
+}
+
+func (r *memberReader) model(path string) (*Model, error) {
 	m := &Model{}
 	r.read("meta.json", func(member io.Reader) error { return json.NewDecoder(io.LimitReader(member, maxMeta)).Decode(&m.Meta) })
 	switch {
@@ -76,32 +87,26 @@ func open(path string) (*memberReader, error) {
 	if path == "-" {
 		return nil, errors.New("a model cannot come from standard input; save it as a file")
 	}
-	content, closer, err := openContent(path)
+	file, err := os.Open(path)
 	if err != nil {
 		return nil, err
 	}
-	archive, err := zip.NewReader(content, content.Size())
-	if err != nil {
-		_ = closer.Close()
-		return nil, fmt.Errorf("%s is not a model, or is cut off or compressed; wordeq encode makes one", path)
-	}
-	return &memberReader{Closer: closer, archive: archive, size: content.Size()}, nil
-}
-
-func openContent(path string) (*io.SectionReader, io.Closer, error) {
-	if content := standin.Input(path); content != nil {
-		return content, io.NopCloser(content), nil
-	}
-	file, err := os.Open(path)
-	if err != nil {
-		return nil, nil, err
-	}
-	info, err := file.Stat()
+	size, _ := file.Seek(0, io.SeekEnd) // 0 for a pipe, which is then no zip
+	r, err := newMemberReader(path, file, size)
 	if err != nil {
 		_ = file.Close()
-		return nil, nil, err
+		return nil, err
 	}
-	return io.NewSectionReader(file, 0, info.Size()), file, nil
+	r.Closer = file
+	return r, nil
+}
+
+func newMemberReader(name string, content io.ReaderAt, size int64) (*memberReader, error) {
+	archive, err := zip.NewReader(content, size)
+	if err != nil {
+		return nil, fmt.Errorf("%s is not a model, or is cut off or compressed; wordeq encode makes one", name)
+	}
+	return &memberReader{archive: archive, size: size}, nil
 }
 
 // memberReader keeps the first error, and reads nothing after it.

@@ -18,10 +18,15 @@ import (
 
 // Save writes the model to a file, whole or not at all.
 func (m *Model) Save(ctx context.Context, path string) error {
+	return files.Write(ctx, path, m.Write)
+}
+
+// Write writes what Save puts in the file.
+func (m *Model) Write(w io.Writer) error {
 	if err := m.Check(); err != nil {
 		return err
 	}
-	return save(ctx, path, m.members([]Rows{{m.Words, m.Codes, m.Scale, m.Error}}, termsOf(m.Codes)))
+	return writeMembers(w, m.members([]Rows{{m.Words, m.Codes, m.Scale, m.Error}}, termsOf(m.Codes)))
 }
 
 // SaveCodes writes a bare matrix as scipy.sparse.save_npz would, whole or not at all.
@@ -136,18 +141,20 @@ func lines(name string, parts ...[]string) member {
 var zipEpoch = time.Date(1980, 1, 1, 0, 0, 0, 0, time.UTC)
 
 func save(ctx context.Context, path string, members []member) error {
-	return files.Write(ctx, path, func(file io.Writer) error {
-		archive := zip.NewWriter(file)
-		for _, m := range members {
-			// Floats hardly compress, and deflating them would take longer than solving.
-			w, err := archive.CreateHeader(&zip.FileHeader{Name: m.name, Method: zip.Store, Modified: zipEpoch})
-			if err != nil {
-				return err
-			}
-			if err := m.write(w); err != nil {
-				return err
-			}
+	return files.Write(ctx, path, func(file io.Writer) error { return writeMembers(file, members) })
+}
+
+func writeMembers(file io.Writer, members []member) error {
+	archive := zip.NewWriter(file)
+	for _, m := range members {
+		// Floats hardly compress, and deflating them would take longer than solving.
+		w, err := archive.CreateHeader(&zip.FileHeader{Name: m.name, Method: zip.Store, Modified: zipEpoch})
+		if err != nil {
+			return err
 		}
-		return archive.Close()
-	})
+		if err := m.write(w); err != nil {
+			return err
+		}
+	}
+	return archive.Close()
 }

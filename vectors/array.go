@@ -32,8 +32,11 @@ func isArray(head []byte) bool {
 }
 
 // OpenArray reads a file's header. The caller must Close it.
-func OpenArray(ctx context.Context, path string) (*Array, error) {
-	file, err := openInput(ctx, path, Options{})
+func OpenArray(ctx context.Context, path string) (*Array, error) { return NewArray(ctx, path, nil) }
+
+// NewArray is like OpenArray, but takes content as [Options.Content] does.
+func NewArray(ctx context.Context, path string, content io.Reader) (*Array, error) {
+	file, err := openInput(ctx, path, Options{Content: content})
 	if err != nil {
 		return nil, err
 	}

@@ -40,8 +40,8 @@ func (in *input) nameRows(a *Array) (format, error) {
 	case ok:
 	case in.namesOptional:
 		return a.format(nil), nil
-	case len(v.names) < a.rows && len(v.names) == in.options.Limit:
-		names, notices = v.names, nil // the user says that the rest is padding
+	case v.padded && len(v.names) < a.rows:
+		names, notices = v.names, nil
 	default:
 		return format{}, v.miscount(a.rows, a.info.Width)
 	}

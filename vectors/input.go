@@ -22,6 +22,10 @@ type input struct {
 func openInput(ctx context.Context, path string, o Options) (*input, error) {
 	in := &input{options: o, tensor: o.Tensor}
 	var err error
+	if o.Content != nil {
+		in.File, err = unpack.New(ctx, path, o.Content)
+		return in, err
+	}
 	if f, ok := findFolder(path); ok {
 		shard, err := in.chooseIn(ctx, f)
 		if err != nil {
@@ -58,8 +62,30 @@ func (in *input) chooseIn(ctx context.Context, f folder) (path string, err error
 
 // readWords reads the names that the options give, once.
 func (in *input) readWords(ctx context.Context) (err error) {
-	if in.vocabulary == nil && in.options.Words != "" {
-		in.vocabulary, err = readVocabulary(ctx, in.options.Words, nil, in.options.Columns)
+	switch o := in.options; {
+	case in.vocabulary != nil || o.Words == "":
+		return nil
+	case o.Names != nil:
+		in.vocabulary, err = o.Names.vocabulary()
+	default:
+		in.vocabulary, err = readVocabulary(ctx, o.Words, nil, o.Columns)
+	}
+	if err == nil {
+		in.vocabulary.path, in.vocabulary.padded = in.options.Words, in.options.Limit == len(in.vocabulary.names)
 	}
 	return err
+}
+
+// Names are those of a bare matrix's rows. A tokenizer's tokens are spelled as if read from its file.
+type Names struct {
+	Source string         // what messages call them
+	List   []string       // one a row
+	ByID   map[int]string // in place of List, for a tokenizer, whose table may be padded
+}
+
+func (n *Names) vocabulary() (*vocabulary, error) {
+	if n.ByID != nil {
+		return newVocabulary(n.ByID, nil, inferNotation)
+	}
+	return &vocabulary{names: inferNotation(n.List).spell(n.List, nil), exact: true}, nil
 }

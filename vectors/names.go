@@ -21,6 +21,9 @@ type vocabulary struct {
 	// A tokenizer's file gives each token its row, so the matrix need not end where it does.
 	tokenizer bool
 	unused    []int // the ids that no token has, in order
+
+	exact  bool // the names are from no file, so none is a heading or a blank line
+	padded bool // the user's limit says that any rows past the names are padding
 }
 
 // slack is by how many rows, 2%, a table of tokens may differ from its tokenizer. Models pad their
@@ -60,6 +63,9 @@ func newVocabulary(byID, added map[int]string, notationOf func(tokens []string) 
 // fit returns the names for a matrix, and whether they suit it. They are fewer than its rows if
 // the last rows are padding. The notices say what did not match.
 func (v *vocabulary) fit(rows int) (names, notices []string, ok bool) {
+	if v.exact {
+		return v.names, nil, len(v.names) == rows
+	}
 	names = v.names
 	if !v.tokenizer {
 		names = textfile.FitNames(names, rows)

@@ -25,6 +25,10 @@ type Options struct {
 	// and a column's header or number from 1, such as "word=2".
 	Columns []string
 	Notice  func(string) // told of rows skipped and other oddities, from Next, at the end
+
+	EveryRow bool      // keep a row whose word is repeated or missing
+	Content  io.Reader // if not nil, it is read in place of the file, whose path then only names it
+	Names    *Names    // if not nil, they take the place of Words
 }
 
 // Reader streams a file, parsing ahead on all cores. Of a repeated word it keeps the first row,
@@ -43,13 +47,16 @@ type Reader struct {
 
 // Open starts to read a file, until ctx ends. The caller must Close it.
 func Open(ctx context.Context, path string, options Options) (*Reader, error) {
+	if options.Names != nil {
+		options.Words = cmp.Or(options.Names.Source, "the list")
+	}
 	ctx, stop := context.WithCancel(ctx)
 	file, err := openInput(ctx, path, options)
 	if err != nil {
 		stop()
 		return nil, err
 	}
-	r := &Reader{file: file.File, options: options, chunks: make(chan Chunk, 2), stop: stop}
+	r := &Reader{file: file.File, options: options, chunks: make(chan Chunk, 2), stop: stop, tally: tally{everyRow: options.EveryRow}}
 	r.format, err = detect(ctx, file)
 	err = cmp.Or(ctx.Err(), err)
 	if err != nil {

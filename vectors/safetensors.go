@@ -129,6 +129,9 @@ func (w tensorWish) choose(tensors map[string]tensor) (string, error) {
 			}
 			return fits[m.Rows]
 		})
+		if w.vocabulary.padded && !fits[left[0].Rows] {
+			left, w.tokens = narrow(left, func(m Matrix) bool { return m.Rows > failure.Names }), true
+		}
 	}
 	if w.tokens {
 		for rank := range inputTables {

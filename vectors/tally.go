@@ -13,6 +13,7 @@ import (
 
 // tally counts the odd rows of a file.
 type tally struct {
+	everyRow                   bool
 	seen                       wordSet
 	rows, kept                 int
 	wordless, repeated, spaced oddity
@@ -67,6 +68,7 @@ func (t *tally) sift(p examined, limit, promised int) (kept int) {
 	for i := 0; i < len(p.Words) && kept < room; i++ {
 		t.rows++
 		switch {
+		case t.everyRow:
 		case p.Words[i] == "":
 			t.wordless.add(p.places[i])
 			continue

@@ -2,37 +2,42 @@ package main
 
 import (
 	"fmt"
-	"slices"
-
-	"github.com/urfave/cli/v2"
 
 	"github.com/wordeq/wordeq"
-	"github.com/wordeq/wordeq/vectors"
 )
 
-func basisCommand() *cli.Command {
-	return &cli.Command{
-		Name:      "basis",
-		Usage:     "build a basis alone, for encode --basis",
-		ArgsUsage: "VECTORS -o BASIS.npz",
-		Description: examples("The result is a model with no words. Encodings that share it have the same columns.",
-			"wordeq basis wiki-news-300d-1M.vec -o basis.npz --size 1000",
-			"wordeq encode wiki-news-300d-1M.vec -o en.npz --basis basis.npz"),
-		Flags: slices.Concat([]cli.Flag{outputFlag("the basis")}, inputFlags(), basisFlags(), []cli.Flag{threadsFlag()}),
-		Action: withVectors(func(c *cli.Context, ui *console, source vectors.Source, o wordeq.Options, path string) error {
-			m, seconds, err := wordeq.BuildBasis(c.Context, source, o)
-			if err != nil {
-				return err
-			}
-			if err := ui.save(seconds, func() error { return m.Save(c.Context, path) }); err != nil {
-				return err
-			}
-			axes, size, kind := m.Meta.Axes, len(m.Labels)-m.Meta.Axes, "axes"
-			if m.Meta.Forms > 0 {
-				kind = "forms or axes"
-			}
-			return ui.result(map[string]any{"axes": axes, "size": size, "top": m.Meta.Top, "seconds": seconds},
-				fmt.Sprintf("%s: %d %s and %d words, from the top %d (%.2f s)", path, axes, kind, size, m.Meta.Top, seconds["total"]))
-		}),
+var basisCommand = command{
+	usage:   "basis VECTORS -o BASIS.npz",
+	summary: "build a basis alone, for encode --basis",
+	about:   "The result is a model with no words. Encodings that share it have the same columns.",
+	examples: `
+wordeq basis wiki-news-300d-1M.vec -o basis.npz --size 1000
+wordeq encode wiki-news-300d-1M.vec -o en.npz --basis basis.npz`,
+	request: &basisRequest{},
+}
+
+type basisRequest struct {
+	Vectors       input  `use:"operand"`
+	Output        output `use:"required" short:"o" help:"write the basis to FILE"`
+	encodeOptions `without:"only basis trust-basis alpha tol nonneg refit terms solver backend devices"`
+}
+
+func (r *basisRequest) run(s *session) error {
+	source, o, err := r.start(s, r.Vectors)
+	if err != nil {
+		return err
 	}
+	m, seconds, err := wordeq.BuildBasis(s.ctx, source, o)
+	if err != nil {
+		return err
+	}
+	if err := s.save(seconds, func() error { return m.Save(s.ctx, r.Output.path) }); err != nil {
+		return err
+	}
+	axes, size, kind := m.Meta.Axes, len(m.Labels)-m.Meta.Axes, "axes"
+	if m.Meta.Forms > 0 {
+		kind = "forms or axes"
+	}
+	return s.result(map[string]any{"axes": axes, "size": size, "top": m.Meta.Top, "seconds": seconds},
+		fmt.Sprintf("%s: %d %s and %d words, from the top %d (%.2f s)", r.Output.path, axes, kind, size, m.Meta.Top, seconds["total"]))
 }

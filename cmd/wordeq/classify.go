@@ -4,34 +4,34 @@ import (
 	"cmp"
 	"fmt"
 	"math"
-	"slices"
 	"strings"
 
-	"github.com/urfave/cli/v2"
-
 	"github.com/wordeq/wordeq/eval"
+	"github.com/wordeq/wordeq/internal/spelling"
 )
 
-func classifyCommand() *cli.Command {
-	return &cli.Command{
-		Name:      "classify",
-		Usage:     "train a classifier of texts, test it, and print it as an equation",
-		ArgsUsage: "SOURCE --train FILE --test FILE",
-		Description: examples(sourceHelp+"\nA FILE is CSV or TSV, or has a label, a space and a text on each line. The classifier is a\n"+
-			"logistic regression, with its penalty chosen on a fifth of the training texts.",
-			"wordeq eval classify en.npz --train train_5500.label --test TREC_10.label",
-			`wordeq eval classify en.npz --train a.csv --test b.csv --explain "A dull, dreary film."`),
-		Flags: slices.Concat([]cli.Flag{
-			&cli.StringFlag{Name: "train", Usage: "learn from the labelled texts of `FILE`"},
-			&cli.StringFlag{Name: "test", Usage: "measure accuracy on those of `FILE`"},
-			&cli.StringFlag{Name: "label-column", Usage: "take labels from this `COLUMN`: a name, or a number from 1"},
-			&cli.StringFlag{Name: "text-column", Usage: "take texts from this `COLUMN`"},
-			choiceFlag("pool", []string{"mean", "sum"}),
-			&cli.StringFlag{Name: "explain", Usage: "classify `TEXT`, and show the terms behind the result"},
-			&cli.IntFlag{Name: "count", Aliases: []string{"n"}, Value: defaultCount, Usage: "print the `N` largest terms; JSON has them all", Action: upTo("count", many)},
-		}, spaceFlags()),
-		Action: withConsole(classify),
-	}
+var classifyCommand = command{
+	usage:   "classify SOURCE --train FILE --test FILE",
+	summary: "train a classifier of texts, test it, and print it as an equation",
+	about: sourceHelp + `
+A FILE is CSV or TSV, or has a label, a space and a text on each line. The classifier is a
+logistic regression, with its penalty chosen on a fifth of the training texts.`,
+	examples: `
+wordeq eval classify en.npz --train train_5500.label --test TREC_10.label
+wordeq eval classify en.npz --train a.csv --test b.csv --explain "A dull, dreary film."`,
+	request: &classifyRequest{Count: defaultCount},
+}
+
+type classifyRequest struct {
+	Source      input  `use:"operand"`
+	Train       input  `use:"required" help:"learn from the labelled texts of FILE"`
+	Test        input  `use:"required" help:"measure accuracy on those of FILE"`
+	LabelColumn string `as:"COLUMN" help:"take labels from this COLUMN: a name, or a number from 1"`
+	TextColumn  string `as:"COLUMN" help:"take texts from this COLUMN"`
+	Pool        string `choices:"mean sum" help:"join the words of a text by NAME"`
+	Explain     string `as:"TEXT" help:"classify TEXT, and show the terms behind the result"`
+	Count       int    `short:"n" help:"print the N largest terms; JSON has them all"`
+	spaceOptions
 }
 
 type classification struct {
@@ -43,40 +43,33 @@ type classification struct {
 	Explanation *eval.Explanation `json:"explanation,omitempty"`
 }
 
-func classify(c *cli.Context, ui *console) (err error) {
-	if c.NArg() != 1 || c.String("train") == "" || c.String("test") == "" {
-		return usagef(c, "classify takes a model or vectors, --train FILE and --test FILE")
-	}
-	if _, err := jobOptions(c, ui); err != nil {
-		return err
-	}
-	how := eval.TextOptions{LabelColumn: c.String("label-column"), TextColumn: c.String("text-column"), Choices: columnChoices(c), Notice: ui.notice}
-	how.Train, err = eval.OpenTexts(c.Context, c.String("train"), how)
+func (r *classifyRequest) run(s *session) (err error) {
+	how := eval.TextOptions{LabelColumn: r.LabelColumn, TextColumn: r.TextColumn, Choices: r.Column, Notice: s.notice}
+	how.Train, err = eval.OpenTexts(s.ctx, r.Train.path, how)
 	if err != nil {
 		return err
 	}
-	test, err := eval.OpenTexts(c.Context, c.String("test"), how)
+	test, err := eval.OpenTexts(s.ctx, r.Test.path, how)
 	if err != nil {
 		return err
 	}
-	space, _, err := openSpace(c, ui, c.Args().First())
+	space, _, err := r.openSpace(s, r.Source)
 	if err != nil {
 		return err
 	}
-	classifier, err := eval.Train(c.Context, space, how.Train,
-		eval.TrainOptions{Sum: c.String("pool") == "sum", Progress: func(share float64) { ui.progress("train", share) }})
+	classifier, err := eval.Train(s.ctx, space, how.Train, eval.TrainOptions{Sum: r.Pool == "sum", Progress: s.progressOf("train")})
 	if err != nil {
 		return err
 	}
 	result := classification{Penalty: classifier.Penalty, Trials: classifier.Trials, Equations: classifier.Rules()}
-	result.Score, result.KnownWords, err = classifier.Test(c.Context, test)
+	result.Score, result.KnownWords, err = classifier.Test(s.ctx, test)
 	if err != nil {
 		return err
 	}
-	if c.IsSet("explain") {
-		result.Explanation, err = classifier.Explain(c.Context, c.String("explain"))
+	if s.given("explain") {
+		result.Explanation, err = classifier.Explain(s.ctx, r.Explain)
 	}
-	return cmp.Or(ui.result([]classification{result}, result.lines(c.Int("count"))...), err)
+	return cmp.Or(s.result([]classification{result}, result.lines(r.Count)...), err)
 }
 
 func (r classification) lines(terms int) []string {
@@ -89,7 +82,7 @@ func (r classification) lines(terms int) []string {
 		} else {
 			parts = append(parts, strings.NewReplacer("+", "+ ", "-", "- ").Replace(fmt.Sprintf("%+.2f", rule.Intercept)))
 		}
-		lines = append(lines, wrap(parts)...)
+		lines = append(lines, spelling.Wrap(parts, lineWidth())...)
 	}
 	if r.Explanation != nil {
 		lines = append(append(lines, ""), explanationLines(r.Explanation, terms)...)
@@ -113,5 +106,5 @@ func explanationLines(e *eval.Explanation, terms int) []string {
 		rows = append(rows, []string{signed(rest), fmt.Sprintf("(%d other terms)", others)})
 	}
 	title := fmt.Sprintf("The text is %s: ln P(%[1]s)/P(%s) = %.2f, a probability of %.2f", e.Class, e.Against, e.LogOdds, 1/(1+math.Exp(-e.LogOdds)))
-	return append([]string{title}, aligned(append(rows, []string{signed(e.Intercept), "(intercept)"}))...)
+	return append([]string{title}, aligned(append(rows, []string{signed(e.Intercept), "(intercept)"}), 0)...)
 }

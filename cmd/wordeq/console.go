@@ -1,6 +1,7 @@
 package main
 
 import (
+	"bytes"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -10,32 +11,25 @@ import (
 	"time"
 
 	"github.com/schollz/progressbar/v3"
-	"github.com/urfave/cli/v2"
 	"golang.org/x/term"
 
 	"github.com/wordeq/wordeq"
+	"github.com/wordeq/wordeq/cmd/wordeq/internal/worker"
 	"github.com/wordeq/wordeq/internal/spelling"
 )
 
 // console writes results to standard output, and notices and progress to standard error.
 type console struct {
-	json, showProgress bool
-	start              time.Time
-	python             *python // if not nil, it gets all of that instead
+	json   bool
+	start  time.Time
+	python *worker.Job // if not nil, it gets all of that instead
 
 	mu    sync.Mutex
 	bar   *progressbar.ProgressBar
 	stage string
 }
 
-// withConsole makes an action that leaves no progress bar behind.
-func withConsole(action func(*cli.Context, *console) error) cli.ActionFunc {
-	return func(c *cli.Context) error {
-		ui := &console{json: c.Bool("json"), showProgress: term.IsTerminal(int(os.Stderr.Fd())), start: time.Now(), python: pythonOf(c)}
-		defer ui.clear()
-		return action(c, ui)
-	}
-}
+var showProgress = term.IsTerminal(int(os.Stderr.Fd()))
 
 var stageTitles = map[string]string{
 	"read": "Reading", "basis": "Choosing the basis", "solve": "Solving", "convert": "Converting",
@@ -48,7 +42,7 @@ func (ui *console) progress(stage string, share float64) {
 		ui.python.Progress(stageTitles[stage], share)
 		return
 	}
-	if !ui.showProgress {
+	if !showProgress {
 		return
 	}
 	ui.mu.Lock()
@@ -60,6 +54,11 @@ func (ui *console) progress(stage string, share float64) {
 			progressbar.OptionThrottle(50*time.Millisecond), progressbar.OptionSetRenderBlankState(true))
 	}
 	_ = ui.bar.Set(min(int(share*ticks), ticks-1)) // a full bar could not be cleared
+}
+
+// progressOf returns a function for the progress of one stage.
+func (ui *console) progressOf(stage string) func(share float64) {
+	return func(share float64) { ui.progress(stage, share) }
 }
 
 func (ui *console) dropBar() {
@@ -77,7 +76,7 @@ func (ui *console) clear() {
 
 func (ui *console) notice(text string) {
 	if ui.python != nil {
-		ui.python.notice(text)
+		ui.python.Notice(spelling.Printable(text))
 		return
 	}
 	ui.clear()
@@ -89,22 +88,38 @@ func (ui *console) result(value any, lines ...string) error {
 	if ui.python != nil {
 		return ui.python.Result(value, lines)
 	}
-	ui.clear()
-	if ui.json {
-		encoder := json.NewEncoder(os.Stdout)
-		encoder.SetIndent("", "  ")
-		encoder.SetEscapeHTML(false)
-		return unlessUnread(encoder.Encode(value))
+	var text bytes.Buffer
+	if err := ui.format(&text, "", value, func() []string { return lines }); err != nil {
+		return err
 	}
-	for _, line := range lines {
-		if _, err := fmt.Println(spelling.Printable(line)); err != nil {
-			return unlessUnread(err)
-		}
+	return unlessUnread(ui.print(&text))
+}
+
+// format adds a value to text as JSON, whose later lines start with indent, or else adds its lines.
+func (ui *console) format(text *bytes.Buffer, indent string, value any, lines func() []string) error {
+	if ui.json {
+		encoder := json.NewEncoder(text)
+		encoder.SetIndent(indent, "  ")
+		encoder.SetEscapeHTML(false)
+		return encoder.Encode(value)
+	}
+	for _, line := range lines() {
+		text.WriteString(spelling.Printable(line) + "\n")
 	}
 	return nil
 }
 
-// unlessUnread drops the error of writing to a reader that has had enough, as head does.
+// print empties text onto standard output. It returns EPIPE once the reader has had enough, as head does.
+func (ui *console) print(text *bytes.Buffer) error {
+	if text.Len() > 0 {
+		ui.clear()
+	}
+	defer text.Reset()
+	_, err := text.WriteTo(os.Stdout)
+	return err
+}
+
+// unlessUnread drops the error of writing to a reader that has had enough.
 func unlessUnread(err error) error {
 	if errors.Is(err, syscall.EPIPE) {
 		return nil
@@ -121,8 +136,9 @@ func (ui *console) save(seconds wordeq.Seconds, write func() error) error {
 	return err
 }
 
-// summary words a report.
-func summary(noun, path string, r wordeq.Report) string {
-	return fmt.Sprintf("%s: %d %s, %.1f terms each, squared error %.3g, %d unconverged (%s, %.2f s)",
-		path, r.Words, noun, r.MeanTerms, r.MeanError, r.Unconverged, r.Backend, r.Seconds["total"])
+// report prints the result of a job that wrote codes.
+func (ui *console) report(noun, path string, r wordeq.Report) error {
+	r.Seconds.Since("total", ui.start)
+	return ui.result(r, fmt.Sprintf("%s: %d %s, %.1f terms each, squared error %.3g, %d unconverged (%s, %.2f s)",
+		path, r.Words, noun, r.MeanTerms, r.MeanError, r.Unconverged, r.Backend, r.Seconds["total"]))
 }

@@ -2,99 +2,88 @@ package main
 
 import (
 	"cmp"
-	"errors"
 	"fmt"
-	"slices"
-
-	"github.com/urfave/cli/v2"
 
 	"github.com/wordeq/wordeq"
 	"github.com/wordeq/wordeq/internal/files"
 	"github.com/wordeq/wordeq/internal/spelling"
-	"github.com/wordeq/wordeq/model"
 	"github.com/wordeq/wordeq/vectors"
 )
 
-func convertCommand() *cli.Command {
-	return &cli.Command{
-		Name:      "convert",
-		Usage:     "write vectors, or a model's words, in another format",
-		ArgsUsage: "VECTORS|MODEL.npz -o OUT",
-		Description: examples("The ending of OUT decides: .vec or .txt for word2vec text, .bin for word2vec binary, .npy or\n"+
-			".safetensors for a matrix with its words in OUT.words.txt; then perhaps .gz, .bz2, .xz or .zst.",
-			"wordeq convert glove.6B.zip/glove.6B.300d.txt -o glove.bin",
-			"wordeq convert cc.en.300.bin -o mine.vec --only words.txt",
-			"wordeq convert en.npz -o rebuilt.vec.gz --space rebuilt"),
-		Flags: slices.Concat([]cli.Flag{outputFlag("the vectors"), onlyFlag()}, inputFlags(),
-			[]cli.Flag{choiceFlag("space", model.Spaces)}, targetFlags(), []cli.Flag{threadsFlag()}),
-		Action: withConsole(convert),
-	}
+var convertCommand = command{
+	usage:   "convert VECTORS|MODEL.npz -o OUT",
+	summary: "write vectors, or a model's words, in another format",
+	about: `The ending of OUT decides: .vec or .txt for word2vec text, .bin for word2vec binary, .npy or
+.safetensors for a matrix with its words in OUT.words.txt; then perhaps .gz, .bz2, .xz or .zst.`,
+	examples: `
+wordeq convert glove.6B.zip/glove.6B.300d.txt -o glove.bin
+wordeq convert cc.en.300.bin -o mine.vec --only words.txt
+wordeq convert en.npz -o rebuilt.vec.gz --space rebuilt`,
+	request: &convertRequest{},
 }
 
-func convert(c *cli.Context, ui *console) error {
-	if c.NArg() != 1 {
-		return usagef(c, "convert takes one file, not %d", c.NArg())
-	}
-	o, path, err := prepare(c, ui)
-	if err != nil {
-		return err
-	}
-	target, err := openTarget(c, path)
-	if err != nil {
-		return err
-	}
-	source, done, err := openWords(c, ui)
-	if err != nil {
-		return err
-	}
-	defer done()
-	source, free, err := applyLists(c, ui, source, &o)
-	if err != nil {
-		return err
-	}
-	defer free()
-	if o.Only != nil {
-		source = wordeq.Only(source, o.Only, ui.notice)
-	}
-	result, line, err := writeTarget(c, ui, target, source)
-	if err != nil {
-		return err
-	}
-	return ui.result(result, line)
+type convertRequest struct {
+	Source input `use:"operand"`
+	writeOptions
+	onlyOption
+	readOptions
+	spaceOption
+	threadsOption
 }
 
-// targetFlags say how to write vectors.
-func targetFlags() []cli.Flag {
-	return []cli.Flag{
-		switchFlag("no-header", "leave out the first line of a text file, as GloVe does"),
-		switchFlag("escape", `write spaces, line ends and invalid UTF-8 in words as \x20, \n and \xe9`),
+func (r *convertRequest) run(s *session) error {
+	target, err := r.target(s)
+	if err != nil {
+		return err
 	}
+	reader, m, err := s.openEither(r.Source, r.reading(s), "words", "tensor")
+	if err = cmp.Or(err, needWords(r.Source, m)); err != nil {
+		return err
+	}
+	var source vectors.Source = reader
+	if m != nil {
+		source = wordeq.Vectors(m, r.space())
+	}
+	if s.given("only") {
+		source = wordeq.Only(source, r.Only.content, s.notice)
+	}
+	result, line, err := r.write(s, target, source)
+	if err != nil {
+		return err
+	}
+	return s.result(result, line)
 }
 
-// openTarget takes the path that prepare has checked.
-func openTarget(c *cli.Context, path string) (vectors.Target, error) {
-	target, err := vectors.NewTarget(path, c.Bool("no-header"))
+// writeOptions say how to write vectors.
+type writeOptions struct {
+	Output   output `use:"required" short:"o" help:"write the vectors to FILE"`
+	NoHeader bool   `help:"leave out the first line of a text file, as GloVe does"`
+	Escape   bool   `help:"write spaces, line ends and invalid UTF-8 in words as \\x20, \\n and \\xe9"`
+}
+
+func (r writeOptions) target(s *session) (vectors.Target, error) {
+	target, err := vectors.NewTarget(r.Output.path, r.NoHeader)
 	if err != nil {
-		return target, usagef(c, "%v", err)
+		return target, usageError{err}
 	}
 	if target.WordsPath != "" {
-		err = files.CheckOutput(target.WordsPath, inputPaths(c)...)
+		err = files.CheckOutput(target.WordsPath, s.inputs...)
 	}
 	return target, err
 }
 
-// writeTarget saves vectors, and describes the file for JSON and in a line.
-func writeTarget(c *cli.Context, ui *console, target vectors.Target, source vectors.Source) (result map[string]any, line string, err error) {
-	how := vectors.WriteOptions{RenameAdvice: "--escape rewrites them", Notice: ui.notice, Progress: func(share float64) { ui.progress("convert", share) }}
-	if c.Bool("escape") {
+// write saves vectors, and describes the file for JSON and in a line.
+func (r writeOptions) write(s *session, target vectors.Target, source vectors.Source) (result map[string]any, line string, err error) {
+	how := vectors.WriteOptions{RenameAdvice: "--escape rewrites them", Notice: s.notice, Progress: s.progressOf("convert")}
+	if r.Escape {
 		how.Rename = spelling.EscapeSpaces
 	}
-	count, err := target.Write(c.Context, source, how)
+	count, err := target.Write(s.ctx, source, how)
 	if err != nil {
 		return nil, "", err
 	}
 	if source.Width() > vectors.MaxWidth { // as a readable model's codes are
-		ui.notice(fmt.Sprintf("%s is for other programs: wordeq reads vectors of up to %d numbers, and takes the model itself", target.Path, vectors.MaxWidth))
+		s.notice(fmt.Sprintf("%s is for other programs: wordeq reads vectors of up to %d numbers, and takes the model itself", target.Path, vectors.MaxWidth))
 	}
 	result = map[string]any{"words": count, "width": source.Width(), "format": target.Format()}
 	line = fmt.Sprintf("%s: %d words of %d numbers, as %s", target.Path, count, source.Width(), target.Format())
@@ -102,28 +91,4 @@ func writeTarget(c *cli.Context, ui *console, target vectors.Target, source vect
 		result["words_file"], line = target.WordsPath, line+", named in "+target.WordsPath
 	}
 	return result, line, nil
-}
-
-// openWords opens the first operand, which is vectors or a model to be seen in --space.
-func openWords(c *cli.Context, ui *console) (source vectors.Source, done func(), err error) {
-	reader, err := openVectors(c, ui.notice)
-	switch {
-	case errors.Is(err, vectors.ErrSparse):
-	case err != nil:
-		return nil, nil, err
-	case c.IsSet("space"):
-		_ = reader.Close()
-		return nil, nil, usagef(c, "--space is for a model, and %s holds vectors", c.Args().First())
-	default:
-		return reader, func() { _ = reader.Close() }, nil
-	}
-	if c.IsSet("words") || c.IsSet("tensor") {
-		return nil, nil, usagef(c, "--words and --tensor are for a bare matrix, not a model")
-	}
-	m, err := loadWords(c.Args().First())
-	if err != nil {
-		return nil, nil, err
-	}
-	m.Words = m.Words[:min(len(m.Words), cmp.Or(c.Int("limit"), many))]
-	return wordeq.Vectors(m, wordeq.Space(slices.Index(model.Spaces, c.String("space")))), func() {}, nil
 }

@@ -6,36 +6,31 @@ import (
 	"math"
 	"strings"
 
-	"github.com/urfave/cli/v2"
-
 	"github.com/wordeq/wordeq"
-	"github.com/wordeq/wordeq/internal/files"
 	"github.com/wordeq/wordeq/sample"
 	"github.com/wordeq/wordeq/search"
 	"github.com/wordeq/wordeq/vectors"
 )
 
-var demoWords = strings.Fields("running teachers Mozart hurricane submarine piano vampire dentist Africa")
-
-func demoCommand() *cli.Command {
-	return &cli.Command{
-		Name:      "demo",
-		Usage:     "encode a built-in sample and print some equations",
-		ArgsUsage: "[WORD...]",
-		Description: examples("The sample is 16,000 English words. Each run builds a basis and encodes them all.",
-			"wordeq demo",
-			"wordeq demo winter Einstein --alpha 0.2",
-			"wordeq demo -o demo.npz"),
-		Flags:  append([]cli.Flag{outputFlag("the model"), methodFlag()}, solverFlags()...),
-		Action: withConsole(demo),
-	}
+var demoCommand = command{
+	usage:   "demo [WORD...]",
+	summary: "encode a built-in sample and print some equations",
+	about:   "The sample is 16,000 English words. Each run builds a basis and encodes them all.",
+	examples: `
+wordeq demo
+wordeq demo winter Einstein --alpha 0.2
+wordeq demo -o demo.npz`,
+	request: &demoRequest{Shown: strings.Fields("running teachers Mozart hurricane submarine piano vampire dentist Africa")},
 }
 
-func demo(c *cli.Context, ui *console) error {
-	o, err := jobOptions(c, ui)
-	if err == nil && c.IsSet("output") {
-		err = files.CheckOutput(c.String("output"))
-	}
+type demoRequest struct {
+	Shown         []string `use:"optional operand"`
+	Output        output   `short:"o" help:"write the model to FILE"`
+	encodeOptions `only:"method alpha tol nonneg refit terms solver backend devices threads"`
+}
+
+func (r *demoRequest) run(s *session) error {
+	o, err := r.encoding(s)
 	if err != nil {
 		return err
 	}
@@ -43,33 +38,25 @@ func demo(c *cli.Context, ui *console) error {
 	if err != nil {
 		return err
 	}
-	m, report, err := wordeq.Encode(c.Context, vectors.InMemory(words), o)
+	m, report, err := wordeq.Encode(s.ctx, vectors.InMemory(words), o)
+	if err == nil && s.given("output") {
+		err = s.save(report.Seconds, func() error { return m.Save(s.ctx, r.Output.path) })
+	}
 	if err != nil {
 		return err
 	}
-	if err := ui.save(report.Seconds, func() error {
-		if c.IsSet("output") {
-			return m.Save(c.Context, c.String("output"))
-		}
-		return nil
-	}); err != nil {
-		return err
-	}
+	report.Seconds.Since("total", s.start)
 
-	shown := demoWords
-	if c.Args().Present() {
-		shown = c.Args().Slice()
-	}
 	lines := []string{fmt.Sprintf("Chose %d basis words and encoded %d words (%s, %.1f s).",
 		len(m.Labels)-m.Meta.Axes, report.Words, report.Backend, report.Seconds["total"]), ""}
 	space, all := search.New(m), []search.Answer{}
-	queries, unknown := findAll(shown, ui, space.Find)
+	queries, unknown := findAll(s, r.Shown, space.Find)
 	for _, q := range queries {
 		all = append(all, space.Answer(q, 0))
-		lines = append(lines, equationLines(m, q.Equation, 0)...)
+		lines = append(lines, equationLines(space, q.Equation, 0)...)
 	}
 	lines = append(lines, "", "Try other words: wordeq demo winter Einstein", "Or your own vectors: wordeq encode VECTORS -o MODEL.npz")
-	return cmp.Or(ui.result(struct {
+	return cmp.Or(s.result(struct {
 		wordeq.Report
 		Equations []search.Answer `json:"equations"`
 	}{report, all}, lines...), unknown)

@@ -2,19 +2,14 @@ package main
 
 import (
 	"cmp"
-	"errors"
 	"fmt"
-	"io"
+	"math"
 	"slices"
-	"strings"
-	"text/tabwriter"
-
-	"github.com/urfave/cli/v2"
 
 	"github.com/wordeq/wordeq"
 	"github.com/wordeq/wordeq/eval"
 	"github.com/wordeq/wordeq/internal/basis"
-	"github.com/wordeq/wordeq/internal/spelling"
+	"github.com/wordeq/wordeq/internal/stream"
 	"github.com/wordeq/wordeq/matrix"
 	"github.com/wordeq/wordeq/model"
 	"github.com/wordeq/wordeq/vectors"
@@ -22,189 +17,150 @@ import (
 
 const sourceHelp = "SOURCE is a model or a file of vectors. Words match whatever their letter case."
 
-func evalCommand() *cli.Command {
-	return &cli.Command{
-		Name:  "eval",
-		Usage: "score a model or vectors on analogies, similarity, classifying texts or guessing words",
-		Description: examples(sourceHelp,
-			"wordeq eval analogy en.npz questions-words.txt",
-			"wordeq eval similarity en.npz wordsim353.tsv",
-			"wordeq eval classify en.npz --train train.csv --test test.csv",
-			"wordeq eval guess en.npz glove.6B.100d.txt"),
-		Subcommands: []*cli.Command{{
-			Name:      eval.Analogy,
-			Usage:     "answer \"a is to b as c is to what?\" by 3CosAdd",
-			ArgsUsage: "SOURCE SET...",
-			Description: examples(sourceHelp+"\nA SET has four words a line. Only questions whose words SOURCE has are counted.",
-				"wordeq eval analogy en.npz questions-words.txt --space rebuilt",
-				"wordeq eval analogy en.vec questions-words.txt --centre --restrict 30000"),
-			Flags:  spaceFlags(),
-			Action: withConsole(scoreSets),
-		}, {
-			Name:      eval.Similarity,
-			Usage:     "correlate cosines with people's scores, by Spearman's ρ",
-			ArgsUsage: "SOURCE SET...",
-			Description: examples(sourceHelp+"\nA SET has two words and a score a line. Only pairs whose words SOURCE has are counted.",
-				"wordeq eval similarity en.npz wordsim353.tsv SimLex-999.txt"),
-			Flags:  spaceFlags(),
-			Action: withConsole(scoreSets),
-		}, classifyCommand(), guessCommand()},
-	}
+var evalCommand = command{
+	usage:   "eval",
+	summary: "score a model or vectors on analogies, similarity, classifying texts or guessing words",
+	about:   sourceHelp,
+	examples: `
+wordeq eval analogy en.npz questions-words.txt
+wordeq eval similarity en.npz wordsim353.tsv
+wordeq eval classify en.npz --train train.csv --test test.csv
+wordeq eval guess en.npz glove.6B.100d.txt`,
+	commands: []command{{
+		usage:   "analogy SOURCE SET...",
+		summary: `answer "a is to b as c is to what?" by 3CosAdd`,
+		about:   sourceHelp + "\nA SET has four words a line. Only questions whose words SOURCE has are counted.",
+		examples: `
+wordeq eval analogy en.npz questions-words.txt --space rebuilt
+wordeq eval analogy en.vec questions-words.txt --centre --restrict 30000`,
+		request: &scoreRequest{},
+	}, {
+		usage:    "similarity SOURCE SET...",
+		summary:  "correlate cosines with people's scores, by Spearman's ρ",
+		about:    sourceHelp + "\nA SET has two words and a score a line. Only pairs whose words SOURCE has are counted.",
+		examples: "wordeq eval similarity en.npz wordsim353.tsv SimLex-999.txt",
+		request:  &scoreRequest{},
+	}, classifyCommand, guessCommand},
 }
 
-func spaceFlags() []cli.Flag {
-	return slices.Concat([]cli.Flag{
-		choiceFlag("space", model.Spaces),
-		switchFlag("centre", "centre vectors and scale them to unit length, as encode does"),
-		&cli.IntFlag{Name: "restrict", Usage: "use only the `N` most frequent words, so that spaces compare on one vocabulary", DefaultText: "all", Action: upTo("restrict", many)},
-	}, inputFlags(), []cli.Flag{threadsFlag()})
+type scoreRequest struct {
+	Source input `use:"operand"`
+	Sets   paths `use:"operand"`
+	spaceOptions
 }
 
-func rebuilt(c *cli.Context) bool { return c.String("space") == model.Rebuilt.String() }
-
-func modelSpace(c *cli.Context, m *model.Model) (*eval.Space, error) {
-	if rebuilt(c) {
-		return eval.Rebuilt(m)
-	}
-	return eval.Sparse(m), nil
-}
-
-// openSpace opens a model or, with a nil model, vectors.
-func openSpace(c *cli.Context, ui *console, path string) (space *eval.Space, m *model.Model, err error) {
-	reader, err := vectors.Open(c.Context, path, inputOptions(c, ui.notice))
-	switch {
-	case errors.Is(err, vectors.ErrSparse):
-		if c.Bool("centre") || c.IsSet("words") || c.IsSet("tensor") {
-			return nil, nil, usagef(c, "--centre, --words and --tensor are for vectors, and %s is a model", path)
-		}
-		m, err = loadWords(path)
-		if err == nil {
-			first := *m
-			first.Words = m.Words[:min(cmp.Or(c.Int("limit"), many), len(m.Words))]
-			space, err = modelSpace(c, &first)
-		}
-	case err == nil:
-		defer func() { _ = reader.Close() }()
-		if c.IsSet("space") {
-			return nil, nil, usagef(c, "--space is for a model, and %s holds vectors", path)
-		}
-		space, err = readSpace(c, ui, reader)
-	}
+func (r *scoreRequest) run(s *session) error {
+	sets, err := openSets(s, r.Sets, r.Column)
 	if err != nil {
-		return nil, nil, err
+		return err
 	}
-	if space.Reordered() {
-		ui.notice(path + ": the words do not seem to be in order of frequency, so they go by their English ranks, or else by length")
+	for _, set := range sets {
+		if set.Kind != s.command.name() {
+			return fmt.Errorf("%s is a set for wordeq eval %s", set.Name, set.Kind)
+		}
 	}
-	return space.Restrict(cmp.Or(c.Int("restrict"), many)), m, nil
+	space, m, err := r.openSpace(s, r.Source)
+	if err != nil {
+		return err
+	}
+	rows := [][]string{{"set", "covered", "accuracy", "grammatical", "semantic"}}
+	if s.command.name() == eval.Similarity {
+		rows[0] = []string{"set", "covered", "spearman"}
+	}
+	scores := make([]eval.Score, len(sets))
+	for i, set := range sets {
+		score, err := set.Score(s.ctx, space, func(share float64) { s.progress("score", (float64(i)+share)/float64(len(sets))) })
+		if err != nil {
+			return err
+		}
+		row := []string{score.Set, fmt.Sprintf("%d of %d", score.Covered, score.Total), figure(new(score.Value())), figure(score.Grammatical), figure(score.Semantic)}
+		scores[i], rows = score, append(rows, row[:len(rows[0])])
+	}
+	noteCodesScored(s, m)
+	return s.result(scores, aligned(rows, 0)...)
 }
 
-// readSpace stops early if the first words are the most frequent, and --restrict wants no more.
-func readSpace(c *cli.Context, ui *console, source vectors.Source) (*eval.Space, error) {
-	var words []string
-	var parts [][]float32
-	wanted := max(cmp.Or(c.Int("restrict"), many), basis.OrderSample, wordeq.DefaultTop)
-	for len(words) < wanted {
-		chunk, err := source.Next(c.Context)
-		if errors.Is(err, io.EOF) {
-			break
-		} else if err != nil {
-			return nil, err
-		}
-		words, parts = append(words, chunk.Words...), append(parts, chunk.Vectors.Data)
-		if len(words) >= wanted && !basis.ByFrequency(words) {
-			wanted = many
-		}
-		ui.progress("read", max(chunk.Share, float64(len(words))/float64(wanted)))
-	}
-	rows := matrix.Dense{Rows: len(words), Cols: source.Width(), Data: slices.Concat(parts...)}
-	if c.Bool("centre") {
-		return eval.Centred(words, rows, wordeq.DefaultTop, ui.notice)
-	}
-	return eval.Dense(words, rows), nil
-}
-
-func openSets(c *cli.Context, ui *console, paths []string) (sets []*eval.Set, err error) {
+func openSets(s *session, paths paths, columns columns) (sets []*eval.Set, err error) {
 	for _, path := range paths {
-		set, err := eval.Open(c.Context, path, columnChoices(c)...)
+		set, err := eval.Open(s.ctx, path, columns...)
 		if err != nil {
 			return nil, err
 		}
 		for _, line := range set.Headings { // a first item with a fault looks like one
-			ui.notice(fmt.Sprintf("%s: %.60q is taken for a heading", path, line))
+			s.notice(fmt.Sprintf("%s: %.60q is taken for a heading", path, line))
 		}
 		sets = append(sets, set)
 	}
 	return sets, nil
 }
 
-func scoreSets(c *cli.Context, ui *console) error {
-	if c.NArg() < 2 {
-		return usagef(c, "name a model or vectors, and at least one set")
+// noteCodesScored gives a notice if a model, which may be nil, was scored by default in a space where it does badly.
+func noteCodesScored(s *session, m *model.Model) (noted bool) {
+	noted = m != nil && (m.Kind() == model.Readable || m.Kind() == model.Explained) && !s.given("space")
+	if noted {
+		s.notice("these are the scores of the codes, in which related words seldom share a term; " +
+			s.flag("space", "rebuilt") + " scores the vectors that they stand for")
 	}
-	if _, err := jobOptions(c, ui); err != nil {
-		return err
+	return noted
+}
+
+type spaceOption struct {
+	Space string `choices:"sparse rebuilt" help:"take a model's words in the space NAME"`
+}
+
+func (r spaceOption) space() model.Space {
+	return model.Space(max(slices.Index(model.Spaces, r.Space), 0))
+}
+
+func (r spaceOption) spaceOf(m *model.Model) (*eval.Space, error) {
+	if r.space() == model.Rebuilt {
+		return eval.Rebuilt(m)
 	}
-	sets, err := openSets(c, ui, c.Args().Tail())
+	return eval.Sparse(m), nil
+}
+
+// spaceOptions say how to score a model or vectors.
+type spaceOptions struct {
+	spaceOption
+	Centre   bool `help:"centre vectors and scale them to unit length, as encode does"`
+	Restrict int  `help:"use only the N most frequent words, so that spaces compare on one vocabulary (default all)"`
+	readOptions
+	threadsOption
+}
+
+// openSpace opens a model or, with a nil model, vectors.
+func (r spaceOptions) openSpace(s *session, f input) (space *eval.Space, m *model.Model, err error) {
+	reader, m, err := s.openEither(f, r.reading(s), "centre", "words", "tensor")
+	switch err = cmp.Or(err, needWords(f, m)); {
+	case err != nil:
+	case m != nil:
+		space, err = r.spaceOf(m)
+	default:
+		space, err = r.readSpace(s, reader)
+	}
 	if err != nil {
-		return err
+		return nil, nil, err
 	}
-	for _, set := range sets {
-		if set.Kind != c.Command.Name {
-			return fmt.Errorf("%s is a set for wordeq eval %s", set.Name, set.Kind)
-		}
+	if space.Reordered() {
+		s.notice(nameOf(f) + ": the words do not seem to be in order of frequency, so they go by their English ranks, or else by length")
 	}
-	space, m, err := openSpace(c, ui, c.Args().First())
+	return space.Restrict(cmp.Or(r.Restrict, math.MaxInt32)), m, nil
+}
+
+// readSpace stops early if the first words are the most frequent, and --restrict wants no more.
+func (r spaceOptions) readSpace(s *session, source vectors.Source) (*eval.Space, error) {
+	queue := stream.New(source)
+	err := queue.Fill(s.ctx, max(cmp.Or(r.Restrict, math.MaxInt), basis.OrderSample, wordeq.DefaultTop), s.progressOf("read"))
+	if words, _ := queue.Peek(); err == nil && r.Restrict > 0 && !basis.ByFrequency(words) {
+		err = queue.Fill(s.ctx, math.MaxInt, s.progressOf("read"))
+	}
 	if err != nil {
-		return err
+		return nil, err
 	}
-	rows := [][]string{{"set", "covered", "accuracy", "grammatical", "semantic"}}
-	if c.Command.Name == eval.Similarity {
-		rows[0] = []string{"set", "covered", "spearman"}
+	words, values := queue.Peek()
+	rows := matrix.Dense{Rows: len(words), Cols: source.Width(), Data: slices.Concat(values...)}
+	if r.Centre {
+		return eval.Centred(words, rows, wordeq.DefaultTop, s.notice)
 	}
-	scores := make([]eval.Score, len(sets))
-	for i, set := range sets {
-		s, err := set.Score(c.Context, space, func(share float64) { ui.progress("score", (float64(i)+share)/float64(len(sets))) })
-		if err != nil {
-			return err
-		}
-		row := []string{s.Set, fmt.Sprintf("%d of %d", s.Covered, s.Total), figure(new(s.Value())), figure(s.Grammatical), figure(s.Semantic)}
-		scores[i], rows = s, append(rows, row[:len(rows[0])])
-	}
-	if scoresCodesUnasked(c, m) {
-		ui.notice(codesNotice)
-	}
-	return ui.result(scores, aligned(rows)...)
-}
-
-const codesNotice = "these are the scores of the codes, in which related words seldom share a term; --space rebuilt scores the vectors that they stand for"
-
-// scoresCodesUnasked reports whether a model, which may be nil, is scored in a space that does it no justice.
-func scoresCodesUnasked(c *cli.Context, m *model.Model) bool {
-	return m != nil && (m.Kind() == model.Readable || m.Kind() == model.Explained) && !c.IsSet("space")
-}
-
-func figure(x *float64) string {
-	if x == nil {
-		return "-"
-	}
-	return fmt.Sprintf("%.3f", *x)
-}
-
-// aligned lays out rows in columns.
-func aligned(rows [][]string) []string { return columns(rows, 0) }
-
-// columns is aligned with tabwriter's flags.
-func columns(rows [][]string, flags uint) []string {
-	var text strings.Builder
-	w := tabwriter.NewWriter(&text, 0, 0, 2, ' ', flags)
-	for _, row := range rows {
-		cells := make([]string, len(row))
-		for k, cell := range row {
-			cells[k] = spelling.Printable(cell)
-		}
-		_, _ = fmt.Fprintln(w, strings.Join(cells, "\t")) // a Builder never fails
-	}
-	_ = w.Flush()
-	return strings.Split(strings.TrimSuffix(text.String(), "\n"), "\n")
+	return eval.Dense(words, rows), nil
 }

@@ -1,113 +1,88 @@
 package main
 
 import (
+	"bytes"
+	"cmp"
 	"errors"
 	"fmt"
-	"slices"
-	"strconv"
-	"strings"
-
-	"github.com/urfave/cli/v2"
 
 	"github.com/wordeq/wordeq"
 	"github.com/wordeq/wordeq/explain"
-	"github.com/wordeq/wordeq/internal/files"
 	"github.com/wordeq/wordeq/internal/top"
 	"github.com/wordeq/wordeq/model"
 	"github.com/wordeq/wordeq/search"
 	"github.com/wordeq/wordeq/vectors"
 )
 
-func explainCommand() *cli.Command {
-	return &cli.Command{
-		Name:      "explain",
-		Usage:     "write any vectors, such as directions, neurons or sentences, as sums of named atoms",
-		ArgsUsage: "VECTORS --atoms SOURCE",
-		Description: examples("SOURCE is vectors, every row of which is an atom, or a model. A row's result depends on neither\n"+
-			"its name nor its length, and terms that do no better than chance are left out.\n"+vectorsHelp,
-			"wordeq explain gpt2 --tensor h.10.mlp.c_proj.weight --atoms gpt2 --best 20",
-			"wordeq explain steering.npy --atoms gpt2 --signed",
-			"wordeq explain sentences.npy --words sentences.txt --atoms words.npy --atom-words words.txt -o sentences.npz"),
-		Flags: slices.Concat([]cli.Flag{
-			&cli.StringFlag{Name: "atoms", Usage: "take the atoms from `FILE`: vectors, a model's folder, or a model"},
-			&cli.StringFlag{Name: "atom-words", Usage: "name the atoms of a bare matrix by `FILE`"},
-			&cli.StringFlag{Name: "atom-tensor", Usage: "take the atoms from the matrix `NAME`"},
-			&cli.IntFlag{Name: "atom-limit", Usage: "take only the first `N` atoms", DefaultText: "all", Action: upTo("atom-limit", many)},
-			&cli.IntFlag{Name: "terms", Value: explain.DefaultTerms, Usage: "give each row at most `K` terms", Action: upTo("terms", many)},
-			switchFlag("signed", "allow negative terms"),
-			switchFlag("all-terms", "keep the terms that do no better than chance too"),
-			&cli.BoolFlag{Name: "centre", Aliases: []string{"center"}, Usage: "take the rows' own mean off each; --centre=false accepts any offset", DisableDefaultText: true},
-			&cli.IntFlag{Name: "best", Usage: "list only the `N` best explained rows, the best first", DefaultText: "all, in order", Action: upTo("best", many)},
-			outputFlag("a model of all the rows"), onlyFlag(),
-		}, rawFlags(), backendFlags()),
-		Action: withConsole(explainRows),
-	}
+var explainCommand = command{
+	usage:   "explain VECTORS --atoms SOURCE",
+	summary: "write any vectors, such as directions, neurons or sentences, as sums of named atoms",
+	about: `SOURCE is vectors, every row of which is an atom, or a model. A row's result depends on neither
+its name nor its length, and terms that do no better than chance are left out.
+` + vectorsHelp,
+	examples: `
+wordeq explain gpt2 --tensor h.10.mlp.c_proj.weight --atoms gpt2 --best 20
+wordeq explain steering.npy --atoms gpt2 --signed
+wordeq explain sentences.npy --words sentences.txt --atoms words.npy --atom-words words.txt -o sentences.npz`,
+	request: &explainRequest{Terms: explain.DefaultTerms},
 }
 
-func explainRows(c *cli.Context, ui *console) error {
-	switch {
-	case c.NArg() != 1 || c.String("atoms") == "":
-		return usagef(c, "explain takes one vector file, and its atoms as --atoms SOURCE")
-	case c.Args().First() == "-" && c.String("atoms") == "-":
-		return usagef(c, "standard input cannot give both the vectors and the atoms")
-	}
-	job, err := jobOptions(c, ui)
-	if err == nil && c.IsSet("output") {
-		err = files.CheckOutput(c.String("output"), inputPaths(c)...)
-	}
-	if err != nil {
-		return err
-	}
-	rows, done, err := openRaw(c, c.Args().First(), ui.notice)
-	if err != nil {
-		return err
-	}
-	defer done()
-	source, free, err := applyLists(c, ui, rows, &job)
-	if err != nil {
-		return err
-	}
-	defer free()
-	atoms, err := readAtoms(c, ui)
-	if err != nil {
-		return err
-	}
-	out := newExplanations(c, ui)
-	defer out.close()
-	report, err := explain.Each(c.Context, source, atoms, explain.Options{
-		Terms: c.Int("terms"), Signed: c.Bool("signed"), AllTerms: c.Bool("all-terms"),
-		Centre: c.Bool("centre"), KeepOffset: c.IsSet("centre"),
-		Only: job.Only, Backend: job.Backend, Notice: ui.notice, Progress: ui.progress,
-	}, out.add)
-	if err != nil {
-		return unlessUnread(err)
-	}
-	return out.finish(c, report)
+type explainRequest struct {
+	Vectors    input                `use:"operand"`
+	Atoms      input                `use:"required" help:"take the atoms from FILE: vectors, a model's folder, or a model"`
+	AtomWords  file[*vectors.Names] `python:"names" help:"name the atoms of a bare matrix by FILE"`
+	AtomTensor string               `help:"take the atoms from the matrix NAME"`
+	AtomLimit  int                  `help:"take only the first N atoms (default all)"`
+	Terms      int                  `help:"give each row at most N terms"`
+	Signed     bool                 `help:"allow negative terms"`
+	AllTerms   bool                 `help:"keep the terms that do no better than chance too"`
+	Centre     bool                 `help:"take the rows' own mean off each; --centre=false accepts any offset"`
+	Best       int                  `help:"list only the N best explained rows, the best first (default all, in order)"`
+	Output     output               `short:"o" help:"write a model of all the rows to FILE"`
+	onlyOption
+	rawOptions
+	backendOptions
 }
 
-// The advice for a file of vectors names their flags, and not the atoms'.
-var atomFlags = strings.NewReplacer("--words", "--atom-words", "--tensor", "--atom-tensor", "--limit", "--atom-limit")
-
-func readAtoms(c *cli.Context, ui *console) (atoms *model.Model, err error) {
-	path := c.String("atoms")
-	source, err := vectors.Open(c.Context, path, vectors.Options{
-		Words: c.String("atom-words"), Tensor: c.String("atom-tensor"), Limit: c.Int("atom-limit"), Columns: columnChoices(c), Notice: ui.notice,
-	})
-	if errors.Is(err, vectors.ErrSparse) {
-		if slices.ContainsFunc([]string{"atom-words", "atom-tensor", "atom-limit"}, c.IsSet) {
-			return nil, usagef(c, "--atom-words, --atom-tensor and --atom-limit are for vectors, and %s is a model", path)
-		}
-		return model.Load(path)
+func (r *explainRequest) run(s *session) (err error) {
+	o := explain.Options{
+		Terms: r.Terms, Signed: r.Signed, AllTerms: r.AllTerms, Centre: r.Centre, KeepOffset: s.given("centre"),
+		Only: r.Only.content, Notice: s.notice, Progress: s.progress,
 	}
+	if o.Backend, err = r.backend(s); err != nil {
+		return err
+	}
+	rows, err := r.openRaw(s, r.Vectors, r.reading(s))
+	if err != nil {
+		return err
+	}
+	atoms, err := r.readAtoms(s)
+	if err != nil {
+		return err
+	}
+	if s.python != nil {
+		return s.sendModel(explain.Vectors(s.ctx, rows, atoms, o))
+	}
+	out := &explanations{session: s, path: r.Output.path, listAll: r.Best == 0 && (r.Output.path == "" || s.json)}
+	out.best.N = r.Best
+	report, err := explain.Each(s.ctx, rows, atoms, o, out.add)
 	if err == nil {
-		defer func() { _ = source.Close() }()
-		atoms, err = explain.ReadAtoms(c.Context, source)
+		err = out.finish(report)
 	}
-	if advice := adviceFor(err); advice != "" {
-		return nil, errors.New(err.Error() + atomFlags.Replace(advice))
+	return unlessUnread(err)
+}
+
+func (r *explainRequest) readAtoms(s *session) (*model.Model, error) {
+	o := readOptions{r.AtomWords, r.AtomTensor, r.columnOption, r.AtomLimit}.reading(s)
+	source, atoms, err := s.openEither(r.Atoms, o, "atom-words", "atom-tensor", "atom-limit")
+	if err == nil && atoms == nil {
+		atoms, err = explain.ReadAtoms(s.ctx, source)
+		if err == nil && atoms.Meta.Numbered {
+			s.notice("the atoms have no names, so they go by their numbers; " + s.flag("atom-words") + " names them")
+		}
 	}
-	if err == nil && atoms.Meta.Numbered {
-		ui.notice("the atoms have no names, so they go by their numbers; --atom-words names them")
+	if err != nil && s.advice(err, "atom-") != "" { // without its type, it gets no advice for the rows too
+		return nil, errors.New(err.Error() + s.advice(err, "atom-"))
 	}
 	return atoms, err
 }
@@ -118,38 +93,26 @@ type explanation struct {
 	search.Answer
 }
 
-// explanations takes the rows as they are solved, to print them, rank them or save them.
+// explanations takes the rows as they are solved, to print them, rank them or save them. So a long
+// list costs no memory.
 type explanations struct {
-	ui      *console
+	*session
 	path    string
 	listAll bool
 	best    top.List[explanation] // its N is 0 if there is no ranking
 
-	basis     *model.Model
-	writer    *model.Writer
-	list      *listing
-	rows      int
-	explained float64 // summed over the rows
-}
-
-func newExplanations(c *cli.Context, ui *console) *explanations {
-	e := &explanations{ui: ui, path: c.String("output"), list: &listing{ui: ui}}
-	e.best.N = c.Int("best")
-	e.listAll = e.best.N == 0 && (e.path == "" || ui.json)
-	return e
-}
-
-func (e *explanations) close() {
-	if e.writer != nil {
-		_ = e.writer.Close()
-	}
+	basis        *search.Space
+	writer       *model.Writer
+	text         bytes.Buffer // what has yet to be printed
+	rows, listed int
+	explained    float64 // summed over the rows
 }
 
 func (e *explanations) add(part *model.Model) (err error) {
 	if e.basis == nil {
-		e.basis = part.Basis()
-		if e.path != "" {
+		if e.basis = search.New(part.Basis()); e.path != "" {
 			e.writer, err = model.NewWriter(e.path, part)
+			e.opened = append(e.opened, e.writer)
 		}
 	}
 	space := search.New(part)
@@ -160,50 +123,52 @@ func (e *explanations) add(part *model.Model) (err error) {
 		if e.best.N > 0 {
 			e.best.Add(q.Explained, row)
 		} else if e.listAll {
-			err = e.print(row())
+			err = e.list(row())
 		}
 	}
 	e.rows += len(part.Words)
-	if err == nil && e.writer != nil {
-		err = e.writer.Append(model.Rows{Words: part.Words, Codes: part.Codes, Scale: part.Scale, Error: part.Error})
+	if err != nil || e.writer == nil {
+		return cmp.Or(err, e.print(&e.text))
 	}
-	if err != nil {
-		return err
-	}
-	if e.writer != nil { // the model is wanted, even if the list no longer is
-		return unlessUnread(e.list.flush())
-	}
-	return e.list.flush()
+	err = e.writer.Append(model.Rows{Words: part.Words, Codes: part.Codes, Scale: part.Scale, Error: part.Error})
+	return cmp.Or(err, unlessUnread(e.print(&e.text))) // the model is wanted, even if the list no longer is
 }
 
-func (e *explanations) print(row explanation) error {
+func (e *explanations) list(row explanation) error {
 	equation := model.Equation{Word: string(row.Word), Terms: row.Terms, Explained: float64(*row.Explained)}
-	if e.best.N > 0 && equation.Word != strconv.Itoa(row.Row) { // its place no longer tells its number
-		equation.Word = fmt.Sprintf("#%d %s", row.Row, equation.Word)
+	if e.best.N > 0 {
+		equation.Word = withNumber(row.Row, equation.Word)
 	}
-	return e.list.add(row, func() []string { return equationLines(e.basis, equation, 0) })
+	if e.listed++; !e.json {
+		return e.format(&e.text, "", nil, func() []string { return equationLines(e.basis, equation, 0) })
+	}
+	if e.listed == 1 {
+		e.text.WriteString("[\n  ")
+	} else {
+		e.text.WriteString(",\n  ")
+	}
+	err := e.format(&e.text, "  ", row, nil)
+	e.text.Truncate(e.text.Len() - len("\n"))
+	return err
 }
 
-func (e *explanations) finish(c *cli.Context, report wordeq.Report) error {
+func (e *explanations) finish(r wordeq.Report) error {
 	if e.writer != nil {
-		if err := e.ui.save(report.Seconds, func() error { return e.writer.Commit(c.Context) }); err != nil {
+		if err := e.save(r.Seconds, func() error { return e.writer.Commit(e.ctx) }); err != nil {
 			return err
 		}
 	}
 	if !e.listAll && e.best.N == 0 {
-		return e.ui.result(report, e.summary(report))
+		return e.result(r, fmt.Sprintf("%s: %d rows, %d with a term; they explain %.0f%% on average, chance %.0f%% (%s, %.2f s)",
+			e.path, r.Words, r.Words-r.Empty, 100*e.explained/float64(e.rows), 100*e.basis.Meta.Chance, r.Backend, r.Seconds["total"]))
 	}
-	if e.best.N > 0 {
-		for _, row := range e.best.Items() {
-			if err := e.print(row); err != nil {
-				return err
-			}
+	for _, row := range e.best.Items() {
+		if err := e.list(row); err != nil {
+			return err
 		}
 	}
-	return e.list.end()
-}
-
-func (e *explanations) summary(r wordeq.Report) string {
-	return fmt.Sprintf("%s: %d rows, %d with a term; they explain %.0f%% on average, chance %.0f%% (%s, %.2f s)",
-		e.path, r.Words, r.Words-r.Empty, 100*e.explained/float64(e.rows), 100*e.basis.Meta.Chance, r.Backend, r.Seconds["total"])
+	if e.json {
+		e.text.WriteString("\n]\n")
+	}
+	return e.print(&e.text)
 }

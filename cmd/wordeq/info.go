@@ -7,55 +7,56 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/urfave/cli/v2"
-
 	"github.com/wordeq/wordeq/internal/unpack"
 	"github.com/wordeq/wordeq/model"
 	"github.com/wordeq/wordeq/vectors"
 )
 
-const firstWords = 8
+const (
+	firstWords   = 8
+	chooseTensor = "choose one with --tensor NAME"
+)
 
-func infoCommand() *cli.Command {
-	return &cli.Command{
-		Name:      "info",
-		Usage:     "say what a file is",
-		ArgsUsage: "FILE",
-		Description: examples("FILE is vectors, a Hugging Face folder, a model, the codes from solve, or an archive. It is\n"+
-			"read to the end, so any damage shows, unless --limit stops that.",
-			"wordeq info cc.en.300.bin.gz",
-			"wordeq info model.safetensors",
-			"wordeq info en.npz --json"),
-		Flags:  inputFlags(),
-		Action: withConsole(info),
-	}
+var infoCommand = command{
+	usage:   "info FILE",
+	summary: "say what a file is",
+	about: `FILE is vectors, a Hugging Face folder, a model, the codes from solve, or an archive. It is
+read to the end, so any damage shows, unless --limit stops that.`,
+	examples: `
+wordeq info cc.en.300.bin.gz
+wordeq info model.safetensors
+wordeq info en.npz --json`,
+	request: &infoRequest{},
 }
 
-func info(c *cli.Context, ui *console) error {
-	if c.NArg() != 1 {
-		return usagef(c, "info takes one file, not %d", c.NArg())
-	}
-	reader, err := openVectors(c, ui.notice)
+type infoRequest struct {
+	File input `use:"operand"`
+	readOptions
+}
+
+func (r *infoRequest) run(s *session) error {
+	reader, m, err := s.openEither(r.File, r.reading(s), "words", "tensor")
 	choice, several := errors.AsType[*unpack.ChoiceError](err)
 	tensors, severalTensors := errors.AsType[*vectors.TensorError](err)
 	switch {
-	case errors.Is(err, vectors.ErrSparse):
-		return describeModel(ui, c.Args().First())
+	case errors.Is(err, model.ErrNotModel):
+		return describeCodes(s, r.File.path)
 	case several && !choice.Missed:
-		return listChoices(ui, choice.Format, choice.Advice, choice.Choices)
-	case severalTensors && tensors.Asked == "" && !c.IsSet("words"):
-		return listChoices(ui, "safetensors", chooseTensor, texts(tensors.Matrices))
+		return listChoices(s, choice.Format, choice.Advice, choice.Choices)
+	case severalTensors && tensors.Asked == "" && !s.given("words"):
+		return listChoices(s, "safetensors", chooseTensor, texts(tensors.Matrices))
 	case err != nil:
 		return err
+	case m != nil:
+		return describeModel(s, m)
 	}
-	defer func() { _ = reader.Close() }()
-	return describeVectors(c, ui, reader)
+	return r.describeVectors(s, reader)
 }
 
 // listChoices describes a file that holds several things.
-func listChoices(ui *console, format, advice string, choices []string) error {
+func listChoices(s *session, format, advice string, choices []string) error {
 	lines := append([]string{fmt.Sprintf("a %s file; %s", format, advice)}, indented(choices)...)
-	return ui.result(map[string]any{"format": format, "holds": choices}, lines...)
+	return s.result(map[string]any{"format": format, "holds": choices}, lines...)
 }
 
 func texts(matrices []vectors.Matrix) (lines []string) {
@@ -72,7 +73,7 @@ func indented(lines []string) (moved []string) {
 	return moved
 }
 
-func describeVectors(c *cli.Context, ui *console, reader *vectors.Reader) error {
+func (r *infoRequest) describeVectors(s *session, reader *vectors.Reader) error {
 	result := struct {
 		vectors.Info
 		Words int      `json:"words"`
@@ -81,7 +82,7 @@ func describeVectors(c *cli.Context, ui *console, reader *vectors.Reader) error 
 	}{Info: reader.Info()}
 	recycle := reader.Facts().Recycle
 	for {
-		chunk, err := reader.Next(c.Context)
+		chunk, err := reader.Next(s.ctx)
 		if errors.Is(err, io.EOF) {
 			break
 		} else if err != nil {
@@ -89,7 +90,7 @@ func describeVectors(c *cli.Context, ui *console, reader *vectors.Reader) error 
 		}
 		result.Words, result.First = result.Words+len(chunk.Words), appendFirst(result.First, chunk.Words)
 		recycle(chunk.Vectors)
-		ui.progress("read", chunk.Share)
+		s.progress("read", chunk.Share)
 	}
 	kind := result.Format
 	if result.Subwords {
@@ -103,24 +104,18 @@ func describeVectors(c *cli.Context, ui *console, reader *vectors.Reader) error 
 		names = "the rows have no names; --words gives them some"
 	}
 	lines := table("format", kind, "tensor", result.Tensor, "words", result.Words, "width", result.Width, "type", result.Type, "first", names)
-	matrices, err := vectors.Matrices(c.Context, c.Args().First())
+	matrices, err := vectors.Matrices(s.ctx, r.File.path)
 	if err != nil {
 		return err
 	}
-	if len(matrices) > 1 && !c.IsSet("tensor") {
+	if len(matrices) > 1 && r.Tensor == "" {
 		result.Holds = texts(matrices)
 		lines = slices.Concat(lines, table("matrices", chooseTensor), indented(result.Holds))
 	}
-	return ui.result(result, lines...)
+	return s.result(result, lines...)
 }
 
-func describeModel(ui *console, path string) error {
-	m, err := model.Load(path)
-	if errors.Is(err, model.ErrNotModel) {
-		return describeCodes(ui, path)
-	} else if err != nil {
-		return err
-	}
+func describeModel(s *session, m *model.Model) error {
 	result := struct {
 		Format string `json:"format"`
 		model.Meta
@@ -129,7 +124,7 @@ func describeModel(ui *console, path string) error {
 		Width    int      `json:"width"`
 		Nonzeros int      `json:"nonzeros"`
 		First    []string `json:"first"`
-	}{"wordeq model", m.Meta, len(m.Words), len(m.Labels) - m.Meta.Axes, m.Atoms.Cols, len(m.Codes.Data), appendFirst([]string{}, m.Words)}
+	}{"wordeq model", m.Meta, m.Codes.Rows(), len(m.Labels) - m.Meta.Axes, m.Atoms.Cols, len(m.Codes.Data), appendFirst([]string{}, m.Words)}
 	columns, withAxes := fmt.Sprintf("%d axes and %d words, from the top %d", m.Meta.Axes, result.Size, m.Meta.Top), " with the axes"
 	switch {
 	case m.Kind() == model.Readable:
@@ -149,27 +144,27 @@ func describeModel(ui *console, path string) error {
 		setting = fmt.Sprintf("on a budget of %d terms", m.Meta.Terms)
 	}
 	codes := fmt.Sprintf("%.1f nonzeros a word%s, %s", float64(result.Nonzeros)/float64(result.Words), withAxes, setting)
-	if len(m.Words) == 0 {
+	if m.Codes.Rows() == 0 {
 		result.Format, codes = "wordeq basis", ""
 	}
-	return ui.result(result, table("format", fmt.Sprintf("%s, version %d", result.Format, m.Meta.Version),
+	return s.result(result, table("format", fmt.Sprintf("%s, version %d", result.Format, m.Meta.Version),
 		"words", result.Words, "width", result.Width, "basis", columns,
 		"codes", codes, "first", strings.Join(result.First, " "))...)
 }
 
-func describeCodes(ui *console, path string) error {
+func describeCodes(s *session, path string) error {
 	codes, err := model.LoadCodes(path)
 	if err != nil {
 		return err
 	}
 	const format = "SciPy sparse matrix"
-	return ui.result(map[string]any{"format": format, "words": codes.Rows(), "width": codes.Cols, "nonzeros": len(codes.Data)},
+	return s.result(map[string]any{"format": format, "words": codes.Rows(), "width": codes.Cols, "nonzeros": len(codes.Data)},
 		table("format", format, "rows", codes.Rows(), "columns", codes.Cols, "nonzeros", len(codes.Data))...)
 }
 
 func appendFirst(first, words []string) []string {
 	for _, word := range words[:min(len(words), firstWords-len(first))] {
-		first = append(first, jsonText(word))
+		first = append(first, model.Text(word).JSON())
 	}
 	return first
 }

@@ -2,11 +2,8 @@ package main
 
 import (
 	"fmt"
-	"strconv"
 	"strings"
 	"unicode/utf8"
-
-	"github.com/urfave/cli/v2"
 
 	"github.com/wordeq/wordeq/explain"
 	"github.com/wordeq/wordeq/internal/spelling"
@@ -19,82 +16,65 @@ const (
 	mostReasons  = 5 // terms beside a neighbour
 )
 
-func countFlag(where string) cli.Flag {
-	return &cli.IntFlag{Name: "count", Aliases: []string{"n"}, Value: defaultCount, Usage: "list `N` words " + where, Action: upTo("count", many)}
+var similarCommand = command{
+	usage:   "similar MODEL.npz WORD",
+	summary: "list a word's neighbours, with the terms that they share",
+	about: `Words are ranked by the cosine of their rebuilt vectors or, with --space sparse and in a
+forest, of their codes. A shared term has the same sign in both equations.
+With --vectors they are ranked as a search engine would, by their raw vectors, and each
+has the terms that contribute most to its cosine. --query then takes the place of WORD.`,
+	examples: `
+wordeq similar en.npz carbon
+wordeq similar en.npz "walking - walk + swim" -n 5 --json
+wordeq similar sentences.npz --vectors sentences.npy --query query.npy`,
+	request: &similarRequest{Count: defaultCount},
 }
 
-func similarCommand() *cli.Command {
-	return &cli.Command{
-		Name:      "similar",
-		Usage:     "list a word's neighbours, with the terms that they share",
-		ArgsUsage: "MODEL.npz WORD",
-		Description: examples("Words are ranked by the cosine of their rebuilt vectors or, with --space sparse and in a\n"+
-			"forest, of their codes. A shared term has the same sign in both equations.\n"+
-			"With --vectors they are ranked as a search engine would, by their raw vectors, and each\n"+
-			"has the terms that contribute most to its cosine. --query then takes the place of WORD.",
-			"wordeq similar en.npz carbon",
-			`wordeq similar en.npz "walking - walk + swim" -n 5 --json`,
-			"wordeq similar sentences.npz --vectors sentences.npy --query query.npy"),
-		Flags:  append([]cli.Flag{countFlag("in all"), choiceFlag("space", []string{"rebuilt", "sparse"})}, queryFlags()...),
-		Action: withConsole(similar),
-	}
+type similarRequest struct {
+	Model modelFile `use:"operand"`
+	Rows  []string  `use:"optional operand"`
+	Count int       `short:"n" python:"n" help:"list N words"`
+	Space string    `choices:"rebuilt sparse" help:"compare the words in the space NAME"`
+	queryOptions
 }
 
-func checkSimilarUsage(c *cli.Context) error {
-	for _, flag := range queryFlags() {
-		if name := flag.Names()[0]; c.IsSet(name) && !c.IsSet("vectors") {
-			return usagef(c, "--%s needs the raw vectors, as --vectors FILE", name)
-		}
+func (r *similarRequest) run(s *session) error {
+	if r.count(s, r.Rows) != 1 {
+		return usagef("similar takes one word, one sum in quotes, or %s", s.flag("query"))
 	}
-	switch {
-	case c.IsSet("vectors") && c.IsSet("space"):
-		return usagef(c, "--space has no effect with --vectors")
-	case c.IsSet("query") && c.NArg() != 1:
-		return usagef(c, "with --query, similar takes a model and no word")
-	case !c.IsSet("query") && c.NArg() != 2:
-		return usagef(c, "similar takes a model and one word, or one sum in quotes")
-	case !c.IsSet("query") && c.String("vectors") == "-":
-		return usagef(c, "the vectors are read twice, so they cannot come from standard input")
+	if s.given("vectors") {
+		return r.byRawVectors(s)
 	}
-	return nil
-}
-
-func similar(c *cli.Context, ui *console) error {
-	if err := checkSimilarUsage(c); err != nil {
-		return err
-	}
-	space, err := loadSpace(c.Args().First())
-	if err != nil {
-		return err
-	}
-	if c.IsSet("vectors") {
-		return similarRaw(c, ui, space.Model)
-	}
-	if c.String("space") == "sparse" {
+	space := r.Model.Space
+	if r.Space == "sparse" {
 		space = search.NewSparse(space.Model)
 	}
-	q, err := space.Find(c.Args().Get(1))
+	q, err := space.Find(r.Rows[0])
 	if err != nil {
 		return err
 	}
-	neighbours := space.Nearest(q, c.Int("count"))
+	neighbours := space.Nearest(q, r.Count)
 	if len(neighbours) == 0 {
-		ui.notice(fmt.Sprintf("no word is near %q, which has %d terms", q.Word, len(q.Terms)))
+		s.notice(fmt.Sprintf("no word is near %q, which has %d terms", q.Word, len(q.Terms)))
 	}
-	return ui.result(neighbours, neighbourLines(q.Word, neighbours)...)
+	return s.result(neighbours, neighbourLines(q.Word, neighbours)...)
 }
 
-func similarRaw(c *cli.Context, ui *console, m *model.Model) error {
-	queries, err := findQueries(c, m, c.Args().Tail(), func(string) {}) // the second reading gives the notices
+func (r *similarRequest) byRawVectors(s *session) error {
+	if len(r.Rows) > 0 && r.Vectors.path == "-" {
+		return usagef("the vectors are read twice, so they cannot come from standard input")
+	}
+	silent := r.reading(s)
+	silent.Notice = nil // the second reading gives the notices
+	queries, err := r.findQueries(s, r.Model.Model, r.Rows, silent)
 	if err != nil {
 		return err
 	}
-	raw, done, err := openRaw(c, c.String("vectors"), ui.notice)
+	raw, err := r.openRaw(s, r.Vectors, r.reading(s))
 	if err != nil {
 		return err
 	}
-	defer done()
-	matches, err := explain.Similar(c.Context, m, raw, queries[0], c.Int("count"), ui.notice)
+	matches, err := explain.Similar(s.ctx, r.Model.Model, raw, queries[0], r.Count, s.notice)
 	if err != nil {
 		return err
 	}
@@ -105,11 +85,11 @@ func similarRaw(c *cli.Context, ui *console, m *model.Model) error {
 			parts = append(parts, fmt.Sprintf("%s %.2f", t.Label, t.Contribution))
 		}
 		table[i] = neighbourLine{match.Cosine, string(match.Word), strings.Join(parts, ", ")}
-		if m.Kind() == model.Explained && table[i].word != strconv.Itoa(match.Row) {
-			table[i].word = fmt.Sprintf("#%d %s", match.Row, match.Word)
+		if r.Model.Kind() == model.Explained {
+			table[i].word = withNumber(match.Row, table[i].word)
 		}
 	}
-	return ui.result(matches, layOutNeighbours(table)...)
+	return s.result(matches, layOutNeighbours(table)...)
 }
 
 func neighbourLines(query string, neighbours []search.Neighbour) []string {

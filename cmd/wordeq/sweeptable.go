@@ -52,7 +52,7 @@ func (t sweepTable) lines() []string {
 	for _, r := range t {
 		seconds += r.Seconds
 	}
-	return append(columns(rows, tabwriter.AlignRight), fmt.Sprintf("%d words (%s, %.2f s of solving)", t[0].Words, t[0].Backend, seconds))
+	return append(aligned(rows, tabwriter.AlignRight), fmt.Sprintf("%d words (%s, %.2f s of solving)", t[0].Words, t[0].Backend, seconds))
 }
 
 // save writes whichever of the two files has a name.

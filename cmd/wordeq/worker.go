@@ -2,94 +2,77 @@ package main
 
 import (
 	"context"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"io/fs"
+	"maps"
 	"os"
 	"os/signal"
 	"runtime"
 	"slices"
 	"syscall"
 
-	"github.com/urfave/cli/v2"
+	"github.com/spf13/cobra"
 
 	"github.com/wordeq/wordeq/cmd/wordeq/internal/worker"
+	"github.com/wordeq/wordeq/internal/files"
+	"github.com/wordeq/wordeq/internal/spelling"
 	"github.com/wordeq/wordeq/model"
 	"github.com/wordeq/wordeq/search"
 )
 
-// workerCommand is the Python package's child process. It runs the other commands, so that their
-// flags, defaults, checks and advice hold in Python too.
-func workerCommand() *cli.Command {
-	return &cli.Command{Name: "worker", Hidden: true, ArgsUsage: "VERSION", Action: serveWorker}
-}
-
-func serveWorker(c *cli.Context) error {
-	if c.Args().First() != worker.Version {
+// serveWorker makes this the Python package's child process, which takes the commands' requests as JSON.
+func serveWorker(parser *cobra.Command, operands []string) error {
+	if !slices.Equal(operands, []string{worker.Version}) {
 		return errors.New("this program and the Python package are from different versions of wordeq")
 	}
 	// A terminal's Ctrl-C reaches this process too, but it is for Python to act on.
 	signal.Reset(os.Interrupt)
 	signal.Notify(make(chan os.Signal, 1), os.Interrupt, syscall.SIGPIPE)
-
-	// No command may touch the pipes, as the path "-" would.
-	nothing, err := os.Open(os.DevNull)
-	if err != nil {
-		return err
-	}
-	in, out := os.Stdin, os.Stdout
-	os.Stdin, os.Stdout = nothing, os.Stderr
+	out := os.Stdout
+	os.Stdout = os.Stderr // so that no job prints into the pipe
 
 	threads := runtime.GOMAXPROCS(0)
-	worker.Serve(c.Context, in, out, func(ctx context.Context, job *worker.Job) *worker.Failure {
+	worker.Serve(parser.Context(), os.Stdin, out, func(ctx context.Context, job *worker.Job) *worker.Failure {
 		defer runtime.GOMAXPROCS(threads)
 		return runJob(ctx, job)
 	})
 	return nil
 }
 
-// python is where a console's output goes in a worker.
-type python struct {
-	*worker.Job
-	parameters
-}
-
-type pythonKey struct{}
-
-// pythonOf returns nil outside a worker.
-func pythonOf(c *cli.Context) *python {
-	p, _ := c.Context.Value(pythonKey{}).(*python)
-	return p
-}
-
-func (p *python) notice(text string) { p.Notice(p.reword(text)) }
-
 func runJob(ctx context.Context, job *worker.Job) *worker.Failure {
-	newCommand, known := pythonCommands[job.Command]
-	if !known {
+	commands := slices.Concat(program.commands, pythonCommands)
+	i := slices.IndexFunc(commands, func(c command) bool { return c.name() == job.Command })
+	if i < 0 {
 		return &worker.Failure{Exception: "NotImplementedError", Text: "this program has no " + job.Command}
 	}
-	command := newCommand()
-	p := &python{job, parameters(command.Flags)}
-	flags, err := p.arguments(job)
-	if err != nil {
+	s := newSession(commands[i])
+	s.python = job
+	if err := s.options.setFromPython(job.Options); err != nil {
 		return &worker.Failure{Exception: "TypeError", Text: err.Error()}
 	}
-	if job.Folder != "" {
-		err = os.Chdir(job.Folder)
+	if err := s.run(ctx); err != nil {
+		return &worker.Failure{Exception: exceptionFor(err), Text: spelling.Printable(err.Error())}
 	}
-	if err == nil {
-		args := slices.Concat([]string{"wordeq", command.Name}, flags, []string{"--"}, job.Operands)
-		err = appOf(command).RunContext(context.WithValue(ctx, pythonKey{}, p), args)
+	return nil
+}
+
+func (all options) setFromPython(values map[string]json.RawMessage) error {
+	var names []string
+	for _, o := range all {
+		names = append(names, o.pythonName())
 	}
-	if err == nil {
-		return nil
+	for _, name := range slices.Sorted(maps.Keys(values)) {
+		i := slices.Index(names, name)
+		if i < 0 {
+			return fmt.Errorf("there is no parameter `%s`%s", name, spelling.Try(spelling.Suggest(names, name)))
+		}
+		if err := all[i].setJSON(values[name]); err != nil {
+			return fmt.Errorf("`%s` %w", name, err)
+		}
 	}
-	text := err.Error()
-	if usage, ok := errors.AsType[usageError](err); ok {
-		text = usage.text
-	}
-	return &worker.Failure{Exception: exceptionFor(err), Text: p.reword(fmt.Sprint(text, adviceFor(err)))}
+	return nil
 }
 
 func exceptionFor(err error) string {
@@ -102,13 +85,13 @@ func exceptionFor(err error) string {
 		return "PermissionError"
 	case isType[syscall.Errno](err):
 		return "OSError"
-	case errors.Is(err, context.Canceled):
-		return "ChildProcessError"
 	}
 	return "ValueError"
 }
 
-func isType[E error](err error) bool {
-	_, ok := errors.AsType[E](err)
-	return ok
+// isStandardInput knows it by any name, such as /dev/stdin. In a worker it is the pipe from Python.
+func isStandardInput(path string) bool {
+	info, err := files.Stat(path)
+	own, ownErr := os.Stdin.Stat()
+	return err == nil && ownErr == nil && os.SameFile(info, own)
 }

@@ -11,16 +11,11 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
-
-	"github.com/wordeq/wordeq/internal/standin"
 )
 
 // Write replaces a file with what write produces. On any error, or if ctx ends first, the old
 // file stays as it was.
 func Write(ctx context.Context, path string, write func(io.Writer) error) error {
-	if w := standin.Output(path); w != nil {
-		return write(w)
-	}
 	err := checkExisting(path)
 	if err == nil {
 		err = replace(target(path), func(w io.Writer) error {
@@ -76,17 +71,11 @@ func (s stoppable) Write(p []byte) (written int, err error) {
 
 // ScratchBeside returns a temporary file for parts of an output, on the disk that must have room for it.
 func ScratchBeside(path string) (*Scratch, error) {
-	if standin.Output(path) != nil {
-		return NewScratch("")
-	}
 	return NewScratch(filepath.Dir(target(path)))
 }
 
 // CheckOutput finds out, before any work, whether Write will fail or destroy one of the inputs.
 func CheckOutput(path string, inputs ...string) error {
-	if standin.Output(path) != nil {
-		return nil
-	}
 	if existing, err := os.Stat(path); err == nil {
 		for _, input := range inputs {
 			if info, err := Stat(input); err == nil && os.SameFile(existing, info) {

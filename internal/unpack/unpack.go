@@ -12,7 +12,6 @@ import (
 	"slices"
 
 	"github.com/wordeq/wordeq/internal/files"
-	"github.com/wordeq/wordeq/internal/standin"
 )
 
 // Stdin is the path of standard input.
@@ -35,11 +34,6 @@ type File struct {
 // Open opens a file, a pipe or a member of an archive. Reading stops when ctx does.
 func Open(ctx context.Context, path string) (*File, error) {
 	f, file := &File{Name: "standard input"}, os.Stdin
-	if plain := standin.Input(path); plain != nil {
-		f.Name = path
-		f.measure(ctx, plain, plain.Size()) // as a stream, for it comes fastest in order
-		return f, f.unwrap(ctx, path, "")
-	}
 	outer, member := files.SplitMember(path)
 	if path != Stdin {
 		var err error
@@ -58,6 +52,13 @@ func Open(ctx context.Context, path string) (*File, error) {
 		return nil, fmt.Errorf("%s: %w", f.Name, err)
 	}
 	return f, nil
+}
+
+// New is like Open, for content that is read in order, and that messages call by name.
+func New(ctx context.Context, name string, content io.Reader) (*File, error) {
+	f := &File{Name: name}
+	f.measure(ctx, content, 0)
+	return f, f.unwrap(ctx, name, "")
 }
 
 func (f *File) begin(ctx context.Context, file *os.File) error {

@@ -4,7 +4,7 @@ import io
 import itertools
 import os
 from collections.abc import Mapping
-from typing import Any
+from typing import Any, TypeGuard
 
 import numpy as np
 import scipy.sparse
@@ -21,6 +21,7 @@ class Input:
     """A file's content. The program keeps what it loads from one that has a key."""
 
     key = 0
+    path: str | None = None  # what errors call it, in place of a parameter's name
     size: int
 
     def read(self, offset: int, size: int) -> bytes | memoryview:
@@ -38,9 +39,12 @@ def new_key() -> int:
 class Content(Input):
     """A whole file, such as a model's."""
 
-    def __init__(self, content: bytes, path: str | None = None) -> None:
-        self.content, self.size, self.key = content, len(content), new_key()
-        self.path = path  # what errors call it, in place of a parameter's name
+    def __init__(self, content: bytes = b"", path: str | None = None) -> None:
+        self.path, self.key = path, new_key()
+        self.fill(content)
+
+    def fill(self, content: bytes) -> None:
+        self.content, self.size = content, len(content)
 
     def read(self, offset: int, size: int) -> memoryview:
         return memoryview(self.content)[offset : offset + size]
@@ -125,35 +129,18 @@ def keyed_vectors(value: Any) -> Any:
     return value if hasattr(value, "index_to_key") else None
 
 
+def is_path(value: object) -> TypeGuard[Path]:
+    return isinstance(value, str | os.PathLike)
+
+
 def source(value: Vectors, name: str) -> str | Input:
     """Return the path that value is, or else its rows."""
-    return os.fspath(value) if isinstance(value, str | os.PathLike) else Matrix(value, name)
-
-
-def row_names(vectors: Vectors, given: Any, name: str = "words") -> Any:
-    """Return the given names, or else those that the vectors carry, if any."""
-    if isinstance(given, str | os.PathLike):
-        return given
-    if isinstance(given, set | frozenset):
-        raise TypeError(f"`{name}` must have an order, which a set lacks")
-    if isinstance(given, Mapping):  # a tokenizer's vocabulary: the program places each by its id
-        return given
-    if given is not None:
-        names = given.tolist() if hasattr(given, "tolist") else given
-    elif (keyed := keyed_vectors(vectors)) is not None:
-        names = keyed.index_to_key
-    elif isinstance(vectors, Mapping):
-        names = vectors
-    elif hasattr(vectors, "iloc") and (vectors.ndim == 2 or holds_vectors(vectors)):
-        names = vectors.index.tolist()
-        if names == list(range(len(names))):
-            return None
-    else:
-        return None
-    return [n if type(n) is str else as_word(n, row, name) for row, n in enumerate(names)]
+    return os.fspath(value) if is_path(value) else Matrix(value, name)
 
 
 def as_word(value: object, row: int, name: str) -> str:
+    if type(value) is str:
+        return value
     if isinstance(value, list):
         raise TypeError(f"`{name}` must have one name for each row, and row {row} has a list")
     if value is None or (not isinstance(value, str) and str(value) in ("nan", "<NA>")):

@@ -1,19 +1,14 @@
 """The jobs that start from vectors."""
 
-import csv
-import io
-import itertools
 import pathlib
-import re
 from collections.abc import Iterable
 from typing import Any
 
-from ._inputs import Content, Path, Vectors, row_names, source
+from ._inputs import Path, Vectors
 from ._model import Model
 from ._results import Table
-from ._worker import Answer, call
-
-OUTPUT = "`model`"
+from ._vectors import named
+from ._worker import call
 
 
 def encode(vectors: Vectors, words: Iterable[str] | Path | None = None, **options: Any) -> Model:
@@ -60,8 +55,12 @@ def explain(
     >>> [label for label, _ in explain(2 * atoms[7] + atoms[42], atoms, names)[0].terms[:2]]
     ['atom7', 'atom42']
     """
-    options["names"] = names if isinstance(atoms, Model) else row_names(atoms, names, "names")
-    options["atoms"] = atoms if isinstance(atoms, Model) else source(atoms, "atoms")
+    if isinstance(atoms, Model):
+        if names is not None:
+            raise ValueError("`names` is for vectors, and `atoms` is a model")
+        options["atoms"] = atoms
+    else:
+        options |= named(atoms, names, options, ("atoms", "names"))
     return make_model("explain", vectors, words, options)
 
 
@@ -82,7 +81,7 @@ def sweep(vectors: Vectors, words: Iterable[str] | Path | None = None, **options
     >>> high["alpha"], high["terms"] < low["terms"], high["error"] > low["error"]
     (0.4, True, True)
     """
-    answer = run("sweep", vectors, words, options)
+    answer = call("sweep", **request(vectors, words, options))
     for row in answer.value:
         for score in row.pop("scores", []):
             name = pathlib.Path(score["set"]).name
@@ -96,41 +95,35 @@ def make_model(command: str, vectors: Vectors, words: Any, options: dict[str, An
     for name, method in {"output": "save", "best": "best"}.items():
         if name in options:
             raise TypeError(f"there is no parameter `{name}`; call the model's method {method}")
-    answer = run(command, vectors, words, {**options, "output": OUTPUT}, OUTPUT)
-    return Model(answer.outputs[OUTPUT].getvalue())
+    return Model._make(command, request(vectors, words, options))
 
 
-def run(
-    command: str, vectors: Vectors, words: Any, options: dict[str, Any], *outputs: str
-) -> Answer:
-    options = {name: as_file(name, value) for name, value in options.items()}
-    options["words"] = row_names(vectors, words)
-    return call(command, {"vectors": source(vectors, "vectors")}, options, outputs)
+def request(vectors: Vectors, words: Any, options: dict[str, Any]) -> dict[str, Any]:
+    if vectors is None:
+        raise TypeError("`vectors` cannot be None")
+    contents = {name: content(name, value) for name, value in options.items()}
+    return contents | named(vectors, words, options)
 
 
-def as_file(name: str, value: Any) -> Any:
-    """Return a model or a mapping as the file that its flag takes, and anything else as it is."""
+def content(name: str, value: Any) -> Any:
+    """Return a model or a dict in the shape that its option takes, and anything else as it is."""
     if isinstance(value, Model):
         return value._file
-    if name not in ("frequencies", "pos", "axes") or not hasattr(value, "items"):
-        return value
-    if name == "axes":
-        return Content("".join(axis_line(*axis) for axis in value.items()).encode())
-    text = io.StringIO()
-    header = ("word", "tag" if name == "pos" else "count")
-    csv.writer(text, quoting=csv.QUOTE_ALL).writerows([header, *value.items()])
-    return Content(text.getvalue().encode())
+    if name == "pos" and hasattr(value, "items"):
+        return [(str(word), tag) for word, tag in value.items()]  # whose order is kept
+    if name == "axes" and hasattr(value, "items"):
+        return [axis(*item) for item in value.items()]
+    return value
 
 
-def axis_line(name: str, items: Iterable[str | tuple[str, str]]) -> str:
+def axis(name: str, items: Iterable[str | tuple[str, str]]) -> dict[str, Any]:
     groups = [[item] if isinstance(item, str) else list(item) for item in items]
-    if isinstance(items, str) or any(len(group) > 2 for group in groups):
+    sizes = list(map(len, groups))
+    if isinstance(items, str) or set(sizes) not in ({1}, {2}):
         raise TypeError(f"in `axes`, {name} must have a list of words, or of pairs of words")
-    if isinstance(items, tuple) and list(map(len, groups)) == [1, 1]:
+    if isinstance(items, tuple) and sizes == [1, 1]:
         raise TypeError(
             f"in `axes`, write {name} as [{items}] for a pair, or {list(items)} for a group"
         )
-    for word in itertools.chain([name], *groups):
-        if re.search(r'[\s,;|":]', word):
-            raise ValueError(f"in `axes`, a word cannot hold a space or a separator: {word!r}")
-    return f"{name}: {' '.join(map(':'.join, groups))}\n"
+    low = {"from": [pair[0] for pair in groups]} if sizes[0] == 2 else {}
+    return {"name": name.upper(), "to": [group[-1] for group in groups], **low}

@@ -1,5 +1,6 @@
 """A model in memory."""
 
+import copy
 import io
 import operator
 import os
@@ -9,13 +10,13 @@ from typing import Any, Literal, SupportsIndex, TypeGuard, TypeVar, cast, overlo
 
 import numpy as np
 import scipy.sparse
-from numpy.lib import format as npy
 from numpy.typing import NDArray
 
 from . import _html, _results
-from ._inputs import Content, Path, Vectors, row_names, source
+from ._inputs import Content, Path, Vectors, source
 from ._results import Comparison, Dimension, Equation, Equations, Neighbours
-from ._worker import Answer, call
+from ._vectors import named
+from ._worker import Answer, call, run
 
 PREVIEW = 3  # equations that stand for a model in a notebook
 
@@ -37,15 +38,32 @@ def is_row(value: object) -> TypeGuard[Row]:
     return isinstance(value, str | int | np.integer)
 
 
+class Names(list[str]):
+    """A list that knows when it has been changed, so that it need not be copied for each use."""
+
+    changed = False
+
+
+def _marking(method: Callable[..., Any]) -> Callable[..., Any]:
+    def marked(self: Names, *arguments: Any, **keywords: Any) -> Any:
+        self.changed = True
+        return method(self, *arguments, **keywords)
+
+    return marked
+
+
+for _name in (
+    *("append", "clear", "extend", "insert", "pop", "remove", "reverse", "sort"),
+    *("__delitem__", "__iadd__", "__imul__", "__setitem__"),
+):
+    setattr(Names, _name, _marking(getattr(list, _name)))
+
+
 class Model:
     """Words and their equations, from `encode`, `explain` or `load`. It never changes.
 
     `model[word]` is an `Equation`, and so is `model["king - man + woman"]`, or `model[4]` for a
     row by its number. Iterating gives the words.
-
-    Attributes
-    ----------
-    meta : the settings that shaped the model, as its file's meta.json has them
 
     >>> model = load("en.npz")
     >>> "carbon" in model, model.codes.shape == (len(model), len(model.labels))
@@ -54,22 +72,39 @@ class Model:
 
     def __init__(self, content: bytes, name: str | None = None) -> None:
         """Check the bytes of a model's file, which errors call by name."""
-        self._file = Content(content, name)
-        facts = call("describe", {"model": self._file}).value
-        self._file.path = None
-        self.meta: dict[str, Any] = facts["meta"]
+        file = Content(content, name)
+        self._set(file, call("describe", model=file).value)
+        file.path = None
+
+    @classmethod
+    def _make(cls, command: str, options: dict[str, Any]) -> "Model":
+        """Run a job whose result is a model, which the child keeps too."""
+        model, file = cls.__new__(cls), Content()
+        answer = run(command, options, made=file)
+        file.fill(answer.outputs["file"].getvalue())
+        model._set(file, answer.value)
+        return model
+
+    def _set(self, file: Content, facts: dict[str, Any]) -> None:
+        self._file = file
+        self._meta: dict[str, Any] = facts["meta"]
         self._cache: dict[str, object] = {}
         self._shape: tuple[int, int] = facts["words"], facts["labels"]
 
     @property
+    def meta(self) -> dict[str, Any]:
+        """The settings that shaped the model, as its file's meta.json has them."""
+        return self._once("meta", lambda: copy.deepcopy(self._meta))
+
+    @property
     def words(self) -> list[str]:
         """The name of each row."""
-        return self._names()["words"]
+        return self._listed("words")
 
     @property
     def labels(self) -> list[str]:
         """The name of each column: first `meta["axes"]` forms and axes, and then words."""
-        return self._names()["labels"]
+        return self._listed("labels")
 
     @property
     def codes(self) -> scipy.sparse.csr_array:
@@ -91,16 +126,16 @@ class Model:
         return self._shape[0]
 
     def __iter__(self) -> Iterator[str]:
-        return iter(self.words)
+        return iter(self._names()["words"])
 
     def __contains__(self, word: object) -> bool:
-        return word in self._once("known", lambda: frozenset(self.words))
+        return word in self._once("known", lambda: frozenset(self))
 
     def __getitem__(self, word: str | SupportsIndex) -> Equation:
         if isinstance(word, str):
-            answer = call("show", {"model": self._file, "word": word})
+            answer = call("show", model=self._file, words=[word])
         else:
-            answer = call("row", {"model": self._file, "row": str(self._row(word))})
+            answer = call("describe", model=self._file, row=self._row(word))
         return _results.equation(answer.value[0], answer.text)
 
     @overload
@@ -119,8 +154,7 @@ class Model:
         """
 
         def answer(*words: str) -> Any:
-            operands = {f"words[{i}]": word for i, word in enumerate(words)}
-            return call("show", {"model": self._file, **operands}, {"n": n, "format": format})
+            return call("show", model=self._file, words=words, n=n, format=format)
 
         lists = ([item] if is_row(item) else cast(Iterable[Row], item) for item in words)
         texts = [self._word(row) for rows in lists for row in rows]
@@ -135,9 +169,7 @@ class Model:
         >>> first.explained >= second.explained
         True
         """
-        has_terms = np.diff(self.codes.indptr) > 0
-        misfit = np.where(has_terms, self.error, 1)  # a zero vector has no error either
-        return Equations(self[row] for row in np.argsort(misfit, kind="stable")[:n])
+        return Equations(self[row] for row in call("describe", model=self._file, n=n).value)
 
     def dim(
         self, label: str, n: int | None = None, *, only: Iterable[str] | Path | None = None
@@ -149,7 +181,9 @@ class Model:
         >>> load("en.npz").dim("storm", only=["piano", "hurricane"]).ranking[0].word
         'hurricane'
         """
-        answer = call("dim", {"model": self._file, "label": label}, {"n": n, "only": only})
+        if not isinstance(label, str):
+            raise TypeError(f"`label` must be a str, not {type(label).__name__}")
+        answer = call("dim", model=self._file, labels=[label], n=n, only=only)
         return _results.dimension(answer.value[0], answer.text)
 
     def similar(
@@ -175,7 +209,7 @@ class Model:
         """
         if vectors is None and not is_row(word):
             raise TypeError("`word` can be a vector only with `vectors`, the model's raw vectors")
-        answer = self._ask("similar", "word", word, {}, vectors, words, {"n": n, **options})
+        answer = self._ask("similar", "word", word, [], vectors, words, {"n": n, **options})
         return Neighbours(map(_results.neighbour, answer.value), answer.text)
 
     def compare(
@@ -199,7 +233,7 @@ class Model:
             a, b = b, a
         if not is_row(b):
             raise TypeError("one of `a` and `b` must be a word or a row's number")
-        answer = self._ask("compare", "a", a, {"b": self._word(b)}, vectors, words, options)
+        answer = self._ask("compare", "a", a, [self._word(b)], vectors, words, options)
         return _results.comparison(answer.value, answer.text)
 
     def edit(
@@ -222,21 +256,16 @@ class Model:
         """
         if not hasattr(scale, "items") or len(scale) == 0:
             raise TypeError('`scale` must give a label its factor, as {"GENDER": 0} does')
-        path = "`edited`.npy"
-        options.update(model=self._file, scale=scale, words=row_names(vectors, words))
-        options["escape"] = True  # the names are not returned, so none need be refused
-        operands = {"vectors": source(vectors, "vectors")}
-        outputs = [path, path + ".words.txt"]
-        edited = call("edit", operands, {**options, "output": path}, outputs).outputs[path]
-        edited.seek(0)
-        npy.read_magic(edited)
-        shape, _, dtype = npy.read_array_header_1_0(edited)
-        # numpy.load would copy it.
-        return np.frombuffer(edited.getbuffer(), dtype, offset=edited.tell()).reshape(shape)
+        for name in options.keys() & {"output", "no_header", "escape"}:
+            raise TypeError(f"there is no parameter `{name}`, since the result is an array")
+        options |= named(vectors, words, options)
+        answer = call("edit", **options, model=self._file, scale=scale)
+        values = np.frombuffer(answer.outputs["rows"].getbuffer(), np.float32)
+        return values.reshape(-1, answer.value["width"])
 
     def save(self, path: Path) -> None:
         """Write the model's file, whole or not at all. The commands read it."""
-        call("save", {"model": self._file, "path": os.fspath(path)})
+        call("save", model=self._file, path=os.fspath(path))
 
     def __repr__(self) -> str:
         return "<wordeq.Model of {:,} words on {:,} labels>".format(*self._shape)
@@ -255,13 +284,22 @@ class Model:
         return cast(T, self._cache[name])
 
     def _names(self) -> dict[str, list[str]]:
-        return self._once("names", lambda: dict(call("names", {"model": self._file}).value))
+        return self._once("names", lambda: call("describe", model=self._file, names=True).value)
+
+    def _listed(self, name: str) -> list[str]:
+        """Return a list that is the user's to change. After a change, the next call makes another."""
+        names = self._cache.get(name)
+        if not isinstance(names, Names) or names.changed:
+            names = self._cache[name] = Names(self._names()[name])
+        return names
 
     def _member(self, name: str) -> NDArray[np.float32]:
         with np.load(io.BytesIO(self._file.content)) as members:
             if name not in members:
                 raise ValueError(f"a forest has no {name}")
-            return np.asarray(members[name])
+            values = np.asarray(members[name])
+        values.flags.writeable = False  # every later use gets the same array
+        return values
 
     def _row(self, number: SupportsIndex) -> int:
         row = operator.index(number)
@@ -273,7 +311,7 @@ class Model:
         if isinstance(word, str):
             return word
         row = self._row(word)
-        if self.meta.get("method") == "explain":
+        if self._meta.get("method") == "explain":
             return f"#{row:019}"  # a name comes first, and a row may well be named #1
         if self.words.index(self.words[row]) != row:
             raise ValueError(f"row {row} has the name of an earlier one, {self.words[row]!r}")
@@ -284,17 +322,15 @@ class Model:
         command: str,
         name: str,
         query: Any,
-        more: dict[str, str],
+        rows: list[str],
         vectors: Vectors,
         words: Any,
         options: dict[str, Any],
     ) -> Answer:
         """Run a command whose first operand is a row, or else a new vector."""
-        options["words"] = row_names(vectors, words)
-        if vectors is not None:
-            options["vectors"] = source(vectors, "vectors")
+        options |= named(vectors, words, options)
         if is_row(query):
-            more = {name: self._word(query), **more}
+            rows = [self._word(query), *rows]
         else:
             options["query"] = source(query, name)
-        return call(command, {"model": self._file, **more}, options)
+        return call(command, **options, model=self._file, rows=rows or None)

@@ -101,11 +101,11 @@ class SparseCoder(Transformer):
     def transform(self, X: Any, y: None = None) -> NDArray[np.floating[Any]]:
         """Return dense codes, of shape (n_samples, n_components): float32 if X is, else float64."""
         dictionary = self._dictionary()
-        command, options = self._options(dictionary)
+        options = self._options(dictionary)
         X = self._signals(X, dictionary, reset=False)
-        atoms = _loaded(self, dictionary, (command, self.backend))
+        atoms = _loaded(self, dictionary, (options.get("omp"), self.backend))
         try:
-            codes, unconverged = solve_on(atoms, Matrix(X, "X"), options, command, warn=False)
+            codes, unconverged = solve_on(atoms, Matrix(X, "X"), options, warn=False)
         except ValueError as error:
             text = str(error).replace("the atoms", "`dictionary`").replace("the signals", "`X`")
             raise ValueError(text.replace("`atoms`", "`dictionary`")) from None
@@ -155,8 +155,8 @@ class SparseCoder(Transformer):
             )
         return X
 
-    def _options(self, dictionary: NDArray[Any]) -> tuple[str, dict[str, Any]]:
-        """Translate scikit-learn's parameters into a job and its options."""
+    def _options(self, dictionary: NDArray[Any]) -> dict[str, Any]:
+        """Translate scikit-learn's parameters into those of `solve`."""
         algorithm, alpha = self.transform_algorithm, self.transform_alpha
         terms, jobs = self.transform_n_nonzero_coefs, self.n_jobs
         offered = "'omp', 'lasso_lars' or 'lasso_cd' ('lars' and 'threshold' are not offered)"
@@ -171,13 +171,13 @@ class SparseCoder(Transformer):
         if algorithm != "omp":
             positive = alpha is None or (isinstance(alpha, numbers.Real) and 0 < alpha < math.inf)
             self._require("transform_alpha", "a positive number", positive)
-            return "solve", {**options, "alpha": 2 * float(alpha or 1), "tol": self.tol}
+            return {**options, "alpha": 2 * float(alpha or 1), "tol": self.tol}
         counted = terms is None or (_whole(terms) and terms > 0)
         self._require("transform_n_nonzero_coefs", "a positive whole number", counted)
         terms = min(terms or max(dictionary.shape[1] // 10, 1), max(len(dictionary), 1))
         if self.positive_code:
-            return "solve", {**options, "terms": terms}
-        return "omp", {"threads": jobs, "terms": terms}
+            return {**options, "terms": terms}
+        return {"omp": True, "threads": jobs, "terms": terms}
 
     def _require(self, name: str, what: str, holds: object) -> None:
         if not holds:

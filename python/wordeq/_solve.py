@@ -6,7 +6,7 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from ._inputs import Input, Matrix, Vectors, as_rows, new_key, source, to_float32
-from ._worker import call
+from ._worker import run
 
 
 def solve(
@@ -86,13 +86,14 @@ def solve_on(
     atoms: str | Input,
     signals: str | Input,
     options: dict[str, Any],
-    command: str = "solve",
     *,
     warn: bool = True,
 ) -> tuple[csr_array, int]:
     """Return the codes, and how many did not converge."""
+    if "output" in options:
+        raise TypeError("there is no parameter `output`; scipy.sparse.save_npz saves the codes")
     types = {"data": "f4", "indices": "i4", "indptr": "i8"}
-    answer = call(command, {"atoms": atoms, "signals": signals}, options, list(types), warn=warn)
+    answer = run("solve", {**options, "atoms": atoms, "signals": signals}, warn=warn)
     data, indices, indptr = (
         np.frombuffer(answer.outputs[name].getbuffer(), dtype) for name, dtype in types.items()
     )

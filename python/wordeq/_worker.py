@@ -16,18 +16,21 @@ import tempfile
 import threading
 import warnings
 import weakref
-from collections.abc import Iterable, Mapping, Sequence
+from collections import defaultdict
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from typing import IO, Any, cast
 
 from .__main__ import program
-from ._inputs import Input
+from ._inputs import Input, as_word
 from ._progress import Progress
 
-VERSION = "1"
+VERSION = "2"
 WORKERS = 4  # each uses all cores, so more serve only to keep short calls from waiting on long ones
 PIPE_SIZE = 1 << 20  # the most that Linux gives a user by default
-MAPPINGS = ("words", "names", "scale")  # elsewhere a dict means its keys, and a Series its values
+WORD_LISTS = ("only", "basis_words")  # where a dict means its keys, and a Series its values
+MAPPINGS = ("frequencies", "scale")  # where a Series is a dict, and not a list
+OUTPUTS = ("output", "path", "plot", "save_models")  # the options that make the child write a file
 GRACE = 3  # seconds for a child to remove what it has half written
 
 
@@ -39,9 +42,10 @@ class Notice(UserWarning):
 class Answer:
     value: Any = None  # what --json would print
     text: str = ""  # what the command would print without it
-    outputs: dict[str, io.BytesIO] = field(default_factory=dict)
+    outputs: dict[str, io.BytesIO] = field(default_factory=lambda: defaultdict(io.BytesIO))
     notices: list[str] = field(default_factory=list)
     error: Exception | None = None
+    under_way: bool = False  # the job has lasted until a beat of progress
 
 
 class Child:
@@ -50,6 +54,7 @@ class Child:
     def __init__(self, path: str) -> None:
         self.path = path
         self.folder = working_folder()
+        self.umask = umask()
         self.log = tempfile.TemporaryFile(buffering=0)  # noqa: SIM115
         self.process = subprocess.Popen(
             [path, "worker", VERSION],
@@ -69,6 +74,12 @@ class Child:
             with contextlib.suppress(OSError):  # a small pipe is only slower
                 size = fcntl.fcntl(self.sink, fcntl.F_SETPIPE_SZ, PIPE_SIZE)
                 self.window = size - 8 * os.sysconf("SC_PAGESIZE")  # a write may waste a page
+
+    def suits(self, request: dict[str, Any]) -> bool:
+        """Return whether a new child would run the request in the same way."""
+        writes = any(name in request["options"] for name in OUTPUTS)
+        same_place = (self.path, self.folder) == (program(), working_folder())
+        return same_place and (not writes or self.umask == umask())
 
     def send(self, request: dict[str, Any]) -> None:
         text = json.dumps({**request, "window": self.window}, ensure_ascii=False).encode()
@@ -107,6 +118,7 @@ class Child:
                 case "notice":
                     answer.notices.append(message["text"])
                 case "progress":
+                    answer.under_way = True
                     progress.update(message.get("text", ""), message["share"])
                 case "done":
                     answer.value, answer.text = message.get("value"), message.get("text", "")
@@ -135,6 +147,8 @@ class Child:
             last_words = (self.log.read(4000) or b"").decode(errors="replace").strip()
         if status == -9:
             return "was killed, perhaps for lack of memory"
+        if status == 0:
+            return "was terminated"
         return f"ended with status {status}" + (f": {last_words}" if last_words else "")
 
 
@@ -150,39 +164,43 @@ class Worker:
     def run(
         self, request: dict[str, Any], inputs: Mapping[str, Input], progress: Progress
     ) -> Answer:
-        answer = Answer(outputs={path: io.BytesIO() for path in request["outputs"]})
         with self.lock:
-            child = self.start()
-            if (folder := working_folder()) != child.folder:
-                request["folder"] = child.folder = folder
-            try:
-                for item in inputs.values():
-                    if item.key and item.key not in child.keys:
-                        child.keys[item.key] = weakref.finalize(item, self.forget, item.key)
-                child.send({**request, "forget": self.take_forgotten(child)})
-                child.converse(inputs, answer, progress)
-            except EOFError:
-                raise ChildProcessError(f"{child.path} {self.stop()}") from None
-            except BaseException:
+            if self.child and not self.child.suits(request):
                 self.stop()
-                raise
-            finally:
-                progress.clear()
-            if answer.error and "folder" in request:
-                child.folder = None  # the move may be what failed
-            if isinstance(answer.error, ChildProcessError):  # it was told to end
-                raise ChildProcessError(f"{child.path} was terminated, and {self.stop()}")
+            while True:
+                answer, was_idle = Answer(), self.child is not None
+                try:
+                    self.serve(request, inputs, answer, progress)
+                    break
+                except EOFError:
+                    ending = self.stop()
+                    # An idle child may have been on its way out. A job is safe to run again.
+                    if answer.under_way or not was_idle:
+                        raise ChildProcessError(f"{program()} {ending}") from None
+                except BaseException:
+                    self.stop()
+                    raise
+                finally:
+                    progress.clear()
         self.forget()
         return answer
 
-    def start(self) -> Child:
-        path = program()
-        if self.child and (self.child.path != path or self.child.process.poll() is not None):
-            self.stop()
+    def serve(
+        self,
+        request: dict[str, Any],
+        inputs: Mapping[str, Input],
+        answer: Answer,
+        progress: Progress,
+    ) -> None:
         if not self.child:
             with _forking:
-                self.child = Child(path)
-        return self.child
+                self.child = Child(program())
+        child = self.child
+        for item in inputs.values():
+            if item.key and item.key not in child.keys:
+                child.keys[item.key] = weakref.finalize(item, self.forget, item.key)
+        child.send({**request, "forget": self.take_forgotten(child)})
+        child.converse(inputs, answer, progress)
 
     def stop(self) -> str:
         with _forking:
@@ -207,6 +225,14 @@ class Worker:
                         self.child.send({"forget": self.take_forgotten(self.child)})
             finally:
                 self.lock.release()
+
+
+def umask() -> int:
+    """It can be read only by setting it. Meanwhile, another thread's new file is private."""
+    with _forking:
+        mask = os.umask(0o077)
+        os.umask(mask)
+    return mask
 
 
 def working_folder() -> str | None:
@@ -250,35 +276,30 @@ def _stop_idle_children() -> None:
             worker.lock.release()
 
 
-def call(
-    command: str,
-    operands: Mapping[str, str | Input],
-    options: Mapping[str, Any] | None = None,
-    outputs: Sequence[str] = (),
-    *,
-    warn: bool = True,
+def call(command: str, /, **options: Any) -> Answer:
+    """Run a command, with its operands and options by their names in its request. None is unset."""
+    return run(command, options)
+
+
+def run(
+    command: str, options: Mapping[str, Any], *, made: Input | None = None, warn: bool = True
 ) -> Answer:
-    """Run a command. Its operands and options go by the names of Python's parameters."""
-    options = {name: value for name, value in (options or {}).items() if value is not None}
+    """Do as `call` does. The child keeps the model that it makes under the key of `made`."""
+    options = {name: value for name, value in options.items() if value is not None}
     progress = Progress(options.pop("progress", None))
-    inputs: dict[str, Input] = {}
+    inputs: dict[str, Input] = {"": made} if made else {}
 
     def place(name: str, value: Any) -> Any:
         if not isinstance(value, Input):
             return plain(name, value)
-        path = getattr(value, "path", None) or f"`{name}`"
+        path = value.path or f"`{name}`"
         inputs[path] = value
-        return path
+        return {"name": path, "size": value.size, "key": value.key}
 
-    for name, value in operands.items():
-        if not isinstance(value, str | Input):
-            raise TypeError(f"`{name}` must be a str, not {type(value).__name__}")
     request = {
         "command": command,
-        "operands": [place(name, value) for name, value in operands.items()],
         "options": {name: place(name, value) for name, value in options.items()},
-        "inputs": {path: {"size": item.size, "key": item.key} for path, item in inputs.items()},
-        "outputs": list(outputs),
+        "key": made.key if made else 0,
     }
     # The first that is free has most likely loaded these inputs before.
     free = (worker for worker in _workers if not worker.lock.locked())
@@ -300,12 +321,15 @@ def plain(name: str, value: Any) -> Any:
         return value if math.isfinite(value) else str(value)
     if isinstance(value, os.PathLike):
         return os.fspath(value)
-    if name in MAPPINGS and hasattr(value, "items"):  # a dict, or a pandas Series
+    if name in WORD_LISTS and isinstance(value, Iterable) and not isinstance(value, bytes):
+        words = value.tolist() if hasattr(value, "tolist") else value
+        return [as_word(word, row, name) for row, word in enumerate(words)]
+    if isinstance(value, Mapping) or (name in MAPPINGS and hasattr(value, "items")):
         return {str(key): plain(name, item) for key, item in value.items()}
     if hasattr(value, "tolist"):
         return plain(name, value.tolist())
     if isinstance(value, Iterable) and not isinstance(value, bytes):
-        return [plain(name, item) for item in value]
+        return [item if type(item) is str else plain(name, item) for item in value]
     raise TypeError(f"`{name}` cannot take a value of type {type(value).__name__}")
 
 

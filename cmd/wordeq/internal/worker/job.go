@@ -1,7 +1,6 @@
 package worker
 
 import (
-	"bytes"
 	"context"
 	"encoding/json"
 	"io"
@@ -9,8 +8,6 @@ import (
 	"strings"
 	"sync"
 	"time"
-
-	"github.com/wordeq/wordeq/internal/standin"
 )
 
 const beat = 100 * time.Millisecond
@@ -21,13 +18,13 @@ type Failure struct {
 	Text      string `json:"text"`
 }
 
-// Job is a request that is being run, with its inputs and outputs standing in for files.
+// Job is a request that is being run.
 type Job struct {
 	Request
 	ctx     context.Context
 	pipes   *pipes
 	fetcher fetcher
-	files   standin.Files
+	kept    map[int64]any
 	done    message
 
 	mu       sync.Mutex
@@ -35,20 +32,9 @@ type Job struct {
 	timer    *time.Timer // nil once the job has ended
 }
 
-func start(ctx context.Context, p *pipes, request Request, kept keptValues) *Job {
-	j := &Job{Request: request, ctx: ctx, pipes: p, done: message{Kind: "done"}, progress: message{Kind: "progress"}}
-	j.files = standin.Files{Inputs: map[string]*io.SectionReader{}, Outputs: map[string]io.Writer{}, Kept: map[string]*any{}}
+func start(ctx context.Context, p *pipes, request Request, kept map[int64]any) *Job {
+	j := &Job{Request: request, ctx: ctx, pipes: p, kept: kept, done: message{Kind: "done"}, progress: message{Kind: "progress"}}
 	j.fetcher = fetcher{pipes: p, window: request.Window}
-	for path, file := range request.Inputs {
-		j.files.Inputs[path] = io.NewSectionReader(input{&j.fetcher, path, file.Size}, 0, file.Size)
-		if file.Key != 0 {
-			j.files.Kept[path] = kept.place(file.Key)
-		}
-	}
-	for _, path := range request.Outputs {
-		j.files.Outputs[path] = output{j, path}
-	}
-	standin.Use(j.files)
 	j.mu.Lock()
 	defer j.mu.Unlock()
 	j.timer = time.AfterFunc(beat, j.sendProgress)
@@ -63,15 +49,34 @@ func (j *Job) finish(failure *Failure) {
 	j.timer = nil
 	j.mu.Unlock()
 
-	standin.Use(standin.Files{})
-	j.done.Failure = failure
-	j.pipes.send(j.done)
+	if j.done.Failure = failure; j.ctx.Err() == nil {
+		j.pipes.send(j.done)
+	}
 }
 
-// AddInput makes content stand in for a file. It must come before the command starts.
-func (j *Job) AddInput(path string, content []byte) {
-	j.files.Inputs[path] = io.NewSectionReader(bytes.NewReader(content), 0, int64(len(content)))
+// Open returns an input's content. It comes fastest in order.
+func (j *Job) Open(in *Input) *io.SectionReader {
+	return io.NewSectionReader(input{&j.fetcher, in.Name, in.Size}, 0, in.Size)
 }
+
+// Load calls load, but only once for an input that has a key. What is kept must not be changed or
+// closed. The input may be nil, and then the job too.
+func Load[T any](j *Job, in *Input, load func() (T, error)) (T, error) {
+	if in == nil || in.Key == 0 {
+		return load()
+	}
+	if value, found := j.kept[in.Key].(T); found {
+		return value, nil
+	}
+	value, err := load()
+	if err == nil {
+		j.kept[in.Key] = value
+	}
+	return value, err
+}
+
+// Keep holds what the job has made, as if [Load] had read it from the output.
+func (j *Job) Keep(value any) { j.kept[j.Key] = value }
 
 // Notice becomes a warning.
 func (j *Job) Notice(text string) { j.pipes.send(message{Kind: "notice", Text: text}) }
@@ -102,34 +107,15 @@ func (j *Job) Result(value any, lines []string) (err error) {
 	return err
 }
 
-// output is one of a job's files.
-type output struct {
-	*Job
-	path string
-}
-
-func (o output) Write(content []byte) (int, error) {
+// Send adds content to an output. If the pipe fails, the job is cancelled.
+func (j *Job) Send(name string, content []byte) {
 	for part := range slices.Chunk(content, piece) {
-		o.pipes.send(message{Kind: "write", Path: o.path}, part)
+		j.pipes.send(message{Kind: "write", Path: name}, part)
 	}
-	return len(content), o.ctx.Err()
 }
 
-// keptValues is what has been loaded from inputs, by their keys.
-type keptValues map[int64]*any
-
-func (k keptValues) place(key int64) *any {
-	if k[key] == nil {
-		k[key] = new(any)
-	}
-	return k[key]
-}
-
-func (k keptValues) forget(keys []int64) {
-	for _, key := range keys {
-		if closer, ok := (*k.place(key)).(io.Closer); ok {
-			_ = closer.Close()
-		}
-		delete(k, key)
-	}
+// Write adds to the output "file".
+func (j *Job) Write(content []byte) (int, error) {
+	j.Send("file", content)
+	return len(content), j.ctx.Err()
 }

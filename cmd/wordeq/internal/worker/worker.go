@@ -29,7 +29,7 @@ import (
 )
 
 // Version changes with the messages. The Python package has the same number.
-const Version = "1"
+const Version = "2"
 
 const (
 	// A cancelled job gets this long to remove what it has half written.
@@ -40,20 +40,16 @@ const (
 
 // Request asks for a command to be run.
 type Request struct {
-	Command  string // "" runs nothing, and gets no answer
-	Operands []string
-	Options  map[string]json.RawMessage // by their names in Python
-	Folder   string                     // the new working directory, if it has changed
-
-	Inputs  map[string]Input // stand-ins for files, by path
-	Outputs []string         // likewise
-	Forget  []int64          // keys that will not come again
-
-	Window int64 // how many bytes Python can send without waiting for them to be read
+	Command string                     // "" runs nothing, and gets no answer
+	Options map[string]json.RawMessage // operands too, by their names in Python
+	Key     int64                      // that of the model which the job makes, if any
+	Forget  []int64                    // keys that will not come again
+	Window  int64                      // how many bytes Python can send without waiting for them to be read
 }
 
-// Input is a file that Python holds.
+// Input is a file that Python holds. It comes as the value of an option.
 type Input struct {
+	Name string
 	Size int64
 	Key  int64 // if not 0, the content never changes, so what is loaded from it can be kept
 }
@@ -67,14 +63,15 @@ type pipes struct {
 	out     *bufio.Writer
 }
 
-// Serve runs job after job until a pipe or ctx ends. After ctx, it ends the process if need be.
+// Serve runs job after job until a pipe or ctx ends. After ctx, it ends the process if need be,
+// and a job gets no answer.
 func Serve(ctx context.Context, in io.Reader, out io.Writer, run func(context.Context, *Job) *Failure) {
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
 	context.AfterFunc(ctx, func() { time.AfterFunc(grace, func() { os.Exit(1) }) })
 
 	p := &pipes{in: bufio.NewReader(in), out: bufio.NewWriter(out), broken: cancel}
-	kept := keptValues{}
+	kept := map[int64]any{} // what has been loaded from inputs, by their keys
 	for ctx.Err() == nil {
 		rest := time.AfterFunc(idle, debug.FreeOSMemory)
 		request, err := p.receive()
@@ -82,7 +79,12 @@ func Serve(ctx context.Context, in io.Reader, out io.Writer, run func(context.Co
 		if err != nil {
 			return
 		}
-		kept.forget(request.Forget)
+		for _, key := range request.Forget {
+			if closer, ok := kept[key].(io.Closer); ok {
+				_ = closer.Close()
+			}
+			delete(kept, key)
+		}
 		if request.Command != "" {
 			job := start(ctx, p, request, kept)
 			job.finish(run(ctx, job))

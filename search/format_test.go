@@ -1,19 +1,17 @@
-package main
+package search
 
 import (
-	"strings"
 	"testing"
 
 	"github.com/wordeq/wordeq/model"
-	"github.com/wordeq/wordeq/search"
 )
 
 var running = model.Equation{Word: "running", Explained: 0.81, Terms: []model.Term{
 	{Label: "run", Weight: 0.77}, {Label: "PARTICIPLE", Weight: 0.5, Axis: true}, {Label: "walk", Weight: -0.21},
 }}
 
-func modelOf(method string) *model.Model {
-	return &model.Model{Meta: model.Meta{Chance: 0.17, Training: model.Training{Method: method}}}
+func spaceOfMethod(method string) *Space {
+	return New(&model.Model{Meta: model.Meta{Chance: 0.17, Training: model.Training{Method: method}}})
 }
 
 func TestEquationsAsText(t *testing.T) {
@@ -31,7 +29,7 @@ func TestEquationsAsText(t *testing.T) {
 		{string(model.Explained), running, 1, "running = 0.77 * run + ...  (explains 81%, chance 17%)"},
 		{string(model.Explained), model.Equation{Word: "7"}, 0, "7 = 0  (no better than chance)"},
 	} {
-		if got := strings.Join(equationLines(modelOf(c.method), c.equation, c.most), "\n"); got != c.want {
+		if got := spaceOfMethod(c.method).Text(c.equation, c.most, 0); got != c.want {
 			t.Errorf("got %s, want %s", got, c.want)
 		}
 	}
@@ -43,20 +41,20 @@ func TestWordsStayTextInLaTeX(t *testing.T) {
 \text{running} &= 0.77 \cdot \text{run} + 0.5 \cdot \text{PARTICIPLE} + \dots \quad \text{(explains 81\%)} \\
 \text{\textbackslash{}input\{x\}} &= - 0.00002 \cdot \text{50\%\_\$\&\#\textasciicircum{}\textasciitilde{}} + 157 \cdot \text{-{}-{}\textless{}\textbackslash{}n}
 \end{align*}`
-	if got := strings.Join(latexLines(modelOf(""), []model.Equation{running, odd}, 2), "\n"); got != want {
+	if got := spaceOfMethod("").LaTeX([]model.Equation{running, odd}, 2); got != want {
 		t.Errorf("got\n%s", got)
 	}
 }
 
 func TestWordsStayTextInASpreadsheet(t *testing.T) {
-	lines, err := csvLines([]search.Answer{
+	got := CSV([]Answer{
 		{Word: "=1+1", Explained: new(float32(0.5)), Terms: []model.Term{{Label: `@a,"b"`, Weight: -0.25, Axis: true}}},
 		{Word: "-lrb-\n"},
 	})
 	const want = `word,label,weight,axis,explained
 '=1+1,"'@a,""b""",-0.25,true,0.5
 '-lrb-\n,,,,`
-	if got := strings.Join(lines, "\n"); err != nil || got != want {
-		t.Errorf("got %v and\n%s", err, got)
+	if got != want+"\n" {
+		t.Errorf("got\n%s", got)
 	}
 }

@@ -1,45 +1,39 @@
-package main
+package search
 
 import (
 	"fmt"
-	"math"
-	"os"
 	"slices"
 	"strconv"
 	"strings"
-	"unicode/utf8"
-
-	"golang.org/x/term"
 
 	"github.com/wordeq/wordeq/internal/basis"
 	"github.com/wordeq/wordeq/internal/sheet"
 	"github.com/wordeq/wordeq/internal/spelling"
 	"github.com/wordeq/wordeq/model"
-	"github.com/wordeq/wordeq/search"
 )
 
-// equationLines is how every command prints an equation of a model: its heaviest terms, or all
-// if most is 0, and the share that all of them explain. It needs only the model's Meta.
-func equationLines(m *model.Model, e model.Equation, most int) []string {
+// Text gives an equation as the commands print it: its heaviest terms, or all if most is 0, and the
+// share that all of them explain. Lines are shorter than width, unless that is 0.
+func (s *Space) Text(e model.Equation, most, width int) string {
+	wrap := func(parts []string) string { return strings.Join(spelling.Wrap(parts, width), "\n") }
 	terms := heaviest(e.Terms, most)
 	var ending []string
 	if len(terms) < len(e.Terms) {
 		ending = append(ending, "+ ...")
 	}
-	if note := standing(m, e); note != "" {
+	if note := s.Fit(e); note != "" {
 		ending = append(ending, " "+note)
 	}
 	isGrammar := func(t model.Term) bool { return t.Axis && basis.Describe(t.Label) != "" } // not the user's own axes
 	meaning := slices.DeleteFunc(slices.Clone(terms), isGrammar)
 	grammar := slices.DeleteFunc(slices.Clone(terms), func(t model.Term) bool { return !isGrammar(t) })
-	if m.Kind() == model.Readable || len(meaning) == 0 || len(grammar) == 0 {
+	if s.Kind() == model.Readable || len(meaning) == 0 || len(grammar) == 0 {
 		return wrap(append(model.Equation{Word: e.Word, Terms: terms}.Parts(), ending...))
 	}
 	// The paper's method gives every word every axis, and those would bury its word terms.
-	lines := wrap(append(model.Equation{Word: e.Word, Terms: meaning}.Parts(), ending...))
 	parts := model.Equation{Terms: grammar}.Parts()
 	parts[0] = "  grammar:"
-	return append(lines, wrap(parts)...)
+	return wrap(append(model.Equation{Word: e.Word, Terms: meaning}.Parts(), ending...)) + "\n" + wrap(parts)
 }
 
 func heaviest(terms []model.Term, most int) []model.Term {
@@ -49,18 +43,18 @@ func heaviest(terms []model.Term, most int) []model.Term {
 	return terms[:min(most, len(terms))]
 }
 
-// standing says how well an equation fits, if that is known.
-func standing(m *model.Model, e model.Equation) string {
+// Fit says how well an equation fits, such as "(explains 81%)", or is "" if that is not known.
+func (s *Space) Fit(e model.Equation) string {
 	switch {
-	case m.Kind() == model.Forest || e.Explained == 0 && len(e.Terms) > 0: // the second is a sum
+	case s.Kind() == model.Forest || e.Explained == 0 && len(e.Terms) > 0: // the second is a sum
 		return ""
-	case m.Kind() == model.Explained && len(e.Terms) == 0:
+	case s.Kind() == model.Explained && len(e.Terms) == 0:
 		return "(no better than chance)"
-	case m.Kind() == model.Explained && e.Explained <= m.Meta.Chance && len(e.Terms) < m.Meta.Terms:
+	case s.Kind() == model.Explained && e.Explained <= s.Meta.Chance && len(e.Terms) < s.Meta.Terms:
 		// It would seem to do worse than noise, which had the whole budget.
-		return fmt.Sprintf("(explains %.0f%%, chance %.0f%% for as many terms)", 100*e.Explained, 100*m.ChanceAt(len(e.Terms)))
-	case m.Kind() == model.Explained:
-		return fmt.Sprintf("(explains %.0f%%, chance %.0f%%)", 100*e.Explained, 100*m.Meta.Chance)
+		return fmt.Sprintf("(explains %.0f%%, chance %.0f%% for as many terms)", 100*e.Explained, 100*s.ChanceAt(len(e.Terms)))
+	case s.Kind() == model.Explained:
+		return fmt.Sprintf("(explains %.0f%%, chance %.0f%%)", 100*e.Explained, 100*s.Meta.Chance)
 	}
 	return fmt.Sprintf("(explains %.0f%%)", 100*e.Explained)
 }
@@ -72,10 +66,10 @@ var latexText = strings.NewReplacer(
 	`"`, `\texttt{\char34}`, "`", `\textasciigrave{}`, `''`, `'{}'{}`, `--`, `-{}-{}`, `,,`, `,{},{}`,
 )
 
-// latexLines gives equations as one align* environment of amsmath.
-func latexLines(m *model.Model, equations []model.Equation, most int) []string {
+// LaTeX is like Text, but gives several equations as one align* environment of amsmath.
+func (s *Space) LaTeX(equations []model.Equation, most int) string {
 	const termsPerLine = 3
-	text := func(s string) string { return `\text{` + latexText.Replace(spelling.Printable(s)) + `}` }
+	text := func(name string) string { return `\text{` + latexText.Replace(spelling.Printable(name)) + `}` }
 	var rows []string
 	for _, e := range equations {
 		row, terms := text(e.Word)+" &=", heaviest(e.Terms, most)
@@ -96,16 +90,16 @@ func latexLines(m *model.Model, equations []model.Equation, most int) []string {
 		} else if len(terms) < len(e.Terms) {
 			row += ` + \dots`
 		}
-		if note := standing(m, e); note != "" {
+		if note := s.Fit(e); note != "" {
 			row += ` \quad ` + text(note)
 		}
 		rows = append(rows, row)
 	}
-	return strings.Split(`\begin{align*}`+"\n"+strings.Join(rows, ` \\`+"\n")+"\n"+`\end{align*}`, "\n")
+	return `\begin{align*}` + "\n" + strings.Join(rows, ` \\`+"\n") + "\n" + `\end{align*}`
 }
 
-// csvLines gives a row for each term, and one for a word with none.
-func csvLines(answers []search.Answer) ([]string, error) {
+// CSV gives a row for each term, and one for a word with none. A spreadsheet runs none of its cells.
+func CSV(answers []Answer) string {
 	number := func(x float32) string { return strconv.FormatFloat(float64(x), 'f', -1, 32) }
 	rows := [][]string{{"word", "label", "weight", "axis", "explained"}}
 	for _, a := range answers {
@@ -121,24 +115,17 @@ func csvLines(answers []search.Answer) ([]string, error) {
 		}
 	}
 	var text strings.Builder
-	err := sheet.Write(&text, rows)
-	return strings.Split(strings.TrimSuffix(text.String(), "\n"), "\n"), err
+	_ = sheet.Write(&text, rows) // a Builder never fails
+	return text.String()
 }
 
-// wrap joins parts into one line for a pipe, or as many as a terminal needs.
-func wrap(parts []string) []string {
-	const widest = 100
-	width := math.MaxInt
-	if columns, _, err := term.GetSize(int(os.Stdout.Fd())); err == nil && columns > 0 {
-		width = min(columns, widest)
-	}
-	lines := []string{parts[0]}
-	for _, part := range parts[1:] {
-		if last := &lines[len(lines)-1]; utf8.RuneCountInString(*last+part) < width {
-			*last += " " + part
-		} else {
-			lines = append(lines, "    "+strings.TrimSpace(part))
+// AxisLike returns the user's axis that differs from a word atom only in case, or "". Axes are
+// stored in capitals, so a user who types the word may mean the axis.
+func (s *Space) AxisLike(label string) string {
+	for _, axis := range s.Labels[:s.Meta.Axes] {
+		if axis != label && strings.EqualFold(axis, label) && basis.Describe(axis) == "" && slices.Contains(s.Labels, label) {
+			return axis
 		}
 	}
-	return lines
+	return ""
 }
