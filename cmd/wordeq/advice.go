@@ -76,15 +76,14 @@ func (s *session) typedAdvice(err error, prefix string) string {
 		return "try " + s.flag("alpha", rounded)
 	}
 	if e, ok := errors.AsType[*textfile.AmbiguousError](err); ok {
-		return "choose with " + s.columnFlag(e.First.Choice) + " or " + s.columnFlag(e.Second.Choice)
+		flags := e.Choices()
+		for i, choice := range flags {
+			flags[i] = s.flag("column", choice)
+			if role, column, _ := strings.Cut(choice, "="); s.options.find(role+"-column") != nil {
+				flags[i] = s.flag(role+"-column", column)
+			}
+		}
+		return "choose with " + strings.Join(flags, " or ")
 	}
 	return ""
-}
-
-// columnFlag spells a choice such as "label=2", with the role's own option if there is one.
-func (s *session) columnFlag(choice string) string {
-	if role, column, _ := strings.Cut(choice, "="); s.options.find(role+"-column") != nil {
-		return s.flag(role+"-column", column)
-	}
-	return s.flag("column", choice)
 }

@@ -40,7 +40,7 @@ type forestRequest struct {
 	Branching []int   `help:"give a node so many children at each depth"`
 	Method    string  `choices:"batch stochastic" help:"train by the method NAME"`
 	Penalty   string  `choices:"tree l1" help:"use the penalty NAME"`
-	Alpha     float64 `as:"α" help:"the penalty's weight, the paper's λ; a larger one gives more zeros"`
+	Alpha     float64 `as:"A" help:"the penalty α, the paper's λ; a larger one gives more zeros"`
 	Smoothing float64 `as:"POWER" help:"raise the contexts' counts to this POWER in the PMI"`
 	Balance   float64 `as:"POWER" help:"divide each dimension by this POWER of its typical size"`
 	Rounds    int     `max:"1000000" help:"train for N rounds (default 10, or 20 if stochastic)"`

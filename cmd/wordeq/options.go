@@ -26,7 +26,7 @@ names a file in a zip or tar, and - is standard input.`
 type columns []string
 
 // The roles that columns have in any list or set.
-var columnRoles = strings.Fields("word id count rank tag score section label text question answer dimension")
+var columnRoles = strings.Fields("word id count rank tag score rating section label text question answer dimension")
 
 func (c *columns) Set(choices string) error {
 	for choice := range strings.SplitSeq(choices, ",") {
@@ -108,7 +108,7 @@ func (r backendOptions) backend(s *session) (lasso.Backend, error) {
 }
 
 type solverOptions struct {
-	Alpha  float64 `as:"α" help:"the penalty; a larger one gives fewer terms (default 0.35)"`
+	Alpha  float64 `as:"A" help:"the penalty α; a larger one gives fewer terms (default 0.35)"`
 	Tol    float64 `as:"GAP" help:"stop each code at this relative duality GAP (default 0.0001)"`
 	Nonneg bool    `help:"allow no negative terms, apart from the axes (on in the readable method, unless =false)"`
 	Refit  bool    `help:"refit each code's terms by least squares (on in the readable method, unless =false)"`

@@ -3,11 +3,13 @@ package main
 import (
 	"cmp"
 	"errors"
+	"fmt"
 	"io"
 
 	"github.com/wordeq/wordeq"
 	"github.com/wordeq/wordeq/internal/files"
 	"github.com/wordeq/wordeq/internal/npy"
+	"github.com/wordeq/wordeq/internal/textfile"
 	"github.com/wordeq/wordeq/internal/top"
 	"github.com/wordeq/wordeq/matrix"
 	"github.com/wordeq/wordeq/model"
@@ -15,7 +17,7 @@ import (
 	"github.com/wordeq/wordeq/vectors"
 )
 
-// This file has what Python gets in place of a file, and the jobs that only its Model needs.
+// This file has what Python gets in place of a file, and the jobs that only it needs.
 
 // sendModel gives Python a new model's file. The model itself stays, for the calls that follow.
 func (s *session) sendModel(m *model.Model, _ wordeq.Report, err error) error {
@@ -53,7 +55,9 @@ func (s *session) sendRows(source vectors.Source) error {
 	}
 }
 
-var pythonCommands = []command{{usage: "describe", request: &describeRequest{}}, {usage: "save", request: &saveRequest{}}}
+var pythonCommands = []command{
+	{usage: "describe", request: &describeRequest{}}, {usage: "save", request: &saveRequest{}}, {usage: "frame", request: &frameRequest{}},
+}
 
 // describeRequest asks for a model's shape, or else for what a field says.
 type describeRequest struct {
@@ -102,4 +106,24 @@ func (r *saveRequest) run(s *session) error {
 		_, err := io.Copy(w, s.python.Open(r.Model.content))
 		return err
 	})
+}
+
+// frameRequest asks where a data frame has its words and vectors.
+type frameRequest struct {
+	Name   string
+	Header []string
+	Rows   [][]string // the first few
+	Named  bool       // the rows get their names from elsewhere
+	columnOption
+}
+
+func (r *frameRequest) run(s *session) error {
+	found, err := textfile.FrameColumns(r.Header, r.Rows, r.Named, r.Column...)
+	if err != nil {
+		return fmt.Errorf("%s: %w", r.Name, err)
+	}
+	for _, text := range found.Notices {
+		s.notice(r.Name + ": " + text)
+	}
+	return s.result(found)
 }

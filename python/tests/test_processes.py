@@ -3,6 +3,7 @@
 import gc
 import multiprocessing
 import os
+import pickle
 import signal
 import subprocess
 import sys
@@ -16,6 +17,7 @@ import pytest
 
 import wordeq
 from wordeq import _worker
+from wordeq._inputs import Content
 
 pytestmark = [
     pytest.mark.skipif(sys.platform != "linux", reason="reads /proc"),
@@ -226,3 +228,43 @@ def test_a_long_job_shows_progress_in_a_notebook_and_clears_it(python):
     assert any(line.startswith("Solving ") for line in process.stderr)  # \r ends a line here
     process.send_signal(signal.SIGINT)
     assert process.stderr.read().partition("Traceback")[0].split("\n")[-2].isspace()
+
+
+@pytest.mark.parametrize("how", [signal.SIGTERM, signal.SIGKILL])
+@pytest.mark.parametrize("pause", [0, 0.05])
+def test_a_call_right_after_the_idle_child_is_signalled_gets_another(problem, how, pause):
+    coder = wordeq.Coder(problem[1])
+    want = coder.solve(problem[0])
+    child().send_signal(how)
+    time.sleep(pause)
+    for _ in range(3):
+        assert (coder.solve(problem[0]) != want).nnz == 0
+
+
+@pytest.mark.filterwarnings("ignore::wordeq.Notice")
+def test_files_follow_the_umask_of_the_moment(few, tmp_path):
+    vectors, words = few[0][:200, :20], few[1][:200]
+    model, first = wordeq.encode(vectors, words), os.umask(0o022)
+    try:
+        for mask in (0o077, 0o002):
+            os.umask(mask)
+            wordeq.sweep(vectors, words, alphas=[0.3], output=tmp_path / f"{mask}.csv")
+            model.save(tmp_path / f"{mask}.npz")
+            assert {path.stat().st_mode & 0o777 for path in tmp_path.glob(f"{mask}.*")} == {
+                0o666 & ~mask
+            }
+    finally:
+        os.umask(first)
+
+
+@pytest.mark.filterwarnings("ignore::wordeq.Notice")
+def test_a_new_model_is_not_sent_back_unless_its_child_is_gone(few, monkeypatch):
+    reads, read = [], Content.read
+    monkeypatch.setattr(Content, "read", lambda *given: reads.append(given) or read(*given))
+    model = wordeq.encode(*few)
+    want = model["day"], model.similar("day"), model.meta
+    assert model.words == few[1]
+    assert not reads
+    _worker._stop_idle_children()
+    assert (model["day"], model.similar("day"), pickle.loads(pickle.dumps(model)).meta) == want
+    assert reads

@@ -119,7 +119,7 @@ def test_a_coder_keeps_its_atoms_as_they_were(problem):
     [
         ({"alpha": -1}, ValueError, "alpha"),
         ({"alpha": float("nan")}, TypeError, "`alpha` must be a finite number"),
-        ({"alpha": [1, 2]}, TypeError, "`alpha` takes one value"),
+        ({"alpha": [1, 2]}, TypeError, "`alpha` must be a finite number"),
         ({"tol": 2}, ValueError, "tol"),
         ({"terms": 0}, ValueError, "`terms` must be from 1"),
         ({"terms": 2.5}, TypeError, "`terms` must be a whole number"),

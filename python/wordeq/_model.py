@@ -284,10 +284,12 @@ class Model:
         return cast(T, self._cache[name])
 
     def _names(self) -> dict[str, list[str]]:
-        return self._once("names", lambda: call("describe", model=self._file, names=True).value)
+        return self._once(
+            "names", lambda: dict(call("describe", model=self._file, names=True).value)
+        )
 
     def _listed(self, name: str) -> list[str]:
-        """Return a list that is the user's to change. After a change, the next call makes another."""
+        """Return a list that is the user's to change. After that, the next call makes another."""
         names = self._cache.get(name)
         if not isinstance(names, Names) or names.changed:
             names = self._cache[name] = Names(self._names()[name])

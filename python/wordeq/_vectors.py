@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from ._inputs import Vectors, as_word, holds_vectors, is_path, keyed_vectors, source
+from ._inputs import Content, Input, Vectors, as_word, holds_vectors, is_path, keyed_vectors, source
 from ._worker import call
 
 SAMPLE = 64  # the rows of a frame that show what its columns hold
@@ -38,7 +38,7 @@ def named(
         names = {"source": f"`{words_name}`", "list": listed}
         if words is not None and own:
             check_order(own, dict(enumerate(listed)), keys)
-    return {name: source(rows, name), words_name: names}
+    return {name: rows if isinstance(rows, Input) else source(rows, name), words_name: names}
 
 
 def split(vectors: Vectors, name: str, has_words: bool, column: Any) -> tuple[Any, Any]:
@@ -55,8 +55,21 @@ def split(vectors: Vectors, name: str, has_words: bool, column: Any) -> tuple[An
         first = found["First"] - 1  # the program counts the index as a column
         if found["Word"] > 0:
             names = vectors.iloc[:, found["Word"] - 1].tolist()
-        vectors = vectors.iloc[:, first if found["InCell"] else slice(first, first + found["Count"])]
+        vectors = vectors.iloc[:, first : first + found["Count"]]
+        if found["InCell"]:
+            vectors = vectors_in_cells(vectors.iloc[:, 0])
     return vectors, None if names == list(range(len(names))) else names
+
+
+def vectors_in_cells(column: Any) -> Any:
+    """Where read_csv has left each vector as text, the program reads it, as it would the file."""
+    if not isinstance(column.iloc[0], str):
+        return column
+    text = Content(
+        column.reset_index(drop=True).to_csv(header=["vector"], index_label="id").encode()
+    )
+    text.key = 0  # only a model has one
+    return text
 
 
 def find_columns(frame: Any, name: str, has_words: bool, column: Any) -> Any:
@@ -70,7 +83,7 @@ def find_columns(frame: Any, name: str, has_words: bool, column: Any) -> Any:
         "header": [str(label) for label in (frame.index.name or "", *frame.columns)],
         "rows": [list(map(cell, row)) for row in frame.head(SAMPLE).itertuples(name=None)] or None,
     }
-    return call("columns", **table, named=has_words, column=column).value
+    return call("frame", **table, named=has_words, column=column).value
 
 
 def by_id(vocabulary: Mapping[Any, Any], name: str) -> dict[int, str]:
@@ -88,7 +101,7 @@ def by_id(vocabulary: Mapping[Any, Any], name: str) -> dict[int, str]:
 
 
 def check_order(own: Any, given: dict[int, str], keys: tuple[str, str]) -> None:
-    """Refuse names that the vectors give to other rows. New names, such as lower case, may stand."""
+    """Refuse names that the vectors give to other rows. New ones, as in lower case, may stand."""
     carried = [os.fsdecode(word) if isinstance(word, bytes) else str(word) for word in own or ()]
     in_carried, in_given = set(carried), set(given.values())
     for row, word in enumerate(carried):
