@@ -23,7 +23,7 @@ wordeq edit sentences.npy --model sentences.npz --scale storm=2 --scale flood=0.
 type editRequest struct {
 	Vectors input     `use:"operand"`
 	Model   modelFile `use:"required" help:"take the terms from the model in FILE"`
-	Scale   scales    `use:"required" as:"LABEL=FACTOR" help:"multiply a term by a factor; it may be repeated"`
+	Scale   scales    `use:"required" as:"LABEL=FACTOR" help:"multiply a term by a factor, written LABEL=FACTOR; it may be repeated"`
 	writeOptions
 	rawOptions
 	threadsOption

@@ -18,7 +18,7 @@ import (
 const sourceHelp = "SOURCE is a model or a file of vectors. Words match whatever their letter case."
 
 var evalCommand = command{
-	usage:   "eval",
+	usage:   "eval COMMAND",
 	summary: "score a model or vectors on analogies, similarity, classifying texts or guessing words",
 	about:   sourceHelp,
 	examples: `
@@ -122,7 +122,7 @@ func (r spaceOption) spaceOf(m *model.Model) (*eval.Space, error) {
 // spaceOptions say how to score a model or vectors.
 type spaceOptions struct {
 	spaceOption
-	Centre   bool `help:"centre vectors and scale them to unit length, as encode does"`
+	Centre   bool `short:"center" help:"centre vectors and scale them to unit length, as encode does"`
 	Restrict int  `help:"use only the N most frequent words, so that spaces compare on one vocabulary (default all)"`
 	readOptions
 	threadsOption

@@ -36,7 +36,7 @@ type explainRequest struct {
 	Terms      int                  `help:"give each row at most N terms"`
 	Signed     bool                 `help:"allow negative terms"`
 	AllTerms   bool                 `help:"keep the terms that do no better than chance too"`
-	Centre     bool                 `help:"take the rows' own mean off each; --centre=false accepts any offset"`
+	Centre     bool                 `short:"center" help:"take the rows' own mean off each; --centre=false accepts any offset"`
 	Best       int                  `help:"list only the N best explained rows, the best first (default all, in order)"`
 	Output     output               `short:"o" help:"write a model of all the rows to FILE"`
 	onlyOption

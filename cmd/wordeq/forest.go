@@ -37,10 +37,10 @@ type forestRequest struct {
 	Corpus    input   `use:"operand"`
 	Output    output  `use:"required" short:"o" help:"write the model to FILE"`
 	Trees     int     `max:"4096" help:"grow N trees"`
-	Branching []int   `help:"give a node so many children at each depth"`
+	Branching []int   `help:"take from LIST how many children a node has at each depth"`
 	Method    string  `choices:"batch stochastic" help:"train by the method NAME"`
 	Penalty   string  `choices:"tree l1" help:"use the penalty NAME"`
-	Alpha     float64 `as:"A" help:"the penalty α, the paper's λ; a larger one gives more zeros"`
+	Alpha     float64 `as:"A" help:"set the penalty α, the paper's λ, to A; a larger one gives more zeros"`
 	Smoothing float64 `as:"POWER" help:"raise the contexts' counts to this POWER in the PMI"`
 	Balance   float64 `as:"POWER" help:"divide each dimension by this POWER of its typical size"`
 	Rounds    int     `max:"1000000" help:"train for N rounds (default 10, or 20 if stochastic)"`
@@ -53,7 +53,7 @@ type forestRequest struct {
 	Flat      bool    `help:"count far pairs as fully as near ones"`
 	Cased     bool    `help:"keep capital letters"`
 
-	SaveCounts      output        `as:"COUNTS.npz" help:"keep the counts, to use in place of the corpus"`
+	SaveCounts      output        `as:"COUNTS.npz" help:"keep the counts in COUNTS.npz, to use in place of the corpus"`
 	CheckpointEvery time.Duration `help:"save the work after a round, once this TIME has passed"`
 	backendOptions
 }

@@ -19,7 +19,7 @@ const intrusionHelp = `A question shows the four words highest on a dimension, a
 The more often people find the intruder, the more readable the dimensions are.`
 
 var intrusionCommand = command{
-	usage:   "intrusion",
+	usage:   "intrusion COMMAND",
 	summary: "test whether people can read the dimensions",
 	about:   intrusionHelp,
 	examples: `

@@ -10,13 +10,13 @@ import (
 	"strings"
 	"syscall"
 
-	"github.com/spf13/cobra"
+	"github.com/urfave/cli/v2"
 
 	"github.com/wordeq/wordeq/internal/spelling"
 )
 
 var program = command{
-	usage:   "wordeq",
+	usage:   "wordeq COMMAND",
 	summary: "word embeddings as equations that people can read",
 	about:   "Each word becomes a short sum of other words and pieces of grammar.",
 	examples: `
@@ -36,13 +36,17 @@ func main() {
 	// With this, a write to a closed pipe fails, and does not end the program and its job.
 	signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE)
 
-	cobra.EnableCommandSorting = false
-	root := program.parser()
-	root.Version, root.SilenceErrors, root.SilenceUsage = version(), true, true
-	root.PersistentFlags().Bool("json", false, "print the result as JSON")
-	root.SetFlagErrorFunc(func(_ *cobra.Command, err error) error { return usageError{err} })
-	root.AddCommand(completionParser, &cobra.Command{Use: "worker VERSION", Hidden: true, RunE: serveWorker})
-	os.Exit(exitCode(root.ExecuteContextC(ctx)))
+	root := program.parser("")
+	app := &cli.App{
+		Name: root.Name, Version: version(), Usage: root.Usage, UsageText: root.UsageText, Description: root.Description,
+		Commands:     append(root.Subcommands, completionParser, &cli.Command{Name: "worker", Hidden: true, Action: serveWorker}),
+		OnUsageError: root.OnUsageError, ExitErrHandler: func(*cli.Context, error) {},
+	}
+	path, rest, err := flagsFirst(app, os.Args[1:])
+	if err == nil {
+		err = app.RunContext(ctx, append(path, rest...))
+	}
+	os.Exit(exitCode(strings.Join(path, " "), err))
 }
 
 // command is a request with its help, or a group of commands.
@@ -58,43 +62,29 @@ type command struct {
 
 func (c command) name() string { return strings.Fields(c.usage)[0] }
 
-// parser returns the command as cobra runs it.
-func (c command) parser() *cobra.Command {
-	parser := &cobra.Command{
-		Use: c.usage, Short: c.summary, Long: strings.ToUpper(c.summary[:1]) + c.summary[1:] + ".\n\n" + c.about,
-		Example: "  " + strings.ReplaceAll(strings.TrimSpace(c.examples), "\n", "\n  "), Args: cobra.ArbitraryArgs,
+// parser returns the command as urfave/cli runs it. The names of its groups end in a space.
+func (c command) parser(groups string) *cli.Command {
+	parser := &cli.Command{
+		Name: c.name(), Usage: c.summary, UsageText: groups + c.usage + " [flags]",
+		Description:     c.about + "\n\nExamples:\n  " + strings.ReplaceAll(strings.TrimSpace(c.examples), "\n", "\n  "),
+		HideHelpCommand: true, // so that a word or a file may be called help
+		OnUsageError:    func(_ *cli.Context, err error, _ bool) error { return usageError{err} },
+	}
+	for _, member := range c.commands {
+		parser.Subcommands = append(parser.Subcommands, member.parser(groups+c.name()+" "))
 	}
 	if c.request == nil {
-		for _, member := range c.commands {
-			parser.AddCommand(member.parser())
-		}
-		parser.RunE, parser.FParseErrWhitelist.UnknownFlags = c.noSuchCommand, true
 		return parser
 	}
 	s := newSession(c)
-	s.options.addFlags(parser.Flags())
-	parser.RunE = func(_ *cobra.Command, operands []string) error {
-		if !s.options.setOperands(operands) {
+	parser.Flags = append(s.options.flags(), &cli.BoolFlag{Name: "json", Usage: "print the result as JSON", Destination: &s.json, DisableDefaultText: true})
+	parser.Action = func(line *cli.Context) error {
+		if !s.options.setOperands(line.Args().Slice()) {
 			return s.errTakes()
 		}
-		s.json, _ = parser.Flags().GetBool("json") // the root defines it
-		return s.run(parser.Context())
+		return s.run(line.Context)
 	}
 	return parser
-}
-
-func (c command) noSuchCommand(parser *cobra.Command, operands []string) error {
-	if parser.HasParent() {
-		var names []string
-		for _, member := range c.commands {
-			names = append(names, member.name())
-		}
-		return usagef("%s is followed by one of %s", c.name(), strings.Join(names, ", "))
-	}
-	if len(operands) > 0 {
-		return usagef("there is no command %q", operands[0])
-	}
-	return parser.Help()
 }
 
 // usageError is a mistake in a request, as opposed to a failure of its job.
@@ -103,12 +93,12 @@ type usageError struct{ error }
 func usagef(format string, args ...any) error { return usageError{fmt.Errorf(format, args...)} }
 
 // exitCode prints an error, on one line.
-func exitCode(parser *cobra.Command, err error) int {
+func exitCode(command string, err error) int {
 	switch {
 	case err == nil:
 		return 0
-	case isType[usageError](err):
-		complain(fmt.Sprintf("%v (see %s --help)", err, parser.CommandPath()))
+	case isType[usageError](err), isType[cli.ExitCoder](err): // the second is help on an unknown command
+		complain(fmt.Sprintf("%v (see %s --help)", err, command))
 		return 2
 	case errors.Is(err, context.Canceled):
 		err = errors.New("interrupted; nothing was written")

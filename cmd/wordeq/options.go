@@ -48,7 +48,7 @@ func (c *columns) UnmarshalJSON(text []byte) error {
 }
 
 type columnOption struct {
-	Column columns `as:"ROLE=N" help:"give a column of a list or set its role, by its number or header, such as score=4"`
+	Column columns `as:"ROLE=N" help:"give a column of a list or set its role by ROLE=N, such as score=4; N may be its header"`
 }
 
 type onlyOption struct {
@@ -108,7 +108,7 @@ func (r backendOptions) backend(s *session) (lasso.Backend, error) {
 }
 
 type solverOptions struct {
-	Alpha  float64 `as:"A" help:"the penalty α; a larger one gives fewer terms (default 0.35)"`
+	Alpha  float64 `as:"A" help:"set the penalty α to A; a larger one gives fewer terms (default 0.35)"`
 	Tol    float64 `as:"GAP" help:"stop each code at this relative duality GAP (default 0.0001)"`
 	Nonneg bool    `help:"allow no negative terms, apart from the axes (on in the readable method, unless =false)"`
 	Refit  bool    `help:"refit each code's terms by least squares (on in the readable method, unless =false)"`

@@ -7,13 +7,14 @@ import (
 	"fmt"
 	"math"
 	"reflect"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 	"time"
 	"unicode"
 
-	"github.com/spf13/pflag"
+	"github.com/urfave/cli/v2"
 )
 
 // A request is a pointer to a struct that holds all that one job is given. The command line fills
@@ -23,7 +24,7 @@ import (
 //	help       the flag's text. Without any, and unless it is an operand, only Python can set the field
 //	as         what the help calls the value, if not the usual name for its type
 //	use        "required", "operand" or "optional operand". A last operand may be a list
-//	short      the flag's letter
+//	short      another name for the flag, such as its letter
 //	python     its name there, if that differs
 //	choices    the values that it may have, the default first
 //	max        the largest value of an int
@@ -88,21 +89,33 @@ func (all options) find(name string) *option {
 	return nil
 }
 
-func (all options) addFlags(flags *pflag.FlagSet) {
-	flags.SortFlags = false
-	flags.SetNormalizeFunc(func(_ *pflag.FlagSet, name string) pflag.NormalizedName {
-		return pflag.NormalizedName(strings.Replace(name, "center", "centre", 1))
-	})
+// flags returns the options that have help, as urfave/cli takes them.
+func (all options) flags() (flags []cli.Flag) {
 	for _, o := range all {
-		help := o.tag.Get("help")
+		// The library names a value by the word of its help that stands in backticks.
+		help := regexp.MustCompile(`\b`+regexp.QuoteMeta(o.valueName())+`\b`).ReplaceAllString(o.tag.Get("help"), "`$0`")
 		if choices := o.list("choices"); len(choices) > 0 {
 			help += ": " + strings.Join(choices, ", ")
 		}
-		if help != "" {
-			if flag := flags.VarPF(o, o.name, o.tag.Get("short"), help); o.Type() == "bool" {
-				flag.NoOptDefVal = "true"
-			}
+		switch kind := o.value.Kind(); {
+		case o.tag.Get("help") == "":
+		case kind == reflect.Slice || kind == reflect.Map: // these may be repeated
+			flags = append(flags, &cli.GenericFlag{Name: o.name, Usage: help, Value: o})
+		case kind == reflect.Bool:
+			flags = append(flags, &cli.BoolFlag{Name: o.name, Aliases: o.list("short"), Usage: help, DisableDefaultText: true, Action: setter[bool](o)})
+		default:
+			flags = append(flags, &cli.StringFlag{Name: o.name, Aliases: o.list("short"), Usage: help, DefaultText: o.String(), Action: setter[string](o)})
 		}
+	}
+	return flags
+}
+
+func setter[T any](o *option) func(*cli.Context, T) error {
+	return func(_ *cli.Context, value T) error {
+		if err := o.Set(fmt.Sprint(value)); err != nil {
+			return usagef("--%s: %w", o.name, err)
+		}
+		return nil
 	}
 }
 
@@ -135,8 +148,7 @@ var kinds = map[reflect.Kind]struct{ name, rule string }{
 	reflect.Struct: {"FILE", "a path, or the content of such a file"},
 }
 
-// Type names the value in the help.
-func (o *option) Type() string { return cmp.Or(o.tag.Get("as"), kinds[o.value.Kind()].name) }
+func (o *option) valueName() string { return cmp.Or(o.tag.Get("as"), kinds[o.value.Kind()].name) }
 
 // String gives the default in the help.
 func (o *option) String() string {

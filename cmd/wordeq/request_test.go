@@ -8,6 +8,8 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/urfave/cli/v2"
+
 	"github.com/wordeq/wordeq"
 	"github.com/wordeq/wordeq/cmd/wordeq/internal/worker"
 	"github.com/wordeq/wordeq/forest"
@@ -21,11 +23,12 @@ import (
 
 func TestFlagsAndPythonFillOneRequest(t *testing.T) {
 	byFlags, byPython := newSession(sweepCommand), newSession(sweepCommand)
-	parser := sweepCommand.parser()
-	parser.ResetFlags()
-	byFlags.options.addFlags(parser.Flags())
-	line := "--alphas 0.2,.4 a,b.vec --no-grammar --refit=false --eval a,b.txt --eval c --top 7 --tol 1e-3 --column word=1,word=2 -o x.csv"
-	if err := parser.ParseFlags(strings.Fields(line)); err != nil || !byFlags.options.setOperands(parser.Flags().Args()) {
+	app := &cli.App{Flags: byFlags.options.flags(), Action: func(line *cli.Context) error {
+		byFlags.options.setOperands(line.Args().Slice())
+		return nil
+	}}
+	line := "sweep --alphas 0.2,.4 --no-grammar --refit=false --eval a,b.txt --eval c --top 7 --tol 1e-3 --column word=1,word=2 -o x.csv a,b.vec"
+	if err := app.Run(strings.Fields(line)); err != nil {
 		t.Fatal(err)
 	}
 	var values map[string]json.RawMessage

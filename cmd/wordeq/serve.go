@@ -24,7 +24,7 @@ wordeq serve en.npz --addr 0.0.0.0:9000 --host lab.example.org`,
 
 type serveRequest struct {
 	Model      modelFile `use:"operand"`
-	Addr       string    `as:"HOST:PORT" help:"listen on this address; port 0 takes a free one"`
+	Addr       string    `as:"ADDRESS" help:"listen on ADDRESS; port 0 takes a free one"`
 	Host       []string  `as:"NAME" help:"answer to this NAME too, besides localhost and IP addresses"`
 	Vectors    input     `help:"add an α slider and raw cosines, with the vectors in FILE that the model was made from"`
 	rawOptions `needs:"vectors"`

@@ -118,7 +118,7 @@ func (s *session) flag(name string, value ...any) string {
 	switch {
 	case v == false:
 		setting = "=False"
-	case o.Type() == "bool":
+	case o.value.Kind() == reflect.Bool:
 		setting = "=True"
 	case v == nil:
 		setting = ""

@@ -32,7 +32,7 @@ wordeq sweep en.vec --eval questions-words.txt --space rebuilt --save-models mod
 type sweepRequest struct {
 	Vectors input     `use:"operand"`
 	Output  output    `short:"o" help:"write the table, as CSV, to FILE"`
-	Alphas  []float64 `help:"the penalties"`
+	Alphas  []float64 `help:"encode at each α in LIST"`
 	Methods []string  `overrides:"method select refit nonneg" help:"draw a curve for each method in LIST (default as the other flags say)"`
 	Plot    output    `help:"draw the curves in FILE, a .svg or .png"`
 	Eval    paths     `as:"SET" help:"score each model on the analogy or similarity SET; it may be repeated"`

@@ -13,7 +13,7 @@ import (
 	"slices"
 	"syscall"
 
-	"github.com/spf13/cobra"
+	"github.com/urfave/cli/v2"
 
 	"github.com/wordeq/wordeq/cmd/wordeq/internal/worker"
 	"github.com/wordeq/wordeq/internal/files"
@@ -23,8 +23,8 @@ import (
 )
 
 // serveWorker makes this the Python package's child process, which takes the commands' requests as JSON.
-func serveWorker(parser *cobra.Command, operands []string) error {
-	if !slices.Equal(operands, []string{worker.Version}) {
+func serveWorker(line *cli.Context) error {
+	if !slices.Equal(line.Args().Slice(), []string{worker.Version}) {
 		return errors.New("this program and the Python package are from different versions of wordeq")
 	}
 	// A terminal's Ctrl-C reaches this process too, but it is for Python to act on.
@@ -34,7 +34,7 @@ func serveWorker(parser *cobra.Command, operands []string) error {
 	os.Stdout = os.Stderr // so that no job prints into the pipe
 
 	threads := runtime.GOMAXPROCS(0)
-	worker.Serve(parser.Context(), os.Stdin, out, func(ctx context.Context, job *worker.Job) *worker.Failure {
+	worker.Serve(line.Context, os.Stdin, out, func(ctx context.Context, job *worker.Job) *worker.Failure {
 		defer runtime.GOMAXPROCS(threads)
 		return runJob(ctx, job)
 	})
