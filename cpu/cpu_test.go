@@ -9,10 +9,10 @@ import (
 	"testing"
 
 	"github.com/wordeq/wordeq/cpu"
+	"github.com/wordeq/wordeq/internal/lassotest"
 	"github.com/wordeq/wordeq/internal/simd"
 	"github.com/wordeq/wordeq/internal/simd/simdtest"
 	"github.com/wordeq/wordeq/lasso"
-	"github.com/wordeq/wordeq/lasso/lassotest"
 )
 
 func TestSuite(t *testing.T) {

@@ -22,8 +22,8 @@ import (
 	"github.com/wordeq/wordeq/model"
 )
 
-// MaxWindow is the widest window. Counting takes time in proportion to it.
-const MaxWindow = 100
+// maxWindow is the widest window. Counting takes time in proportion to it.
+const maxWindow = 100
 
 // DefaultCounting thins frequent words and weighs pairs by their distance, as skip-gram does.
 // The paper's counts have Flat set and no Subsample.
@@ -52,8 +52,8 @@ func (o Observer) complete() Observer {
 // CheckCounting returns an error if no corpus can be counted so.
 func CheckCounting(how model.Counting) error {
 	switch {
-	case how.Window < 1 || how.Window > MaxWindow:
-		return fmt.Errorf("the window must be from 1 to %d words, not %d", MaxWindow, how.Window)
+	case how.Window < 1 || how.Window > maxWindow:
+		return fmt.Errorf("the window must be from 1 to %d words, not %d", maxWindow, how.Window)
 	case how.MinCount < 1 || how.MaxWords < 1:
 		return fmt.Errorf("the least count and the most words must be positive, not %d and %d", how.MinCount, how.MaxWords)
 	case !(how.Subsample >= 0 && how.Subsample < 1):

@@ -6,8 +6,8 @@ import (
 	"github.com/wordeq/wordeq/lasso"
 )
 
-// MaxNodes is the most that a forest may have. A round's cost grows with their square.
-const MaxNodes = 4096
+// maxNodes is the most that a forest may have. A round's cost grows with their square.
+const maxNodes = 4096
 
 // defaultBranching is the paper's tree of 13 nodes: a root, 4 children, and 2 leaves under each.
 var defaultBranching = []int{4, 2}
@@ -17,7 +17,7 @@ func Shape(trees int, branching []int) (lasso.Forest, error) {
 	var f lasso.Forest
 	var grow func(parent int32, counts []int)
 	grow = func(parent int32, counts []int) {
-		for i := 0; len(counts) > 0 && i < counts[0] && len(f) <= MaxNodes; i++ {
+		for i := 0; len(counts) > 0 && i < counts[0] && len(f) <= maxNodes; i++ {
 			f = append(f, parent)
 			grow(int32(len(f)-1), counts[1:])
 		}
@@ -29,8 +29,8 @@ func Shape(trees int, branching []int) (lasso.Forest, error) {
 		}
 	}
 	grow(lasso.None, counts)
-	if len(f) > MaxNodes {
-		return nil, fmt.Errorf("a forest is limited to %d nodes, and %d trees with the branching %v have more", MaxNodes, trees, branching)
+	if len(f) > maxNodes {
+		return nil, fmt.Errorf("a forest is limited to %d nodes, and %d trees with the branching %v have more", maxNodes, trees, branching)
 	}
 	return f, nil
 }

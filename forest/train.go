@@ -49,8 +49,8 @@ func (s Settings) Check() error {
 	switch {
 	case !slices.Contains(Methods, s.Method):
 		return fmt.Errorf("the method must be one of %v, not %q", Methods, s.Method)
-	case s.Rounds < 1 || len(s.Forest) < 1 || len(s.Forest) > MaxNodes:
-		return fmt.Errorf("training takes a round or more and 1 to %d nodes, not %d and %d", MaxNodes, s.Rounds, len(s.Forest))
+	case s.Rounds < 1 || len(s.Forest) < 1 || len(s.Forest) > maxNodes:
+		return fmt.Errorf("training takes a round or more and 1 to %d nodes, not %d and %d", maxNodes, s.Rounds, len(s.Forest))
 	case !(s.Smoothing > 0 && s.Smoothing <= 1):
 		return fmt.Errorf("the smoothing must be over 0 and at most 1, not %g", s.Smoothing)
 	case !(s.Balance >= 0 && s.Balance <= 1):

@@ -10,8 +10,8 @@ import (
 	"testing"
 
 	"github.com/wordeq/wordeq/gpu"
+	"github.com/wordeq/wordeq/internal/lassotest"
 	"github.com/wordeq/wordeq/lasso"
-	"github.com/wordeq/wordeq/lasso/lassotest"
 )
 
 // emulate sets up the test driver, which also aborts if a test leaks memory or a handle.

@@ -10,9 +10,9 @@ import (
 
 	"github.com/wordeq/wordeq/cpu"
 	"github.com/wordeq/wordeq/gpu"
+	"github.com/wordeq/wordeq/internal/lassotest"
 	"github.com/wordeq/wordeq/internal/simd"
 	"github.com/wordeq/wordeq/lasso"
-	"github.com/wordeq/wordeq/lasso/lassotest"
 )
 
 var forms = []lasso.Form{lasso.WorkingSet, lasso.Dense}

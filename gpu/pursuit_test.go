@@ -10,9 +10,9 @@ import (
 	"testing"
 
 	"github.com/wordeq/wordeq/gpu"
+	"github.com/wordeq/wordeq/internal/lassotest"
 	"github.com/wordeq/wordeq/internal/simd"
 	"github.com/wordeq/wordeq/lasso"
-	"github.com/wordeq/wordeq/lasso/lassotest"
 )
 
 // plant makes the signals sums of these atoms. The last atom becomes the first signal, and is barred.

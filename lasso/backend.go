@@ -6,7 +6,7 @@ import (
 	"github.com/wordeq/wordeq/matrix"
 )
 
-// Backend is a place to run FISTA in float32. Package lassotest holds its test suite.
+// Backend is a place to run FISTA in float32. Package internal/lassotest holds its test suite.
 // A [Coder] has checked all that a backend is given.
 type Backend interface {
 	// Name is "cpu" or "cuda".

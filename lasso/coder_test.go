@@ -9,8 +9,8 @@ import (
 	"testing"
 
 	"github.com/wordeq/wordeq/cpu"
+	"github.com/wordeq/wordeq/internal/lassotest"
 	"github.com/wordeq/wordeq/lasso"
-	"github.com/wordeq/wordeq/lasso/lassotest"
 	"github.com/wordeq/wordeq/matrix"
 )
 

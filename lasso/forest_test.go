@@ -8,9 +8,9 @@ import (
 
 	"gonum.org/v1/gonum/floats"
 
+	"github.com/wordeq/wordeq/internal/lassotest"
 	"github.com/wordeq/wordeq/internal/simd"
 	"github.com/wordeq/wordeq/lasso"
-	"github.com/wordeq/wordeq/lasso/lassotest"
 )
 
 // slowProx knows nothing of the trees' order. It solves the prox's dual, in which each group owns

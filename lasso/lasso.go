@@ -55,8 +55,8 @@ func (f Form) String() string { return Forms[f] }
 const (
 	// DefaultTolerance is the relative duality gap at which a signal is done.
 	DefaultTolerance = 1e-4
-	// DefaultMaxSteps is about 30 times what a word needs in the dense form at α = 0.1.
-	DefaultMaxSteps = 10_000
+	// defaultMaxSteps is about 30 times what a word needs in the dense form at α = 0.1.
+	defaultMaxSteps = 10_000
 	// None stands for no atom, as the parent of a root does in a [Forest].
 	None = -1
 )
@@ -68,7 +68,7 @@ type Params struct {
 	Penalty   Penalty
 	Forest    Forest // one node an atom, for the penalty Tree alone
 	Form      Form
-	MaxSteps  int  // for a signal, in FISTA and again in the float64 finish; 0 means DefaultMaxSteps
+	MaxSteps  int  // for a signal, in FISTA and again in the float64 finish; 0 means 10,000
 	Refit     bool // replace each code by least squares on its support
 	// With Refit, while the lightest term's |x|·‖atom‖ is under Floor, that term is dropped and the
 	// others are fitted again. Under NonNegative it is x·‖atom‖, so a negative term always goes.
@@ -99,7 +99,7 @@ func (p Params) Check() error {
 
 // WithDefaults fills in the fields that are zero.
 func (p Params) WithDefaults() Params {
-	p.Tolerance, p.MaxSteps = cmp.Or(p.Tolerance, DefaultTolerance), cmp.Or(p.MaxSteps, DefaultMaxSteps)
+	p.Tolerance, p.MaxSteps = cmp.Or(p.Tolerance, DefaultTolerance), cmp.Or(p.MaxSteps, defaultMaxSteps)
 	if p.Penalty == Tree {
 		p.Form = Dense
 	}
