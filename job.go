@@ -11,6 +11,7 @@ import (
 	"github.com/wordeq/wordeq/internal/basis"
 	"github.com/wordeq/wordeq/internal/coding"
 	"github.com/wordeq/wordeq/internal/stream"
+	"github.com/wordeq/wordeq/internal/topics"
 	"github.com/wordeq/wordeq/model"
 	"github.com/wordeq/wordeq/vectors"
 )
@@ -80,6 +81,8 @@ func (j *job) size(ctx context.Context) (backends.Job, error) {
 	case j.learner != nil:
 		size.Atoms, size.Reloads = cmp.Or(j.Size, basis.DefaultSize), j.learner.Rounds
 		size.Rows += top * size.Reloads
+	case j.kind() == model.Topics:
+		size.Atoms = cmp.Or(j.Size, topics.DefaultSize)
 	case j.kind() == model.Paper:
 		size.Atoms = cmp.Or(len(j.BasisWords), j.Size, basis.DefaultSize)
 	default: // about every other word is a lemma
@@ -101,10 +104,15 @@ func (j *job) buildBasis(ctx context.Context) (*model.Model, error) {
 		return top.Learn(ctx, j.Backend, j.params(), j.Size, training, j.learner.Round, j.stage("learn"))
 	}
 	defer j.seconds.Since("basis", start)
-	return top.Build(ctx, basis.Options{
-		Readable: j.kind() == model.Readable, Size: j.Size, NoGrammar: j.NoGrammar, Lexicon: j.Lexicon, Select: j.Select,
+	o := basis.Options{
+		Readable: j.kind().HasForms(), Size: j.Size, NoGrammar: j.NoGrammar, Lexicon: j.Lexicon, Select: j.Select,
 		Words: j.BasisWords, Axes: j.Axes, Notice: j.Notice, Progress: j.stage("basis"),
-	})
+	}
+	if j.kind() != model.Topics {
+		return top.Build(ctx, o, nil)
+	}
+	o.Size = 0 // topics are made from every word atom
+	return top.Build(ctx, o, &topics.Options{Size: j.Size, Seed: cmp.Or(j.Seed, 1), Progress: o.Progress})
 }
 
 // solve reads, solves and emits, all at once.

@@ -9,6 +9,7 @@ package wordeq
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 
 	"github.com/wordeq/wordeq/basis"
@@ -51,9 +52,11 @@ type Options struct {
 	Only    []string      // encode just these words, which does not change the basis; nil means all
 
 	Paper       bool              // the paper's method, which a Select implies
+	Topics      bool              // topics as the atoms, each named by three words, and otherwise the readable method
+	Seed        uint64            // chooses the first topics; 0 means 1
 	Top         int               // the words that the basis is built from; 0 means DefaultTop
 	Frequencies basis.Frequencies // what makes them the top ones; nil means the source's order, if it seems fit
-	Size        int               // basis words; 0 means every lemma, or basis.DefaultSize for the paper's method
+	Size        int               // basis words or topics; 0 means every lemma, up to 1,024 topics, or the paper's basis.DefaultSize
 	NoGrammar   bool              // no forms or axes of grammar, and no lexicon
 	Lexicon     *basis.Lexicon    // nil means the built-in English one
 	Select      basis.Selection
@@ -79,6 +82,8 @@ func (o Options) kind() model.Kind {
 	switch {
 	case o.Basis != nil:
 		return o.Basis.Kind()
+	case o.Topics:
+		return model.Topics
 	case o.Paper || o.Select != "":
 		return model.Paper
 	}
@@ -96,8 +101,11 @@ func (o Options) complete() (Options, error) {
 	if o.Progress == nil {
 		o.Progress = func(string, float64) {}
 	}
-	if o.Top < 0 {
-		return o, fmt.Errorf("a basis cannot be built from %d words", o.Top)
+	switch {
+	case o.Top < 0 || o.Size < 0:
+		return o, fmt.Errorf("a basis of size %d cannot be built from %d words", o.Size, o.Top)
+	case o.Topics && (o.Paper || o.Select != ""):
+		return o, errors.New("topics and the paper's method exclude each other")
 	}
 	return o, o.params().Check()
 }

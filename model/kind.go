@@ -3,6 +3,7 @@ package model
 import (
 	"cmp"
 	"fmt"
+	"strings"
 )
 
 // Kind says what a model's atoms and rows are.
@@ -11,6 +12,7 @@ type Kind string
 // The kinds of model.
 const (
 	Readable  Kind = "readable" // words in lemmas and forms
+	Topics    Kind = "topics"   // words in topics and forms; see [Model.LabelWords]
 	Paper     Kind = "paper"    // words in a few thousand words and axes of grammar
 	Learned   Kind = "learned"  // words in learned atoms, whose labels are only numbers
 	Explained Kind = "explain"  // any vectors in the atoms of another source
@@ -18,6 +20,21 @@ const (
 	// and its codes are not rescaled.
 	Forest Kind = "forest"
 )
+
+// HasForms reports whether the grammar of a kind of model is forms, which stand among the terms of
+// an equation, and not axes that every word has.
+func (k Kind) HasForms() bool { return k == Readable || k == Topics }
+
+// TopicSeparator stands between the words of a topic's label.
+const TopicSeparator = "/"
+
+// LabelWords returns the words that name a column: the three of a topic, or else its label.
+func (m *Model) LabelWords(column int) []string {
+	if m.Kind() == Topics && column >= m.Meta.Axes {
+		return strings.Split(m.Labels[column], TopicSeparator)
+	}
+	return m.Labels[column : column+1]
+}
 
 // Kind is the only reader of the three settings by which a file records its kind.
 func (m *Model) Kind() Kind {
@@ -30,7 +47,7 @@ func (m *Model) Kind() Kind {
 	return cmp.Or(Kind(m.Meta.Method), Paper)
 }
 
-// Training is the settings of wordeq learn and wordeq forest.
+// Training is the settings of learned atoms, topics and forests.
 type Training struct {
 	Method string `json:"method,omitempty"` // batch or stochastic in a forest; else see Model.Kind
 	Rounds int    `json:"rounds,omitempty"`

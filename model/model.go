@@ -12,7 +12,7 @@ import (
 )
 
 // Version is the file format that this package writes. It reads all earlier ones too.
-const Version = 2
+const Version = 3
 
 // Model is a basis and the codes of any number of words. Its columns are the form atoms, the axes,
 // and then the basis words; [Kind] lists the exceptions.

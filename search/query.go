@@ -89,7 +89,7 @@ func (s *Space) sum(operands []operand, rows []int) (Query, error) {
 	}
 	q.Word = spellSum(operands)
 	var err error
-	if s.Kind() == model.Readable || s.Kind() == model.Explained {
+	if s.Kind().HasForms() || s.Kind() == model.Explained {
 		err = s.solve(&q)
 	} else {
 		s.addCodes(&q)

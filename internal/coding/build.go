@@ -9,6 +9,7 @@ import (
 	"github.com/wordeq/wordeq/internal/basis"
 	"github.com/wordeq/wordeq/internal/dictionary"
 	"github.com/wordeq/wordeq/internal/stream"
+	"github.com/wordeq/wordeq/internal/topics"
 	"github.com/wordeq/wordeq/lasso"
 	"github.com/wordeq/wordeq/matrix"
 	"github.com/wordeq/wordeq/model"
@@ -42,8 +43,8 @@ func ReadTop(ctx context.Context, q *stream.Queue, r stream.Ranking) (*Top, erro
 	return &Top{words, rows, q, r.Warn}, err
 }
 
-// Build returns a model with no words, whose atoms are words.
-func (t *Top) Build(ctx context.Context, o basis.Options) (m *model.Model, err error) {
+// Build returns a model with no words. Its atoms are words or, unless grouping is nil, topics of them.
+func (t *Top) Build(ctx context.Context, o basis.Options, grouping *topics.Options) (m *model.Model, err error) {
 	numbered := t.queue.Facts().Numbered
 	if numbered && !o.NoGrammar && o.Lexicon == nil {
 		t.warn(ErrUnnamedRows)
@@ -59,10 +60,17 @@ func (t *Top) Build(ctx context.Context, o basis.Options) (m *model.Model, err e
 	m = t.model(b, string(cmp.Or(o.Select, basis.Paper)))
 	if o.Readable {
 		m.Meta.Method, m.Meta.Select = string(model.Readable), "lemmas"
-		m.Meta.DefaultAlpha = t.fittingAlpha(m)
 	}
 	if o.Words != nil {
 		m.Meta.Select = "list"
+	}
+	if grouping != nil {
+		if err := topics.Replace(ctx, m, *grouping); err != nil {
+			return nil, err
+		}
+	}
+	if o.Readable {
+		m.Meta.DefaultAlpha = t.fittingAlpha(m)
 	}
 	return m, nil
 }

@@ -13,7 +13,6 @@ import (
 	"github.com/wordeq/wordeq/internal/simd"
 	"github.com/wordeq/wordeq/lasso"
 	"github.com/wordeq/wordeq/matrix"
-	"github.com/wordeq/wordeq/model"
 	"github.com/wordeq/wordeq/vectors"
 )
 
@@ -22,7 +21,7 @@ const (
 	mostLengthRatio = 4
 	// One of them alone may be far shorter still, though never much longer: by up to this logarithm.
 	shortOutlier = 2.5
-	// So many of a learned model's words are compared with their codes.
+	// In a model whose atoms are no words, so many of its words are compared with their codes.
 	mostKnownRows = 3000
 	// The sample has from this many rows to twice as many. Half of it is enough to judge their fit.
 	sampleRows = 32
@@ -49,7 +48,7 @@ const (
 )
 
 // basisCheck watches rows for any sign that they do not belong to the basis. The proof is that basis words
-// reproduce their atoms or, since no word can reproduce a learned atom, that the model's codes fit
+// reproduce their atoms or, since no word can reproduce a learned atom or a topic, that the model's codes fit
 // their words. Where no such word comes, it judges a sample by its lengths and its fit.
 type basisCheck struct {
 	encoder  *Encoder
@@ -58,7 +57,7 @@ type basisCheck struct {
 	checkRow func(row int, raw []float32) error
 
 	atoms  map[string]int32 // of the basis words that have yet to come; a name's later rows need not match
-	rows   map[string]int   // the same, in a learned model
+	rows   map[string]int   // the same, in a model whose atoms are no words
 	proven bool
 
 	sample       [][]float32 // every stride-th row that is not zero
@@ -71,7 +70,7 @@ func (e *Encoder) newCheck(trust Trust, notice func(string)) *basisCheck {
 	if !e.numbered || m.Meta.Numbered { // a row's number is no word, and looking it up would be serial work
 		c.atoms = maps.Clone(e.atomOf())
 	}
-	if m.Kind() == model.Learned && !e.numbered {
+	if !hasWordAtoms(m) && !e.numbered {
 		for row, word := range slices.Backward(m.Words[:min(len(m.Words), mostKnownRows)]) {
 			c.rows[word] = row
 		}

@@ -61,7 +61,7 @@ func NewEncoder(ctx context.Context, m *model.Model, backend lasso.Backend, p Pr
 	e.bars = sync.OnceValue(func() *basis.Bars { return basis.NewBars(labels, m.Meta.Lexicon) })
 	e.atomOf = sync.OnceValue(func() map[string]int32 {
 		atomOf := map[string]int32{}
-		for j := 0; j < len(labels) && m.Kind() != model.Learned && m.Kind() != model.Explained; j++ {
+		for j := 0; j < len(labels) && hasWordAtoms(m); j++ {
 			atomOf[labels[j]] = int32(j)
 		}
 		return atomOf
@@ -98,10 +98,12 @@ func (e *Encoder) Admit(q *stream.Queue, only []string, trust Trust, notice func
 	return stream.New(filter), filter, nil
 }
 
+func hasWordAtoms(m *model.Model) bool { return m.Kind() == model.Readable || m.Kind() == model.Paper }
+
 // lassoAtoms returns the atoms as the lasso sees them, with their lengths.
 func lassoAtoms(m *model.Model) (atoms matrix.Dense, lengths []float32) {
 	forms, words := m.Atoms.Slice(0, m.Meta.Forms), m.Atoms.Slice(m.Meta.Axes, m.Atoms.Rows)
-	if m.Kind() != model.Readable && forms.Rows == 0 {
+	if !m.Kind().HasForms() && forms.Rows == 0 {
 		return words, slices.Repeat([]float32{1}, words.Rows)
 	}
 	atoms, lengths = matrix.NewDense(forms.Rows+words.Rows, words.Cols), basis.Lengths(forms.Rows, words.Rows)

@@ -38,7 +38,7 @@ func (r Problem) On(b *model.Model) lasso.Params {
 	case b == nil:
 	case b.Kind() == model.Explained:
 		p.Terms, nonNegative, alpha = cmp.Or(p.Terms, b.Meta.Terms), b.Meta.NonNegative, 0
-	case b.Kind() == model.Readable:
+	case b.Kind().HasForms():
 		p.Refit, nonNegative, alpha = !r.NoRefit, true, cmp.Or(b.Meta.DefaultAlpha, alpha)
 		if p.Refit && p.Terms == 0 {
 			p.Floor = cmp.Or(p.Floor, basis.Floor(cmp.Or(p.Alpha, alpha)))

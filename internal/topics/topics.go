@@ -1,0 +1,89 @@
+package topics
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"math"
+	"slices"
+	"strings"
+
+	"github.com/wordeq/wordeq/internal/simd"
+	"github.com/wordeq/wordeq/matrix"
+	"github.com/wordeq/wordeq/model"
+)
+
+const (
+	// DefaultSize is the number of topics for a vocabulary of 30,000 words.
+	DefaultSize = 1024
+	// A smaller vocabulary gets by default a topic for every so many word atoms.
+	atomsPerTopic = 12
+	nameWords     = 3
+
+	// A word's claim to a place in a name is its cosine with the centre, less rarityCost·ln(rank + rankOffset).
+	rarityCost, rankOffset = 0.04, 50
+	// Words that start with so many equal letters count as one stem.
+	stemLetters = 5
+)
+
+// Options shape the topics.
+type Options struct {
+	Size     int // 0 means DefaultSize, or fewer for a small vocabulary
+	Seed     uint64
+	Progress func(share float64)
+}
+
+// Replace puts topics in the place of the word atoms of a readable basis, which are in order of
+// frequency. The topics are in the order of their most frequent words.
+func Replace(ctx context.Context, b *model.Model, o Options) error {
+	words, atoms := b.Labels[b.Meta.Axes:], b.Atoms.Slice(b.Meta.Axes, b.Atoms.Rows)
+	if most := len(words) / nameWords; o.Size > most {
+		return fmt.Errorf("%d topics are too many: a topic needs %d words, and the %d word atoms allow at most %d", o.Size, nameWords, len(words), most)
+	}
+	c, err := cluster(ctx, atoms, cmp.Or(o.Size, max(min(DefaultSize, len(words)/atomsPerTopic), 1)), o.Seed, o.Progress)
+	if err != nil {
+		return err
+	}
+	order := simd.Sequence(len(c.members))
+	slices.SortFunc(order, func(i, j int32) int { return cmp.Compare(slices.Min(c.members[i]), slices.Min(c.members[j])) })
+	b.Labels = slices.Clone(b.Labels[:b.Meta.Axes])
+	b.Atoms = matrix.Dense{Rows: b.Meta.Axes, Cols: atoms.Cols, Data: slices.Clone(b.Atoms.Slice(0, b.Meta.Axes).Data)}
+	for _, j := range order {
+		b.Labels = append(b.Labels, c.name(int(j), words))
+		b.Atoms.Append(c.centres.Row(int(j)))
+	}
+	b.Codes.Cols = len(b.Labels)
+	b.Meta.Method, b.Meta.Seed = string(model.Topics), o.Seed
+	return nil
+}
+
+// name joins a cluster's most central and frequent words. It passes over those that repeat a stem or
+// hold the separator, as long as others are left. No word is in two clusters, so no two share a name.
+func (c *clustering) name(j int, words []string) string {
+	claims := map[int32]float64{}
+	for _, word := range c.members[j] {
+		claims[word] = simd.Dot(c.words.Row(int(word)), c.centres.Row(j)) - rarityCost*math.Log(float64(word+rankOffset))
+	}
+	var chosen, spare []string
+	for _, row := range slices.SortedStableFunc(slices.Values(c.members[j]), func(a, b int32) int { return cmp.Compare(claims[b], claims[a]) }) {
+		word := words[row]
+		if strings.Contains(word, model.TopicSeparator) || slices.ContainsFunc(chosen, func(other string) bool { return shareStem(word, other) }) {
+			spare = append(spare, strings.ReplaceAll(word, model.TopicSeparator, "∕")) // the division slash
+		} else if chosen = append(chosen, word); len(chosen) == nameWords {
+			break
+		}
+	}
+	chosen = append(chosen, spare...)
+	return strings.Join(chosen[:min(len(chosen), nameWords)], model.TopicSeparator)
+}
+
+// shareStem needs no stemmer, so it suits any language: the words start alike for stemLetters, or
+// for all but the last letter of the shorter one.
+func shareStem(a, b string) bool {
+	x, y := []rune(strings.ToLower(a)), []rune(strings.ToLower(b))
+	shorter, common := min(len(x), len(y)), 0
+	for common < shorter && x[common] == y[common] {
+		common++
+	}
+	return common >= min(stemLetters, max(shorter-1, 3))
+}
