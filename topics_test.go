@@ -35,7 +35,7 @@ func planted(groups, size int) vectors.Chunk {
 func TestTopicsFindPlantedGroupsFromAnySeed(t *testing.T) {
 	for seed := range uint64(10) {
 		m := mustEncode(t, vectors.InMemory(planted(20, 15)), wordeq.Options{Topics: true, Size: 20, Seed: seed, NoGrammar: true})
-		for row, word := range m.Words {
+		for row, word := range m.Model.Words {
 			name := strings.Split(m.EquationAt(row).Terms[0].Label, "/")
 			if len(name) != 3 || slices.ContainsFunc(name, func(other string) bool { return other[0] != word[0] }) {
 				t.Fatalf("seed %d: %v", seed, m.EquationAt(row))

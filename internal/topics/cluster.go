@@ -2,7 +2,6 @@
 package topics
 
 import (
-	"cmp"
 	"context"
 	"math/rand/v2"
 	"slices"
@@ -13,111 +12,89 @@ import (
 )
 
 const (
-	// After this many rounds, under 1% of English words still change their cluster.
-	mostRounds = 12
-	// Clusters are not split in the last rounds, so that their halves can settle.
+	// On English, twice as many rounds lower the equations' error by under 0.001.
+	rounds = 10
+	// The last rounds merge and split nothing, so that the clusters can settle.
 	settlingRounds = 2
-	// Words that share one product with the centres.
-	wordsPerProduct = 96
+	// Rows that share one product with the centres.
+	rowsPerProduct = 96
 )
 
-// clustering is the state of k-means. Words and centres have unit length.
-type clustering struct {
-	words, centres matrix.Dense
-	members        [][]int32 // of each cluster, rising
-	cosines        []float64 // of each word with its centre
+// group is a cluster of words. K-means maximises the sum of the groups' lengths, which is that of
+// the words' cosines with their centres.
+type group struct {
+	members []int32
+	centre  []float32 // the direction of the members' sum
+	length  float64   // of that sum
 }
 
-// cluster starts from k random words. The result has at most k clusters, and each has at least
-// nameWords members unless it is the only one.
-func cluster(ctx context.Context, words matrix.Dense, k int, seed uint64, progress func(share float64)) (*clustering, error) {
-	c := &clustering{words: words, centres: matrix.Dense{Cols: words.Cols}, cosines: make([]float64, words.Rows)}
+func newGroup(words matrix.Dense, members []int32) group {
+	centre := make([]float32, words.Cols)
+	simd.Combine(centre, words.Data, members, slices.Repeat([]float32{1}, len(members)))
+	return group{members, centre, simd.Normalize(centre)}
+}
+
+// cluster groups unit vectors, starting from k random ones. There are at most k groups, and each has
+// at least nameWords members unless none has.
+func cluster(ctx context.Context, words matrix.Dense, k int, seed uint64, progress func(share float64)) ([]group, error) {
+	var groups []group
 	for _, i := range rand.New(rand.NewPCG(seed, 0)).Perm(words.Rows)[:k] {
-		c.centres.Append(words.Row(i))
+		groups = append(groups, newGroup(words, []int32{int32(i)}))
 	}
-	for round := 1; round <= mostRounds; round++ {
-		if err := ctx.Err(); err != nil {
-			return nil, err
+	for round := 1; round <= rounds && ctx.Err() == nil; round++ {
+		members := make([][]int32, len(groups))
+		for word, j := range nearest(words, centresOf(groups), false) {
+			members[j] = append(members[j], int32(word))
 		}
-		c.assign()
-		c.dropSmall()
-		if round <= mostRounds-settlingRounds {
-			c.splitLoose(k)
+		fewest := min(nameWords, len(slices.MaxFunc(members, func(a, b []int32) int { return len(a) - len(b) })))
+		groups = groups[:0]
+		for _, list := range members {
+			if len(list) >= fewest {
+				groups = append(groups, newGroup(words, list))
+			}
 		}
-		c.moveCentres()
-		progress(float64(round) / mostRounds)
+		groups = rebalance(words, groups, k, round <= rounds-settlingRounds)
+		progress(float64(round) / rounds)
 	}
-	return c, nil
+	return groups, ctx.Err()
 }
 
-// assign gives each word its nearest centre. A 16-bit product finds the candidates and exact products
-// choose among them, so that the choice does not depend on the processor.
-func (c *clustering) assign() {
-	k := c.centres.Rows
-	table := simd.NewTable(simd.PadRows(c.centres.Data, c.centres.Cols), func(int) float64 { return 1 })
-	nearest := make([]int, c.words.Rows)
-	parallel.Chunks(c.words.Rows, wordsPerProduct, func(from, to int) {
+func centresOf(groups []group) matrix.Dense {
+	centres := matrix.Dense{Cols: len(groups[0].centre)}
+	for _, g := range groups {
+		centres.Append(g.centre)
+	}
+	return centres
+}
+
+// nearest returns each row's nearest centre. With others, the rows are the centres, and each must
+// choose another if there is one. A 16-bit product finds the candidates and exact products choose
+// among them, so that the choice does not depend on the processor.
+func nearest(rows, centres matrix.Dense, others bool) []int {
+	table := simd.NewTable(simd.PadRows(centres.Data, centres.Cols), func(int) float64 { return 1 })
+	choices := make([]int, rows.Rows)
+	parallel.Chunks(rows.Rows, rowsPerProduct, func(from, to int) {
 		probes := make([]*simd.Probe, to-from)
 		for i := range probes {
-			probes[i] = simd.NewProbe(k, c.words.Cols)
-			table.Aim(probes[i], c.words.Row(from+i), 1)
+			probes[i] = simd.NewProbe(centres.Rows, rows.Cols)
+			table.Aim(probes[i], rows.Row(from+i), 1)
 		}
 		table.Estimate(probes, true)
 		for i, probe := range probes {
-			word, estimates := from+i, probe.Estimates[:k]
+			row, estimates, best := from+i, probe.Estimates[:centres.Rows], -2.0
+			if others {
+				estimates[row] = -1 << 15
+			}
 			bar := int(slices.Max(estimates)) - int(2*probe.Doubt/probe.Unit) - 1
-			c.cosines[word] = -2
 			for j, estimate := range estimates {
 				if int(estimate) < bar {
 					continue
 				}
-				if cosine := simd.Dot(c.words.Row(word), c.centres.Row(j)); cosine > c.cosines[word] {
-					nearest[word], c.cosines[word] = j, cosine
+				if cosine := simd.Dot(rows.Row(row), centres.Row(j)); cosine > best {
+					choices[row], best = j, cosine
 				}
 			}
 		}
 	})
-	c.members = make([][]int32, k)
-	for word, j := range nearest {
-		c.members[j] = append(c.members[j], int32(word))
-	}
-}
-
-// dropSmall removes the clusters that have too few words for a name.
-func (c *clustering) dropSmall() {
-	largest := slices.MaxFunc(c.members, func(a, b []int32) int { return len(a) - len(b) })
-	c.members = slices.DeleteFunc(c.members, func(members []int32) bool { return len(members) < min(nameWords, len(largest)) })
-}
-
-// splitLoose halves the clusters whose words are farthest from their centre in all, until there are k.
-func (c *clustering) splitLoose(k int) {
-	distances, order := make([]float64, len(c.members)), simd.Sequence(len(c.members))
-	for j, members := range c.members {
-		for _, word := range members {
-			distances[j] += 1 - c.cosines[word]
-		}
-	}
-	slices.SortStableFunc(order, func(a, b int32) int { return cmp.Compare(distances[b], distances[a]) })
-	for _, j := range order {
-		members := c.members[j]
-		if len(c.members) == k || len(members) < 2*nameWords {
-			continue
-		}
-		// The words nearest to the outermost one make one half.
-		outermost := c.words.Row(int(slices.MinFunc(members, func(a, b int32) int { return cmp.Compare(c.cosines[a], c.cosines[b]) })))
-		slices.SortStableFunc(members, func(a, b int32) int {
-			return cmp.Compare(simd.Dot(outermost, c.words.Row(int(a))), simd.Dot(outermost, c.words.Row(int(b))))
-		})
-		c.members[j] = members[:len(members)/2]
-		c.members = append(c.members, members[len(members)/2:])
-	}
-}
-
-// moveCentres sets each centre to the direction of its words' sum.
-func (c *clustering) moveCentres() {
-	c.centres = matrix.NewDense(len(c.members), c.words.Cols)
-	for j, members := range c.members {
-		simd.Combine(c.centres.Row(j), c.words.Data, members, slices.Repeat([]float32{1}, len(members)))
-		simd.Normalize(c.centres.Row(j))
-	}
+	return choices
 }

@@ -40,32 +40,31 @@ func Replace(ctx context.Context, b *model.Model, o Options) error {
 	if most := len(words) / nameWords; o.Size > most {
 		return fmt.Errorf("%d topics are too many: a topic needs %d words, and the %d word atoms allow at most %d", o.Size, nameWords, len(words), most)
 	}
-	c, err := cluster(ctx, atoms, cmp.Or(o.Size, max(min(DefaultSize, len(words)/atomsPerTopic), 1)), o.Seed, o.Progress)
+	groups, err := cluster(ctx, atoms, cmp.Or(o.Size, max(min(DefaultSize, len(words)/atomsPerTopic), 1)), o.Seed, o.Progress)
 	if err != nil {
 		return err
 	}
-	order := simd.Sequence(len(c.members))
-	slices.SortFunc(order, func(i, j int32) int { return cmp.Compare(slices.Min(c.members[i]), slices.Min(c.members[j])) })
+	slices.SortFunc(groups, func(a, b group) int { return cmp.Compare(slices.Min(a.members), slices.Min(b.members)) })
 	b.Labels = slices.Clone(b.Labels[:b.Meta.Axes])
 	b.Atoms = matrix.Dense{Rows: b.Meta.Axes, Cols: atoms.Cols, Data: slices.Clone(b.Atoms.Slice(0, b.Meta.Axes).Data)}
-	for _, j := range order {
-		b.Labels = append(b.Labels, c.name(int(j), words))
-		b.Atoms.Append(c.centres.Row(int(j)))
+	for _, g := range groups {
+		b.Labels = append(b.Labels, g.name(words, atoms))
+		b.Atoms.Append(g.centre)
 	}
 	b.Codes.Cols = len(b.Labels)
 	b.Meta.Method, b.Meta.Seed = string(model.Topics), o.Seed
 	return nil
 }
 
-// name joins a cluster's most central and frequent words. It passes over those that repeat a stem or
-// hold the separator, as long as others are left. No word is in two clusters, so no two share a name.
-func (c *clustering) name(j int, words []string) string {
+// name joins a group's most central and frequent words. It passes over those that repeat a stem or
+// hold the separator, as long as others are left. No word is in two groups, so no two share a name.
+func (g group) name(words []string, atoms matrix.Dense) string {
 	claims := map[int32]float64{}
-	for _, word := range c.members[j] {
-		claims[word] = simd.Dot(c.words.Row(int(word)), c.centres.Row(j)) - rarityCost*math.Log(float64(word+rankOffset))
+	for _, word := range g.members {
+		claims[word] = simd.Dot(atoms.Row(int(word)), g.centre) - rarityCost*math.Log(float64(word+rankOffset))
 	}
 	var chosen, spare []string
-	for _, row := range slices.SortedStableFunc(slices.Values(c.members[j]), func(a, b int32) int { return cmp.Compare(claims[b], claims[a]) }) {
+	for _, row := range slices.SortedStableFunc(slices.Values(g.members), func(a, b int32) int { return cmp.Compare(claims[b], claims[a]) }) {
 		word := words[row]
 		if strings.Contains(word, model.TopicSeparator) || slices.ContainsFunc(chosen, func(other string) bool { return shareStem(word, other) }) {
 			spare = append(spare, strings.ReplaceAll(word, model.TopicSeparator, "∕")) // the division slash
