@@ -12,6 +12,7 @@ import (
 	"github.com/wordeq/wordeq"
 	"github.com/wordeq/wordeq/matrix"
 	"github.com/wordeq/wordeq/model"
+	"github.com/wordeq/wordeq/search"
 	"github.com/wordeq/wordeq/vectors"
 )
 
@@ -87,5 +88,17 @@ func TestTopicsOfEnglish(t *testing.T) {
 	names := slices.Compact(slices.Sorted(slices.Values(m.Labels[m.Meta.Axes:])))
 	if fewest := slices.Min(users[m.Meta.Axes:]); len(names) != 1024 || fewest < 10 || m.MeanTerms > 7 || m.MeanError > 0.38 {
 		t.Errorf("got %d names, a topic with %d users, and %+v", len(names), fewest, m.Report)
+	}
+}
+
+func TestATopicGoesByAnyWordOfItsName(t *testing.T) {
+	m := mustEncode(t, vectors.InMemory(sampleWords(t, 1000)), wordeq.Options{Topics: true}).Model
+	space := search.New(m)
+	for column := m.Meta.Axes; column < len(m.Labels); column++ {
+		for _, name := range append(m.LabelWords(column), m.Labels[column]) {
+			if got := space.FindLabel(name); got != column {
+				t.Errorf("%q found column %d, not that of %s", name, got, m.Labels[column])
+			}
+		}
 	}
 }

@@ -41,7 +41,7 @@ type Guesses struct {
 }
 
 // Guess has a judge, an embedding that was trained apart, guess words from their equations. The
-// clues are the five heaviest word terms that lack the word's stem. The judge adds up its own
+// clues are the five heaviest word terms that lack the word's stem; a topic gives each word of its name. The judge adds up its own
 // centred unit vectors for them, and ranks the other stems by their nearest spelling.
 func Guess(ctx context.Context, m *model.Model, judge *Space) (Guesses, error) {
 	codes, score := Sparse(m).Restrict(guessWords), Guesses{}
@@ -54,7 +54,7 @@ func Guess(ctx context.Context, m *model.Model, judge *Space) (Guesses, error) {
 	}
 	score.Terms /= float64(len(codes.words))
 	score.Error /= float64(len(codes.words))
-	g := newGuesser(judge, codes.words, m.Labels, m.Meta.Axes)
+	g := newGuesser(judge, codes.words, m)
 	asked := g.asked(codes.words)
 	if len(asked) == 0 {
 		return score, errors.New("there is no word to guess: past the model's first 500, the judge must know one of three letters or more")
@@ -100,19 +100,24 @@ type known struct {
 }
 
 type guesser struct {
-	words, labels []known
-	pool          simd.Panels[float32] // the candidates: each of the judge's vectors once
-	poolStems     []string
-	spellings     map[string][]int // the candidates with each stem
-	width         int
+	words     []known
+	labels    [][]known // the words of each column's name; none for an axis
+	mostClues int
+	pool      simd.Panels[float32] // the candidates: each of the judge's vectors once
+	poolStems []string
+	spellings map[string][]int // the candidates with each stem
+	width     int
 }
 
-func newGuesser(judge *Space, words, labels []string, axes int) *guesser {
+func newGuesser(judge *Space, words []string, m *model.Model) *guesser {
 	rowOf, mean := make(map[string]int, len(judge.words)), judge.mean()
 	for row, word := range slices.Backward(judge.words) {
 		rowOf[word] = row
 	}
-	all := slices.Concat(words, labels)
+	all := slices.Clone(words)
+	for column := m.Meta.Axes; column < len(m.Labels); column++ {
+		all = append(all, m.LabelWords(column)...)
+	}
 	seen, judged := make([]known, len(all)), make([]int, len(all))
 	vectors := simd.NewRows[float32](len(all), len(mean))
 	parallel.Chunks(len(all), 1024, func(from, to int) {
@@ -121,7 +126,7 @@ func newGuesser(judge *Space, words, labels []string, axes int) *guesser {
 			if !ok {
 				row, ok = rowOf[strings.ToLower(all[i])]
 			}
-			if isAxis := i >= len(words) && i < len(words)+axes; ok && !isAxis {
+			if ok {
 				seen[i], judged[i] = known{vectors.Row(i), basis.Stem(all[i])}, row
 				unit := vectors.Row(i)[:len(mean)]
 				judge.expand(unit, row)
@@ -129,7 +134,11 @@ func newGuesser(judge *Space, words, labels []string, axes int) *guesser {
 			}
 		}
 	})
-	g := &guesser{words: seen[:len(words)], labels: seen[len(words):], spellings: map[string][]int{}, width: len(mean)}
+	g := &guesser{words: seen[:len(words)], labels: make([][]known, len(m.Labels)), spellings: map[string][]int{}, width: len(mean)}
+	for column, rest := m.Meta.Axes, seen[len(words):]; column < len(m.Labels); column++ {
+		n := len(m.LabelWords(column))
+		g.labels[column], rest, g.mostClues = rest[:n], rest[n:], max(g.mostClues, guessClues*n)
+	}
 	pool, pooled := simd.Rows[float32]{Width: vectors.Width, Stride: vectors.Stride}, make([]bool, len(judge.words))
 	for i, word := range g.words {
 		if word.vector != nil && isLetters(words[i]) && !pooled[judged[i]] {
@@ -181,7 +190,10 @@ func (g *guesser) play(outcomes []outcome, asked []int, code func(word int) ([]i
 	for k, i := range asked {
 		columns, weights := code(i)
 		for n, column := range columns {
-			if label := g.labels[column]; label.vector != nil && label.stem != g.words[i].stem {
+			for _, label := range g.labels[column] {
+				if label.vector == nil || label.stem == g.words[i].stem {
+					continue
+				}
 				clues[k] = append(clues[k], clue{label, weights[n]})
 				if weights[n] > 0 && simd.Dot(label.vector, g.words[i].vector) > nearCosine {
 					outcomes[k].related++
@@ -190,7 +202,7 @@ func (g *guesser) play(outcomes []outcome, asked []int, code func(word int) ([]i
 		}
 		outcomes[k].terms = len(clues[k])
 		slices.SortStableFunc(clues[k], func(a, b clue) int { return cmp.Compare(max(b.weight, -b.weight), max(a.weight, -a.weight)) })
-		clues[k] = clues[k][:min(len(clues[k]), guessClues)]
+		clues[k] = clues[k][:min(len(clues[k]), g.mostClues)]
 		sum := sums.Row(k)
 		for _, c := range clues[k] {
 			for j, x := range c.vector {

@@ -12,6 +12,8 @@ import (
 	"strings"
 	"unicode"
 	"unicode/utf8"
+
+	"github.com/wordeq/wordeq/model"
 )
 
 const (
@@ -111,7 +113,7 @@ func Proxy(judge *Space, questions []Question) (answers []Answer, err error) {
 		if !ok {
 			continue
 		}
-		hint, _ := judge.find(q.Hint)
+		hint, _ := judge.find(strings.Split(q.Hint, model.TopicSeparator)...)
 		sums := make([]float64, len(rows))
 		for k, row := range rows {
 			for _, other := range slices.Concat(rows[:k], rows[k+1:], hint) {

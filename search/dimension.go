@@ -60,11 +60,17 @@ func (e *UnknownLabelError) Error() string {
 
 // FindLabel returns the column that a user means, or -1. A form or an axis may be typed in any case,
 // and with spaces for its hyphens. A word may not, since Turkey is no turkey.
+// A topic also goes by any word of its name.
 func (s *Space) FindLabel(text string) int {
 	if column := spelling.Index(s.Labels, text); column >= 0 {
 		return column
 	}
 	text = strings.TrimSpace(text)
+	for column := s.Meta.Axes; column < len(s.Labels) && s.Kind() == model.Topics; column++ {
+		if slices.Contains(s.LabelWords(column), text) {
+			return column
+		}
+	}
 	return slices.IndexFunc(s.Labels[:s.Meta.Axes], func(label string) bool {
 		return strings.EqualFold(label, text) || strings.EqualFold(label, strings.ReplaceAll(text, " ", "-"))
 	})
