@@ -1,6 +1,7 @@
 package eval
 
 import (
+	"fmt"
 	"net/http"
 	"net/http/httptest"
 	"os"
@@ -93,4 +94,32 @@ func TestTheFormInABrowser(t *testing.T) {
 	reply("false")
 	b.Do(chromedp.KeyEvent(kb.Tab + " " + kb.Tab + " " + kb.Enter))
 	b.Expect(`[prompts.length, $("#status").textContent.startsWith("Saved")]`, []any{0, true})
+
+	inTwoTabs(b)
+}
+
+func inTwoTabs(first browsertest.Tab) {
+	const answered = `$$(":checked").map(e => e.name).join(" ")`
+	answer := func(b browsertest.Tab, from, to int) {
+		b.Run(fmt.Sprintf(`$$("fieldset").slice(%d, %d).forEach(e => e.querySelector("input").click())`, from-1, to))
+	}
+	reload := func(b browsertest.Tab) { b.Follow(chromedp.Evaluate[chromedp.Void]("location.reload()")) }
+	first.Open("/form.html")
+	answer(first, 1, 3)
+	first.Run(`window.onstorage = null`) // as if the browser had put the tab to sleep
+
+	second := first.NewTab()
+	second.Open("/form.html")
+	second.Expect(answered, "1 2 3")
+	answer(second, 4, 10)
+	reload(first)
+	first.Expect(answered, "1 2 3 4 5 6 7 8 9 10")
+	answer(first, 12, 12)
+	second.Expect(answered, "1 2 3 4 5 6 7 8 9 10 12")
+
+	// What one tab clears, the other does not bring back from its history.
+	first.Run(`window.onstorage = null`)
+	second.Run(`window.confirm = () => true; $("[type=reset]").click()`)
+	reload(first)
+	first.Expect(answered, "")
 }

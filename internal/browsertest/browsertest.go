@@ -1,133 +1,49 @@
-// Package browsertest drives pages in Chromium, for tests.
+// Package browsertest drives pages in Chromium and WebKit, for tests.
 package browsertest
 
 import (
-	"context"
 	"fmt"
-	"os"
-	"os/exec"
-	"regexp"
-	"sync"
 	"testing"
 	"time"
-
-	"github.com/chromedp/cdproto/log"
-	"github.com/chromedp/cdproto/network"
-	"github.com/chromedp/cdproto/runtime"
-	"github.com/chromedp/chromedp"
 )
 
-const patience = 30 * time.Second // for a step, on a busy machine
+const stepTimeout = 60 * time.Second // long enough for a busy machine
 
-// Step is something that a user does, such as chromedp.Click.
-type Step = chromedp.Action[chromedp.Void]
-
-// Tab drives a browser, and fails its test at the first step that fails.
-// To share one browser, give each subtest a copy with its own T.
-type Tab struct {
-	*testing.T
-	Ctx  context.Context // for calls of chromedp
-	Site string          // what Open puts before a page
+// Browser is what a test can do in both [Tab] and [WebKit].
+// In a script, $ selects one element and $$ an array of them.
+type Browser interface {
+	Open(page string)
+	Type(selector, text string)
+	Run(script string)
+	Expect(script string, want any)
 }
 
-var onThisMachine = regexp.MustCompile(`^(http://127\.0\.0\.1:|file:|blob:|data:)`)
+func withHelpers(script string) string {
+	return "{const $ = s => document.querySelector(s), $$ = s => [...document.querySelectorAll(s)]; " + script + "}"
+}
 
-// Start runs Chromium until the test ends, or skips the test if there is none.
-// A request to another machine fails the test, and so does an error in a page.
-func Start(t *testing.T) Tab {
-	options := append(chromedp.DefaultExecAllocatorOptions[:], chromedp.ExecPath(findChromium(t)), chromedp.DisableGPU)
-	ctx, stop := context.WithTimeout(context.WithoutCancel(t.Context()), 5*time.Minute)
-	ctx, closeBrowser := chromedp.NewExecAllocator(ctx, options...)
-	var faults, documents sync.Map
-	ctx, closeTab := chromedp.NewContext(ctx, chromedp.WithListener(func(event any) {
-		switch e := event.(type) {
-		case *network.EventRequestWillBeSent:
-			if !onThisMachine.MatchString(e.Request.URL) {
-				faults.Store("a request for "+e.Request.URL, nil)
-			}
-			if e.Type == network.ResourceTypeDocument {
-				documents.Store(e.Request.URL, nil)
-			}
-		case *runtime.EventExceptionThrown:
-			faults.Store(fmt.Sprint(e.ExceptionDetails), nil)
-		case *log.EventEntryAdded:
-			_, isDocument := documents.Load(e.Entry.URL)
-			if !isDocument || e.Entry.Source != "network" { // a test may open a page that is not found
-				faults.Store(e.Entry.Text+" at "+e.Entry.URL, nil)
-			}
+func expect(t *testing.T, script string, want any, evaluate func(script string) (any, error)) {
+	t.Helper()
+	eventually(t, func() error {
+		got, err := evaluate(withHelpers(script))
+		if err != nil {
+			return fmt.Errorf("%s: %w", script, err)
 		}
-	}))
-	t.Cleanup(func() {
-		closeTab()
-		closeBrowser()
-		stop()
-		for fault := range faults.Range {
-			t.Error(fault)
+		if fmt.Sprint(got) != fmt.Sprint(want) {
+			return fmt.Errorf("%s gave %v, want %v", script, got, want)
 		}
+		return nil
 	})
-	if err := chromedp.Do(ctx); err != nil { // the browser lives as long as the context of its first call
-		t.Fatal(err)
-	}
-	return Tab{T: t, Ctx: ctx}
 }
 
-func findChromium(t *testing.T) string {
-	if path := os.Getenv("WORDEQ_BROWSER"); path != "" {
-		return path
-	}
-	for _, name := range []string{"chromium-headless-shell", "chromium", "chromium-browser", "google-chrome"} {
-		if path, err := exec.LookPath(name); err == nil {
-			return path
-		}
-	}
-	t.Skip("no Chromium is on the PATH; install one, or name it in WORDEQ_BROWSER")
-	return ""
-}
-
-// Do takes steps that stay on the page.
-func (b Tab) Do(steps ...Step) {
-	b.Helper()
-	ctx, cancel := context.WithTimeout(b.Ctx, patience)
-	defer cancel()
-	if err := chromedp.Do(ctx, steps...); err != nil {
-		b.Fatal(err)
-	}
-}
-
-// Open loads a page of the site.
-func (b Tab) Open(page string) {
-	b.Helper()
-	b.Do(chromedp.Navigate(b.Site + page))
-}
-
-// Follow takes a step that loads a page, and waits for that.
-func (b Tab) Follow(step Step) {
-	b.Helper()
-	ctx, cancel := context.WithTimeout(b.Ctx, patience)
-	defer cancel()
-	if _, err := chromedp.RunResponse(ctx, step); err != nil {
-		b.Fatal(err)
-	}
-}
-
-// Click follows the first link or button that a CSS selector finds.
-func (b Tab) Click(selector string) {
-	b.Helper()
-	b.Follow(chromedp.Click(chromedp.CSS(selector)))
-}
-
-// Expect waits for a script to give a value that prints as want does.
-// In the script, $ selects one element and $$ an array of them.
-func (b Tab) Expect(script string, want any) {
-	b.Helper()
-	script = "{const $ = s => document.querySelector(s), $$ = s => [...document.querySelectorAll(s)]; " + script + "}"
-	for deadline := time.Now().Add(patience); ; time.Sleep(10 * time.Millisecond) {
-		got, err := chromedp.Run(b.Ctx, chromedp.Evaluate[any](script))
-		if err == nil && fmt.Sprint(got) == fmt.Sprint(want) {
-			return
-		}
+// eventually repeats a check until it passes, and fails the test if that takes too long.
+func eventually(t *testing.T, check func() error) {
+	t.Helper()
+	deadline := time.Now().Add(stepTimeout)
+	for err := check(); err != nil; err = check() {
 		if time.Now().After(deadline) {
-			b.Fatalf("%s gave %q and %v, want %q", script, got, err, want)
+			t.Fatal(err)
 		}
+		time.Sleep(10 * time.Millisecond)
 	}
 }
