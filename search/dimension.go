@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/wordeq/wordeq/internal/simd"
 	"github.com/wordeq/wordeq/internal/spelling"
 	"github.com/wordeq/wordeq/model"
 )
@@ -26,6 +27,8 @@ type Dimension struct {
 	// Companions are the dimensions that the same words use most, with the same sign.
 	// An axis or a node has none, since nearly every word uses it.
 	Companions []model.Text `json:"companions"`
+	// Nearest is only for a topic: the other topics whose centres have the highest cosines with its own.
+	Nearest []NearTopic `json:"nearest,omitempty"`
 	// Ranking is from [Space.Rank] alone: each of its words, the highest first, zeros included.
 	Ranking []Use `json:"ranking,omitempty"`
 }
@@ -34,6 +37,13 @@ type Dimension struct {
 type Use struct {
 	Word   model.Text `json:"word"`
 	Weight float32    `json:"weight"`
+	Row    int        `json:"-"`
+}
+
+// NearTopic is a topic near another.
+type NearTopic struct {
+	Label  model.Text `json:"label"`
+	Cosine float32    `json:"cosine"`
 }
 
 // Bin counts the nonzero weights in [From, To).
@@ -97,7 +107,7 @@ func (s *Space) Rank(label string, rows []int, n int) (Dimension, error) {
 	}
 	d := s.describe(column, listed, n)
 	for _, row := range rows {
-		d.Ranking = append(d.Ranking, Use{model.Text(s.Words[row]), all[row]})
+		d.Ranking = append(d.Ranking, Use{model.Text(s.Words[row]), all[row], row})
 	}
 	slices.SortStableFunc(d.Ranking, func(a, b Use) int { return cmp.Compare(b.Weight, a.Weight) })
 	return d, nil
@@ -128,14 +138,14 @@ func (s *Space) trueWeight(row, column int, stored float32) float32 {
 }
 
 func (s *Space) isUnscaled(column int) bool {
-	return column < s.Meta.Axes || s.Kind() == model.Explained || s.Kind() == model.Learned
+	return column < s.Meta.Axes || s.Kind() == model.Explained || s.Kind() == model.Learned || s.Kind() == model.Topics
 }
 
 func (s *Space) describe(column int, values []float32, n int) Dimension {
 	d := Dimension{
 		Label: model.Text(s.Labels[column]), Column: column, Axis: column < s.Meta.Axes, Unscaled: s.isUnscaled(column),
 		Highest: s.uses(values, 1, n), Lowest: s.uses(values, -1, n), Histogram: s.histogram(values),
-		Companions: s.companions(column, values),
+		Companions: s.companions(column, values), Nearest: s.nearestTopics(column),
 	}
 	for _, bin := range d.Histogram {
 		if bin.From < 0 {
@@ -150,7 +160,7 @@ func (s *Space) describe(column int, values []float32, n int) Dimension {
 func (s *Space) uses(values []float32, sign float32, n int) []Use {
 	uses := []Use{}
 	for _, row := range highest(values, sign, n) {
-		uses = append(uses, Use{model.Text(s.Words[row]), values[row]})
+		uses = append(uses, Use{model.Text(s.Words[row]), values[row], row})
 	}
 	return uses
 }
@@ -178,11 +188,31 @@ func (s *Space) companions(column int, values []float32) []model.Text {
 	return labels
 }
 
+func (s *Space) nearestTopics(column int) (nearest []NearTopic) {
+	const most = 10
+	if s.Kind() != model.Topics || column < s.Meta.Axes {
+		return nil
+	}
+	cosines := make([]float32, len(s.Labels))
+	for other := s.Meta.Axes; other < len(cosines); other++ {
+		cosines[other] = float32(simd.Dot(s.Atoms.Row(column), s.Atoms.Row(other))) // atoms have unit length
+	}
+	cosines[column] = 0
+	for _, other := range highest(cosines, 1, most) {
+		nearest = append(nearest, NearTopic{model.Text(s.Labels[other]), cosines[other]})
+	}
+	return nearest
+}
+
 func (s *Space) unknownLabel(label string) error {
 	const most = 3
 	row := s.Index(label)
 	if row < 0 {
-		return &UnknownLabelError{Label: label, Suggestions: spelling.Suggest(s.Labels, label)}
+		var names []string
+		for column := range s.Labels {
+			names = append(names, s.LabelWords(column)...)
+		}
+		return &UnknownLabelError{Label: label, Suggestions: spelling.Suggest(names, label)}
 	}
 	err := &UnknownLabelError{Label: label, IsWord: true}
 	for _, t := range s.EquationAt(row).Terms {

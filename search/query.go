@@ -6,7 +6,6 @@ import (
 	"maps"
 	"slices"
 
-	"github.com/wordeq/wordeq/internal/spelling"
 	"github.com/wordeq/wordeq/model"
 )
 
@@ -32,9 +31,19 @@ func (q Query) Code() (columns []int32, weights []float32) { return q.columns, q
 // IsSum reports whether the query has several words.
 func (q Query) IsSum() bool { return len(q.Rows) > 1 }
 
+// Cancels reports whether the query is a sum that subtracts each word as often as it adds it.
+func (q Query) Cancels() bool {
+	totals := map[int32]float32{}
+	for i, row := range q.Rows {
+		totals[int32(row)] += q.Signs[i]
+	}
+	left, _ := nonzeros(totals)
+	return q.IsSum() && len(left) == 0
+}
+
 // Find returns the word that text is, or else the sum that it spells, such as "king - man + woman".
 // In a readable or explained model a sum is solved again, and in any other its codes are added.
-// Its error is a *model.UnknownWordError or ErrLongSum.
+// Its error is ErrLongSum or a *model.UnknownWordError, each of whose suggestions can replace the whole text.
 func (s *Space) Find(text string) (Query, error) {
 	likeliest, mostKnown := []operand{{Word: text, Sign: 1}}, -1
 	for _, reading := range readings(text) {
@@ -49,8 +58,7 @@ func (s *Space) Find(text string) (Query, error) {
 			likeliest, mostKnown = reading, len(rows)
 		}
 	}
-	i := slices.IndexFunc(likeliest, func(o operand) bool { return s.Index(o.Word) < 0 })
-	return Query{}, s.unknownWord(likeliest[i].Word)
+	return Query{}, s.unknownWords(likeliest)
 }
 
 // rows returns those of the operands that the model has.
@@ -61,15 +69,6 @@ func (s *Space) rows(operands []operand) (rows []int) {
 		}
 	}
 	return rows
-}
-
-// unknownWord suggests "king - man" for "king-man", and then other spellings.
-func (s *Space) unknownWord(word string) error {
-	err := &model.UnknownWordError{Word: word, Suggestions: spelling.Suggest(s.Words, word)}
-	if parts := splitAtEverySign(word); parts != nil && len(parts) <= maxOperands && len(s.rows(parts)) == len(parts) {
-		err.Suggestions = slices.Insert(err.Suggestions, 0, spellSum(parts))
-	}
-	return err
 }
 
 // At returns the query for a row.

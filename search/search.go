@@ -12,6 +12,7 @@ import (
 	"github.com/wordeq/wordeq/cpu"
 	"github.com/wordeq/wordeq/internal/parallel"
 	"github.com/wordeq/wordeq/internal/simd"
+	"github.com/wordeq/wordeq/internal/spelling"
 	"github.com/wordeq/wordeq/internal/top"
 	"github.com/wordeq/wordeq/model"
 )
@@ -20,6 +21,8 @@ import (
 type Space struct {
 	*model.Model
 	space       model.Space
+	rowOf       map[string]int // only in a Catalog
+	speller     func() spelling.Speller
 	lengths     func() []float32 // of each code; only for a space that is not rebuilt
 	wordColumns func() map[string]int
 	encoder     func() (*wordeq.Encoder, error)
@@ -38,6 +41,7 @@ func New(m *model.Model) *Space {
 // NewSparse compares words by their codes, so that only the terms that they share count.
 func NewSparse(m *model.Model) *Space {
 	s := &Space{Model: m, space: model.Sparse}
+	s.speller = sync.OnceValue(func() spelling.Speller { return spelling.NewSpeller(m.Words) })
 	s.lengths = sync.OnceValue(func() []float32 {
 		return s.eachRow(func(_ []int32, weights []float32) float32 { return float32(simd.Norm(weights)) })
 	})
@@ -67,6 +71,17 @@ func (s *Space) Column(t model.Term) int {
 	}
 	if column, found := s.wordColumns()[t.Label]; found {
 		return column
+	}
+	return -1
+}
+
+// Index is [model.Model.Index], but in a Catalog it does not scan the words.
+func (s *Space) Index(word string) int {
+	if row, found := s.rowOf[word]; found {
+		return row
+	}
+	if s.rowOf == nil || s.Kind() == model.Explained || spelling.Unescape(word) != word { // it may be a row's number, or escaped
+		return s.Model.Index(word)
 	}
 	return -1
 }

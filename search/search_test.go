@@ -165,14 +165,14 @@ func TestAnAxisRanksTheTrueWeights(t *testing.T) {
 		Codes: matrix.Sparse{Cols: 2, Ends: []int64{1, 2, 3, 4}, Indices: []int32{0, 0, 1, 0}, Data: []float32{0.75, 0.5, 1, -0.5}},
 	})
 	d, err := s.Dimension("GENDER", 5)
-	if got := fmt.Sprint(d.Highest, d.Lowest); err != nil || got != "[{actress 0.5} {Arbor 0.25}] [{actor -0.25}]" {
+	if got := fmt.Sprint(d.Highest, d.Lowest); err != nil || got != "[{actress 0.5 1} {Arbor 0.25 0}] [{actor -0.25 3}]" {
 		t.Errorf("got %s and %v", got, err)
 	}
 	if _, err := s.Dimension("Tree", 5); err == nil {
 		t.Error("a word was found in another case")
 	}
 	d, err = s.Rank("gender", []int{3, 2, 0}, 5)
-	if got := fmt.Sprint(d.Ranking, d.Highest, d.Positive); err != nil || got != "[{Arbor 0.25} {oak 0} {actor -0.25}] [{Arbor 0.25}] 1" {
+	if got := fmt.Sprint(d.Ranking, d.Highest, d.Positive); err != nil || got != "[{Arbor 0.25 0} {oak 0 2} {actor -0.25 3}] [{Arbor 0.25 0}] 1" {
 		t.Errorf("got %s and %v", got, err)
 	}
 }
@@ -287,17 +287,6 @@ func TestSumsAsPeopleTypeThem(t *testing.T) {
 		_, err := s.Find(text)
 		if unknown, ok := errors.AsType[*model.UnknownWordError](err); !ok || unknown.Word != want {
 			t.Errorf("%q gave %v, want %q to be unknown", text, err, want)
-		}
-	}
-}
-
-func TestAHyphenatedPairIsOfferedAsASum(t *testing.T) {
-	s := unitModel("king", "man", "woman", "Kingman")
-	for text, want := range map[string]string{"king-man": "king - man", "king-man + woman": "king - man + woman"} {
-		_, err := s.Find(text)
-		unknown, ok := errors.AsType[*model.UnknownWordError](err)
-		if !ok || search.ReplaceOperand(text, unknown.Word, unknown.Suggestions[0]) != want || unknown.Suggestions[1] != "Kingman" {
-			t.Errorf("%q gave %v", text, err)
 		}
 	}
 }

@@ -15,6 +15,29 @@ type Summary struct {
 	Lowest  []Use      `json:"lowest"`
 }
 
+const (
+	nameWords = 3 // from one end of a dimension, to name it
+	// An end is noise if its weights are under this share of the other end's. Most learned atoms have a
+	// far end under a tenth, of unrelated words. Most nodes have one over a half, with a meaning of its own.
+	noiseShare = 1.0 / 3
+)
+
+// WithoutNoise returns the summary with no words at an end that is much weaker than the other.
+func (s Summary) WithoutNoise() Summary {
+	strength := func(end []Use) (sum float32) {
+		for _, use := range end[:min(len(end), nameWords)] {
+			sum += max(use.Weight, -use.Weight)
+		}
+		return sum
+	}
+	if high, low := strength(s.Highest), strength(s.Lowest); low < noiseShare*high {
+		s.Lowest = []Use{}
+	} else if high < noiseShare*low {
+		s.Highest = []Use{}
+	}
+	return s
+}
+
 // Summaries describes every column in one pass, with a few words, at least one, from each end.
 func (s *Space) Summaries(few int) []Summary {
 	all := make([]Summary, len(s.Labels))
@@ -35,7 +58,7 @@ func (s *Space) Summaries(few int) []Summary {
 				place--
 			}
 			if place < few {
-				*end = slices.Insert((*end)[:min(len(*end), few-1)], place, Use{model.Text(word), weight})
+				*end = slices.Insert((*end)[:min(len(*end), few-1)], place, Use{model.Text(word), weight, row})
 			}
 		}
 	}

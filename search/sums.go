@@ -71,17 +71,6 @@ func LastOperand(text string) (head, word string) {
 	return text[:start], strings.TrimLeft(text[start:], " ")
 }
 
-// ReplaceOperand puts another word in the place of one that text is, or has as an operand.
-func ReplaceOperand(text, old, word string) string {
-	for _, reading := range readings(text) {
-		if i := slices.IndexFunc(reading, func(o operand) bool { return o.Word == old }); i >= 0 {
-			reading[i].Word = word
-			return spellSum(reading)
-		}
-	}
-	return text
-}
-
 // spellSum writes a sum with spaces around its signs.
 func spellSum(operands []operand) string {
 	var text strings.Builder

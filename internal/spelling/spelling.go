@@ -22,7 +22,7 @@ func Index(words []string, word string) int {
 	return i
 }
 
-// Try words suggestions as the end of a message.
+// Try formats suggestions as the end of a message.
 func Try(suggestions []string) string {
 	if len(suggestions) == 0 {
 		return ""
@@ -30,9 +30,27 @@ func Try(suggestions []string) string {
 	return "; try " + Printable(strings.Join(suggestions, ", "))
 }
 
-// Suggest returns the closest spellings in a list, whatever their case. Two swapped letters are
+// Suggest is [Speller.Suggest] for one word.
+func Suggest(words []string, word string) []string { return NewSpeller(words).Suggest(word) }
+
+// Speller finds close spellings in a list of words.
+type Speller struct {
+	words    []string
+	outlines []outline
+}
+
+// NewSpeller reads every word once, so that a search reads only the likely ones.
+func NewSpeller(words []string) Speller {
+	s := Speller{words, make([]outline, len(words))}
+	for i, word := range words {
+		s.outlines[i] = outlineOf(word)
+	}
+	return s
+}
+
+// Suggest returns the closest spellings, whatever their case. Two swapped letters are
 // the closest. Of equally close words, those that start in the same case come first, then the earlier.
-func Suggest(words []string, word string) []string {
+func (s Speller) Suggest(word string) []string {
 	const most = 5
 	type spelling struct {
 		word     string
@@ -40,17 +58,13 @@ func Suggest(words []string, word string) []string {
 	}
 	var near []spelling
 	lower := strings.ToLower(word)
-	length, letters := outline(lower)
-	mostEdits := min(length/3, 2)
-	for _, other := range words {
-		if len(other) < length-mostEdits {
+	typed := outlineOf(lower)
+	mostEdits := min(int(typed.length)/3, 2)
+	for i, o := range s.outlines {
+		if o.leastEdits(typed) > mostEdits {
 			continue
 		}
-		// An edit adds and removes at most one letter, which rules out most words cheaply.
-		n, set := outline(other)
-		if max(n-length, length-n, bits.OnesCount32(set&^letters), bits.OnesCount32(letters&^set)) > mostEdits {
-			continue
-		}
+		other := s.words[i]
 		distance := editDistance(lower, strings.ToLower(other))
 		if distance > float64(mostEdits) {
 			continue
@@ -62,8 +76,8 @@ func Suggest(words []string, word string) []string {
 	}
 	slices.SortStableFunc(near, func(a, b spelling) int { return cmp.Compare(a.distance, b.distance) })
 	var suggestions []string
-	for _, s := range near[:min(len(near), most)] {
-		suggestions = append(suggestions, s.word)
+	for _, found := range near[:min(len(near), most)] {
+		suggestions = append(suggestions, found.word)
 	}
 	return suggestions
 }
@@ -89,15 +103,25 @@ func startsUpper(word string) bool {
 	return unicode.IsUpper(first)
 }
 
-// outline counts a word's letters, and hashes them in lower case into a set.
-func outline(word string) (length int, set uint32) {
+// outline is enough of a word to rule out most others cheaply.
+type outline struct {
+	length  int32
+	letters uint32 // a set of its letters, hashed in lower case
+}
+
+func outlineOf(word string) (o outline) {
 	for _, r := range word {
 		if r > unicode.MaxASCII { // in ASCII both cases have the same low bits
 			r = unicode.ToLower(r)
 		}
-		length, set = length+1, set|1<<(r&31)
+		o = outline{o.length + 1, o.letters | 1<<(r&31)}
 	}
-	return length, set
+	return o
+}
+
+// leastEdits is a lower bound on the edit distance, since an edit adds and removes at most one letter.
+func (a outline) leastEdits(b outline) int {
+	return max(int(a.length-b.length), int(b.length-a.length), bits.OnesCount32(a.letters&^b.letters), bits.OnesCount32(b.letters&^a.letters))
 }
 
 // Complete returns up to n words of a list that start with a prefix, whatever its case: the prefix

@@ -31,7 +31,7 @@ func Outlines(parents []int32, columns []search.Summary) (trees [][]Node) {
 	}
 	var walk func(column int32, own, passed []Guide) []Node
 	walk = func(column int32, own, passed []Guide) []Node {
-		nodes := []Node{{columns[column], own}}
+		nodes := []Node{{columns[column].WithoutNoise(), own}}
 		for i, child := range children[column] {
 			branch, below := Fork, Stem
 			if i+1 == len(children[column]) {

@@ -1,0 +1,175 @@
+package search
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+	"sync"
+	"unicode"
+	"unicode/utf8"
+
+	"github.com/wordeq/wordeq/model"
+)
+
+// summaryWords is how many words a Catalog keeps from each end of a dimension.
+const summaryWords = 6
+
+// Catalog is a Space with indexes, for a program that searches many times. It names dimensions,
+// and filters lists of them and of rows.
+type Catalog struct {
+	*Space
+	Columns []Summary
+
+	columnTexts, rowTexts func() []string // what the filters search, folded
+}
+
+// NewCatalog takes one pass over the model.
+func NewCatalog(m *model.Model) *Catalog {
+	c := &Catalog{Space: New(m)}
+	c.Columns = c.Summaries(summaryWords)
+	c.rowOf = make(map[string]int, len(m.Words))
+	for row, word := range slices.Backward(m.Words) { // so that the first of a name wins
+		c.rowOf[word] = row
+	}
+	c.rowTexts = foldOnce(len(m.Words), func(row int) string { return m.Words[row] })
+	c.columnTexts = foldOnce(len(m.Labels), func(column int) string {
+		if c.IsNumbered(column) {
+			return m.Labels[column] + "\n" + c.Name(column, 0)
+		}
+		return m.Labels[column]
+	})
+	return c
+}
+
+// IsNumbered reports whether a column's label is only a number, as for a learned atom or a node.
+func (c *Catalog) IsNumbered(column int) bool {
+	return column >= c.Meta.Axes && (c.Kind() == model.Learned || c.Kind() == model.Forest)
+}
+
+// Name returns a column's label or, if that is only a number, the words at one end of it: the highest
+// for a positive sign, the lowest for a negative one, and both for 0. An end that is only noise is not
+// named by its own words, but as "away from" those of the other end.
+func (c *Catalog) Name(column int, sign float32) string {
+	if !c.IsNumbered(column) {
+		return c.Labels[column]
+	}
+	summary := c.Columns[column].WithoutNoise()
+	near, far := joinWords(summary.Highest), joinWords(summary.Lowest)
+	if sign < 0 {
+		near, far = far, near
+	}
+	switch {
+	case sign == 0 && near != "" && far != "":
+		return near + " ↔ " + far
+	case sign != 0 && near == "" && far != "":
+		return "away from " + far
+	}
+	return cmp.Or(near, far, c.Labels[column])
+}
+
+func joinWords(end []Use) string {
+	var words []string
+	for _, use := range end[:min(len(end), nameWords)] {
+		words = append(words, string(use.Word))
+	}
+	return strings.Join(words, ", ")
+}
+
+// FilterColumns returns those of some columns whose label or name contains a text. Case does not
+// count, and a space matches a hyphen. An exact match comes first, then the names that have the
+// text as a whole word. Otherwise the order is kept.
+func (c *Catalog) FilterColumns(columns []int32, text string) []int32 {
+	f, texts := newFilter(text), c.columnTexts()
+	return bestMatchesFirst(columns, func(j int32) match { return f.match(c.Labels[j], texts[j]) })
+}
+
+// FilterRows is like FilterColumns for rows. It searches their names and the labels of their terms.
+func (c *Catalog) FilterRows(rows []int32, text string) []int32 {
+	f, texts, byColumn := newFilter(text), c.rowTexts(), make([]match, len(c.Labels))
+	for j, folded := range c.columnTexts() {
+		byColumn[j] = min(f.match(c.Labels[j], folded), anyCase) // a row's own name comes before any term
+	}
+	matches := c.eachRow(func(columns []int32, _ []float32) float32 {
+		best := noMatch
+		for _, column := range columns {
+			best = max(best, byColumn[column])
+		}
+		return float32(best)
+	})
+	for row, folded := range texts { // in the order of memory, which rows need not be
+		matches[row] = max(matches[row], float32(f.match(c.Words[row], folded)))
+	}
+	return bestMatchesFirst(rows, func(row int32) match { return match(matches[row]) })
+}
+
+// match is how well a name fits a filter. Higher is better.
+type match uint8
+
+const (
+	noMatch match = iota
+	insideAWord
+	wholeWord
+	anyCase
+	exact
+)
+
+type filter struct{ typed, folded string }
+
+func newFilter(text string) filter {
+	text = strings.TrimSpace(text)
+	return filter{text, fold(text)}
+}
+
+func (f filter) match(name, folded string) match {
+	switch {
+	case name == f.typed || f.typed == "":
+		return exact
+	case folded == f.folded:
+		return anyCase
+	}
+	best := noMatch
+	for start := 0; ; start++ {
+		i := strings.Index(folded[start:], f.folded)
+		if i < 0 {
+			return best
+		}
+		start, best = start+i, insideAWord
+		before, _ := utf8.DecodeLastRuneInString(folded[:start])
+		after, _ := utf8.DecodeRuneInString(folded[start+len(f.folded):])
+		if !isLetterOrDigit(before) && !isLetterOrDigit(after) {
+			return wholeWord
+		}
+	}
+}
+
+func isLetterOrDigit(r rune) bool { return unicode.IsLetter(r) || unicode.IsDigit(r) }
+
+func bestMatchesFirst(items []int32, matchOf func(item int32) match) []int32 {
+	var groups [exact + 1][]int32
+	for _, item := range items {
+		if m := matchOf(item); m != noMatch {
+			groups[exact-m] = append(groups[exact-m], item)
+		}
+	}
+	return slices.Concat(groups[:]...)
+}
+
+func fold(text string) string {
+	return strings.Map(func(r rune) rune {
+		if r == '-' || r == '_' {
+			return ' '
+		}
+		return unicode.ToLower(r)
+	}, text)
+}
+
+// foldOnce folds n texts when they are first needed.
+func foldOnce(n int, text func(i int) string) func() []string {
+	return sync.OnceValue(func() []string {
+		texts := make([]string, n)
+		for i := range texts {
+			texts[i] = fold(text(i))
+		}
+		return texts
+	})
+}
