@@ -46,10 +46,7 @@ func (r *serveRequest) run(s *session) error {
 	}
 	s.opened = append(s.opened, listener)
 
-	o := explorer.Options{
-		Name: filepath.Base(r.Model.path), Hosts: append(r.Host, host),
-		HostAdvice: "; wordeq serve --host adds one", LiveAdvice: " from wordeq serve --vectors",
-	}
+	o := explorer.Options{Name: filepath.Base(r.Model.path), Hosts: append(r.Host, host)}
 	if s.given("vectors") {
 		raw, err := r.openRaw(s, r.Vectors, r.reading(s))
 		if err == nil {

@@ -14,18 +14,17 @@ const stepTimeout = 60 * time.Second // long enough for a busy machine
 type Browser interface {
 	Open(page string)
 	Type(selector, text string)
+	Back()
 	Run(script string)
-	Expect(script string, want any)
+	Expect(expression string, want any)
 }
 
-func withHelpers(script string) string {
-	return "{const $ = s => document.querySelector(s), $$ = s => [...document.querySelectorAll(s)]; " + script + "}"
-}
+const helpers = "const $ = s => document.querySelector(s), $$ = s => [...document.querySelectorAll(s)]; "
 
-func expect(t *testing.T, script string, want any, evaluate func(script string) (any, error)) {
+func expect(t *testing.T, script string, want any, evaluate func() (any, error)) {
 	t.Helper()
 	eventually(t, func() error {
-		got, err := evaluate(withHelpers(script))
+		got, err := evaluate()
 		if err != nil {
 			return fmt.Errorf("%s: %w", script, err)
 		}

@@ -14,6 +14,7 @@ import (
 	"github.com/chromedp/cdproto/network"
 	"github.com/chromedp/cdproto/runtime"
 	"github.com/chromedp/chromedp"
+	"github.com/chromedp/chromedp/kb"
 )
 
 // Step is something that a user does, such as chromedp.Click.
@@ -114,22 +115,28 @@ func (b Tab) Click(selector string) {
 	b.Follow(chromedp.Click(chromedp.CSS(selector)))
 }
 
+// Back starts to go back a page.
+func (b Tab) Back() {
+	b.Helper()
+	b.Run("history.back()")
+}
+
 // Type types text at the end of the first field that a CSS selector finds.
 func (b Tab) Type(selector, text string) {
 	b.Helper()
-	b.Do(chromedp.SendKeys(chromedp.CSS(selector), text))
+	b.Do(chromedp.SendKeys(chromedp.CSS(selector), kb.End+text))
 }
 
 // Run runs a script once.
 func (b Tab) Run(script string) {
 	b.Helper()
-	b.Do(chromedp.Evaluate[chromedp.Void](withHelpers(script)))
+	b.Do(chromedp.Evaluate[chromedp.Void]("{" + helpers + script + "}"))
 }
 
 // Expect waits for a script to give a value that prints as want does.
 func (b Tab) Expect(script string, want any) {
 	b.Helper()
-	expect(b.T, script, want, func(script string) (any, error) { return chromedp.Run(b.Ctx, chromedp.Evaluate[any](script)) })
+	expect(b.T, script, want, func() (any, error) { return chromedp.Run(b.Ctx, chromedp.Evaluate[any]("{"+helpers+script+"}")) })
 }
 
 // NewTab opens another tab of the same browser, until the test ends.

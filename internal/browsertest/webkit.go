@@ -99,14 +99,23 @@ func (b WebKit) post(path string, parameters object, result any) error {
 }
 
 func (b WebKit) evaluate(script string) (value any, err error) {
-	err = b.post("/execute/sync", object{"script": "return eval(arguments[0])", "args": []string{script}}, &value)
+	err = b.post("/execute/sync", object{"script": helpers + script, "args": []any{}}, &value)
 	return value, err
 }
 
 // Open loads a page of the site.
 func (b WebKit) Open(page string) {
 	b.Helper()
+	b.Run("window.isLeaving = true")
 	check(b.T, b.post("/url", object{"url": b.Site + page}, nil))
+	b.Expect("!window.isLeaving && document.readyState", "complete") // after a step back, the driver does not always wait
+}
+
+// Back goes back a page. The driver waits for that, since it would never answer a script that
+// was sent while a page comes out of the back/forward cache.
+func (b WebKit) Back() {
+	b.Helper()
+	check(b.T, b.post("/back", object{}, nil))
 }
 
 // Type types text at the end of the first field that a CSS selector finds.
@@ -121,12 +130,12 @@ func (b WebKit) Type(selector, text string) {
 // Run runs a script once.
 func (b WebKit) Run(script string) {
 	b.Helper()
-	_, err := b.evaluate(withHelpers(script + "; null"))
+	_, err := b.evaluate(script)
 	check(b.T, err)
 }
 
-// Expect waits for a script to give a value that prints as want does.
+// Expect waits for an expression to give a value that prints as want does.
 func (b WebKit) Expect(script string, want any) {
 	b.Helper()
-	expect(b.T, script, want, b.evaluate)
+	expect(b.T, script, want, func() (any, error) { return b.evaluate("return " + script) })
 }

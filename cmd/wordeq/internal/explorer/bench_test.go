@@ -6,6 +6,7 @@ import (
 	"net/url"
 	"os"
 	"slices"
+	"strings"
 	"sync"
 	"sync/atomic"
 	"testing"
@@ -41,7 +42,22 @@ func BenchmarkPages(b *testing.B) {
 		{"dims", 200, func() string { return site + "/dims" }},
 		{"filter", 200, func() string { return site + "/dims?order=name&filter=" + pick(m.Labels) }},
 		{"compare", 200, func() string { return site + "/compare?a=" + pick(m.Words) + "&b=" + pick(m.Words) }},
+		{"misspelled-sum", 404, func() string {
+			return site + "/word?q=" + pick(m.Words) + "%C3%BE+-+" + pick(m.Words) + "%C3%BE+%2B+" + pick(m.Words) + "%C3%BE"
+		}},
+		{"letter", 200, func() string { return site + "/dims?order=name&letter=" + string(rune('A'+random.IntN(26))) }},
 		{"complete", 200, func() string { return site + "/complete.json?q=" + pick(m.Words) }},
+	}
+	if m.Kind() == model.Explained {
+		kinds = append(kinds, kind{"rows", 200, func() string { return site + "/rows?filter=" + pick(m.Labels) }})
+	} else {
+		kinds = append(kinds, kind{"text", 200, func() string {
+			words := make([]string, 300)
+			for i := range words {
+				words[i] = pick(m.Words)
+			}
+			return site + "/text?text=" + strings.Join(words, "+")
+		}})
 	}
 	if path := os.Getenv("WORDEQ_VECTORS"); path != "" {
 		source := must(vectors.Open(b.Context(), path, vectors.Options{}))
@@ -79,6 +95,7 @@ func BenchmarkPages(b *testing.B) {
 		b.ReportMetric(times[b.N*95/100].Seconds()*1000, "p95-ms")
 	}
 	for _, k := range kinds {
+		get(k.address()) // the first request builds what the page keeps, such as the table of features
 		b.Run(k.name, func(b *testing.B) { run(b, 1, k) })
 	}
 	b.Run("all-by-50-clients", func(b *testing.B) { run(b, crowd, kinds...) })

@@ -15,7 +15,6 @@ import (
 	"github.com/wordeq/wordeq/internal/spelling"
 	"github.com/wordeq/wordeq/matrix"
 	"github.com/wordeq/wordeq/model"
-	"github.com/wordeq/wordeq/vectors"
 )
 
 type tab = browsertest.Tab
@@ -28,10 +27,21 @@ func TestInABrowser(t *testing.T) {
 	for name, test := range map[string]func(tab){
 		"keyboard": byKeyboard, "links": byLinks, "slow completions": withSlowCompletions, "awkward words": withAwkwardWords,
 		"slider": bySlider, "slider and back": bySliderAndBack, "slider in place": withAGrowingEquation, "list": inTheList, "trees": withTrees,
-		"screens": onEveryScreen, "phone": onAPhone,
+		"screens": onEveryScreen, "phone": onAPhone, "history": func(b tab) { fieldsFollowTheAddress(b) }, "α in Compare": comparingAtAlpha,
+		"plot": thePlotAgreesWithTheEquation, "rescaling": rescalingIsExplained, "A to Z": fromAToZ, "filters": withFilters,
+		"long lists": atTheEndOfAList, "corrections": withCorrections, "ends": withTwoEnds, "atom": onAnAtomsPage, "topics": withTopics,
+		"text": withAText,
 	} {
 		t.Run(name, func(t *testing.T) { test(tab{T: t, Ctx: browser.Ctx, Site: site}) })
 	}
+}
+
+func TestInWebKit(t *testing.T) {
+	b := browsertest.StartWebKit(t)
+	b.Site = startLive(t)
+	fieldsFollowTheAddress(b)
+	b.Open("/word?q=China&alpha=0.59")
+	b.Expect(plotted+`.join() === `+listed+`.join() && $("#alpha").offsetHeight >= 44`, true)
 }
 
 func byKeyboard(b tab) {
@@ -90,7 +100,7 @@ func withSlowCompletions(b tab) {
 }
 
 func bySlider(b tab) {
-	const lines = `$$("#path polyline, #legend span").map(e => e.getAttribute("class") + e.getAttribute("points") + e.textContent).join()`
+	const lines = `$$("#path .named, #legend span").map(e => e.getAttribute("class") + e.textContent).join()`
 	b.Open("/word?q=China&n=3")
 	before := must(chromedp.Run(b.Ctx, chromedp.Evaluate[string](`const $$ = s => [...document.querySelectorAll(s)]; `+lines)))
 	b.Do(chromedp.Focus(chromedp.CSS("#alpha")), chromedp.KeyEvent(strings.Repeat(kb.ArrowLeft, 14)))
@@ -123,8 +133,7 @@ func bySliderAndBack(b tab) {
 
 func withAGrowingEquation(b tab) {
 	const place = `String($("#alpha").getBoundingClientRect().top + scrollY)`
-	m, words := readableFixture()
-	b.Site = start(b.T, m, must(newLive(b.T, m, vectors.InMemory(words))))
+	b.Site = startReadable(b.T)
 	b.Open("/word?q=China")
 	b.Expect(`window.place = `+place+`; true`, true)
 	b.Do(chromedp.Focus(chromedp.CSS("#alpha")), chromedp.KeyEvent(kb.Home))
@@ -181,7 +190,10 @@ func onAPhone(b tab) {
 	b.Open("/compare?a=man&b=woman")
 	b.Expect(`$$(".pair input").map(e => e.offsetWidth > 300)`, []bool{true, true})
 	b.Expect(`$$(".two th").every(e => e.offsetWidth > 50 && e.scrollWidth <= e.offsetWidth)`, true)
+	b.Open("/compare?a=government&b=international")
+	b.Expect(`$$(".two th bdi").filter(e => e.getClientRects().length > 1 || e.closest("th").scrollWidth > e.closest("th").clientWidth).map(e => e.textContent)`, []string{})
 	b.Open("/word?q=man")
+	b.Expect(`$("#alpha").offsetHeight >= 44`, true)
 	b.Expect(`$$("#neighbours thead th").map(e => e.checkVisibility() && e.textContent)`, []string{"Word", "Cosine", "In common"})
 	b.Expect(`$$("main a, nav a").every(e => getComputedStyle(e).textDecorationLine === "underline")`, true)
 }
@@ -189,7 +201,7 @@ func onAPhone(b tab) {
 func onEveryScreen(b tab) {
 	defer b.Do(chromedp.ResetViewport())
 	b.Do(chromedp.EmulateViewport(320, 640))
-	for _, page := range []string{"/", "/word?q=China", "/dim?q=C0", "/dims", "/compare?a=government&b=international"} {
+	for _, page := range []string{"/", "/word?q=China", "/dim?q=C0", "/dims", "/text?text=international+government", "/compare?a=government&b=international"} {
 		b.Open(page)
 		b.Expect(`[location.pathname, document.documentElement.scrollWidth <= innerWidth]`, []any{must(url.Parse(page)).Path, true})
 	}

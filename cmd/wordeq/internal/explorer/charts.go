@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/wordeq/wordeq/cmd/wordeq/internal/plots"
+	"github.com/wordeq/wordeq/features"
 	"github.com/wordeq/wordeq/internal/basis"
 	"github.com/wordeq/wordeq/internal/simd"
 	"github.com/wordeq/wordeq/model"
@@ -20,9 +21,10 @@ const (
 // row is a line of a bar chart of terms.
 type row struct {
 	Column  int
-	Weights []float32     // one for each word on the page
-	Parts   []float32     // in Compare: what it adds to each cosine
-	Guides  []plots.Guide // classes of the style sheet
+	Weights []float32        // one for each word on the page
+	Parts   []float32        // in Compare: what it adds to each cosine
+	Words   []features.Share // in a text: those that bring the term
+	Guides  []plots.Guide    // classes of the style sheet
 }
 
 // Sign is the first nonzero weight. Its sign chooses the words that name a numbered dimension.
@@ -79,7 +81,7 @@ func (x *explorer) isWordTerm(r row) bool { return r.Column >= x.Meta.Axes }
 func (x *explorer) axisCharts(rows []row) []chart {
 	builtIn := func(r row) bool { return basis.Describe(x.Labels[r.Column]) != "" }
 	grammar := chart{Title: "Grammar", Note: "every word lies somewhere on each axis"}
-	if x.Kind() == model.Readable {
+	if x.Kind().HasForms() {
 		grammar = chart{Title: "Form"}
 	}
 	axes := keepRows(rows, func(r row) bool { return !x.isWordTerm(r) })
@@ -91,8 +93,11 @@ func (x *explorer) axisCharts(rows []row) []chart {
 func (x *explorer) wordCharts(q search.Query) []chart {
 	rows := termRows(q)
 	charts := []chart{{Title: "Meaning", Rows: keepRows(rows, x.isWordTerm), Empty: "No other word is near enough to be a term."}}
-	if x.Kind() == model.Explained {
+	switch x.Kind() {
+	case model.Explained:
 		charts[0].Title, charts[0].Empty = "Terms", "No term explains it better than chance would."
+	case model.Topics:
+		charts[0].Title, charts[0].Empty = "Topics", "No topic is near enough to be a term."
 	}
 	if groups := senses(x.Model, q); groups != nil {
 		others := chart{Title: "Meaning", Note: "the other terms", Rows: charts[0].Rows}

@@ -32,16 +32,17 @@ func (x *explorer) compare(ctx context.Context, query url.Values) (any, error) {
 	if err != nil {
 		return nil, err
 	}
-	a, err := x.Find(query.Get("a"))
+	a, err := x.find(query, "a")
 	if err != nil {
 		return nil, err
 	}
-	b, err := x.Find(query.Get("b"))
+	b, err := x.find(query, "b")
 	if err != nil {
 		return nil, err
 	}
 	// Only the first word is solved at α, so that the cosine is the one that its page lists for a neighbour.
-	if query.Has("alpha") {
+	// The form keeps α when the words change, so a first word that cannot be solved is no error.
+	if query.Has("alpha") && x.canSolve(a) {
 		a, v.Alpha, err = x.atAlpha(ctx, a, query)
 	} else if x.Live != nil && !a.IsSum() && !b.IsSum() {
 		v.Raw, err = x.Live.compare(a.Rows[0], b.Rows[0])
@@ -87,7 +88,7 @@ func (x *explorer) splitCodes(rows []row, a, b search.Query) explain.Comparison 
 	lengths := simd.Norm(x.Vector(a)) * simd.Norm(x.Vector(b))
 	for _, r := range rows {
 		if product := float64(r.Weights[0] * r.Weights[1]); product != 0 {
-			c.Terms = append(c.Terms, explain.Contribution{Label: x.columns[r.Column].Label, Contribution: product / lengths, Column: int32(r.Column)})
+			c.Terms = append(c.Terms, explain.Contribution{Label: x.Columns[r.Column].Label, Contribution: product / lengths, Column: int32(r.Column)})
 		}
 	}
 	slices.SortStableFunc(c.Terms, func(p, q explain.Contribution) int {

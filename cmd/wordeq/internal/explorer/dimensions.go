@@ -13,21 +13,26 @@ import (
 	"github.com/wordeq/wordeq/search"
 )
 
-const (
-	listedWords = 4 // shown for each dimension in a list
-	nameWords   = 3 // in the name of a numbered dimension
-)
-
 type dimView struct {
 	search.Dimension
 	Words int `json:"words"` // in the model
 
-	Tree         []plots.Node `json:"-"`
-	Parent       int          `json:"-"` // -1 for none
-	IsWord       bool         `json:"-"`
-	HasMore      bool         `json:"-"`
-	Above, Below scale        `json:"-"`
-	Plot         histogram    `json:"-"`
+	Ends   [2]end       `json:"-"` // the page opens on the first
+	Name   string       `json:"-"`
+	Tree   []plots.Node `json:"-"`
+	Parent int          `json:"-"` // -1 for none
+	IsWord bool         `json:"-"`
+	Plot   histogram    `json:"-"`
+}
+
+// end is the highest or the lowest words of a dimension.
+type end struct {
+	ID, Title string
+	Uses      []search.Use
+	Total     int     // of which Uses are the first
+	IsNoise   bool    // beside the other end
+	Rescaled  float32 // the first word's weight on its own page, if that differs
+	Scale     scale
 }
 
 func (x *explorer) dim(_ context.Context, query url.Values) (any, error) {
@@ -37,57 +42,69 @@ func (x *explorer) dim(_ context.Context, query url.Values) (any, error) {
 	}
 	d, err := x.Dimension(query.Get("q"), n)
 	if err != nil {
-		return nil, err
+		return nil, notFound(err, query, "q")
 	}
 	v := dimView{
-		Dimension: d, Words: len(x.Words), Parent: -1, Plot: newHistogram(d.Histogram),
-		IsWord:  !d.Axis && x.atomsAreWords() && slices.Contains(x.Words, string(d.Label)),
-		HasMore: max(d.Positive, d.Negative) > n && n < maxCount,
+		Dimension: d, Words: len(x.Words), Name: x.name(d.Column, 0), Parent: -1, Plot: newHistogram(d.Histogram),
+		IsWord: !d.Axis && x.atomsAreWords() && x.Index(string(d.Label)) >= 0,
 	}
 	for _, tree := range x.trees {
 		if slices.ContainsFunc(tree, func(n plots.Node) bool { return n.Column == d.Column }) {
 			v.Tree, v.Parent = tree, int(x.Meta.Parents[d.Column])
 		}
 	}
-	for _, use := range slices.Concat(d.Highest, d.Lowest) {
-		size := max(use.Weight, -use.Weight)
-		v.Above, v.Below = v.Above.including(size), v.Below.including(-size)
+
+	high, low := x.ends(d)
+	v.Ends = [2]end{high, low}
+	if len(low.Uses) > 0 && !low.IsNoise && (query.Get("end") == low.ID || high.IsNoise || len(high.Uses) == 0) {
+		v.Ends = [2]end{low, high}
+		if x.IsNumbered(d.Column) && v.Name != x.name(d.Column, -1) {
+			v.Name = x.name(d.Column, -1) + " ↔ " + x.name(d.Column, 1)
+		}
+	}
+	if uses := v.Ends[0].Uses; d.Unscaled && len(uses) > 0 {
+		v.Ends[0].Rescaled = uses[0].Weight * x.Scale[uses[0].Row]
 	}
 	return v, nil
 }
 
-// hasNumberedLabels reports whether the labels are only numbers, which say nothing.
-func (x *explorer) hasNumberedLabels() bool {
-	return x.Kind() == model.Learned || x.Kind() == model.Forest
+// ends puts both ends of a dimension on scales of one length.
+func (x *explorer) ends(d search.Dimension) (high, low end) {
+	high = end{ID: "highest", Title: "Highest", Uses: d.Highest, Total: d.Positive}
+	low = end{ID: "lowest", Title: "Lowest", Uses: d.Lowest, Total: d.Negative}
+	for _, use := range slices.Concat(d.Highest, d.Lowest) {
+		size := max(use.Weight, -use.Weight)
+		high.Scale, low.Scale = high.Scale.including(size), low.Scale.including(-size)
+	}
+	if d.Negative == 0 && x.Kind() == model.Topics {
+		high.Title = "Its words"
+	}
+	if x.IsNumbered(d.Column) {
+		named := x.Columns[d.Column].WithoutNoise()
+		high.IsNoise, low.IsNoise = len(named.Highest) == 0, len(named.Lowest) == 0
+	}
+	return high, low
+}
+
+// dimLink returns the address of a column's page. For a negative sign it opens on the lowest words.
+func (x *explorer) dimLink(column int, sign float32) string {
+	link := "/dim?q=" + url.QueryEscape(x.Labels[column])
+	if sign < 0 {
+		link += "&end=lowest"
+	}
+	return link
 }
 
 // atomsAreWords reports whether a word and a label of one spelling are the same thing.
-func (x *explorer) atomsAreWords() bool { return !x.hasNumberedLabels() && x.Kind() != model.Explained }
+func (x *explorer) atomsAreWords() bool { return x.Kind() == model.Readable || x.Kind() == model.Paper }
 
-// name returns a column's label. For a numbered column it returns the highest words, or for a negative sign the lowest.
+// name is [search.Catalog.Name] as a page displays it.
 func (x *explorer) name(column int, sign float32) string {
-	summary := x.columns[column]
-	end := summary.Highest
-	if len(end) == 0 || sign < 0 && len(summary.Lowest) > 0 {
-		end = summary.Lowest
-	}
-	if !x.hasNumberedLabels() || column < x.Meta.Axes || len(end) == 0 {
-		return displayed(x.Labels[column])
-	}
-	var words []string
-	for _, use := range end[:min(len(end), nameWords)] {
-		words = append(words, displayed(string(use.Word)))
-	}
-	return strings.Join(words, ", ")
+	return displayed(x.Catalog.Name(column, sign))
 }
 
-// fullName is like name, with both ends.
-func (x *explorer) fullName(column int) string {
-	if high, low := x.name(column, 1), x.name(column, -1); high != low {
-		return high + " ↔ " + low
-	}
-	return x.name(column, 1)
-}
+// isPiece reports whether a token continues a word, as ##ing does.
+func isPiece(token string) bool { return len(token) > 2 && strings.HasPrefix(token, "##") }
 
 // describe says what an axis or a form means, and is "" for any other column.
 func (x *explorer) describe(column int) string {

@@ -36,6 +36,7 @@ func must[T any](value T, err error) T {
 // The browser and most tests use a model of the paper's method, which has every kind of term.
 var (
 	fixture         = sync.OnceValues(func() (*model.Model, vectors.Chunk) { return encode(wordeq.Options{Paper: true, Size: 150}) })
+	topicsFixture   = sync.OnceValues(func() (*model.Model, vectors.Chunk) { return encode(wordeq.Options{Topics: true, Size: 40}) })
 	readableFixture = sync.OnceValues(func() (*model.Model, vectors.Chunk) { return encode(wordeq.Options{}) })
 )
 
@@ -48,6 +49,9 @@ func encode(o wordeq.Options) (*model.Model, vectors.Chunk) {
 	}
 	m, _, err := wordeq.Encode(context.Background(), vectors.InMemory(words), o)
 	m = must(m, err)
+	if o.Topics {
+		return m, words
+	}
 	for i, word := range awkward {
 		column := len(m.Labels) - 1 - i
 		row := must(m.Row(m.Labels[column]))
@@ -78,6 +82,11 @@ func start(t testing.TB, m *model.Model, live *explorer.Live) string {
 
 func startLive(t *testing.T) string {
 	m, words := fixture()
+	return start(t, m, must(newLive(t, m, vectors.InMemory(words))))
+}
+
+func startReadable(t *testing.T) string {
+	m, words := readableFixture()
 	return start(t, m, must(newLive(t, m, vectors.InMemory(words))))
 }
 

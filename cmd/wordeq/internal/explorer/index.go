@@ -24,10 +24,11 @@ type indexView struct {
 	OverChance int              `json:"-"` // rows of an explained model
 	Sums       []string         `json:"-"`
 	Axes       []search.Summary `json:"-"`
-	MostUsed   []search.Summary `json:"-"`
+	Listed     []search.Summary `json:"-"`
 }
 
-const examples = 8 // on the front page
+// How many of each the front page shows.
+const examples, frontAxes = 8, 16
 
 // The front page shows those of these that the model has.
 var (
@@ -38,8 +39,8 @@ var (
 func (x *explorer) index(context.Context, url.Values) (any, error) { return x.frontPage(), nil }
 
 func (x *explorer) newFrontPage() indexView {
-	v := indexView{Words: len(x.Words), Dimensions: len(x.Labels), Meta: x.Meta, Axes: x.columns[:x.Meta.Axes]}
-	for _, column := range x.columns[x.Meta.Axes:] {
+	v := indexView{Words: len(x.Words), Dimensions: len(x.Labels), Meta: x.Meta, Axes: x.Columns[:min(x.Meta.Axes, frontAxes)]}
+	for _, column := range x.Columns[x.Meta.Axes:] {
 		v.MeanTerms += float64(column.Words) / float64(len(x.Words))
 	}
 	for row := range x.Words {
@@ -47,9 +48,13 @@ func (x *explorer) newFrontPage() indexView {
 			v.OverChance++
 		}
 	}
-	if x.Meta.Axes == 0 {
-		byUse := x.columnsByUse()
-		v.MostUsed = x.summaries(byUse[:min(len(byUse), examples)])
+	if byUse := x.columnsByUse(); x.Kind() == model.Topics { // the most used topics are the vaguest, so take some of every size
+		topics := len(byUse) - x.Meta.Axes
+		for i, n := 0, min(examples, topics); i < n; i++ {
+			v.Listed = append(v.Listed, x.Columns[byUse[(2*i+1)*topics/(2*n)]])
+		}
+	} else if x.Meta.Axes == 0 {
+		v.Listed = x.summaries(byUse[:min(len(byUse), examples)])
 	}
 	if x.Kind() == model.Explained {
 		v.Examples = x.numbered(x.rowOrders[0].items()[:min(len(x.Words), examples)])
@@ -76,7 +81,7 @@ func (x *explorer) exampleRows() (rows []int32) {
 		if row < 0 {
 			continue
 		}
-		if first := wordTerms(1, x.EquationAt(row).Terms); len(first) > 0 && math.Abs(float64(first[0].Weight)) >= strong {
+		if terms := wordTerms(1, x.EquationAt(row).Terms); len(terms) > 0 && math.Abs(float64(terms[0].Weight)) >= strong {
 			rows = append(rows, int32(row))
 		}
 	}

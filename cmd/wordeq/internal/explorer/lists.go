@@ -1,15 +1,11 @@
 package explorer
 
 import (
-	"bytes"
 	"cmp"
 	"context"
 	"net/url"
 	"slices"
 	"strings"
-
-	"golang.org/x/text/collate"
-	"golang.org/x/text/language"
 
 	"github.com/wordeq/wordeq/model"
 
@@ -36,16 +32,17 @@ type listing struct {
 	Previous, Next int     `json:"-"` // 0 for none
 }
 
-// list returns the items that the parameters filter, order and page ask for.
-func list(query url.Values, orders []order, text func(item int32) string) (listing, []int32, error) {
+// ordered returns the items in the order that the query asks for.
+func ordered(query url.Values, orders []order) ([]int32, error) {
 	chosen := slices.IndexFunc(orders, func(o order) bool { return o.Key == cmp.Or(query.Get("order"), orders[0].Key) })
 	if chosen < 0 {
-		return listing{}, nil, badRequest("order must be %s or %s, not %.40q", orders[0].Key, orders[1].Key, query.Get("order"))
+		return nil, badRequest("order must be %s or %s, not %.40q", orders[0].Key, orders[1].Key, query.Get("order"))
 	}
-	items := orders[chosen].items()
-	if filter := strings.ToLower(strings.TrimSpace(query.Get("filter"))); filter != "" {
-		items = slices.DeleteFunc(slices.Clone(items), func(i int32) bool { return !strings.Contains(strings.ToLower(text(i)), filter) })
-	}
+	return orders[chosen].items(), nil
+}
+
+// paginate returns the page of items that the query asks for.
+func paginate(query url.Values, orders []order, items []int32) (listing, []int32, error) {
 	pages := max((len(items)+perPage-1)/perPage, 1)
 	page, err := numberParameter(query, "page", 1, 1, pages)
 	if err != nil {
@@ -60,50 +57,57 @@ type dimsView struct {
 	Dimensions []search.Summary `json:"dimensions"`
 	Parents    []int32          `json:"parents,omitempty"` // of a forest, which has one page, in the order of its columns
 
-	Trees [][]plots.Node `json:"-"`
+	Trees  [][]plots.Node    `json:"-"`
+	Index  alphabeticalIndex `json:"-"`
+	IsWord bool              `json:"-"` // the filter is a word of the model
 }
 
 func (x *explorer) dims(_ context.Context, query url.Values) (any, error) {
 	if x.Kind() == model.Forest {
-		return dimsView{listing{Page: 1, Pages: 1, Matches: len(x.columns)}, x.columns, x.Meta.Parents, x.trees}, nil
+		return dimsView{listing: listing{Page: 1, Pages: 1, Matches: len(x.Columns)}, Dimensions: x.Columns, Parents: x.Meta.Parents, Trees: x.trees}, nil
 	}
-	l, columns, err := list(query, x.columnOrders, func(j int32) string { return x.Labels[j] + " " + x.fullName(int(j)) })
-	return dimsView{listing: l, Dimensions: x.summaries(columns)}, err
+	columns, err := ordered(query, x.columnOrders)
+	if err != nil {
+		return nil, err
+	}
+	var v dimsView
+	if filter := strings.TrimSpace(query.Get("filter")); filter != "" {
+		columns, v.IsWord = x.FilterColumns(columns, filter), x.Kind() != model.Explained && x.Index(filter) >= 0
+	} else if query.Get("order") == byName {
+		columns, v.Index = x.alphabeticalIndex(columns, query.Get("letter"))
+	}
+	v.listing, columns, err = paginate(query, x.columnOrders, columns)
+	v.Dimensions = x.summaries(columns)
+	return v, err
 }
 
 func (x *explorer) summaries(columns []int32) []search.Summary {
 	summaries := make([]search.Summary, len(columns))
 	for i, column := range columns {
-		summaries[i] = x.columns[column]
+		summaries[i] = x.Columns[column]
 	}
 	return summaries
 }
 
 // listedColumns leaves out the atoms that no explained row uses, which are most of them.
 func (x *explorer) listedColumns() []int32 {
-	return slices.DeleteFunc(simd.Sequence(len(x.columns)), func(j int32) bool { return x.Kind() == model.Explained && x.columns[j].Words == 0 })
+	return slices.DeleteFunc(simd.Sequence(len(x.Columns)), func(j int32) bool { return x.Kind() == model.Explained && x.Columns[j].Words == 0 })
 }
 
 // columnsByUse returns the axes, then the other columns from the most used to the least.
+// A list of topics has its forms at the end instead.
 func (x *explorer) columnsByUse() []int32 {
 	columns := x.listedColumns()
 	uses := func(j int32) int {
-		if int(j) < x.Meta.Axes {
-			return len(x.Words) + 1
+		switch {
+		case int(j) >= x.Meta.Axes:
+			return x.Columns[j].Words
+		case x.Kind() == model.Topics:
+			return -1
 		}
-		return x.columns[j].Words
+		return len(x.Words) + 1
 	}
 	slices.SortStableFunc(columns, func(a, b int32) int { return uses(b) - uses(a) })
-	return columns
-}
-
-func (x *explorer) columnsByName() []int32 {
-	columns, keys := x.listedColumns(), make([][]byte, len(x.columns))
-	collator, buffer := collate.New(language.Und, collate.Numeric), &collate.Buffer{}
-	for _, j := range columns {
-		keys[j] = collator.KeyFromString(buffer, x.fullName(int(j)))
-	}
-	slices.SortStableFunc(columns, func(a, b int32) int { return bytes.Compare(keys[a], keys[b]) })
 	return columns
 }
 
@@ -119,7 +123,14 @@ type rowsView struct {
 }
 
 func (x *explorer) rows(_ context.Context, query url.Values) (any, error) {
-	l, rows, err := list(query, x.rowOrders, func(row int32) string { return x.Words[row] })
+	rows, err := ordered(query, x.rowOrders)
+	if err != nil {
+		return nil, err
+	}
+	if filter := strings.TrimSpace(query.Get("filter")); filter != "" {
+		rows = x.FilterRows(rows, filter)
+	}
+	l, rows, err := paginate(query, x.rowOrders, rows)
 	return rowsView{l, x.numbered(rows)}, err
 }
 

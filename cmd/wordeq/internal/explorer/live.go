@@ -5,8 +5,6 @@ import (
 	"errors"
 	"fmt"
 
-	"github.com/wordeq/wordeq"
-	"github.com/wordeq/wordeq/cpu"
 	"github.com/wordeq/wordeq/explain"
 	"github.com/wordeq/wordeq/internal/coding"
 	"github.com/wordeq/wordeq/internal/stream"
@@ -17,11 +15,10 @@ import (
 // Live has the raw vectors of a model's words. They are kept in a temporary file, since they are
 // ten times the size of the model and a request needs only one or two.
 type Live struct {
-	model   *model.Model
-	encoder *wordeq.Encoder // nil for an explained model, which has a budget of terms and no α
-	queue   *stream.Queue   // owns the spill
-	spill   *stream.Spill
-	places  []int // of each row in the spill; -1 for a word with no vector
+	model  *model.Model
+	queue  *stream.Queue // owns the spill
+	spill  *stream.Spill
+	places []int // of each row in the spill; -1 for a word with no vector
 }
 
 // NewLive reads the vectors that a model was made from. The caller must Close it.
@@ -51,23 +48,13 @@ func (l *Live) load(ctx context.Context, progress func(share float64)) (err erro
 		return err
 	}
 	l.places, err = coding.Places(ctx, l.model, l.queue)
-	if err != nil || l.model.Kind() == model.Explained {
-		return err
-	}
-	o := wordeq.SolvedAs(l.model)
-	o.Terms = 0 // which would leave α nothing to do
-	o.Backend = cpu.Backend{}
-	l.encoder, err = wordeq.NewEncoder(l.model, o)
 	return err
 }
 
-// Close frees the file and the solver.
+// Close removes the file.
 func (l *Live) Close() error {
 	l.queue.Close()
-	if l.encoder == nil {
-		return nil
-	}
-	return l.encoder.Close()
+	return nil
 }
 
 // vector returns nil for a word of the model that the source lacked.

@@ -148,7 +148,7 @@ func TestAnExplainedModelHasPagesOfItsOwn(t *testing.T) {
 	says(t, site+"/", "3 rows", "2 rows are explained better than chance", sentence, "Cash only.", "Row 2 = 0 no better than chance")
 	says(t, site+"/word?q=1", sentence, "Row 1", "explain 70%", "under 3% of a random direction")
 	says(t, site+"/word?q=2", "Row 2", "no better than chance", "No term explains it")
-	says(t, site+"/rows?filter=RIVER", "Page 1 of 1 Next "+sentence+" = 1 cash explains 70%, chance 3% for as many terms test.npz")
+	says(t, site+"/rows?filter=RAISED", "Page 1 of 1 Next "+sentence+" = 1 cash explains 70%, chance 3% test.npz")
 	says(t, site+"/rows?order=number", "Cash only.", sentence)
 	says(t, site+"/dim?q=cash", "Used by 2 of 3 rows", sentence)
 	says(t, site+"/compare?a=0&b=1", "In both Cash only. "+sentence)
@@ -169,6 +169,34 @@ func TestExplainedRowsFindTheirRawVectorsByPlace(t *testing.T) {
 		t.Errorf("a sum has %v", sum.Terms)
 	}
 	says(t, site+"/word?q=1&alpha=0.2", "an explained model has no α")
+}
+
+func TestATextHasUnitLengthAndItsWordsAddUpToItsTerms(t *testing.T) {
+	m, _ := topicsFixture()
+	site := start(t, m, nil)
+	type term struct {
+		Weight float64
+		Words  []term
+	}
+	got := decode[struct {
+		Terms   []term
+		Unknown []string
+	}](site + "/text.json?n=200&text=" + url.QueryEscape("The schools of Paris, and its zzz schools."))
+	var squares float64
+	for _, whole := range got.Terms {
+		squares += whole.Weight * whole.Weight
+		for _, word := range whole.Words {
+			whole.Weight -= word.Weight
+		}
+		if !(math.Abs(whole.Weight) < 1e-6) {
+			t.Errorf("%v is left over", whole)
+		}
+	}
+	if !(math.Abs(squares-1) < 1e-5) || !slices.Equal(got.Unknown, []string{"zzz"}) {
+		t.Errorf("got %+v", got)
+	}
+	says(t, site+"/text?text=zzz", "No word of the text", "the model lacks it: zzz")
+	says(t, site+"/text?n=2&text=schools+of+Paris", "These are 2 of")
 }
 
 func TestLongListsCanBeSortedAndLengthened(t *testing.T) {

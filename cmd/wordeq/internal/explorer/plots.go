@@ -84,6 +84,8 @@ func newHistogram(bins []search.Bin) (h histogram) {
 	return h
 }
 
+// pathPlot shows each term's weight at each α that was solved. A line joins two neighbouring points
+// only if the term is in both equations, since between them it may enter or leave anywhere.
 type pathPlot struct {
 	Axes             axes
 	Named, Rest      []line
@@ -94,39 +96,50 @@ type pathPlot struct {
 func (p pathPlot) At(alpha float64) float64 { return scale{p.Least, p.Most}.at(alpha) }
 
 type line struct {
-	Term    model.Term
-	Points  string
-	weights []float64 // one a step
-	area    float64
+	Term         model.Term
+	Stroke, Dots string // as the d of an SVG path
+	area         float64
+	last         int // the step of its latest point
 }
 
-func newPathPlot(steps []pathStep, own float64) pathPlot {
+// newPathPlot draws steps of falling α. The equation that the page shows is one of the points, so
+// that the plot agrees with it. It does not change the colours or the scale.
+func newPathPlot(steps []pathStep, shown pathStep, own float64) *pathPlot {
 	const named = 6 // the colours of the style sheet
+	x, y := scale{steps[len(steps)-1].Alpha, steps[0].Alpha}, scale{0, 0.1}
+	areas := map[string]float64{}
+	for _, step := range steps {
+		for _, t := range wordTerms(len(step.Terms), step.Terms) {
+			areas[t.Label] += math.Abs(float64(t.Weight))
+			y = y.including(1.05 * t.Weight)
+		}
+	}
+	y = scale{y.to, y.from}
+	if shown.Alpha > 0 {
+		steps = append(slices.DeleteFunc(slices.Clone(steps), func(s pathStep) bool { return s.Alpha == shown.Alpha }), shown)
+		slices.SortFunc(steps, func(a, b pathStep) int { return cmp.Compare(b.Alpha, a.Alpha) })
+	}
+
 	var lines []line
 	places := map[string]int{}
-	x, y := scale{steps[len(steps)-1].Alpha, steps[0].Alpha}, scale{0.1, 0}
 	for i, step := range steps {
-		for _, t := range step.Terms {
-			if t.Axis {
-				continue
-			}
+		for _, t := range wordTerms(len(step.Terms), step.Terms) {
 			if _, seen := places[t.Label]; !seen {
-				places[t.Label], lines = len(lines), append(lines, line{Term: model.Term{Label: t.Label, Weight: t.Weight}, weights: make([]float64, len(steps))})
+				places[t.Label], lines = len(lines), append(lines, line{Term: t, area: areas[t.Label]})
 			}
-			l, weight := &lines[places[t.Label]], float64(t.Weight)
-			l.weights[i], l.area, y = weight, l.area+math.Abs(weight), scale{max(y.from, 1.05*weight), min(y.to, 1.05*weight)}
+			l, point := &lines[places[t.Label]], fmt.Sprintf("%g,%g", x.at(step.Alpha), y.at(float64(t.Weight)))
+			dot := "M" + point + "h0"
+			if l.Stroke != "" && l.last == i-1 {
+				l.Stroke += "L" + point
+			} else {
+				l.Stroke += dot
+			}
+			l.Dots, l.last = l.Dots+dot, i
 		}
 	}
-	for k, l := range lines {
-		var points strings.Builder
-		for i, weight := range l.weights {
-			if weight != 0 || l.weights[max(i-1, 0)] != 0 || l.weights[min(i+1, len(steps)-1)] != 0 {
-				fmt.Fprintf(&points, "%g,%g ", x.at(steps[i].Alpha), y.at(weight))
-			}
-		}
-		lines[k].Points = points.String()
-	}
-	slices.SortStableFunc(lines, func(a, b line) int { return cmp.Compare(b.area, a.area) })
+	slices.SortFunc(lines, func(a, b line) int {
+		return cmp.Or(cmp.Compare(b.area, a.area), strings.Compare(a.Term.Label, b.Term.Label))
+	})
 	n := min(named, len(lines))
-	return pathPlot{axes{x.ticks(), y.ticks()}, lines[:n], lines[n:], x.from, own, x.to}
+	return &pathPlot{axes{x.ticks(), y.ticks()}, lines[:n], lines[n:], x.from, own, x.to}
 }

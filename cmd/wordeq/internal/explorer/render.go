@@ -24,7 +24,10 @@ func (x *explorer) route(name string, v view) http.Handler {
 		page, status := name, http.StatusOK
 		value, err := x.runView(r, v)
 		if err != nil {
-			p := asProblem(err, r.URL)
+			p, known := errors.AsType[*problem](err)
+			if !known {
+				p = &problem{status: http.StatusInternalServerError, Message: err.Error()}
+			}
 			page, status, value = "error", p.status, p
 			if p.redirect != "" {
 				w.Header().Set("Location", strings.Replace(r.URL.RequestURI(), name, p.redirect, 1))
@@ -36,7 +39,7 @@ func (x *explorer) route(name string, v view) http.Handler {
 			err = json.NewEncoder(&body).Encode(value)
 		} else {
 			w.Header().Set("Content-Type", "text/html; charset=utf-8")
-			err = x.pages.ExecuteTemplate(&body, page+".html", frame{name, r.URL.Query(), value})
+			err = x.pages.ExecuteTemplate(&body, page+".html", frame{name, status, r.URL.Query(), value})
 		}
 		if err != nil {
 			http.Error(w, err.Error(), http.StatusInternalServerError)
@@ -70,6 +73,7 @@ type problem struct {
 	Message     string       `json:"error"`
 	Suggestions []model.Text `json:"suggestions,omitempty"`
 	Links       []string     `json:"-"` // one a suggestion
+	IsPhrase    bool         `json:"-"` // the unknown word is several words
 }
 
 func (p *problem) Error() string { return p.Message }
@@ -80,33 +84,30 @@ func badRequest(format string, args ...any) error {
 	return &problem{status: http.StatusBadRequest, Message: fmt.Sprintf(format, args...)}
 }
 
-func asProblem(err error, page *url.URL) *problem {
-	if p, ok := errors.AsType[*problem](err); ok {
-		return p
-	}
+// notFound adds a link for each suggestion of a failed search. The link changes the parameter key.
+func notFound(err error, query url.Values, key string) error {
 	p := &problem{status: http.StatusNotFound}
-	var unknown string
 	var suggestions []string
 	if e, ok := errors.AsType[*model.UnknownWordError](err); ok {
-		unknown, suggestions = e.Word, e.Suggestions
+		suggestions, p.IsPhrase = e.Suggestions, len(strings.Fields(e.Word)) > 1
 	} else if e, ok := errors.AsType[*search.UnknownLabelError](err); ok {
-		unknown, suggestions = e.Label, e.Suggestions
+		suggestions = e.Suggestions
 	} else if errors.Is(err, search.ErrLongSum) {
-		p.status = http.StatusBadRequest
+		return badRequest("%v", err)
 	} else {
-		p.status = http.StatusInternalServerError
+		return err
 	}
 	p.Message = strings.TrimSuffix(err.Error(), spelling.Try(suggestions))
-	for _, word := range suggestions {
-		query := page.Query()
-		for _, key := range []string{"q", "a", "b"} {
-			if query.Has(key) {
-				query.Set(key, search.ReplaceOperand(query.Get(key), unknown, word))
-			}
-		}
-		p.Suggestions, p.Links = append(p.Suggestions, model.Text(word)), append(p.Links, "?"+query.Encode())
+	for _, text := range suggestions {
+		p.Suggestions, p.Links = append(p.Suggestions, model.Text(text)), append(p.Links, frame{Query: query}.With(key, text))
 	}
 	return p
+}
+
+// find returns the word or the sum that a parameter names.
+func (x *explorer) find(query url.Values, key string) (search.Query, error) {
+	q, err := x.Find(query.Get(key))
+	return q, notFound(err, query, key)
 }
 
 // numberParameter reads an optional parameter, and checks its range.

@@ -18,7 +18,7 @@ const readableSense, paperSense = 0.2, 0.12
 func senses(m *model.Model, q search.Query) [][]int32 {
 	const mostTerms = 100 // the work grows with their cube
 	columns, weights := q.Code()
-	if q.IsSum() || len(columns) > mostTerms || m.Kind() == model.Forest || m.Kind() == model.Learned || m.Kind() == model.Explained {
+	if q.IsSum() || len(columns) > mostTerms || m.Kind() != model.Readable && m.Kind() != model.Paper {
 		return nil
 	}
 	least := paperSense

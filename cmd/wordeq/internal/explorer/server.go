@@ -19,6 +19,7 @@ import (
 	"time"
 
 	"github.com/wordeq/wordeq/cmd/wordeq/internal/plots"
+	"github.com/wordeq/wordeq/features"
 	"github.com/wordeq/wordeq/internal/parallel"
 	"github.com/wordeq/wordeq/internal/simd"
 	"github.com/wordeq/wordeq/model"
@@ -43,33 +44,33 @@ type Options struct {
 	Name  string   // of the model, for the pages to show
 	Hosts []string // names that the server answers to, besides localhost and IP addresses
 	Live  *Live    // solves words again; may be nil
-
-	HostAdvice, LiveAdvice string // how to add a host or the vectors, as the end of an error
 }
 
 type explorer struct {
 	Options
-	*search.Space
+	*search.Catalog
 	pages    *template.Template
-	searches chan struct{} // limits how many run at once, so that memory does not grow with the clients
-	columns  []search.Summary
+	searches chan struct{}  // limits how many run at once, so that memory does not grow with the clients
 	trees    [][]plots.Node // of a forest
 
 	frontPage               func() indexView
 	columnOrders, rowOrders []order // the first is the default
+	textEncoder             func() (func(text string) features.Equation, error)
+	initials                func() []string // of the columns' names
 	lastPath                atomic.Pointer[path]
 }
 
 // New returns the handler of all pages.
 func New(m *model.Model, o Options) http.Handler {
-	x := &explorer{Options: o, Space: search.New(m), searches: make(chan struct{}, parallel.Workers())}
-	x.columns = x.Summaries(listedWords)
-	x.trees = plots.Outlines(x.Meta.Parents, x.columns)
+	x := &explorer{Options: o, Catalog: search.NewCatalog(m), searches: make(chan struct{}, parallel.Workers())}
+	x.trees = plots.Outlines(x.Meta.Parents, x.Columns)
 	x.pages = x.parsePages()
 	x.frontPage = sync.OnceValue(x.newFrontPage)
+	x.textEncoder = sync.OnceValues(x.newTextEncoder)
+	x.initials = sync.OnceValue(x.columnInitials)
 	x.columnOrders = []order{
 		{"use", "Most used first", sync.OnceValue(x.columnsByUse)},
-		{"name", "A to Z", sync.OnceValue(x.columnsByName)},
+		{byName, "A to Z", sync.OnceValue(x.columnsByName)},
 	}
 	x.rowOrders = []order{
 		{"explained", "Best explained first", sync.OnceValue(x.rowsByFit)},
@@ -78,6 +79,8 @@ func New(m *model.Model, o Options) http.Handler {
 	views := map[string]view{"word": x.word, "dim": x.dim, "dims": x.dims, "compare": x.compare}
 	if m.Kind() == model.Explained {
 		views["rows"] = x.rows
+	} else {
+		views["text"] = x.text
 	}
 	mux := http.NewServeMux()
 	mux.Handle("GET /static/{file}", http.FileServerFS(files))
@@ -100,7 +103,7 @@ func (x *explorer) guard(next http.Handler) http.Handler {
 		w.Header().Set("X-Content-Type-Options", "nosniff")
 		switch host := (&url.URL{Host: r.Host}).Hostname(); {
 		case !x.answersTo(host):
-			http.Error(w, fmt.Sprintf("this server does not answer to the name %q%s", host, x.HostAdvice), http.StatusForbidden)
+			http.Error(w, fmt.Sprintf("this server does not answer to the name %q; wordeq serve --host adds one", host), http.StatusForbidden)
 		case len(r.URL.RawQuery) > maxQuery:
 			http.Error(w, fmt.Sprintf("the query is over %d bytes", maxQuery), http.StatusRequestURITooLong)
 		default:

@@ -20,7 +20,6 @@ const (
 // path is a word's equation at each of many α. It does not depend on the slider's place.
 type path struct {
 	Steps []pathStep `json:"steps"`
-	Plot  pathPlot   `json:"-"`
 	row   int
 }
 
@@ -29,7 +28,7 @@ type pathStep struct {
 	search.Answer
 }
 
-func (x *explorer) hasSlider() bool { return x.Live != nil && x.Live.encoder != nil }
+func (x *explorer) hasSlider() bool { return x.Live != nil && x.Kind() != model.Explained }
 
 // alphas returns the slider's range, and the model's own α.
 func (x *explorer) alphas() (least, own, most float64) {
@@ -37,45 +36,55 @@ func (x *explorer) alphas() (least, own, most float64) {
 	return min(leastAlpha, own), own, max(mostAlpha, own)
 }
 
+// canSolve reports whether a query is one word whose raw vector is at hand.
+func (x *explorer) canSolve(q search.Query) bool {
+	return x.hasSlider() && !q.IsSum() && x.Live.places[q.Rows[0]] >= 0
+}
+
+// solve returns a word's equation at each α. It requires canSolve.
+func (x *explorer) solve(ctx context.Context, q search.Query, alphas []float64) ([]model.Equation, error) {
+	encoder, err := x.Encoder()
+	if err != nil {
+		return nil, err
+	}
+	vector, err := x.Live.vector(q.Rows[0])
+	if err != nil {
+		return nil, err
+	}
+	return encoder.Path(ctx, q.Word, vector, alphas)
+}
+
 // atAlpha solves a word again, at the α that the query asks for.
 func (x *explorer) atAlpha(ctx context.Context, q search.Query, query url.Values) (search.Query, float64, error) {
 	if x.Kind() == model.Explained {
 		return q, 0, badRequest("an explained model has no α")
 	}
-	var vector []float32
 	least, own, most := x.alphas()
 	alpha, err := numberParameter(query, "alpha", own, least, most)
-	if err == nil && x.hasSlider() && !q.IsSum() {
-		vector, err = x.Live.vector(q.Rows[0])
-	}
 	if err != nil {
 		return q, 0, err
 	}
-	if vector == nil {
-		return q, 0, badRequest("alpha needs a single word, and its vector%s", x.LiveAdvice)
+	if !x.canSolve(q) {
+		return q, 0, badRequest("alpha needs a single word, and its vector from wordeq serve --vectors")
 	}
-	equations, err := x.Live.encoder.Path(ctx, q.Word, vector, []float64{alpha})
+	equations, err := x.solve(ctx, q, []float64{alpha})
 	if err != nil {
 		return q, 0, err
 	}
 	return x.With(q, equations[0]), alpha, nil
 }
 
-// path returns nil for a word with no vector. It caches the last path, since every move of the slider needs it.
+// path solves a word across the slider's range. It caches the last path, since every move of the slider needs it.
 func (x *explorer) path(ctx context.Context, q search.Query) (*path, error) {
 	if last := x.lastPath.Load(); last != nil && last.row == q.Rows[0] {
 		return last, nil
 	}
-	vector, err := x.Live.vector(q.Rows[0])
-	if vector == nil || err != nil {
-		return nil, err
-	}
-	least, own, most := x.alphas()
+	least, _, most := x.alphas()
 	alphas := make([]float64, pathPoints)
 	for i := range alphas {
 		alphas[i] = math.Round(1e6*(most-(most-least)*float64(i)/(pathPoints-1))) / 1e6
 	}
-	equations, err := x.Live.encoder.Path(ctx, q.Word, vector, alphas)
+	equations, err := x.solve(ctx, q, alphas)
 	if err != nil {
 		return nil, err
 	}
@@ -83,7 +92,6 @@ func (x *explorer) path(ctx context.Context, q search.Query) (*path, error) {
 	for i, e := range equations {
 		p.Steps = append(p.Steps, pathStep{alphas[i], x.Answer(search.Query{Equation: e}, 0)})
 	}
-	p.Plot = newPathPlot(p.Steps, own)
 	x.lastPath.Store(p)
 	return p, nil
 }

@@ -22,12 +22,14 @@ type wordView struct {
 	Alpha float64 `json:"alpha,omitempty"`
 	Path  *path   `json:"path,omitempty"`
 
-	Row      int      `json:"-"`
-	Operands []string `json:"-"` // of a sum
-	Charts   []chart  `json:"-"`
-	Users    int      `json:"-"` // the words that have it as a term
-	HasMore  bool     `json:"-"` // neighbours
-	NoVector bool     `json:"-"`
+	Row      int       `json:"-"`
+	Operands []string  `json:"-"` // of a sum
+	Charts   []chart   `json:"-"`
+	Users    int       `json:"-"` // the words that have it as a term
+	HasMore  bool      `json:"-"` // neighbours
+	Cancels  bool      `json:"-"`
+	Plot     *pathPlot `json:"-"`
+	NoVector bool      `json:"-"`
 }
 
 func (x *explorer) word(ctx context.Context, query url.Values) (any, error) {
@@ -39,11 +41,11 @@ func (x *explorer) word(ctx context.Context, query url.Values) (any, error) {
 	if err != nil {
 		return nil, err
 	}
-	q, err := x.Find(query.Get("q"))
+	q, err := x.find(query, "q")
 	if err != nil {
 		return nil, x.unknownWord(query, err)
 	}
-	v := wordView{Alpha: x.Meta.Alpha, Row: q.Rows[0]}
+	v := wordView{Alpha: x.Meta.Alpha, Row: q.Rows[0], Cancels: q.Cancels()}
 	if query.Has("alpha") {
 		if q, v.Alpha, err = x.atAlpha(ctx, q, query); err != nil {
 			return nil, err
@@ -53,17 +55,22 @@ func (x *explorer) word(ctx context.Context, query url.Values) (any, error) {
 		for _, row := range q.Rows {
 			v.Operands = append(v.Operands, x.Words[row])
 		}
-	} else if x.hasSlider() {
+	} else if x.canSolve(q) {
 		if v.Path, err = x.path(ctx, q); err != nil {
 			return nil, err
 		}
-		v.NoVector = v.Path == nil
+	} else {
+		v.NoVector = x.hasSlider()
 	}
 	if column := x.Column(model.Term{Label: q.Word}); column >= 0 && x.atomsAreWords() {
-		v.Users = x.columns[column].Words
+		v.Users = x.Columns[column].Words
 	}
 	v.Answer = x.Answer(q, n)
-	v.HasMore = len(v.Nearest) == n && n < maxCount
+	v.HasMore = len(v.Nearest) == n
+	if v.Path != nil {
+		_, own, _ := x.alphas()
+		v.Plot = newPathPlot(v.Path.Steps, pathStep{v.Alpha, v.Answer}, own)
+	}
 	if x.Kind() == model.Forest {
 		v.Charts = x.treeCharts(termRows(q), row{Weights: []float32{0}}, trees)
 	} else {

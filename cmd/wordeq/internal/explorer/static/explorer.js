@@ -55,6 +55,7 @@ function complete(input) {
     }
   });
   input.addEventListener("blur", () => offer([]));
+  input.form.addEventListener("reset", () => offer([]));
   list.addEventListener("mousedown", (event) => event.preventDefault()); // keeps the focus, and so the list
   list.addEventListener("click", (event) => {
     if (event.target === list) return;
@@ -78,11 +79,12 @@ function makeLive(form) {
     busy = true;
     try {
       while (shown !== wanted) {
-        shown = wanted;
-        const response = await fetch(location.pathname + shown);
+        const asked = wanted;
+        const response = await fetch(location.pathname + asked);
         if (!response.ok) throw new Error(response.statusText);
         const page = new DOMParser().parseFromString(await response.text(), "text/html");
         for (const part of document.querySelectorAll("[data-live]")) part.replaceWith(page.getElementById(part.id));
+        shown = asked;
       }
     } catch {
       location.assign(location.pathname + wanted); // shows what went wrong
@@ -90,24 +92,43 @@ function makeLive(form) {
     busy = false;
   }
 
-  form.addEventListener("input", () => {
-    show("?" + new URLSearchParams(new FormData(form)));
+  form.addEventListener("input", (event) => {
+    const query = String(new URLSearchParams(new FormData(form)));
+    const isTooLong = query.length > form.dataset.limit;
+    event.target.setCustomValidity(isTooLong ? "This text is too long, so the page is not updated. Please shorten it." : "");
+    if (!form.reportValidity()) return;
+    show("?" + query);
+    if (form.closest(".tools")) scrollTo(0, 0); // the best matches are at the top
     clearTimeout(timer);
     timer = setTimeout(() => history.replaceState(null, "", wanted + location.hash), pause);
   });
-  // Back and Forward load nothing between addresses that a link within the page has made.
-  window.addEventListener("popstate", () => {
+
+  // This sets the fields' defaults, since WebKit resets a form to those when it restores a page.
+  onReturn(() => {
     clearTimeout(timer);
     const query = new URLSearchParams(location.search);
-    for (const field of form.querySelectorAll("[data-default]")) field.value = query.get(field.name) ?? field.dataset.default;
+    for (const field of form.querySelectorAll("[data-default]")) {
+      const value = query.get(field.name) ?? field.dataset.default;
+      if (field.options) for (const option of field.options) option.defaultSelected = option.value === value;
+      else field.defaultValue = value;
+    }
+    form.reset();
     show(location.search);
   });
 }
 
+// Calls act after Back and Forward, when the browser may have put what was last typed into the fields.
+function onReturn(act) {
+  const cameFromHistory = performance.getEntriesByType("navigation")[0]?.type === "back_forward";
+  window.addEventListener("pageshow", (event) => (event.persisted || cameFromHistory) && act());
+  window.addEventListener("popstate", act); // between addresses of one page, which loads nothing
+}
+
+onReturn(() => document.querySelectorAll("form:not(.live)").forEach((form) => form.reset()));
 document.querySelectorAll("[role=combobox]").forEach(complete);
 document.querySelectorAll("form.live").forEach(makeLive);
 document.addEventListener("keydown", (event) => {
-  if (event.key === "/" && !event.ctrlKey && !event.metaKey && !event.target.matches("[role=combobox], [type=search]")) {
+  if (event.key === "/" && !event.ctrlKey && !event.metaKey && !event.target.matches("[role=combobox], [type=search], textarea")) {
     event.preventDefault();
     const search = document.getElementById("q");
     search.focus();
