@@ -8,6 +8,7 @@ import (
 	"unicode"
 	"unicode/utf8"
 
+	"github.com/wordeq/wordeq/internal/parallel"
 	"github.com/wordeq/wordeq/model"
 )
 
@@ -89,17 +90,17 @@ func (c *Catalog) FilterRows(rows []int32, text string) []int32 {
 	for j, folded := range c.columnTexts() {
 		byColumn[j] = min(f.match(c.Labels[j], folded), anyCase) // a row's own name comes before any term
 	}
-	matches := c.eachRow(func(columns []int32, _ []float32) float32 {
-		best := noMatch
-		for _, column := range columns {
-			best = max(best, byColumn[column])
+	matches := make([]match, len(c.Words))
+	parallel.Chunks(len(matches), rowsAtOnce, func(from, to int) {
+		for row := from; row < to; row++ {
+			matches[row] = f.match(c.Words[row], texts[row])
+			columns, _ := c.Codes.Row(row)
+			for _, column := range columns {
+				matches[row] = max(matches[row], byColumn[column])
+			}
 		}
-		return float32(best)
 	})
-	for row, folded := range texts { // in the order of memory, which rows need not be
-		matches[row] = max(matches[row], float32(f.match(c.Words[row], folded)))
-	}
-	return bestMatchesFirst(rows, func(row int32) match { return match(matches[row]) })
+	return bestMatchesFirst(rows, func(row int32) match { return matches[row] })
 }
 
 // match is how well a name fits a filter. Higher is better.

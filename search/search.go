@@ -86,9 +86,10 @@ func (s *Space) Index(word string) int {
 	return -1
 }
 
+const rowsAtOnce = 4096 // for one core
+
 // eachRow returns a number for each word's code.
 func (s *Space) eachRow(measure func(columns []int32, weights []float32) float32) []float32 {
-	const rowsAtOnce = 4096
 	values := make([]float32, len(s.Words))
 	parallel.Chunks(len(values), rowsAtOnce, func(from, to int) {
 		start, columns, weights := s.Codes.Offset(from), s.Codes.Indices, s.Codes.Data

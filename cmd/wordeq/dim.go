@@ -65,6 +65,11 @@ func (r *dimRequest) run(s *session) error {
 		default:
 			lines = slices.Concat(lines, listed("highest", "%.2g", d.Highest), listed("lowest", "%.2g", d.Lowest))
 		}
+		var nearest []search.Use
+		for _, topic := range d.Nearest {
+			nearest = append(nearest, search.Use{Word: topic.Label, Weight: topic.Cosine})
+		}
+		lines = append(lines, listed("nearest topics", "%.2f", nearest)...)
 	}
 	return cmp.Or(s.result(dimensions, lines...), unknown)
 }

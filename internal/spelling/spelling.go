@@ -51,7 +51,7 @@ func NewSpeller(words []string) Speller {
 // Suggest returns the closest spellings, whatever their case. Two swapped letters are
 // the closest. Of equally close words, those that start in the same case come first, then the earlier.
 func (s Speller) Suggest(word string) []string {
-	const most = 5
+	const most, longest = 5, 40 // a longer name is a sentence, for which edit distances are slow and seldom help
 	type spelling struct {
 		word     string
 		distance float64
@@ -59,6 +59,9 @@ func (s Speller) Suggest(word string) []string {
 	var near []spelling
 	lower := strings.ToLower(word)
 	typed := outlineOf(lower)
+	if typed.length > longest {
+		return nil
+	}
 	mostEdits := min(int(typed.length)/3, 2)
 	for i, o := range s.outlines {
 		if o.leastEdits(typed) > mostEdits {
