@@ -15,8 +15,8 @@ import (
 	"github.com/wordeq/wordeq/matrix"
 )
 
-// Array streams the rows of a .npy or .safetensors matrix as float32, with no names and no
-// test of their values. A one-dimensional .npy is one row.
+// Array streams the rows of a .npy, or of a matrix in a checkpoint, as float32, with no names and no
+// test of their values. A one-dimensional array is one row.
 type Array struct {
 	file       *unpack.File
 	info       Info
@@ -25,10 +25,15 @@ type Array struct {
 	rows, done int
 	values     *io.SectionReader // nil if they can only be read in order
 	notices    []string
+
+	rowStep, colStep int      // in values
+	layers           axis     // a row is the sum of so many
+	norm             LastNorm // applied to each row that is read
+	gain             []float32
 }
 
 func isArray(head []byte) bool {
-	return bytes.HasPrefix(head, []byte(npy.Magic)) || unpack.IsSafetensors(head)
+	return bytes.HasPrefix(head, []byte(npy.Magic)) || isCheckpoint(head)
 }
 
 // OpenArray reads a file's header. The caller must Close it.
@@ -60,11 +65,11 @@ func NewArray(ctx context.Context, path string, content io.Reader) (*Array, erro
 
 func newArray(file *unpack.File, wish tensorWish) (a *Array, err error) {
 	a = &Array{file: file, info: Info{Format: "NumPy"}}
-	if unpack.IsSafetensors(file.Head()) {
-		a.info.Format = "safetensors"
-		a.info.Tensor, a.header, err = seekTensor(file, wish)
-	} else {
-		a.header, err = npy.ReadHeader(file)
+	var axes []axis
+	if isCheckpoint(file.Head()) {
+		axes, err = a.seekTensor(wish)
+	} else if a.header, err = npy.ReadHeader(file); err == nil {
+		axes, a.info.Tensor = npyAxes(a.header), wish.member
 	}
 	if err != nil {
 		return nil, err
@@ -73,34 +78,34 @@ func newArray(file *unpack.File, wish tensorWish) (a *Array, err error) {
 	if err != nil {
 		return nil, err
 	}
-	switch shape := a.header.Shape; len(shape) {
-	case 1:
-		a.rows, a.info.Width, a.header.Fortran = 1, shape[0], false
-	case 2:
-		a.rows, a.info.Width = shape[0], shape[1]
-	default:
-		return nil, fmt.Errorf("the array has %d dimensions, not the 2 of a matrix", len(shape))
-	}
-	if err := checkShape(a.Shape()); err != nil {
+	if err := a.arrange(axes, wish); err != nil {
 		return nil, err
 	}
-	size := a.offset(a.header.Len())
-	if !a.header.Fortran {
-		if rest := file.Rest(); rest != nil && rest.Size() >= size {
+	return a, a.findValues()
+}
+
+// findValues prepares to read anywhere in the file, if it allows that or the rows are not in order.
+func (a *Array) findValues() (err error) {
+	size := a.offset(int(extent(axis{a.rows, a.rowStep}, axis{a.info.Width, a.colStep}, a.layers)))
+	switch {
+	case a.values != nil:
+	case a.inOrder():
+		if rest := a.file.Rest(); rest != nil && rest.Size() >= size {
 			a.values = rest
 		}
-		return a, nil
+		return nil
+	default:
+		a.values, err = a.file.Section(size)
 	}
-	a.values, err = file.Section(size)
 	if err == nil && a.values.Size() < size {
-		err = fmt.Errorf("%w: found %d columns, expected %d", npy.ErrCutOff, a.values.Size()/a.offset(a.rows), a.info.Width)
+		err = fmt.Errorf("%w: found %d values, expected %d", npy.ErrCutOff, a.values.Size()/a.offset(1), size/a.offset(1))
 	}
-	return a, err
+	return err
 }
 
 func (a *Array) offset(values int) int64 { return int64(values) * int64(a.valueSize) }
 
-// Notices says which rows of a model's table are left out as padding, or have no token.
+// Notices says which matrix was taken and how, and which rows of a model's table are padding or have no token.
 func (a *Array) Notices() []string { return a.notices }
 
 // Shape returns the size of the whole matrix.
@@ -163,28 +168,9 @@ func (a *Array) readInOrder(first, n int) (matrix.Dense, error) {
 	} else if first+n == a.rows {
 		err = a.file.Verify()
 	}
-	return matrix.Dense{Rows: n, Cols: width, Data: values[:n*width]}, err
-}
-
-// readAt fills m with the rows from first on. It is safe for concurrent use.
-func (a *Array) readAt(m matrix.Dense, first int) error {
-	fill := func(dst []float32, from int) error {
-		_, err := npy.Fill(dst, io.NewSectionReader(a.values, a.offset(from), a.offset(len(dst))), a.header)
-		return err
-	}
-	if !a.header.Fortran {
-		return fill(m.Data, first*m.Cols)
-	}
-	column := make([]float32, m.Rows)
-	for k := range m.Cols {
-		if err := fill(column, k*a.header.Shape[0]+first); err != nil {
-			return err
-		}
-		for i, x := range column {
-			m.Data[i*m.Cols+k] = x
-		}
-	}
-	return nil
+	m := matrix.Dense{Rows: n, Cols: width, Data: values[:n*width]}
+	a.foldNorm(m)
+	return m, err
 }
 
 // format gives the rows their names, or their numbers if names is nil.
@@ -211,7 +197,7 @@ func (a *Array) format(names []string) format {
 			return p
 		}, nil
 	}
-	return format{Info: a.info, unit: "row", promised: a.rows, bare: true, numbered: names == nil, exact: true, next: next}
+	return format{Info: a.info, unit: "row", promised: a.rows, remarks: a.notices, norm: a.norm, bare: true, numbered: names == nil, exact: true, next: next}
 }
 
 func rowNames(names []string, first, n int) []string {

@@ -94,7 +94,7 @@ func TestChoosingATensor(t *testing.T) {
 	for part, o := range map[string]vectors.Options{
 		"holds steps (5 × 3), taller (4 × 3), bf16 (2 × 3)": {},
 		"no single one has the 2 rows":                      {Words: store(t, "a\nb\n")},
-		"no matrix is called bias":                          {Tensor: "bias"},
+		"no matrix is called gain":                          {Tensor: "gain"},
 		"type I8":                                           {Tensor: "steps"},
 	} {
 		_, err := read(t, path, o)
@@ -108,7 +108,7 @@ func TestChoosingATensor(t *testing.T) {
 
 func TestBadMatrices(t *testing.T) {
 	refuse(t, npyFile(false, fixture, 3, 3), "cut off", "found 2 rows, expected 3")
-	refuse(t, npyFile(true, fixture, 3, 3), "cut off", "found 2 columns, expected 3")
+	refuse(t, npyFile(true, fixture, 3, 3), "cut off", "found 6 values, expected 9")
 	refuse(t, npyFile(false, []float32{1, float32(math.Inf(1))}, 2, 1), "row 1", "holds +Inf")
 	refuse(t, npyFile(false, fixture, 1, 2, 3), "3 dimensions")
 	refuse(t, npyFile(false, nil, 0, 3), "no vectors")

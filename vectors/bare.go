@@ -26,7 +26,11 @@ func (in *input) openArray(ctx context.Context) (*Array, error) {
 		return nil, err
 	}
 	v := in.vocabulary
-	return newArray(in.File, tensorWish{name: in.tensor, vocabulary: v, tokens: v != nil && v.tokenizer})
+	a, err := newArray(in.File, tensorWish{name: in.tensor, vocabulary: v, tokens: v != nil && v.tokenizer, member: in.member, options: in.options})
+	if err != nil || in.output == nil {
+		return a, err
+	}
+	return a, in.output.apply(a)
 }
 
 // nameRows matches a matrix with its names, if it has any, and cuts off its padding.
@@ -48,7 +52,7 @@ func (in *input) nameRows(a *Array) (format, error) {
 	fromOne := v.countsFromOne(a.rows)
 	a.rows = len(names)
 	f := a.format(names)
-	f.remarks = notices
+	f.remarks = append(f.remarks, notices...)
 	if fromOne {
 		f.ifPadded = fmt.Errorf("the ids of %s go from 1 to %d, and the first row is zero; if it is padding, as in Keras, "+
 			"remove %.40q, which has no row, and otherwise number the names from 0", v.path, a.rows, names[a.rows-1])
@@ -67,6 +71,7 @@ func (in *input) openTextMatrix(ctx context.Context, text format) (format, error
 		return format{}, err
 	}
 	limit, rows := in.options.Limit, 0
+	mayTurn := in.options.Transpose || in.options.Width > 0 && in.options.Width != text.Width
 	err = parallel.Ordered(ctx, parallel.Workers(), text.next,
 		func(_ context.Context, p piece) (parsed, error) { return p(), nil },
 		func(p parsed) error {
@@ -76,7 +81,7 @@ func (in *input) openTextMatrix(ctx context.Context, text format) (format, error
 			if _, err := values.Write(npy.Bytes(p.Vectors.Data)); err != nil {
 				return err
 			}
-			if in.vocabulary == nil && limit > 0 && rows >= limit {
+			if in.vocabulary == nil && limit > 0 && !mayTurn && rows >= limit {
 				return io.EOF
 			}
 			return p.err
@@ -84,11 +89,10 @@ func (in *input) openTextMatrix(ctx context.Context, text format) (format, error
 	if err != nil && !errors.Is(err, io.EOF) {
 		return format{}, err
 	}
-	a := &Array{
-		file: in.File, info: Info{Format: "text matrix", Width: text.Width},
-		header: npy.Header{Type: npy.Float32}, valueSize: 4, rows: rows,
+	a := &Array{file: in.File, info: Info{Format: "text matrix"}, header: npy.Header{Type: npy.Float32}, valueSize: 4}
+	if err = a.arrange(axesOf([]int{rows, text.Width}, nil), tensorWish{vocabulary: in.vocabulary, options: in.options}); err == nil {
+		a.values, err = values.Content()
 	}
-	a.values, err = values.Content()
 	if err != nil {
 		return format{}, err
 	}

@@ -47,7 +47,7 @@ func foreignArchive(members []string) error {
 	case slices.Contains(members, "indptr.npy"):
 		return ErrSparse
 	case slices.ContainsFunc(members, func(name string) bool { return path.Base(name) == "data.pkl" }):
-		return errors.New("this is a PyTorch pickle; use the model's .safetensors file, or " + saveMatrix)
+		return errors.New("this is a PyTorch pickle that is not as torch.save writes it; load it and save it again")
 	}
 	return nil
 }

@@ -11,8 +11,10 @@ var (
 	ErrSparse = errors.New("this is a wordeq model or a sparse matrix, not dense vectors")
 	// ErrHasWords is the error for [Options.Words] with a file that is not a bare matrix.
 	ErrHasWords = errors.New("the file has words of its own")
-	// ErrNoTensors is the error for [Options.Tensor] with a file that is not a .safetensors.
+	// ErrNoTensors is the error for [Options.Tensor] with a file that is not a checkpoint.
 	ErrNoTensors = errors.New("the file has no tensors to choose from")
+	// ErrNoOutputTable is the error for [Options.Output] on a decoder that was saved without its head.
+	ErrNoOutputTable = errors.New("the folder lacks it")
 	// ErrNotArray is the error of [OpenArray] for anything but a bare matrix or a model's folder.
 	ErrNotArray = errors.New("not a .npy file, as numpy.save writes, or a .safetensors")
 	// ErrUnwritable is the error for a word that a format cannot hold. [WriteOptions.Rename] mends it.
@@ -21,6 +23,7 @@ var (
 
 // TensorError reports that a file or folder has several matrices, and [Options.Tensor] names none.
 type TensorError struct {
+	Format   string   // of the checkpoint, such as safetensors
 	Matrices []Matrix // the tallest first
 	Asked    string   // the name that was not found, or ""
 	Names    int      // how many names there were to choose by, or 0

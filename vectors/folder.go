@@ -17,7 +17,7 @@ import (
 	"github.com/wordeq/wordeq/internal/unpack"
 )
 
-const indexSuffix = ".safetensors.index.json"
+const indexSuffix, pyTorchIndex = ".safetensors.index.json", "pytorch_model.bin.index.json"
 
 // The files that name a model's tokens, the one that declares most first.
 var tokenizerFiles = []string{"tokenizer.json", "vocab.json", "vocab.txt"}
@@ -30,7 +30,7 @@ type folder struct {
 
 // findFolder returns the model that a path means, if it is a folder or a list of shards.
 func findFolder(path string) (f folder, ok bool) {
-	if strings.HasSuffix(path, indexSuffix) {
+	if strings.HasSuffix(path, indexSuffix) || filepath.Base(path) == pyTorchIndex {
 		return folder{filepath.Dir(path), path}, true
 	}
 	if info, err := os.Stat(path); path == unpack.Stdin || err != nil || !info.IsDir() {
@@ -50,6 +50,8 @@ func findFolder(path string) (f folder, ok bool) {
 	}
 	if indexes := f.files(".", "*"+indexSuffix); len(indexes) > 0 && len(f.files(".", "model.safetensors")) == 0 {
 		f.index = indexes[max(slices.Index(indexes, f.path("model"+indexSuffix)), 0)]
+	} else if indexes := f.files(".", pyTorchIndex); len(indexes) > 0 && len(f.files(".", "*.safetensors")) == 0 {
+		f.index = indexes[0]
 	}
 	return f, true
 }
@@ -78,9 +80,10 @@ func (f *folder) files(subfolder string, patterns ...string) (paths []string) {
 // weights returns the files of tensors and, from an index, the file of each tensor.
 func (f *folder) weights(ctx context.Context) (paths []string, shardOf map[string]string, err error) {
 	if f.index == "" {
-		paths = f.files(".", "model.safetensors")
-		if len(paths) == 0 {
-			paths = f.files(".", "*.safetensors")
+		for _, pattern := range []string{"model.safetensors", "*.safetensors", "pytorch_model*.bin", "*.pt", "*.pth"} {
+			if paths = f.files(".", pattern); len(paths) > 0 {
+				break
+			}
 		}
 		return paths, nil, nil
 	}
@@ -110,7 +113,7 @@ func Files(ctx context.Context, path string) []string {
 		return []string{path}
 	}
 	weights, _, _ := f.weights(ctx) // Open reports a damaged index
-	others := []string{"*" + indexSuffix, "*config*.json", "*tokens*.json", "modules.json", "merges.txt", "*.model", "pytorch_model*.bin"}
+	others := []string{"*" + indexSuffix, "*config*.json", "*tokens*.json", "modules.json", "merges.txt", "*.model", "pytorch_model*", "params.npz"}
 	return slices.Concat(weights, f.files(".", tokenizerFiles...), f.files(".", others...))
 }
 
@@ -142,31 +145,35 @@ func (f *folder) find(ctx context.Context, wish tensorWish) (path, name string, 
 		return "", "", err
 	}
 	if len(paths) == 0 {
-		return "", "", f.whyNoWeights()
+		return "", "", errors.New("this folder has no .safetensors file, so it is not a model's; name a file of vectors in it")
 	}
 	// Where the index tells which shards matter, the others need not have been downloaded.
 	var wanted []string
 	for name, shard := range shardOf {
-		if name == wish.name || wish.name == "" && inputRank(name) < len(inputTables) {
+		if name == wish.name || wish.name == "" && isInputTable(name) {
 			wanted = append(wanted, shard)
 		}
 	}
 	if len(wanted) > 0 {
 		paths = slices.Compact(slices.Sorted(slices.Values(wanted)))
 	}
-	matrices, places := map[string]tensor{}, map[string][]string{}
+	all, places := checkpoint{tensors: map[string]tensor{}}, map[string][]string{}
 	for _, path := range paths {
-		inFile, err := listMatrices(ctx, path)
+		inFile, err := listTensors(ctx, path)
 		if err != nil {
 			return "", "", err
 		}
-		for name, t := range inFile {
-			matrices[name], places[name] = t, append(places[name], path)
+		all.format = inFile.format
+		for name, t := range inFile.tensors {
+			all.tensors[name], places[name] = t, append(places[name], path)
 		}
 	}
-	name, err = wish.choose(matrices)
+	name, err = wish.choose(all)
 	if err != nil {
 		return "", "", err
+	}
+	if wish.name == "" && headName.MatchString(name) && !f.config().isTied() {
+		return "", "", fmt.Errorf("%.80s is the output table, and the folder lacks the input one; download the model's other shards", name)
 	}
 	if len(places[name]) > 1 {
 		return "", "", fmt.Errorf("both %s and %s hold %.80s; name one of those files in place of the folder", places[name][0], places[name][1], name)
@@ -180,44 +187,42 @@ func Matrices(ctx context.Context, path string) ([]Matrix, error) {
 	if !ok {
 		return nil, nil
 	}
+	tensors, err := f.tensors(ctx)
+	return tallestFirst(tensors), err
+}
+
+// tensors lists those of the files that have been downloaded.
+func (f *folder) tensors(ctx context.Context) (map[string]tensor, error) {
 	paths, _, err := f.weights(ctx)
 	if err != nil {
 		return nil, err
 	}
 	tensors := map[string]tensor{}
 	for _, path := range paths {
-		inFile, err := listMatrices(ctx, path)
-		if err != nil && !errors.Is(err, fs.ErrNotExist) { // a shard need not have been downloaded
+		inFile, err := listTensors(ctx, path)
+		if err != nil && !errors.Is(err, fs.ErrNotExist) {
 			return nil, err
 		}
-		maps.Copy(tensors, inFile)
+		maps.Copy(tensors, inFile.tensors)
 	}
-	return tallestFirst(tensors), nil
+	return tensors, nil
 }
 
-func listMatrices(ctx context.Context, path string) (map[string]tensor, error) {
+func listTensors(ctx context.Context, path string) (c checkpoint, err error) {
 	file, err := unpack.Open(ctx, path)
 	if err != nil {
-		return nil, err
+		return c, err
 	}
 	defer func() { _ = file.Close() }()
-	var matrices map[string]tensor
-	if head := file.Head(); unpack.IsSafetensors(head) {
-		matrices, err = readTensors(file)
+	if head := file.Head(); isCheckpoint(head) {
+		c, err = readCheckpoint(file)
 	} else {
-		err = cmp.Or(foreignFormat(head), errors.New("this is not a safetensors file"))
+		err = cmp.Or(foreignFormat(head), errors.New("this is neither a safetensors nor a PyTorch file"))
 	}
 	if err != nil {
-		return nil, fmt.Errorf("%s: %w", path, err)
+		return c, fmt.Errorf("%s: %w", path, err)
 	}
-	return matrices, nil
-}
-
-func (f *folder) whyNoWeights() error {
-	if len(f.files(".", "pytorch_model*.bin")) > 0 {
-		return fmt.Errorf("the model's weights are PyTorch pickles, which wordeq does not read; %s", f.conversion())
-	}
-	return errors.New("this folder has no .safetensors file, so it is not a model's; name a file of vectors in it")
+	return c, nil
 }
 
 // conversion says how to save a model again, as safetensors with a tokenizer.json.

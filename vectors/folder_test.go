@@ -2,7 +2,6 @@ package vectors_test
 
 import (
 	"errors"
-	"maps"
 	"os"
 	"path/filepath"
 	"slices"
@@ -16,13 +15,11 @@ import (
 type columns map[string][]float32
 
 func checkpoint(t testing.TB, tensors columns) string {
-	header, values := map[string]any{"__metadata__": map[string]string{"format": "pt"}}, ""
-	for _, name := range slices.Sorted(maps.Keys(tensors)) {
-		start := len(values)
-		values += floats(tensors[name]...)
-		header[name] = map[string]any{"dtype": "F32", "shape": []int{len(tensors[name]), 1}, "data_offsets": []int{start, len(values)}}
+	matrices := map[string]shaped{}
+	for name, values := range tensors {
+		matrices[name] = shaped{[]int{len(values), 1}, values}
 	}
-	return safetensorsFile(toJSON(t, header), values)
+	return shapedCheckpoint(t, matrices)
 }
 
 type files map[string]string
@@ -142,7 +139,7 @@ func TestBadFolders(t *testing.T) {
 	table := checkpoint(t, columns{"wte.weight": inputTable})
 	for part, all := range map[string]files{
 		"2.safetensors":              without(shards(t), "2.safetensors"), // never the output's table in its place
-		"save_pretrained":            {"pytorch_model.bin": "PK", "tokenizer.json": smallTokenizer},
+		"nor a PyTorch file":         {"pytorch_model.bin": "PK", "tokenizer.json": smallTokenizer},
 		"git lfs pull":               {"model.safetensors": "version https://git-lfs.github.com/spec/v1\n", "tokenizer.json": smallTokenizer},
 		"has 4 rows":                 {"model.safetensors": checkpoint(t, columns{"wte.weight": layer}), "tokenizer.json": smallTokenizer},
 		"no single one":              {"model.safetensors": checkpoint(t, columns{"p": inputTable, "q": outputTable}), "tokenizer.json": smallTokenizer},

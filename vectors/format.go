@@ -15,7 +15,8 @@ type Info struct {
 	Layers   []string `json:"layers,omitempty"`   // the wrapping, such as gz and tar
 	Width    int      `json:"width"`              // numbers in a vector
 	Type     string   `json:"type,omitempty"`     // of binary values, such as float16
-	Tensor   string   `json:"tensor,omitempty"`   // the one that is read from a .safetensors
+	Tensor   string   `json:"tensor,omitempty"`   // the one that is read from a checkpoint
+	Turned   bool     `json:"turned,omitempty"`   // the vectors are the columns of the stored matrix
 	Subwords bool     `json:"subwords,omitempty"` // words outside the vocabulary have vectors too
 }
 
@@ -30,6 +31,7 @@ type format struct {
 	table    bool   // it is text in columns, where a word with a space is nothing odd
 	remarks  []string
 	ifPadded error // the error, if any, that a first row of zeros is
+	norm     LastNorm
 
 	next     func() (piece, error) // io.EOF after the last
 	subwords *subwordModel         // of a fastText model

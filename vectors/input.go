@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"strings"
 
 	"github.com/wordeq/wordeq/internal/unpack"
 )
@@ -12,8 +13,10 @@ import (
 type input struct {
 	*unpack.File
 	options    Options
-	tensor     string      // the name of the matrix, or "" if that is yet to be chosen
-	vocabulary *vocabulary // nil until it is read, or if the rows have no names
+	tensor     string       // the name of the matrix, or "" if that is yet to be chosen
+	vocabulary *vocabulary  // nil until it is read, or if the rows have no names
+	member     string       // the array that was chosen from an .npz
+	output     *outputTable // nil unless the options ask a folder for that
 	// The names are the folder's own, and the matrix is one that the user chose.
 	namesOptional bool
 }
@@ -38,6 +41,9 @@ func openInput(ctx context.Context, path string, o Options) (*input, error) {
 		if foreign := foreignArchive(choice.Choices); foreign != nil {
 			return nil, fmt.Errorf("%s: %w", path, foreign)
 		}
+		if in.member = chooseMember(choice.Choices, o.Tensor); in.member != "" && !choice.Missed && path != unpack.Stdin {
+			in.File, err = unpack.Open(ctx, path+"/"+in.member+".npy")
+		}
 	}
 	if err != nil {
 		return nil, err
@@ -56,8 +62,32 @@ func (in *input) chooseIn(ctx context.Context, f folder) (path string, err error
 	if err != nil {
 		return "", err
 	}
-	path, in.tensor, err = f.find(ctx, tensorWish{name: in.options.Tensor, vocabulary: in.vocabulary, tokens: true})
+	if archives := f.files(".", "params.npz"); len(archives) > 0 { // as Gemma Scope has them
+		return archives[0], nil
+	}
+	wish := tensorWish{name: in.options.Tensor, vocabulary: in.vocabulary, tokens: true}
+	if in.options.Output && wish.name == "" {
+		if in.output, err = f.findOutput(ctx); err != nil {
+			return "", err
+		}
+		wish.name = in.output.head
+	}
+	path, in.tensor, err = f.find(ctx, wish)
 	return path, err
+}
+
+// chooseMember returns the array of an .npz that was asked for, or else an autoencoder's features, or "".
+func chooseMember(members []string, asked string) string {
+	var found []string
+	for _, member := range members {
+		if name, isArray := strings.CutSuffix(member, ".npy"); isArray && (name == asked || asked == "" && isFeatures(name)) {
+			found = append(found, name)
+		}
+	}
+	if len(found) != 1 {
+		return ""
+	}
+	return found[0]
 }
 
 // readWords reads the names that the options give, once.

@@ -1,5 +1,5 @@
 // Package vectors reads and writes embedding files: the text of word2vec, fastText and GloVe,
-// tables, the binary files of word2vec and fastText, .npy and .safetensors matrices, and the folders
+// tables, the binary files of word2vec and fastText, .npy, .safetensors and PyTorch matrices, and the folders
 // of Hugging Face models. A file is known by its content. It may be compressed or in an archive,
 // and the path "-" is standard input.
 package vectors
@@ -20,7 +20,14 @@ import (
 type Options struct {
 	Limit  int    // stop after this many words; 0 means all
 	Words  string // a file that names the rows of a bare matrix; "" takes a folder's tokens, or numbers them from 0
-	Tensor string // which matrix of a .safetensors; "" means the table of input tokens, or the only one that fits
+	Tensor string // which matrix of a checkpoint; "" means the table of input tokens, an autoencoder's features, or the only one that fits
+	// Output makes a decoder's folder, with no Tensor, mean its output table with the last norm folded
+	// in. A row's dot product with a direction is then what that direction adds to the token's logit.
+	Output bool
+	// Width is what the caller needs, if it knows. A bare matrix that has it only when turned is turned.
+	Width int
+	// Transpose turns a bare matrix in any case. Any other file is then read whole, as it is.
+	Transpose bool
 	// Columns settle a table, of vectors or of Words, that allows two readings. Each is a role
 	// and a column's header or number from 1, such as "word=2".
 	Columns []string
@@ -64,6 +71,9 @@ func Open(ctx context.Context, path string, options Options) (*Reader, error) {
 		_ = r.Close()
 		return nil, fmt.Errorf("%s: %w", file.Name, err)
 	}
+	if options.Transpose && !r.format.Turned {
+		r.options.Limit = 0
+	}
 	go func() {
 		defer close(r.chunks)
 		r.err = parallel.Ordered(ctx, parallel.Workers(), r.format.next,
@@ -81,7 +91,7 @@ func (r *Reader) Width() int { return r.format.Width }
 
 // Facts describes the rows.
 func (r *Reader) Facts() Facts {
-	facts := Facts{Rows: max(r.format.promised, 0), Numbered: r.format.numbered, Recycle: mem.Put}
+	facts := Facts{Rows: max(r.format.promised, 0), Numbered: r.format.numbered, Norm: r.format.norm, Recycle: mem.Put}
 	if r.options.Limit > 0 {
 		facts.Rows = min(facts.Rows, r.options.Limit)
 	}

@@ -30,6 +30,8 @@ func ChunkRows(width int) int { return max((1<<17)/width, 1) }
 type Facts struct {
 	Rows     int  // as many as it expects to have; 0 if unknown
 	Numbered bool // the words are only row numbers
+	// Norm is set if the rows are a decoder's output table, as [Options.Output] reads it.
+	Norm LastNorm
 
 	// Compose returns the vector that a fastText model gives any word, or nil if there is none.
 	Compose func(word string) ([]float32, error)

@@ -136,7 +136,7 @@ func TestAnArchiveOfSeveralFiles(t *testing.T) {
 		expectError(t, err, "50d.txt, more/100d.txt", "there is no 300d.txt")
 	}
 	refuse(t, archive(t, "zip", "README", "Hello"), "no data file")
-	refuse(t, archive(t, "zip", "model/data.pkl", "\x80\x02", "model/version", "3"), "PyTorch pickle")
+	refuse(t, archive(t, "zip", "model/version", "3", "model/data.pkl", "\x80\x02"), "PyTorch pickle")
 	refuse(t, archive(t, "zip", "data.npy", "", "indptr.npy", ""), "wordeq model")
 	_, err := read(t, "testdata/f4.npy/x", vectors.Options{})
 	expectError(t, err, "neither a folder nor an archive")

@@ -5,6 +5,7 @@ import (
 	"bufio"
 	"bytes"
 	"context"
+	"encoding/binary"
 	"encoding/hex"
 	"errors"
 	"fmt"
@@ -20,9 +21,20 @@ func IsSafetensors(head []byte) bool {
 	return len(head) > 9 && string(head[6:9]) == "\x00\x00{"
 }
 
+// IsPyTorch reports whether a file is from torch.save: a zip that starts with the pickle, or the older
+// format, which starts with a pickled magic number.
+func IsPyTorch(head []byte) bool {
+	const nameLengthAt, nameAt = 26, 30 // in a zip's first header
+	if len(head) > nameAt && bytes.HasPrefix(head, []byte("PK\x03\x04")) {
+		end := nameAt + int(binary.LittleEndian.Uint16(head[nameLengthAt:]))
+		return bytes.HasSuffix(head[:min(end, len(head))], []byte("/data.pkl"))
+	}
+	return bytes.HasPrefix(head, []byte("\x80\x02\x8a\x0a\x6c\xfc\x9c\x46\xf9\x20\x6a\xa8\x50\x19"))
+}
+
 // identify returns the name of a file's outer layer, or "", and its compression unless it is an archive.
 func identify(head []byte) (name string, compression *Compression) {
-	if IsSafetensors(head) {
+	if IsSafetensors(head) || IsPyTorch(head) {
 		return "", nil
 	}
 	if bytes.HasPrefix(head, []byte("PK\x03\x04")) || bytes.HasPrefix(head, []byte("PK\x05\x06")) {
