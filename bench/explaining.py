@@ -42,7 +42,8 @@ def neurons(bench: Bench) -> Iterator[str]:
         print("explain is left out: WORDEQ_MODELS names no folder with gpt2/", file=sys.stderr)
         return
     folder = Path(os.environ["WORDEQ_MODELS"], "gpt2")
-    job = ("explain", folder, "--tensor", NEURONS, "--atoms", folder, "--terms", TERMS)
+    atoms = ("--atoms", folder, "--atom-tensor", "wte.weight")  # as the peer takes them
+    job = ("explain", folder, "--tensor", NEURONS, *atoms, "--terms", TERMS)
     run = bench.wordeq(*job)
     ours = 1 - np.mean([one["explained"] for one in bench.once(*job, "--all-terms").report])
     with threadpool_limits(bench.threads):

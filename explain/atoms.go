@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/wordeq/wordeq/internal/basis"
 	"github.com/wordeq/wordeq/internal/mem"
 	"github.com/wordeq/wordeq/internal/parallel"
 	"github.com/wordeq/wordeq/internal/simd"
@@ -25,8 +24,11 @@ const (
 	chunkRows = 1024
 )
 
+var errNotFinite = errors.New("an atom holds NaN, or a value that is too large or too small for float32")
+
 // ReadAtoms returns a model with no rows, whose columns are the rows of a source, in order. Each
-// loses the direction of their mean, and has unit length unless it is zero.
+// loses the directions that they all share, and has unit length unless it is zero.
+// For a language model's folder, open the source with [vectors.Options.Output].
 func ReadAtoms(ctx context.Context, source vectors.Source) (*model.Model, error) {
 	queue, width := stream.New(source), source.Width()
 	defer queue.Close()
@@ -43,7 +45,12 @@ func ReadAtoms(ctx context.Context, source vectors.Source) (*model.Model, error)
 	if err != nil {
 		return nil, err
 	}
-	b, err := newBasis(names, atoms, meanDirection(atoms))
+	var b *model.Model
+	if norm := queue.Facts().Norm; norm != "" {
+		b, err = decoderBasis(names, atoms, norm)
+	} else {
+		b, _, err = newBasis(names, atoms, meanDirection(atoms), 0)
+	}
 	if err != nil {
 		return nil, err
 	}
@@ -85,7 +92,7 @@ func basisOf(m *model.Model, signed bool) (*model.Model, error) {
 	}
 	if m.Kind() == model.Explained {
 		b := emptyBasis(m.Labels, m.Atoms, m.Direction)
-		b.Meta.Numbered = m.Meta.Numbered
+		b.Lengths, b.Meta.Numbered, b.Meta.Huge = m.Lengths, m.Meta.Numbered, m.Meta.Huge
 		return b, nil
 	}
 	if err := m.Basis().Check(); err != nil {
@@ -102,28 +109,29 @@ func basisOf(m *model.Model, signed bool) (*model.Model, error) {
 	}
 	direction := slices.Clone(m.Mean)
 	simd.Normalize(direction)
-	return newBasis(names, atoms, direction)
+	b, _, err := newBasis(names, atoms, direction, 0)
+	return b, err
 }
 
-// newBasis projects the direction out of the atoms, in place.
-func newBasis(names []string, atoms matrix.Dense, direction []float32) (*model.Model, error) {
-	b := emptyBasis(names, atoms, direction)
-	space := basis.NewProjector(b.Mean, matrix.Dense{}).Without(direction)
-	lengths := make([]float64, atoms.Rows)
-	parallel.Chunks(atoms.Rows, chunkRows, func(from, to int) {
-		split := space.Splitter()
-		for i := from; i < to; i++ {
-			lengths[i] = split(atoms.Row(i), nil, atoms.Row(i))
-		}
-	})
-	switch {
-	case !simd.Finite(direction):
-		return nil, errors.New("an atom holds NaN, or a value that is too large or too small for float32")
-	case !slices.ContainsFunc(lengths, func(length float64) bool { return length > 0 }):
-		return nil, fmt.Errorf("none of the %d atoms is of use: they are zero, or all point one way", atoms.Rows)
+// newBasis projects some orthonormal directions out of the atoms, in place. Any huge ones follow, and
+// at least so many of the widest. It also returns the lengths that the atoms were left with.
+func newBasis(names []string, atoms matrix.Dense, directions []float32, widest int) (*model.Model, []float32, error) {
+	lengths := slices.Repeat([]float32{1}, atoms.Rows)
+	projectOut(atoms, directions, lengths)
+	if !simd.Finite(directions) || !simd.Finite(atoms.Data) {
+		return nil, nil, errNotFinite
+	}
+	wide, huge := wideDirections(atoms, widest)
+	if len(wide) > 0 {
+		projectOut(atoms, wide, lengths)
+	}
+	if !slices.ContainsFunc(lengths, func(length float32) bool { return length > 0 }) {
+		return nil, nil, fmt.Errorf("none of the %d atoms is of use: they are zero, or all point one way", atoms.Rows)
 	}
 	label(names, atoms)
-	return b, nil
+	b := emptyBasis(names, atoms, slices.Concat(directions, wide))
+	b.Meta.Huge = huge
+	return b, lengths, nil
 }
 
 func emptyBasis(labels []string, atoms matrix.Dense, direction []float32) *model.Model {

@@ -6,6 +6,8 @@ package explain
 import (
 	"cmp"
 	"context"
+	"errors"
+	"fmt"
 
 	"github.com/wordeq/wordeq"
 	"github.com/wordeq/wordeq/internal/coding"
@@ -27,9 +29,14 @@ var (
 
 // Options shape an explanation. With the zero value, a row's result depends on its direction alone.
 type Options struct {
-	Terms    int  // the most that a row gets; 0 means DefaultTerms
-	Signed   bool // allow negative terms
-	AllTerms bool // keep those too that do no better than chance
+	Terms int // the most that a row gets; 0 means DefaultTerms
+	// Alpha, if positive, takes the place of the budget: the code is a lasso's, with all its terms.
+	// That suits codes that serve as features.
+	Alpha    float64
+	AllTerms bool // keep those too that only cancel another, or do no better than chance
+
+	// Terms are signed on a decoder's output table, and nonnegative on any other atoms, unless one of these says otherwise.
+	Signed, NonNegative bool
 
 	Centre     bool // take the rows' own mean off each. They then wait in a temporary file
 	KeepOffset bool // without Centre, accept rows that would else get ErrOffset
@@ -72,6 +79,13 @@ func (o Options) job(ctx context.Context, rows *stream.Queue, atoms *model.Model
 	if o.Progress == nil {
 		o.Progress = func(string, float64) {}
 	}
+	switch {
+	case o.Alpha != 0 && o.Terms != 0:
+		return job, errors.New("a code has either a budget of terms or an α, not both")
+	case o.Signed && o.NonNegative:
+		return job, errors.New("terms cannot be both signed and nonnegative")
+	}
+	o.Signed = o.Signed || atoms.Lengths != nil && !o.NonNegative
 	b, err := basisOf(atoms, o.Signed)
 	if err == nil {
 		_, err = coding.SpaceFor(b, rows.Facts().Rows, rows.Width())
@@ -79,11 +93,17 @@ func (o Options) job(ctx context.Context, rows *stream.Queue, atoms *model.Model
 	if err != nil {
 		return job, err
 	}
-	p := lasso.Params{Terms: cmp.Or(o.Terms, DefaultTerms), Penalty: lasso.NonNegative}
+	p := lasso.Params{Alpha: o.Alpha, Penalty: lasso.NonNegative}
+	if o.Alpha == 0 {
+		p.Terms = cmp.Or(o.Terms, DefaultTerms)
+	}
 	if o.Signed {
 		p.Penalty = lasso.L1
 	}
-	b.Meta.AllTerms = o.AllTerms
+	b.Meta.AllTerms, b.Meta.StandOut = o.AllTerms, true
+	if b.Meta.Huge > 0 {
+		o.Notice(fmt.Sprintf("directions taken out of the atoms and the rows, being far wider than any other: %d", b.Meta.Huge))
+	}
 	if o.Centre {
 		b.Mean, err = o.mean(ctx, rows)
 	} else if !o.KeepOffset {

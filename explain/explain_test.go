@@ -209,10 +209,11 @@ func TestAnExplainedModelBringsItsMethod(t *testing.T) {
 	if !reflect.DeepEqual(explained(t, rows, m, explain.Options{}), explained(t, rows, atoms, explain.Options{})) {
 		t.Error("as atoms it brings more than its atoms")
 	}
-	o := wordeq.Options{Basis: m}
-	o.Alpha = 0.2
-	if _, _, err := wordeq.Encode(t.Context(), vectors.InMemory(rows), o); !errors.Is(err, wordeq.ErrNoAlpha) {
-		t.Errorf("with α: got %v", err)
+	features := explained(t, rows, atoms, explain.Options{Alpha: 0.2, Centre: true})
+	for _, o := range []wordeq.Options{{Basis: m, Params: lasso.Params{Alpha: 0.2}}, {Basis: features}} {
+		if again, _, err := wordeq.Encode(t.Context(), vectors.InMemory(rows), o); err != nil || !reflect.DeepEqual(again, features) {
+			t.Errorf("with α it gives another model: %v", err)
+		}
 	}
 }
 

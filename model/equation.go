@@ -24,6 +24,15 @@ type Equation struct {
 	// Explained is the share of the word's squared length that the terms account for.
 	// Weights are rescaled to unit length, so they alone do not show a poor fit. It is 0 in a forest.
 	Explained float64
+	// Nearest is the atoms nearest to a row of an explained model, the largest cosine in size first.
+	// If terms may be negative, it has the most opposite atoms too.
+	Nearest []Near
+}
+
+// Near is an atom with its cosine with a row.
+type Near struct {
+	Label  Text    `json:"label"`
+	Cosine float32 `json:"cosine"`
 }
 
 // UnknownWordError reports a word that a model lacks.
@@ -103,6 +112,11 @@ func (m *Model) EquationAt(row int) Equation {
 	e := Equation{Word: m.Words[row], Terms: m.Terms(m.Codes.Row(row))}
 	if len(e.Terms) > 0 && m.Kind() != Forest {
 		e.Explained = max(1-float64(m.Error[row]), 0)
+	}
+	if m.Nearest.Rows() > 0 {
+		for _, t := range m.Terms(m.Nearest.Row(row)) {
+			e.Nearest = append(e.Nearest, Near{Text(t.Label), t.Weight})
+		}
 	}
 	return e
 }

@@ -64,12 +64,25 @@ type Counting struct {
 	Cased     bool    `json:"cased,omitempty"`
 }
 
-// ChanceAt is like Meta.Chance, which is for the whole budget, but for a row with so many terms.
+// ChanceAt returns the chance of an explained row with so many terms: the share of a random direction
+// that as many terms seldom explain. A row with no term has that of one term, which it failed to beat.
 func (m *Model) ChanceAt(terms int) (share float64) {
-	for _, gain := range m.Meta.Gains[:min(terms, len(m.Meta.Gains))] {
+	if len(m.Meta.Gains) == 0 { // a lasso has no budget
+		return m.Meta.Chance
+	}
+	for _, gain := range m.Meta.Gains[:min(max(terms, 1), len(m.Meta.Gains))] {
 		share += gain
 	}
 	return min(share, m.Meta.Chance)
+}
+
+// ChanceQuantile returns the share of random directions that stay under chance. Each sign that terms
+// may have lets 1% pass, so that allowing negative terms does not raise the bar for positive ones.
+func (m *Model) ChanceQuantile() float64 {
+	if m.Meta.StandOut && !m.Meta.NonNegative {
+		return 0.98
+	}
+	return 0.99
 }
 
 func (m *Model) checkForest() error {

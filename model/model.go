@@ -21,14 +21,19 @@ type Model struct {
 	Labels []string     // one a column
 	Atoms  matrix.Dense // a row a column: Codes·Atoms rebuilds the unit vectors
 	Mean   []float32    // what is subtracted from a raw vector
-	// Direction is projected out of a raw vector after that. Only an explained model has one:
-	// the unit direction of its atoms' mean, or zeros.
+	// Direction is projected out of a raw vector after that. Only an explained model has it. It holds
+	// one or more orthonormal vectors, one after another, of which the first may be zero instead.
 	Direction []float32
+	// Lengths is how long each atom was before it was scaled. Only a decoder's output table has them,
+	// since there an atom's cosine times its length is the change in its token's logit.
+	Lengths []float32
 
 	Words []string      // one a row
 	Codes matrix.Sparse // words × columns
 	Scale []float32     // one a row: the stored code is this times the clamped solution
 	Error []float32     // one a row: the squared error after clamping, before rescaling
+	// Nearest is each row's cosines with the few atoms nearest to it. Only an explained model may have rows here.
+	Nearest matrix.Sparse
 }
 
 // Meta is the settings that shaped a model. Those of encoding are zero in a bare basis.
@@ -57,6 +62,9 @@ type Meta struct {
 	// codes keep only the terms that do better, unless AllTerms.
 	Gains    []float64 `json:"gains,omitempty"`
 	AllTerms bool      `json:"all_terms,omitempty"`
+	// StandOut also drops the terms that only cancel another. Files of version 2 lack it.
+	StandOut bool `json:"stand_out,omitempty"`
+	Huge     int  `json:"huge,omitempty"` // how many vectors of Direction are there for being far wider than the rest
 
 	Training
 	Counting
@@ -70,6 +78,12 @@ type Rows struct {
 	Words        []string
 	Codes        matrix.Sparse
 	Scale, Error []float32
+	Nearest      matrix.Sparse
+}
+
+// Rows returns all the words of a model, sharing their memory.
+func (m *Model) Rows() Rows {
+	return Rows{Words: m.Words, Codes: m.Codes, Scale: m.Scale, Error: m.Error, Nearest: m.Nearest}
 }
 
 // Append adds a copy of some words, growing the model once for all the parts.
@@ -85,12 +99,19 @@ func (m *Model) Append(parts ...Rows) {
 		m.Words = append(m.Words, part.Words...)
 		m.Scale = append(m.Scale, part.Scale...)
 		m.Error = append(m.Error, part.Error...)
+		if part.Nearest.Rows() > 0 {
+			m.Nearest.Cols = m.Codes.Cols
+			m.Nearest.Append(part.Nearest)
+		}
 	}
 }
 
 // Basis returns a model with the same columns and settings, and no words.
 func (m *Model) Basis() *Model {
-	return &Model{Meta: m.Meta, Labels: m.Labels, Atoms: m.Atoms, Mean: m.Mean, Direction: m.Direction, Codes: matrix.Sparse{Cols: len(m.Labels)}}
+	return &Model{
+		Meta: m.Meta, Labels: m.Labels, Atoms: m.Atoms, Mean: m.Mean, Direction: m.Direction, Lengths: m.Lengths,
+		Codes: matrix.Sparse{Cols: len(m.Labels)},
+	}
 }
 
 // Check returns an error unless the parts of the model fit together.
@@ -105,16 +126,21 @@ func (m *Model) Check() error {
 		return fmt.Errorf("%d forms are among %d axes", m.Meta.Forms, m.Meta.Axes)
 	case len(m.Mean) != m.Atoms.Cols || len(m.Mean) == 0:
 		return fmt.Errorf("the mean has %d numbers and the atoms %d", len(m.Mean), m.Atoms.Cols)
-	case m.Kind() == Explained && len(m.Direction) != len(m.Mean) || m.Kind() != Explained && m.Direction != nil:
+	case (m.Kind() == Explained) != (len(m.Direction) > 0) || len(m.Direction)%len(m.Mean) != 0:
 		return fmt.Errorf("a direction of %d numbers does not suit the model", len(m.Direction))
+	case m.Lengths != nil && len(m.Lengths) != columns:
+		return fmt.Errorf("%d atoms have %d lengths", columns, len(m.Lengths))
 	}
-	return cmp.Or(m.Atoms.Check(), Rows{m.Words, m.Codes, m.Scale, m.Error}.checkCounts(),
-		checkFinite(m.Atoms.Data, m.Mean, m.Direction, m.Codes.Data, m.Scale, m.Error), m.Codes.Check())
+	return cmp.Or(m.Atoms.Check(), m.Rows().checkCounts(), m.Nearest.Check(),
+		checkFinite(m.Atoms.Data, m.Mean, m.Direction, m.Lengths, m.Codes.Data, m.Scale, m.Error, m.Nearest.Data), m.Codes.Check())
 }
 
 func (r Rows) checkCounts() error {
 	if rows := len(r.Words); r.Codes.Rows() != rows || len(r.Scale) != rows || len(r.Error) != rows {
 		return fmt.Errorf("%d words have %d codes, %d scales and %d errors", rows, r.Codes.Rows(), len(r.Scale), len(r.Error))
+	}
+	if near := r.Nearest.Rows(); near != 0 && near != len(r.Words) {
+		return fmt.Errorf("%d words have %d lists of nearest atoms", len(r.Words), near)
 	}
 	return nil
 }

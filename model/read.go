@@ -60,6 +60,12 @@ func (r *memberReader) model(path string) (*Model, error) {
 	if m.Kind() == Explained {
 		m.Direction = readVector[float32](r, "direction")
 	}
+	if r.has("lengths.npy") {
+		m.Lengths = readVector[float32](r, "lengths")
+	}
+	if r.has("nearest_indptr.npy") {
+		m.Nearest = r.sparse("nearest_")
+	}
 	if r.err == nil {
 		r.err = m.Check()
 	}
@@ -147,9 +153,17 @@ func (r *memberReader) lines(name string) (words []string) {
 	return words
 }
 
-func (r *memberReader) codes() matrix.Sparse {
-	shape, starts := readVector[int64](r, "shape"), readVector[int64](r, "indptr")
-	indices, data := readVector[int32](r, "indices"), readVector[float32](r, "data")
+func (r *memberReader) has(name string) bool {
+	_, err := fs.Stat(r.archive, name)
+	return err == nil
+}
+
+func (r *memberReader) codes() matrix.Sparse { return r.sparse("") }
+
+// sparse reads a matrix of the codes' shape, whose other members have a prefix.
+func (r *memberReader) sparse(prefix string) matrix.Sparse {
+	shape, starts := readVector[int64](r, "shape"), readVector[int64](r, prefix+"indptr")
+	indices, data := readVector[int32](r, prefix+"indices"), readVector[float32](r, prefix+"data")
 	if r.err == nil && (len(shape) != 2 || len(starts) == 0 || int64(len(starts)-1) != shape[0] || starts[0] != 0) {
 		r.err = errors.New("the shape of the codes does not match their rows")
 	}

@@ -26,7 +26,7 @@ func (m *Model) Write(w io.Writer) error {
 	if err := m.Check(); err != nil {
 		return err
 	}
-	return writeMembers(w, m.members([]Rows{{m.Words, m.Codes, m.Scale, m.Error}}, termsOf(m.Codes)))
+	return writeMembers(w, m.members([]Rows{m.Rows()}, termsOf(m.Codes)))
 }
 
 // SaveCodes writes a bare matrix as scipy.sparse.save_npz would, whole or not at all.
@@ -66,12 +66,28 @@ func (m *Model) members(parts []Rows, t terms) []member {
 			vector("mean", m.Mean), vector("scale", scales...), vector("error", errs...))
 	}
 	if m.Kind() == Explained {
-		members = append(members, vector("direction", m.Direction))
+		members = append(members, m.explainedMembers(parts)...)
 	}
 	return append(members,
 		lines("words.txt", words...), lines("labels.txt", m.Labels),
 		member{"meta.json", func(w io.Writer) error { return json.NewEncoder(w).Encode(meta) }},
 	)
+}
+
+func (m *Model) explainedMembers(parts []Rows) []member {
+	members := []member{vector("direction", m.Direction)}
+	if m.Lengths != nil {
+		members = append(members, vector("lengths", m.Lengths))
+	}
+	var nearest matrix.Sparse
+	for _, part := range parts {
+		nearest.Append(part.Nearest)
+	}
+	if nearest.Rows() == 0 {
+		return members
+	}
+	return append(members, vector("nearest_data", nearest.Data), vector("nearest_indices", nearest.Indices),
+		vector("nearest_indptr", []int64{0}, nearest.Ends))
 }
 
 func codeMembers(codes matrix.Sparse) []member {

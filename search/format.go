@@ -24,6 +24,9 @@ func (s *Space) Text(e model.Equation, most, width int) string {
 	if note := s.Fit(e); note != "" {
 		ending = append(ending, " "+note)
 	}
+	if len(e.Terms) == 0 {
+		ending = append(ending, nearestParts(e.Nearest)...)
+	}
 	isGrammar := func(t model.Term) bool { return t.Axis && basis.Describe(t.Label) != "" } // not the user's own axes
 	meaning := slices.DeleteFunc(slices.Clone(terms), isGrammar)
 	grammar := slices.DeleteFunc(slices.Clone(terms), func(t model.Term) bool { return !isGrammar(t) })
@@ -34,6 +37,25 @@ func (s *Space) Text(e model.Equation, most, width int) string {
 	parts := model.Equation{Terms: grammar}.Parts()
 	parts[0] = "  grammar:"
 	return wrap(append(model.Equation{Word: e.Word, Terms: meaning}.Parts(), ending...)) + "\n" + wrap(parts)
+}
+
+// nearestParts lists a few atoms of each sign, the nearest first and then the most opposite.
+func nearestParts(nearest []model.Near) (parts []string) {
+	const each = 3
+	for _, sign := range []float32{1, -1} {
+		side := slices.DeleteFunc(slices.Clone(nearest), func(n model.Near) bool { return n.Cosine*sign <= 0 })
+		if len(side) < len(nearest) {
+			side = side[:min(len(side), each)]
+		}
+		for _, n := range side {
+			parts = append(parts, fmt.Sprintf("%s %.2f,", spelling.Printable(string(n.Label)), n.Cosine))
+		}
+	}
+	if len(parts) > 0 {
+		parts[0] = " nearest: " + parts[0]
+		parts[len(parts)-1] = strings.TrimSuffix(parts[len(parts)-1], ",")
+	}
+	return parts
 }
 
 func heaviest(terms []model.Term, most int) []model.Term {
@@ -50,11 +72,8 @@ func (s *Space) Fit(e model.Equation) string {
 		return ""
 	case s.Kind() == model.Explained && len(e.Terms) == 0:
 		return "(no better than chance)"
-	case s.Kind() == model.Explained && e.Explained <= s.Meta.Chance && len(e.Terms) < s.Meta.Terms:
-		// It would seem to do worse than noise, which had the whole budget.
-		return fmt.Sprintf("(explains %.0f%%, chance %.0f%% for as many terms)", 100*e.Explained, 100*s.ChanceAt(len(e.Terms)))
 	case s.Kind() == model.Explained:
-		return fmt.Sprintf("(explains %.0f%%, chance %.0f%%)", 100*e.Explained, 100*s.Meta.Chance)
+		return fmt.Sprintf("(explains %.0f%%, chance %.0f%%)", 100*e.Explained, 100*s.ChanceAt(len(e.Terms)))
 	}
 	return fmt.Sprintf("(explains %.0f%%)", 100*e.Explained)
 }

@@ -25,16 +25,18 @@ type Neighbour struct {
 type Answer struct {
 	Word      model.Text   `json:"word"`
 	Explained *float32     `json:"explained,omitempty"` // nil for a sum, and in a forest
-	Chance    float32      `json:"chance,omitempty"`    // in an explained model: 99% of random directions are explained less
+	Chance    float32      `json:"chance,omitempty"`    // in an explained model; see [model.Model.ChanceAt]
 	Terms     []model.Term `json:"terms"`
 	Nearest   []Neighbour  `json:"nearest,omitzero"`
+	// NearestAtoms is [model.Equation.Nearest].
+	NearestAtoms []model.Near `json:"nearest_atoms,omitempty"`
 }
 
 // Answer returns a query's equation, with up to n neighbours.
 func (s *Space) Answer(q Query, n int) Answer {
-	a := Answer{Word: model.Text(q.Word), Terms: q.Terms}
+	a := Answer{Word: model.Text(q.Word), Terms: q.Terms, NearestAtoms: q.Nearest}
 	if !q.IsSum() && s.Kind() != model.Forest {
-		a.Explained, a.Chance = new(float32(q.Explained)), float32(s.Meta.Chance)
+		a.Explained, a.Chance = new(float32(q.Explained)), float32(s.ChanceAt(len(q.Terms)))
 	}
 	if n > 0 {
 		a.Nearest = s.Nearest(q, n)

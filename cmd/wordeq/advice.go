@@ -33,7 +33,7 @@ func (s *session) advice(err error, prefix string) string {
 		{wordeq.ErrNoOrder, flag("frequencies") + " gives a better basis"},
 		{wordeq.ErrUnnamedRows, flag("words") + " names them"},
 		{wordeq.ErrUnconverged, "a larger " + flag("alpha") + " or " + flag("tol") + " is easier"},
-		{wordeq.ErrNoAlpha, "encode and explain take the budget as " + flag("terms")},
+		{wordeq.ErrNoAlpha, "give explain one " + flag("alpha") + " at a time"},
 		{backends.ErrCPUBuild, "run make cuda in its source folder to build one for GPUs"},
 		{backends.ErrNoGPU, "use " + flag("backend", "cpu") + ", or the CPU build from go install ./cmd/wordeq"},
 
@@ -48,7 +48,8 @@ func (s *session) advice(err error, prefix string) string {
 		{basis.ErrTooLarge, "lower " + flag("size")},
 
 		{vectors.ErrHasWords, "leave out " + flag(prefix+"words") + ", which names the rows of a bare matrix"},
-		{vectors.ErrNoTensors, "leave out " + flag(prefix+"tensor") + ", which chooses within a .safetensors"},
+		{vectors.ErrNoTensors, "leave out " + flag(prefix+"tensor") + ", which chooses within a checkpoint"},
+		{vectors.ErrNoOutputTable, "or choose another matrix with " + flag(prefix+"tensor")},
 		{vectors.ErrNotArray, "wordeq convert makes one from vectors"},
 		{vectors.ErrUnwritable, `--escape writes such bytes as \x20 or \n`},
 	} {

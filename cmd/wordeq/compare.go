@@ -69,7 +69,7 @@ func (r queryOptions) findQueries(s *session, m *model.Model, rows []string, o v
 	if err != nil || len(rows) == 0 {
 		return queries, err
 	}
-	raw, err := r.openRaw(s, r.Vectors, o)
+	raw, err := r.openRaw(s, r.Vectors, o, m)
 	if err != nil {
 		return nil, err
 	}

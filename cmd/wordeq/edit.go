@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/wordeq/wordeq/explain"
+	"github.com/wordeq/wordeq/vectors"
 )
 
 var editCommand = command{
@@ -55,7 +56,7 @@ func (r *editRequest) run(s *session) error {
 	}
 	reading := r.reading(s)
 	reading.EveryRow = true
-	raw, err := r.openRaw(s, r.Vectors, reading)
+	raw, err := r.openRaw(s, r.Vectors, reading, r.Model.Model)
 	if err != nil {
 		return err
 	}
@@ -76,7 +77,7 @@ func (r *editRequest) run(s *session) error {
 	if edited.Unknown > 0 {
 		s.notice(fmt.Sprintf("rows that the model lacks, which were given terms as its own were and edited too: %d", edited.Unknown))
 	}
-	if r.Transpose { // which nothing would show of a square matrix
+	if reader, isFile := raw.(*vectors.Reader); !isFile || reader.Info().Turned {
 		s.notice("the result has a vector in each row; transpose it to put it in the matrix's place")
 	}
 	result["changed"] = edited.Changed

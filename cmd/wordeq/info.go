@@ -44,7 +44,7 @@ func (r *infoRequest) run(s *session) error {
 	case several && !choice.Missed:
 		return listChoices(s, choice.Format, choice.Advice, choice.Choices)
 	case severalTensors && tensors.Asked == "" && !s.given("words"):
-		return listChoices(s, "safetensors", chooseTensor, texts(tensors.Matrices))
+		return listChoices(s, tensors.Format, chooseTensor, texts(tensors.Matrices))
 	case err != nil:
 		return err
 	case m != nil:

@@ -19,7 +19,7 @@ import (
 // This file has the groups of options that several requests embed.
 
 const vectorsHelp = `VECTORS is a word2vec, GloVe or fastText file, text or binary, a CSV or TSV table, a .npy or
-.safetensors matrix, or a Hugging Face model's folder. A file may be compressed. ARCHIVE/MEMBER
+.safetensors or .pt matrix, or a Hugging Face model's folder. A file may be compressed. ARCHIVE/MEMBER
 names a file in a zip or tar, and - is standard input.`
 
 // columns are choices such as "score=4".
@@ -62,7 +62,7 @@ type threadsOption struct {
 // readOptions say how to read a file of vectors.
 type readOptions struct {
 	Words  file[*vectors.Names] `help:"name the rows of a bare matrix by FILE: a name a line, or a vocab.json"`
-	Tensor string               `help:"read the matrix NAME of a .safetensors or of a model's folder"`
+	Tensor string               `help:"read the matrix NAME of a checkpoint or of a model's folder"`
 	columnOption
 	Limit int `help:"read only the first N words (default all)"`
 }
@@ -74,21 +74,18 @@ func (r readOptions) reading(s *session) vectors.Options {
 // rawOptions say how to read the vectors that explain takes, and the commands that return to them.
 type rawOptions struct {
 	readOptions
-	Transpose bool `help:"take the matrix's columns as the vectors, and number them"`
+	Transpose bool `help:"take the matrix's columns as the vectors; needed only if it is square"`
 }
 
-// openRaw opens vectors as o says, which is what reading returns or close to it.
-func (r rawOptions) openRaw(s *session, f input, o vectors.Options) (vectors.Source, error) {
-	if !r.Transpose {
-		return s.open(f, o)
-	}
-	if err := s.refuse("names rows, and "+s.flag("transpose")+" numbers the columns; save the matrix transposed to name them", "words"); err != nil {
+// openRaw opens the vectors that are to meet a model's atoms. o is what reading returns, or close to it.
+func (r rawOptions) openRaw(s *session, f input, o vectors.Options, m *model.Model) (vectors.Source, error) {
+	if err := s.refuse("names rows, and "+s.flag("transpose")+" numbers the columns; save the matrix transposed to name them", "words"); err != nil && r.Transpose {
 		return nil, err
 	}
-	o.Limit = 0
+	o.Width, o.Transpose = m.Atoms.Cols, r.Transpose
 	reader, err := s.open(f, o)
-	if err != nil {
-		return nil, err
+	if err != nil || !r.Transpose || reader.Info().Turned {
+		return reader, err
 	}
 	return explain.Transpose(s.ctx, reader, r.Limit)
 }

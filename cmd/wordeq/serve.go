@@ -48,7 +48,7 @@ func (r *serveRequest) run(s *session) error {
 
 	o := explorer.Options{Name: filepath.Base(r.Model.path), Hosts: append(r.Host, host)}
 	if s.given("vectors") {
-		raw, err := r.openRaw(s, r.Vectors, r.reading(s))
+		raw, err := r.openRaw(s, r.Vectors, r.reading(s), r.Model.Model)
 		if err == nil {
 			o.Live, err = explorer.NewLive(s.ctx, r.Model.Model, raw, s.progressOf("read"))
 		}

@@ -70,7 +70,7 @@ func (r *similarRequest) byRawVectors(s *session) error {
 	if err != nil {
 		return err
 	}
-	raw, err := r.openRaw(s, r.Vectors, r.reading(s))
+	raw, err := r.openRaw(s, r.Vectors, r.reading(s), r.Model.Model)
 	if err != nil {
 		return err
 	}

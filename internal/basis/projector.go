@@ -3,6 +3,8 @@ package basis
 import (
 	"slices"
 
+	"gonum.org/v1/gonum/blas/blas32"
+
 	"github.com/wordeq/wordeq/internal/simd"
 	"github.com/wordeq/wordeq/matrix"
 )
@@ -20,7 +22,8 @@ func NewProjector(mean []float32, axes matrix.Dense) *Projector {
 	return &Projector{mean: mean, axes: simd.PadRows(axes.Data, len(mean)), index: simd.Sequence(axes.Rows)}
 }
 
-// Without returns the space that also projects a unit direction out of each centred vector. nil is none.
+// Without returns the space that also projects some orthonormal directions, given one after another,
+// out of each centred vector.
 func (s Projector) Without(direction []float32) *Projector {
 	s.direction = direction
 	return &s
@@ -58,9 +61,8 @@ func (s *Projector) centre(dst, raw []float32) float64 {
 	if s.direction == nil {
 		return length
 	}
-	along := float32(simd.Dot(dst, s.direction))
-	for k, x := range s.direction {
-		dst[k] -= along * x
+	for direction := range slices.Chunk(s.direction, len(dst)) {
+		blas32.Implementation().Saxpy(len(dst), -float32(simd.Dot(dst, direction)), direction, 1, dst, 1)
 	}
 	if simd.Norm(dst) <= shortestAtom { // only rounding is left
 		clear(dst)

@@ -4,15 +4,20 @@ import (
 	"context"
 
 	"github.com/wordeq/wordeq/lasso"
+	"github.com/wordeq/wordeq/matrix"
 	"github.com/wordeq/wordeq/model"
 )
 
-// calibrate solves random directions, if the basis is an explained model's and has not met this
-// problem before.
+// calibrate prepares the basis of an explained model. It solves random directions, unless that
+// basis has met this problem before.
 func (e *Encoder) calibrate(ctx context.Context) error {
-	m, p := *e.model, e.Params
-	known := m.Meta.Gains != nil && m.Meta.Terms == p.Terms && m.Meta.NonNegative == (p.Penalty == lasso.NonNegative)
-	if m.Kind() != model.Explained || known {
+	if e.model.Kind() != model.Explained {
+		return nil
+	}
+	e.lens = newLens(e.atoms, e.model.Lengths)
+	before, m, p := e.model.Meta, *e.model, e.Params
+	now := e.NewModel()
+	if before.Chance > 0 && before.Terms == now.Meta.Terms && before.Alpha == now.Meta.Alpha && before.NonNegative == now.Meta.NonNegative {
 		return nil
 	}
 	signals, split := randomDirections(e.atoms.Cols), e.projector.Centred().Splitter()
@@ -23,15 +28,26 @@ func (e *Encoder) calibrate(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	most := min(p.Terms, e.atoms.Rows, e.atoms.Cols)
-	m.Meta.Chance, m.Meta.Gains = measureChance(e.atoms, signals, result.Codes, most, p.Penalty)
+	m.Meta.Chance, m.Meta.Gains = measureChance(e.atoms, signals, result, p, now.ChanceQuantile())
 	e.model = &m
 	return nil
 }
 
-// pruneByChance leaves out the terms of an explained model's rows that noise would get too.
-func (e *Encoder) pruneByChance(batch lasso.Batch, p lasso.Params, result *lasso.Result) {
-	if meta := &e.model.Meta; e.model.Kind() == model.Explained && !meta.AllTerms {
-		pruneByChance(e.atoms, batch.Signals, result, meta.Gains, e.model.ChanceAt, p.Penalty)
+// judge leaves out the terms of an explained model's rows that only cancel another, or that noise
+// would get too. It returns the rows' nearest atoms.
+func (e *Encoder) judge(signals matrix.Dense, p lasso.Params, result *lasso.Result) (nearest matrix.Sparse) {
+	if e.lens == nil {
+		return nearest
 	}
+	meta := &e.model.Meta
+	prune := !meta.AllTerms && p.Terms > 0 && len(meta.Gains) > 0
+	nearest, views := e.lens.look(signals, result.Codes, p.Penalty)
+	if !prune {
+		return nearest
+	}
+	stands := func(row int, atom int32, weight float64) bool {
+		return !meta.StandOut || e.lens.stands(views[row][atom], weight, meta.Gains[len(meta.Gains)-1])
+	}
+	pruneByChance(e.atoms, signals, result, meta.Gains, e.model.ChanceAt, stands, p.Penalty)
+	return nearest
 }

@@ -18,8 +18,8 @@ func TestMeasureAgainstTheClosedForm(t *testing.T) {
 		simd.Normalize(signals.Row(i))
 		codes.AppendRow([]int32{0}, signals.Row(i)[:1])
 	}
-	explained, gains := measureChance(atoms, signals, codes, 2, lasso.L1)
-	if share := math.Sqrt(explained); !(share > 0.977 && share < 0.996) || !(math.Abs(gains[0]-explained) < 1e-9) || gains[1] != leastGain {
+	explained, gains := measureChance(atoms, signals, lasso.Result{Codes: codes}, lasso.Params{Terms: 2}, 0.99)
+	if share := math.Sqrt(explained); !(share > 0.977 && share < 0.996) || !(math.Abs(gains[0]-explained) < 1e-9) || len(gains) != 1 {
 		t.Errorf("explained %g and gains %v, want about 0.99² and no second gain", explained, gains)
 	}
 }
@@ -28,6 +28,7 @@ func TestPrune(t *testing.T) {
 	// The last atom repeats the first.
 	atoms := matrix.Dense{Rows: 4, Cols: 4, Data: []float32{1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, 1, 0, 0, 0}}
 	total := func(k int) float64 { return []float64{0.2, 0.3, 0.35, 0.36}[k-1] }
+	stands := func(int, int32, float64) bool { return true }
 	for _, c := range []struct {
 		name    string
 		y       []float32
@@ -41,7 +42,7 @@ func TestPrune(t *testing.T) {
 	} {
 		result := lasso.Result{Codes: matrix.Sparse{Cols: 4}, Errors: []float64{0}}
 		result.Codes.AppendRow(simd.Sequence(4), make([]float32, 4))
-		pruneByChance(atoms, matrix.Dense{Rows: 1, Cols: 4, Data: c.y}, &result, []float64{0.2, 0.1, 0.05, 0.01}, total, c.penalty)
+		pruneByChance(atoms, matrix.Dense{Rows: 1, Cols: 4, Data: c.y}, &result, []float64{0.2, 0.1, 0.05, 0.01}, total, stands, c.penalty)
 		left := slices.Clone(c.y)
 		support, x := result.Codes.Row(0)
 		for k, j := range support {

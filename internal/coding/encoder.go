@@ -40,15 +40,13 @@ type Encoder struct {
 	numbered bool                    // the words are row numbers, so that only its vector makes a row an atom
 	atomOf   func() map[string]int32 // among the words, from 0
 	bars     func() *basis.Bars
+	lens     *lens // nil unless the basis is an explained model's
 }
 
 // NewEncoder loads the basis of a model. The caller must Close it.
 func NewEncoder(ctx context.Context, m *model.Model, backend lasso.Backend, p Problem) (*Encoder, error) {
-	switch {
-	case m.Kind() == model.Forest:
+	if m.Kind() == model.Forest {
 		return nil, fmt.Errorf("%w, so it cannot be a basis", model.ErrNoAtoms)
-	case m.Kind() == model.Explained && p.Alpha != 0:
-		return nil, ErrNoAlpha
 	}
 	err := m.Basis().Check()
 	if err != nil {

@@ -75,7 +75,7 @@ func (p *Part) Prepare(signals matrix.Dense) (lasso.Batch, error) {
 // Finish clears each code's small terms, and stores it rescaled, so that it rebuilds a unit vector.
 func (p *Part) Finish(batch lasso.Batch, params lasso.Params, result *lasso.Result) {
 	e, rows := p.encoder, batch.Signals.Rows
-	e.pruneByChance(batch, params, result)
+	p.Encoded.Nearest = e.judge(batch.Signals, params, result)
 	cleared := clearSmallTerms(&result.Codes)
 	p.start = result.Codes
 	p.Encoded.Codes = matrix.NewSparse(rows, len(e.model.Labels), len(result.Codes.Data)+len(p.axisTerms.Data))

@@ -12,8 +12,8 @@ import (
 // DefaultAlpha is the paper's, which gives a word about 7 terms apart from the axes.
 const DefaultAlpha = 0.35
 
-// ErrNoAlpha is the error for an α on the basis of an explained model.
-var ErrNoAlpha = errors.New("the basis of an explained model takes a budget of terms, and no α")
+// ErrNoAlpha is the error for a path of α on the basis of an explained model.
+var ErrNoAlpha = errors.New("the basis of an explained model has no path of α, since each has its own chance")
 
 // Problem is what a caller asks of the solver, before a kind of basis adds its defaults.
 type Problem struct {
@@ -37,7 +37,10 @@ func (r Problem) On(b *model.Model) lasso.Params {
 	switch {
 	case b == nil:
 	case b.Kind() == model.Explained:
-		p.Terms, nonNegative, alpha = cmp.Or(p.Terms, b.Meta.Terms), b.Meta.NonNegative, 0
+		nonNegative, alpha = b.Meta.NonNegative, 0
+		if p.Terms == 0 && p.Alpha == 0 {
+			p.Terms, alpha = b.Meta.Terms, b.Meta.Alpha
+		}
 	case b.Kind().HasForms():
 		p.Refit, nonNegative, alpha = !r.NoRefit, true, cmp.Or(b.Meta.DefaultAlpha, alpha)
 		if p.Refit && p.Terms == 0 {

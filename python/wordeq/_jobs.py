@@ -39,15 +39,17 @@ def explain(
 ) -> Model:
     """Write any vectors, such as directions, neurons or sentences, as sums of named atoms.
 
-    Terms that do no better than chance are left out. `model[i]` is the equation of row i.
+    Terms that only cancel another, or do no better than chance, are left out. `model[i]` is the
+    equation of row i, and `model[i].nearest` its nearest atoms.
 
     Parameters
     ----------
     vectors : (n_rows, width) or one vector, in any form that `encode` takes
-    atoms : (n_atoms, width), in any such form, or a `Model`
+    atoms : (n_atoms, width), in any such form, or a `Model`. A decoder's folder means its output
+        table with the last norm folded in, and signed terms
     names : the name of each atom, unless the atoms carry their own
     words : the name of each row of `vectors`, if you like
-    options : the flags of `wordeq explain`: `terms=8`, `signed`, `centre` and others
+    options : the flags of `wordeq explain`: `terms=8`, `alpha`, `signed`, `centre` and others
 
     >>> import numpy as np
     >>> atoms = np.random.default_rng(0).normal(size=(500, 100))

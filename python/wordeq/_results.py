@@ -41,6 +41,11 @@ class Neighbour(_WordAndCosine):
     remainder: float | None
     row: int | None
 
+    @property
+    def label(self) -> str:
+        """The same as `word`, for a neighbour that is an atom."""
+        return self.word
+
 
 class Printed:
     text: str  # as the command prints it
@@ -54,8 +59,8 @@ class Equation(Printed):
     """A word as a sum of terms, the heaviest first.
 
     `explained` is the share of the vector's squared length that they account for; a sum of words
-    has none, but has `nearest`. In a model from `explain`, 99% of random directions are explained
-    less than `chance`.
+    has none, but has `nearest`. In a model from `explain`, as many terms seldom explain more than
+    `chance` of a random direction, and a row's `nearest` are atoms, each a label and a cosine.
     """
 
     word: str
@@ -66,8 +71,8 @@ class Equation(Printed):
     text: str = field(compare=False)
 
     def _repr_html_(self) -> str:
-        notes = re.findall(r"\((explains [^()]*|no better than chance)\)$", self.text, re.MULTILINE)
-        if self.nearest:
+        notes = re.findall(r"\((explains [^()]*|no better than chance)\)", self.text)
+        if self.nearest and not (self.chance and self.terms):
             notes.append("nearest: " + ", ".join(word for word, _ in self.nearest))
         return _html.bars(self.word, ", ".join(notes), [(*term, "") for term in self.terms])
 
@@ -152,7 +157,8 @@ def neighbour(value: dict[str, Any]) -> Neighbour:
 
 
 def equation(value: dict[str, Any], text: str) -> Equation:
-    nearest = [neighbour(item) for item in value.get("nearest", [])]
+    atoms = [{"word": atom["label"]} | atom for atom in value.get("nearest_atoms", [])]
+    nearest = [neighbour(item) for item in value.get("nearest", atoms)]
     fit = value.get("explained"), value.get("chance")
     return Equation(value["word"], terms(value["terms"]), *fit, nearest, text)
 
