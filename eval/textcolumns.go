@@ -2,6 +2,7 @@ package eval
 
 import (
 	"cmp"
+	"context"
 	"fmt"
 	"maps"
 	"regexp"
@@ -21,23 +22,52 @@ var textFormat = textfile.Format{
 	Names: 2, Prose: true,
 }
 
-// examples takes a text from the column of that name, or else from all with no role and no numbers.
-func (o TextOptions) examples(t *textfile.Table) (examples []example, err error) {
+// stream gives take each text of a file. Its notices name the file.
+func (o TextOptions) stream(ctx context.Context, path string, take func(example) error) error {
+	return textfile.Stream(ctx, path, o.format(path), o.choices(), asUTF8, func(t *textfile.Table) (func(textfile.Row) error, error) {
+		return o.rowReader(t, true, take)
+	})
+}
+
+func (o TextOptions) format(path string) textfile.Format {
+	format := textFormat
+	format.Values, format.Notice = o.labels, func(text string) { o.notice(path, text) }
+	return format
+}
+
+func (o TextOptions) notice(path, text string) {
+	if o.Notice != nil {
+		o.Notice(path + ": " + text)
+	}
+}
+
+func (o TextOptions) choices() []string {
+	choices := slices.Clone(o.Choices)
+	for role, column := range map[string]string{"label": o.LabelColumn, "text": o.TextColumn} {
+		if column != "" {
+			choices = append(choices, role+"="+column)
+		}
+	}
+	return choices
+}
+
+// rowReader takes a text from the column of that name, or else from all with no role and no numbers.
+func (o TextOptions) rowReader(t *textfile.Table, needsText bool, take func(example) error) (func(textfile.Row) error, error) {
 	label, err := o.labelColumn(t)
 	if err != nil {
 		return nil, err
 	}
 	texts := t.Find("text", func(column int) bool { return !t.Numbers(column) })
-	if t.Named("text") != nil || len(texts) == 0 {
+	if t.Named("text") != nil || len(texts) == 0 && needsText {
 		if _, err := t.One("text", texts); err != nil {
 			return nil, err
 		}
 	}
 	// A text at the end of a line needs no quotes.
-	t.Ragged = texts[len(texts)-1] == t.Width-1
+	t.Ragged = slices.Contains(texts, t.Width-1)
 	isLabel := o.labels(t, label)
-	err = t.Each(func(r textfile.Row) error {
-		if !canBeLabel(t, r.Cell(label)) || r.Width() == 1 && !isLabel(r.Cell(label)) {
+	return func(r textfile.Row) error {
+		if !canBeLabel(t, r.Cell(label)) || len(r.Cells) == 1 && !isLabel(r.Cell(label)) {
 			return textfile.ErrRow
 		}
 		var parts []string
@@ -46,10 +76,8 @@ func (o TextOptions) examples(t *textfile.Table) (examples []example, err error)
 				parts = append(parts, r.Cell(column))
 			}
 		}
-		examples = append(examples, example{r.Line, r.Cell(label), strings.Join(parts, string(t.Separator)+" ")})
-		return nil
-	})
-	return examples, err
+		return take(example{r.Line, r.Cell(label), strings.Join(parts, string(t.Separator)+" ")})
+	}, nil
 }
 
 func (o TextOptions) labelColumn(t *textfile.Table) (int, error) {
@@ -88,7 +116,7 @@ func (o TextOptions) labels(t *textfile.Table, column int) func(cell string) boo
 		maps.DeleteFunc(known, func(_ string, count int) bool { return count == 1 })
 	}
 	return func(cell string) bool {
-		if len(known) < 2 || !canBeLabel(t, cell) {
+		if len(known) < 2 && !t.Partial || !canBeLabel(t, cell) { // a long file may be sorted by label
 			return false
 		}
 		_, ok := known[labelKey(cell)]

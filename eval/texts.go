@@ -14,6 +14,9 @@ import (
 // Each class costs a regression, and a column with more values than this is seldom one of labels.
 const maxClasses = 1000
 
+// OpenTexts holds all its texts in memory.
+const maxTextBytes = 1 << 29
+
 // Texts is labelled texts, for training or testing a classifier.
 type Texts struct {
 	Name    string   // its path
@@ -34,28 +37,95 @@ type TextOptions struct {
 
 // OpenTexts reads a CSV or TSV file, or lines that each start with a label and a space.
 func OpenTexts(ctx context.Context, path string, o TextOptions) (*Texts, error) {
-	return textfile.Read(ctx, path, func(text string) (*Texts, error) {
-		notice := o.Notice
-		o.Notice = func(text string) {
-			if notice != nil {
-				notice(path + ": " + text)
-			}
+	var examples []example
+	size := 0
+	err := o.stream(ctx, path, func(e example) error {
+		if size += len(e.label) + len(e.text) + 2; size > maxTextBytes {
+			return fmt.Errorf("the texts are past the limit of %d bytes", maxTextBytes)
 		}
-		choices := slices.Clone(o.Choices)
-		for role, column := range map[string]string{"label": o.LabelColumn, "text": o.TextColumn} {
-			if column != "" {
-				choices = append(choices, role+"="+column)
-			}
-		}
-		format := textFormat
-		format.Notice, format.Values = o.Notice, o.labels
-		examples, err := textfile.Parse(asUTF8(text), format, choices, o.examples)
-		if err != nil {
-			return nil, err
-		}
-		t := &Texts{Name: path}
-		return t, t.label(examples, o)
+		examples = append(examples, e)
+		return nil
 	})
+	if err != nil {
+		return nil, err
+	}
+	t := &Texts{Name: path}
+	if err := t.label(examples, o); err != nil {
+		return nil, fmt.Errorf("%s: %w", path, err)
+	}
+	return t, nil
+}
+
+// EachText reads what [OpenTexts] does, but holds only some megabytes of it at a time. A label comes as
+// its class was first spelled. The result maps those spellings to the names that [Texts] gives the classes.
+func EachText(ctx context.Context, path string, o TextOptions, take func(label, text string) error) (map[string]string, error) {
+	classes := classSpellings{}
+	err := o.stream(ctx, path, func(e example) error { return take(classes.add(e.label), e.text) })
+	return classes.names(), err
+}
+
+// ReadLabels reads a label a line, or a table with a column of labels. Texts is nil unless that has texts too.
+func ReadLabels(ctx context.Context, path string, o TextOptions) (labels, texts []string, err error) {
+	labels, err = textfile.Read(ctx, path, func(text string) ([]string, error) {
+		text = asUTF8(text)
+		lines, _ := textfile.ParseList(text, nil, "word=line") // the text is not empty
+		distinct := len(slices.Compact(slices.Sorted(slices.Values(lines))))
+		labels, err := textfile.Parse(text, o.format(path), o.choices(), func(t *textfile.Table) (labels []string, err error) {
+			if t.Separator == ' ' && 2*distinct <= len(lines)+1 {
+				return nil, textfile.NoColumnError("the lines repeat, so they are labels with spaces")
+			}
+			read, err := o.rowReader(t, false, func(e example) error {
+				labels, texts = append(labels, e.label), append(texts, e.text)
+				return nil
+			})
+			if err == nil {
+				err = t.Each(read)
+			}
+			return labels, err
+		})
+		if !textfile.IsNoTable(err) || distinct == len(lines) && len(lines) > maxClasses {
+			return labels, err
+		}
+		if len(lines) > 0 && textFormat.Roles["label"].MatchString(lines[0]) && !slices.Contains(lines[1:], lines[0]) {
+			lines = lines[1:]
+		}
+		return lines, nil
+	})
+	classes := classSpellings{}
+	for i, label := range labels {
+		labels[i] = classes.add(label)
+	}
+	names := classes.names()
+	for i, label := range labels {
+		labels[i] = names[label]
+	}
+	if !slices.ContainsFunc(texts, func(text string) bool { return text != "" }) {
+		texts = nil
+	}
+	return labels, texts, err
+}
+
+// classSpellings has the first spelling of each class, by its key.
+type classSpellings map[string]string
+
+func (c classSpellings) add(label string) (first string) {
+	key := labelKey(label)
+	if _, known := c[key]; !known {
+		c[key] = strings.Clone(className(label))
+	}
+	return c[key]
+}
+
+// names returns what to call each class. That is its spelling, unless the classes are just 0 and 1.
+func (c classSpellings) names() map[string]string {
+	if len(c) == 2 && c["0"] != "" && c["1"] != "" {
+		return map[string]string{c["0"]: "negative", c["1"]: "positive"}
+	}
+	names := map[string]string{}
+	for _, spelling := range c {
+		names[spelling] = spelling
+	}
+	return names
 }
 
 type example struct {
@@ -85,7 +155,7 @@ func labelKey(label string) string {
 func (t *Texts) label(examples []example, o TextOptions) error {
 	if o.Train != nil {
 		t.Classes, t.byKey = o.Train.Classes, o.Train.byKey
-	} else if err := t.findClasses(examples, o.Notice); err != nil {
+	} else if err := t.findClasses(examples, o); err != nil {
 		return err
 	}
 	var strangers []example
@@ -97,35 +167,28 @@ func (t *Texts) label(examples []example, o TextOptions) error {
 		t.texts, t.classes = append(t.texts, e.text), append(t.classes, class)
 	}
 	if len(strangers) > 0 {
-		o.Notice(fmt.Sprintf("%d texts have a label that no training text has, and count as wrong; the first is %.40q on line %d",
+		o.notice(t.Name, fmt.Sprintf("%d texts have a label that no training text has, and count as wrong; the first is %.40q on line %d",
 			len(strangers), strangers[0].label, strangers[0].line))
 	}
 	return nil
 }
 
-func (t *Texts) findClasses(examples []example, notice func(string)) error {
-	first, counts := map[string]example{}, map[string]int{}
+func (t *Texts) findClasses(examples []example, o TextOptions) error {
+	classes, lines := classSpellings{}, map[string][]int{}
 	for _, e := range examples {
-		key := labelKey(e.label)
-		counts[key]++
-		if counts[key] == 1 {
-			first[key] = e
-		}
+		class := classes.add(e.label)
+		lines[class] = append(lines[class], e.line)
 	}
-	if len(first) > maxClasses {
-		return fmt.Errorf("the texts have %d labels, and the limit is %d", len(first), maxClasses)
+	if len(classes) > maxClasses || len(classes) < 2 {
+		return fmt.Errorf("the texts have %d labels, and must have from 2 to %d", len(classes), maxClasses)
 	}
-	keys := slices.Sorted(maps.Keys(first))
 	t.byKey = map[string]int{}
-	for class, key := range keys {
-		e := first[key]
-		t.byKey[key], t.Classes = class, append(t.Classes, className(e.label))
-		if counts[key] == 1 {
-			notice(fmt.Sprintf("only line %d has the label %.40q", e.line, e.label))
+	names := classes.names()
+	for class, key := range slices.Sorted(maps.Keys(classes)) {
+		t.byKey[key], t.Classes = class, append(t.Classes, names[classes[key]])
+		if lines := lines[classes[key]]; len(lines) == 1 {
+			o.notice(t.Name, fmt.Sprintf("only line %d has the label %.40q", lines[0], classes[key]))
 		}
-	}
-	if slices.Equal(keys, []string{"0", "1"}) {
-		t.Classes = []string{"negative", "positive"}
 	}
 	return nil
 }

@@ -17,19 +17,6 @@ type table struct {
 	columns   int
 }
 
-// wholeRecords returns how much of a text of whole lines can be parsed without what follows it.
-func (t *table) wholeRecords(text string) int {
-	splitter := textfile.NewSplitter(t.separator)
-	for start := 0; start < len(text); {
-		record, open := splitter.Record(text[start:])
-		if open && start > 0 {
-			return start
-		}
-		start += len(record) + 1
-	}
-	return len(text)
-}
-
 func (t *table) rowParser(block []byte) rowParser {
 	splitter, text := textfile.NewSplitter(t.separator), string(block)
 	return func(row []float32, start int) (string, int, error) {

@@ -95,7 +95,7 @@ func (t *textFile) next() (piece, error) {
 	text := t.fill(block[:])
 	end := len(t.wholeLines(text))
 	if t.layout.table != nil && t.readErr == nil && bytes.Contains(text, []byte{'"'}) {
-		end = t.layout.table.wholeRecords(string(text[:end]))
+		end = textfile.NewSplitter(t.layout.table.separator).WholeRecords(string(text[:end]))
 	}
 	text, t.partial = text[:end], append(t.partial, text[end:]...)
 	switch {

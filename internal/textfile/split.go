@@ -69,6 +69,18 @@ func (s *Splitter) Record(text string) (record string, open bool) {
 	return strings.TrimSuffix(text[:length], "\n"), false
 }
 
+// WholeRecords returns how much of a text of whole lines can be split without what follows it.
+func (s *Splitter) WholeRecords(text string) int {
+	for start := 0; start < len(text); {
+		record, open := s.Record(text[start:])
+		if open && start > 0 {
+			return start
+		}
+		start += len(record) + 1
+	}
+	return len(text)
+}
+
 // Split returns cells that hold until the next call. Quotes that are not those of CSV belong to the text.
 func (s *Splitter) Split(record string) []string {
 	record = strings.TrimRight(record, "\r")

@@ -46,6 +46,7 @@ type Table struct {
 	Format
 	Separator rune
 	Width     int
+	Partial   bool  // more rows follow those that it holds
 	Ragged    bool  // Each allows more cells than Width
 	Header    Row   // has no cells if there is none
 	Rows      []Row // below the header
@@ -112,7 +113,7 @@ func (f Format) split(text string, separator rune) *Table {
 		return nil
 	}
 	t := &Table{Format: f, Separator: separator, Ragged: separator == '\t', numbers: map[int]bool{}}
-	t.addRows(text)
+	t.addRows(text, 1)
 	widths, parted, body := make([]int, 0, len(t.Rows)), 0, t.body()
 	for _, r := range t.Rows {
 		if len(r.Cells) < 2 || separator == ',' && strings.ContainsAny(r.Text, " \t") && commaInNumber.MatchString(r.Text) {
@@ -133,9 +134,9 @@ func (f Format) split(text string, separator rune) *Table {
 }
 
 // addRows leaves out the records that are blank.
-func (t *Table) addRows(text string) {
+func (t *Table) addRows(text string, line int) {
 	splitter := NewSplitter(t.Separator)
-	for line := 1; text != "" && (!t.vectors || len(t.Rows) < sampledRows); line++ {
+	for ; text != "" && (!t.vectors || len(t.Rows) < sampledRows); line++ {
 		record, _ := splitter.Record(text)
 		r := Row{Line: line, Text: Trim(record)}
 		if gap := strings.IndexAny(r.Text, " \t"); t.Prose && t.Separator == ' ' && gap > 0 {

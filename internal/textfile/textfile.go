@@ -6,6 +6,7 @@
 package textfile
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -39,19 +40,23 @@ func Read[T any](ctx context.Context, path string, parse func(text string) (T, e
 	}
 	defer func() { _ = file.Close() }()
 	text, err := readAll(file)
-	switch {
-	case err != nil:
-	case strings.Trim(text, " \t\r\n") == "":
-		err = ErrEmpty
-	case strings.Count(text, "\x00") > 1+len(text)/1000: // a vocabulary may hold a few
-		err = ErrBinary
-	default:
+	if err = cmp.Or(err, checkText(text)); err == nil {
 		result, err = parse(text)
 	}
 	if err != nil {
 		return result, fmt.Errorf("%s: %w", file.Name, err)
 	}
 	return result, nil
+}
+
+func checkText(text string) error {
+	switch {
+	case strings.Trim(text, " \t\r\n") == "":
+		return ErrEmpty
+	case strings.Count(text, "\x00") > 1+len(text)/1000: // a vocabulary may hold a few
+		return ErrBinary
+	}
+	return nil
 }
 
 // readAll joins the text only once it has ended, so that one past the limit never takes more memory than that.
