@@ -54,7 +54,7 @@ func detectLayout(text string, o Options) (l layout, err error) {
 			fields := split(textfile.Trim(line))
 			widths, allQuoted = append(widths, trailingNumbers(fields[1:])), allQuoted && quotedStart.MatchString(line)
 			if len(widths) == 1 {
-				format.Row += fmt.Sprintf("; line %d: %v", i+1, whyNotNumbers(fields))
+				format.Row = fmt.Sprintf("a vector; line %d: %v", i+1, whyNotNumbers(fields))
 			}
 		}
 	}
@@ -116,7 +116,7 @@ func (l *layout) readColumns(t *textfile.Table, mayBePlain bool, plainWidth int,
 	}
 	mayBePlain = mayBePlain && t.Header.Cells == nil && plainWidth > 0 && isSpace(byte(t.Separator))
 	if mayBePlain && t.Separator == ' ' && t.Text(0) && t.Text(1) && t.Share(1, decimals.MatchString) < 0.5 { // most words hold a space
-		l.width = plainWidth
+		l.width, l.firstLine = plainWidth, t.Rows[0].Line
 		return nil
 	}
 	c, err := t.VectorColumns(named)

@@ -106,6 +106,8 @@ func (v *vocabulary) miscount(rows, cols int) error {
 	case len(v.unused) > 1 || len(v.unused) == 1 && v.unused[0] > 0:
 		e.Names -= len(v.unused)
 		e.cause = fmt.Sprintf("; nothing names row %d", v.unused[0])
+	case len(v.notices) > 0:
+		e.cause = "; " + v.notices[0]
 	case e.Names == cols:
 		e.cause = ", as many as the columns; a vector must be a row"
 	case extra > 0 && extra <= 3 && !v.tokenizer:

@@ -98,8 +98,6 @@ func parsePlainRow(row []float32, line []byte) (word []byte, ok bool) {
 func parseOddRow(row []float32, line []byte) (word []byte, err error) {
 	fields := split(string(line))
 	switch found := trailingNumbers(fields); {
-	case found == 0 && !decimals.Match(line):
-		return nil, fmt.Errorf("%.40q has no numbers; if it is a title, remove it", line)
 	case found < len(row) && found >= len(fields)-1:
 		return nil, fmt.Errorf("found %d numbers after %.40q, expected %d", len(fields)-1, fields[0], len(row))
 	case found < len(row):

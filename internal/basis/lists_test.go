@@ -57,6 +57,8 @@ func TestBadFrequencies(t *testing.T) {
 		"cat,950\nthe,12,000\nrare,2\n":     "line 2: found 3 columns, expected 2",
 		"new york 70\ncat 950\nthe 12000\n": "line 1: found 3 columns, expected 2; a cell that holds the separator needs double quotes",
 		"Counts\ncat 950\nthe 12000\n":      "if the line is a title, remove it",
+		"a,#DIV/0!\nb,20\nc,10\n":           "line 1",
+		"a\tabout 30\nb\t20\nc\t10\n":       "line 1",
 		"a 2\nb 3\nc 1\n":                   `count=2 (as in "2") or rank=2`,
 		"a,20,7\nb,30,4\n":                  `count=2 (as in "20") or count=3`,
 	} {

@@ -22,6 +22,7 @@ func Header(pattern string) *regexp.Regexp {
 var (
 	// IDHeader names a column that numbers the rows.
 	IDHeader = Header(`((row|token|word|pair|item) )?(id|index|idx)|row|n[or]\.?|#|unnamed: [\d.]+|level_0`)
+	damaged  = regexp.MustCompile(`^\PL|\d[.,]?\d`) // such as #DIV/0! or "about 30"
 	missing  = Header(`|#?n/?a|[-+]?(nan|inf)|null|none|-|\?`)
 )
 
@@ -29,24 +30,24 @@ var (
 // the last that names the most roles. What stands above that is a title.
 func (t *Table) findHeader(choices []string) {
 	below := &Table{Rows: t.body()[:min(len(t.body()), sampledRows)]}
-	isValue := map[int]func(string) bool{} // for the columns that hold values
+	valueTests := map[int]func(string) bool{} // for the columns that hold values
 	for column := range min(t.Width, maxColumns) {
 		test := IsNumber
 		if t.Values != nil {
 			test = t.Values(t, column)
 		}
 		if below.Share(column, test) >= 0.5 {
-			isValue[column] = test
+			valueTests[column] = test
 		}
 	}
 	at, mostNames, doubtful := -1, 0, false
 	for i, r := range t.Rows[:min(maxHeadings, len(t.Rows))] {
 		r.Cells = t.align(r.Cells, t.Rows[i+1:])
 		names, values, heads := t.countNames(r, choices), 0, 0
-		for column, test := range isValue {
+		for column, test := range valueTests {
 			if test(r.Cell(column)) {
 				values++
-			} else if !missing.MatchString(r.Cell(column)) || column == 0 && r.Cell(0) == "" {
+			} else if column == 0 && r.Cell(0) == "" || !missing.MatchString(r.Cell(column)) && (names > 0 || t.vectors || !damaged.MatchString(r.Cell(column))) {
 				heads++
 			}
 		}
@@ -54,15 +55,19 @@ func (t *Table) findHeader(choices []string) {
 		byNames := names >= t.Names && (fits || r.Width() < t.Width) && !slices.ContainsFunc(r.Cells, isFraction)
 		byPlace := fits && (values == 0 && heads > 0 || t.isNumbered(r, names > 0, t.Rows[i+1:]))
 		// The embedding projector's metadata has tabs, and may have no numbers and name only the words.
-		byWord := i == 0 && names > 0 && len(isValue) == 0 && t.Separator == '\t' && t.Roles["word"] == WordHeader
+		byWord := i == 0 && names > 0 && len(valueTests) == 0 && t.Separator == '\t' && t.Roles["word"] == WordHeader
 		if (byNames || byPlace || byWord) && r.Width() > 1 && names >= mostNames {
 			at, mostNames, t.Header = i, names, r
 			doubtful = !byNames && (names == 0 || !byPlace) && t.Width < beyondChance
-		} else if fits && (values > 0 || at >= 0 && len(isValue) == 0) {
+		} else if fits && (values > 0 || at >= 0 && len(valueTests) == 0) {
 			break
 		}
 	}
 	if at < 0 {
+		// A vector has many numbers, so a line with none is a title. In a list it may be a damaged row.
+		for t.vectors && len(t.Rows) > 1 && len(t.Headings) < maxHeadings && !slices.ContainsFunc(t.Rows[0].Cells, isValue) {
+			t.Headings, t.Rows = append(t.Headings, t.Rows[0]), t.Rows[1:]
+		}
 		return
 	}
 	t.Headings = slices.Clone(t.Rows[:at])
@@ -79,7 +84,7 @@ func (t *Table) align(cells []string, below []Row) []string {
 		return cells[1:]
 	}
 	rows := &Table{Rows: below[:min(len(below), sampledRows)]}
-	if len(cells) == t.Width-1 && (t.vectors || rows.Share(0, IsDigits) == 1 && rows.Variety(0) == 1) {
+	if Filled(cells) == t.Width-1 && len(cells) < t.Width && (t.vectors || rows.Share(0, IsDigits) == 1 && rows.Variety(0) == 1) {
 		return append([]string{""}, cells...) // R gives the rows' names no header
 	}
 	return cells

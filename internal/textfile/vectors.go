@@ -15,12 +15,12 @@ var VectorTable = Format{
 	Roles: map[string]*regexp.Regexp{
 		"word": WordHeader, "id": IDHeader, "count": WordList.Roles["count"], "rank": WordList.Roles["rank"], "dimension": nil,
 	},
-	Names: sampledRows, // a row of numbers may well have two words that name roles
-	Values: func(*Table, int) func(string) bool {
-		return func(cell string) bool { return IsNumber(cell) || isList(cell) }
-	},
+	Names:   sampledRows, // a row of numbers may well have two words that name roles
+	Values:  func(*Table, int) func(string) bool { return isValue },
 	vectors: true,
 }
+
+func isValue(cell string) bool { return IsNumber(Trim(cell)) || isList(cell) }
 
 // VectorColumns is where a table has its words and vectors.
 type VectorColumns struct {
@@ -116,10 +116,13 @@ func (t *Table) findVector(text []bool, named bool) (c VectorColumns, err error)
 	return c, nil
 }
 
-var numberedHeader = regexp.MustCompile(`^(.*?)(\d+)(?:\.0)?(\D*)$`)
+var numberedHeader = regexp.MustCompile(`^(.*?)(\d+)(\D*)$`)
 
 // splitHeader returns a header without its last number, and that number or -1.
 func splitHeader(header string) (stem string, number int) {
+	if x, ok := Number(header); ok { // a frame's may be floats
+		return "#", int(x)
+	}
 	parts := numberedHeader.FindStringSubmatch(header)
 	if parts == nil {
 		return header, -1
