@@ -54,6 +54,8 @@ func detect(ctx context.Context, in *input) (f format, err error) {
 		f, err = in.openBare(ctx)
 	case isFastText(head):
 		f, err = openFastText(in.File)
+	case isJSONLines(head):
+		f, err = openJSONLines(in.File)
 	case isWord2vecBinary(head):
 		f, err = openWord2vecBinary(in.File)
 	default:

@@ -151,6 +151,8 @@ func parseVocabulary(text string, added map[int]string, columns []string) (v *vo
 		return newVocabulary(tokenLines(text, "\t"), added, func([]string) notation {
 			return notation{space: sentencePieceSpace, byteFallback: true}
 		})
+	case tiktokenStart.MatchString(text):
+		return parseTiktoken(text, added)
 	case isWordPieces(text):
 		return newVocabulary(tokenLines(text, ""), added, func([]string) notation { return notation{prefix: fragmentMark} })
 	}

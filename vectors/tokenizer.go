@@ -3,10 +3,14 @@ package vectors
 import (
 	"bytes"
 	"cmp"
+	"encoding/base64"
 	"encoding/json"
 	"errors"
 	"fmt"
+	"regexp"
 	"slices"
+	"strconv"
+	"strings"
 )
 
 // tokenizerFile is the part of a tokenizer.json that names rows.
@@ -143,4 +147,23 @@ func parseIDs(text []byte) (map[int]string, error) {
 		byID[id] = token
 	}
 	return byID, nil
+}
+
+// A file of tiktoken's starts with the tokens of one byte.
+var tiktokenStart = regexp.MustCompile(`^\s*[A-Za-z0-9+/]{2}== \d+\s+[A-Za-z0-9+/]+=* \d+\s`)
+
+// parseTiktoken reads lines of a token's bytes, in base64, and its rank, which is its id.
+func parseTiktoken(text string, added map[int]string) (*vocabulary, error) {
+	byID := map[int]string{}
+	for i, line := range strings.Split(text, "\n") {
+		encoded, rank, _ := strings.Cut(strings.TrimSpace(line), " ")
+		token, tokenErr := base64.RawStdEncoding.DecodeString(strings.TrimRight(encoded, "="))
+		id, idErr := strconv.Atoi(rank)
+		if _, taken := byID[id]; encoded != "" && (tokenErr != nil || idErr != nil || taken) {
+			return nil, fmt.Errorf("line %d: %.60q is not a token in base64 with a rank of its own", i+1, line)
+		} else if encoded != "" {
+			byID[id] = string(token)
+		}
+	}
+	return newVocabulary(byID, added, func([]string) notation { return notation{space: " "} })
 }
