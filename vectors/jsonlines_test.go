@@ -19,10 +19,10 @@ func TestJSONLinesOfEmbeddings(t *testing.T) {
 	}
 	packed := `"` + base64.StdEncoding.EncodeToString([]byte(floats(0.25, 2))) + `"`
 	for text, want := range map[string]string{
-		batch("a", "[0.5, -1]") + batch("b c", packed):                                                        "a|b c",
-		batch("a", "[0.5, -1]", "[2.5e-1, 2]"):                                                                "a#0|a#1",
+		batch("a", "[0.5, -1]") + batch("b c", packed): "a|b c",
+		batch("a", "[0.5, -1]", "[2.5e-1, 2]"):         "a#0|a#1",
 		"\ufeff{\"id\":7,\"body\":\"x\",\"text\":\"a\",\"embedding\":[0.5,-1]}\r\n\r\n{\"id\":12345678,\"Vector\":[0.25,2]}": "a|12345678",
-		`{"embedding":[0.5,-1]}` + "\n" + `{"embedding":"[0.25, 2]"}`:                                         "<row_0>|<row_1>",
+		`{"embedding":[0.5,-1]}` + "\n" + `{"embedding":"[0.25, 2]"}`:                                                        "<row_0>|<row_1>",
 	} {
 		mustRead(t, store(t, text), vectors.Options{}).expect(t, want, 0.5, -1, 0.25, 2)
 	}

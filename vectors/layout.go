@@ -119,6 +119,9 @@ func (l *layout) readColumns(t *textfile.Table, mayBePlain bool, plainWidth int,
 		l.width, l.firstLine = plainWidth, t.Rows[0].Line
 		return nil
 	}
+	if mayBePlain && t.Separator == '\t' && slices.ContainsFunc(t.Rows, func(r textfile.Row) bool { return r.Width() != t.Rows[0].Width() }) {
+		return textfile.NoColumnError("the lines differ in their tabs") // so spaces may part some of the numbers
+	}
 	c, err := t.VectorColumns(named)
 	if err != nil {
 		return err

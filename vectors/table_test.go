@@ -61,6 +61,9 @@ func TestOddTables(t *testing.T) {
 		{"Vectors\na 0.5 -1\nb 0.25 2\n", "a|b", "line 1 is taken for a heading"},
 		{"sep=,\nMy vectors,,\na,0.5,-1\nb,0.25,2\n", "a|b", "line 2 is taken for a heading"},
 		{",0e+00,1\na,0.5,-1\nb,0.25,2\n", "a|b", ""},
+		{"word,x,y,count_2020\na,0.5,-1,7\nb,0.25,2,9\n", "a|b", `column "count_2020"`},
+		{"word,dim_0,Dim_1\na,0.5,-1\nb,0.25,2\n", "a|b", ""},
+		{"bank|1 0.5 -1\nbank|2 0.25 2\n", "bank|1|bank|2", ""},
 		{"0,1,2\na,0.5,-1\nb,0.25,2\n", "a|b", "line 1 is taken for a heading"},
 		{"word,count_2020,dim_0,dim_1\na,7,0.5,-1\nb,9,0.25,2\n", "a|b", `column "count_2020"`},
 		{"word;dim_0;dim_1;count_2020\na;0,5;-1;7\nb;0,25;2;9\n", "a|b", `column "count_2020"`},
@@ -142,6 +145,7 @@ func TestBadTablesNameTheirFault(t *testing.T) {
 		"0.5\t1\n0.25\t1\n0.5\tnan\n":                         {"line 3", `holds "nan"`},
 		"n/a\t0.5\n0.25\t0.5\n0.5\t1.5\n":                     {"line 1", `holds "n/a"`},
 		"x,word,y\n0.5,a,0.5\n0.25,b,0.5\n":                   {"dimension=1", "dimension=3"},
+		"word,d0,d1,d2,n,d3\na,0.5,0.5,0.5,7,0.5\n":           {"next to each other", `"d3"`},
 		"word,0,1\na,0.5,-1\n1,000,0.25,2\n":                  {"line 3", "needs double quotes"},
 		"text,e\na,\"[0.5, 0.25, 1.5]\"\nb,\"[0.5, 0.25]\"\n": {"line 3", "holds 2 numbers, expected 3"},
 		"text,e\na,[0.5 0.25 ... 1.5]\n":                      {"line 2", "tolist()"},
@@ -182,6 +186,10 @@ func TestAVectorInOneCellHoweverItIsPrinted(t *testing.T) {
 			}
 		}
 	}
+}
+
+func TestAListOfWholeNumbersIsAVector(t *testing.T) {
+	mustRead(t, store(t, "word,v,x,y\na,1 0 2,0.5,0.5\nb,3 4.5 5,0.5,0.5\n"), vectors.Options{}).expect(t, "a|b", 1, 0, 2, 3, 4.5, 5)
 }
 
 func TestTwoVectorsNeedAChoice(t *testing.T) {

@@ -24,7 +24,7 @@ var WordList = Format{
 	Roles: map[string]*regexp.Regexp{
 		"word":  WordHeader,
 		"id":    IDHeader,
-		"count": Header(`((word|token|raw) )?(count|freq|frequency)s?|frequencies|freq count|occurrences|n|tf|zipf|prob(ability)?`),
+		"count": Header(`((word|token|raw) )?(count|freq|frequency)s?( \d{4})?|frequencies|freq count|occurrences|n|tf|zipf|prob(ability)?`),
 		"rank":  Header(`((word|freq|frequency) )?rank(ing)?|position`),
 	},
 	Names: 2,
@@ -156,7 +156,7 @@ var ungroup = strings.NewReplacer(",", "", ".", "", "'", "", " ", "", "\u00a0", 
 
 // Counts returns the number in each row of a column, or NaN. Among whole numbers 12.000 is twelve thousand.
 func (t *Table) Counts(column int) []float64 {
-	whole := t.Share(column, func(cell string) bool { return strings.ContainsAny(cell, ".,") && !IsGrouped(cell) }) == 0
+	whole := t.Share(column, func(cell string) bool { return !IsDigits(cell) && strings.ContainsAny(cell, ".,") && !IsGrouped(cell) }) == 0
 	counts := make([]float64, len(t.Rows))
 	for i, r := range t.Rows {
 		cell, ok := r.Cell(column), false

@@ -12,6 +12,10 @@ func Number(cell string) (float64, bool) {
 	if cell == "" || cell[0] > '9' { // spares most words the error that ParseFloat would allocate
 		return 0, false
 	}
+	if len(cell) < 16 && IsDigits(cell) { // exact, and several times as fast
+		n, _ := strconv.ParseInt(cell, 10, 64)
+		return float64(n), true
+	}
 	x, err := strconv.ParseFloat(strings.Replace(cell, ",", ".", 1), 64)
 	return x, err == nil && math.Abs(x) <= math.MaxFloat64
 }
@@ -34,7 +38,12 @@ func IsNumber(cell string) bool {
 
 // IsDigits reports whether a cell has digits and nothing else.
 func IsDigits(cell string) bool {
-	return cell != "" && !strings.ContainsFunc(cell, func(r rune) bool { return r < '0' || r > '9' })
+	for i := range len(cell) {
+		if cell[i]-'0' > 9 {
+			return false
+		}
+	}
+	return cell != ""
 }
 
 func isText(cell string) bool { return cell != "" && !IsNumber(cell) }

@@ -54,7 +54,6 @@ func stream(b *blocks, f Format, choices []string, find func(*Table) (func(Row) 
 		if !b.ended {
 			end = splitter.WholeRecords(text)
 		}
-		t.Rows = nil
 		t.addRows(text[:end], line)
 		t.Rows = slices.DeleteFunc(t.Rows, func(r Row) bool { return r.Line <= t.Header.Line || r.Text == t.Header.Text })
 		if len(t.Rows) > 0 {

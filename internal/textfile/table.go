@@ -136,14 +136,24 @@ func (f Format) split(text string, separator rune) *Table {
 // addRows leaves out the records that are blank.
 func (t *Table) addRows(text string, line int) {
 	splitter := NewSplitter(t.Separator)
+	if !t.vectors {
+		t.Rows = make([]Row, 0, strings.Count(text, "\n")+1)
+	}
+	var room []string // for the cells of many rows, which spares an allocation for each
 	for ; text != "" && (!t.vectors || len(t.Rows) < sampledRows); line++ {
 		record, _ := splitter.Record(text)
 		r := Row{Line: line, Text: Trim(record)}
-		if gap := strings.IndexAny(r.Text, " \t"); t.Prose && t.Separator == ' ' && gap > 0 {
-			r.Cells = []string{r.Text[:gap], r.Text[gap:]}
-		} else {
-			r.Cells = slices.Clone(splitter.Split(record))
+		if room == nil || len(room) > 1000 {
+			room = make([]string, 0, 1024)
 		}
+		first := len(room)
+		if t.Prose && t.Separator == ' ' && strings.ContainsAny(r.Text, " \t") {
+			gap := strings.IndexAny(r.Text, " \t")
+			room = append(room, r.Text[:gap], r.Text[gap:])
+		} else {
+			room = append(room, splitter.Split(record)...)
+		}
+		r.Cells = slices.Clip(room[first:])
 		if t.Aside != nil && t.Aside.MatchString(r.Text) {
 			t.Asides = append(t.Asides, r)
 		} else if r.Width() > 0 {

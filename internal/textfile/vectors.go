@@ -67,7 +67,11 @@ func (t *Table) VectorColumns(named bool) (c VectorColumns, err error) {
 		return c, err
 	}
 	var unused []string
+	stem, first := splitHeader(t.Header.Cell(c.First))
 	for k := range t.Width {
+		if other, number := splitHeader(t.Header.Cell(k)); k >= c.First+c.Count && !c.InCell && !text[k] && other == stem && first >= 0 && number >= first+c.Count {
+			return c, fmt.Errorf("the columns of the vector must be next to each other, and %.20q stands apart", t.Header.Cell(k))
+		}
 		isIndex := !text[k] && (t.roles[k] == "id" || t.Header.Cell(k) == "" && (k == 0 || t.Header.Cells != nil))
 		if k != c.Word && !c.has(k) && !isIndex {
 			unused = append(unused, fmt.Sprintf("column %.20q", cmp.Or(t.Header.Cell(k), strconv.Itoa(k+1))))
@@ -76,7 +80,7 @@ func (t *Table) VectorColumns(named bool) (c VectorColumns, err error) {
 	if unused != nil {
 		c.Notices = append(c.Notices, "left out as neither the words nor the vectors: "+strings.Join(unused, ", "))
 	}
-	if _, number := splitHeader(t.Header.Cell(c.First)); number < 0 && t.Header.Width() > beyondChance && !slices.Contains(text, true) {
+	if first < 0 && t.Header.Width() > beyondChance && !slices.Contains(text, true) {
 		c.Notices = append(c.Notices, "a vector is a row, so if the header holds the words, transpose the table")
 	}
 	return c, nil
@@ -89,7 +93,11 @@ func (c VectorColumns) has(column int) bool { return c.First <= column && column
 func (t *Table) findVector(text []bool, named bool) (c VectorColumns, err error) {
 	candidates := t.numberedRuns(text)
 	for k := range t.Width {
-		if first := slices.IndexFunc(t.Rows, func(r Row) bool { return isList(r.Cell(k)) }); first >= 0 && t.Share(k, isList) > 0.5 {
+		if t.Share(k, isList) > 0.5 {
+			first := slices.IndexFunc(t.Rows, func(r Row) bool { return isList(r.Cell(k)) })
+			if t.Header.Cells == nil && t.Separator != '\t' && t.Share(k, wordEnd.MatchString) > 0.5 {
+				return c, t.noColumn()
+			}
 			candidates = append(candidates, VectorColumns{First: k, Count: 1, InCell: true, Width: len(ListItems(t.Rows[first].Cell(k)))})
 		}
 	}
@@ -128,7 +136,7 @@ func splitHeader(header string) (stem string, number int) {
 		return header, -1
 	}
 	number, _ = strconv.Atoi(parts[2])
-	return parts[1] + "#" + parts[3], number
+	return strings.ToLower(parts[1] + "#" + parts[3]), number
 }
 
 // numberedRuns returns the runs of two or more headers that differ only in a number, as V1 and V2 do.
@@ -248,14 +256,15 @@ func ListItems(cell string) []string {
 	return strings.FieldsFunc(cell, func(r rune) bool { return strings.ContainsRune(gaps, r) })
 }
 
-// isList reports whether a cell holds a vector. With no brackets it must start with a fraction,
-// so that a word such as "bank|1" is not taken apart.
+// isList reports whether a cell holds a vector.
 func isList(cell string) bool {
-	if !strings.ContainsAny(cell, " ,;|") || IsNumber(cell) {
+	if !strings.ContainsAny(cell, " ,;|") || IsNumber(cell) || !strings.ContainsAny(cell, "0123456789") {
 		return false
 	}
 	items := ListItems(cell)
 	notNumber := func(item string) bool { return !IsNumber(item) && item != "..." && !missing.MatchString(item) }
-	return len(items) > 1 && !slices.ContainsFunc(items, notNumber) &&
-		(strings.ContainsAny(cell, "[({") || IsNumber(items[0]) && strings.ContainsAny(items[0], ".,e"))
+	return len(items) > 1 && !slices.ContainsFunc(items, notNumber) && slices.ContainsFunc(items, IsNumber)
 }
+
+// A whole number before fractions may be the end of a word, as in "bank|1 0.5 0.25".
+var wordEnd = regexp.MustCompile(`^\d+ -?\d+\.\d`)
