@@ -121,7 +121,7 @@ func newBasis(names []string, atoms matrix.Dense, directions []float32, widest i
 	if !simd.Finite(directions) || !simd.Finite(atoms.Data) {
 		return nil, nil, errNotFinite
 	}
-	wide, huge := wideDirections(atoms, widest)
+	wide, huge := wideDirections(atoms, lengths, widest)
 	if len(wide) > 0 {
 		projectOut(atoms, wide, lengths)
 	}

@@ -5,6 +5,7 @@ import (
 	"math"
 	"slices"
 
+	"gonum.org/v1/gonum/blas/blas32"
 	"gonum.org/v1/gonum/floats"
 
 	"github.com/wordeq/wordeq/internal/basis"
@@ -44,24 +45,36 @@ func projectOut(atoms matrix.Dense, directions, lengths []float32) {
 	})
 }
 
-// sampleOf returns evenly spaced atoms, or none if their spread is not to be judged.
+func hasSpread(atoms matrix.Dense) bool {
+	return atoms.Rows >= fewestForSpread && atoms.Cols >= narrowestForSpread
+}
+
+// sampleOf returns a copy of evenly spaced rows.
 func sampleOf(atoms matrix.Dense) matrix.Dense {
 	sample := matrix.Dense{Cols: atoms.Cols}
-	for i := 0; i < atoms.Rows && atoms.Rows >= fewestForSpread && atoms.Cols >= narrowestForSpread; i += max(atoms.Rows/sampleAtoms, 1) {
+	for i := 0; i < atoms.Rows; i += max(atoms.Rows/sampleAtoms, 1) {
 		sample.Append(atoms.Row(i))
 	}
 	return sample
 }
 
-// wideDirections returns the huge directions of unit atoms, and their number. If those are fewer than
-// least, the next widest follow.
+// wideDirections takes unit atoms with the lengths that they had. It returns the huge directions and
+// their number. If those are fewer than least, the next widest follow.
 //
 // Any row from the atoms' space is mostly a huge direction too, so that some atom always fits it far
 // better than it fits the random directions that measure chance.
-func wideDirections(atoms matrix.Dense, least int) (directions []float32, huge int) {
-	sample := sampleOf(atoms)
-	if sample.Rows == 0 {
+func wideDirections(atoms matrix.Dense, lengths []float32, least int) (directions []float32, huge int) {
+	if !hasSpread(atoms) {
 		return nil, 0
+	}
+	sample := sampleOf(atoms)
+	// At unit length, an atom that happens to lack a huge direction would tilt the estimate of it.
+	lengths = sampleOf(matrix.Dense{Rows: atoms.Rows, Cols: 1, Data: lengths}).Data
+	median := slices.Sorted(slices.Values(lengths))[len(lengths)/2]
+	for i, length := range lengths {
+		if length < median {
+			blas32.Implementation().Sscal(sample.Cols, length/median, sample.Row(i), 1)
+		}
 	}
 	principal, variances := linear.Principal(sample, 2*mostHuge)
 	total := simd.Dot(sample.Data, sample.Data)

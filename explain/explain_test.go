@@ -80,7 +80,7 @@ func TestCodesAreLeastSquaresInTheStoredSpace(t *testing.T) {
 		t.Fatal(err)
 	}
 	m := must(model.Load(path))
-	if m.Kind() != model.Explained || m.Meta.Version != 2 || !near(norm(m.Direction), 1, 1e-6) || len(m.Codes.Data) < 200 {
+	if m.Kind() != model.Explained || m.Meta.Version != model.Version || !near(norm(m.Direction), 1, 1e-6) || len(m.Codes.Data) < 200 {
 		t.Fatalf("%+v, with %d terms", m.Meta, len(m.Codes.Data))
 	}
 	for row := range m.Words {

@@ -92,12 +92,13 @@ func TestNoiseGetsNoTermThoughItSharesHugeDirections(t *testing.T) {
 	random := rand.New(rand.NewPCG(6, 6))
 	axis := make([]float32, english().Vectors.Cols)
 	axis[7] = 1
-	for name, c := range map[string]struct {
+	for _, c := range []struct {
+		name       string
 		directions [][]float32
 		factor     float64
 	}{
-		"a dimension": {[][]float32{axis}, 30}, "a smaller one": {[][]float32{axis}, 8}, "a far larger one": {[][]float32{axis}, 1000},
-		"three directions": {[][]float32{gaussian(random, 1), gaussian(random, 1), gaussian(random, 1)}, 30},
+		{"a dimension", [][]float32{axis}, 30}, {"a smaller one", [][]float32{axis}, 8}, {"a far larger one", [][]float32{axis}, 1000},
+		{"three directions", [][]float32{gaussian(random, 1), gaussian(random, 1), gaussian(random, 1)}, 30},
 	} {
 		draw := func(n int) (rows [][]float32) {
 			for range n {
@@ -113,7 +114,7 @@ func TestNoiseGetsNoTermThoughItSharesHugeDirections(t *testing.T) {
 		rows := numbered(append(draw(300), plus(raw[1], raw[2], raw[3]))...)
 		m := explained(t, rows, atomsOf(t, numbered(raw...)), explain.Options{Notice: func(text string) { notices += text }})
 		if withTerms(m) > 12 || !slices.Equal(labelsOf(m, 300), []string{"1", "2", "3"}) || !strings.Contains(notices, "far wider") {
-			t.Errorf("%s: %d of 301 rows have a term, the sum is %v, and the notices are %q", name, withTerms(m), m.EquationAt(300), notices)
+			t.Errorf("%s: %d of 301 rows have a term, the sum is %v, and the notices are %q", c.name, withTerms(m), m.EquationAt(300), notices)
 		}
 	}
 }
