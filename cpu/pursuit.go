@@ -13,8 +13,6 @@ const (
 	atomsPerCandidate = 100
 	// A round nominates at least so many, and so many for each that may enter.
 	leastNominees, nomineesPerEntry = 32, 3
-	// After a crowded round, the last is repeated for as long as it leaves under this share of ‖r‖.
-	worthRepeating = 0.99
 )
 
 // pursuitForm finds codes of a few terms, in the rounds of [lasso.Schedule]. It works at unit length,
@@ -38,7 +36,9 @@ type pursuitSlot struct {
 	weights          []float32 // of the members at unit length
 	scaled           []float32 // and at their own
 	rounds           int
-	crowded          bool // whether near copies filled some round, which may have kept better atoms out
+	crowded          bool    // whether near copies filled some round, which may have kept better atoms out
+	fine             bool    // whether 8 bits have proved too few
+	gap              float64 // 0, or lasso.Unresolved
 }
 
 func newPursuitForm(d *dictionary, t tables) *pursuitForm {
@@ -56,7 +56,8 @@ func (f *pursuitForm) Begin(s *pursuitSlot, job job) {
 	if f.terms != job.Terms {
 		f.terms, f.schedule = job.Terms, lasso.Schedule(job.Terms, f.atoms.Count, f.atoms.Width)
 	}
-	s.job, s.rounds, s.crowded = job, 0, false
+	s.job, s.rounds, s.crowded, s.gap = job, 0, false, 0
+	s.fine = f.product.coarse() == nil
 	s.members, s.weights, s.scaled = s.members[:0], s.weights[:0], s.scaled[:0]
 	s.reopen(job)
 	clear(s.residual)
@@ -71,7 +72,11 @@ func (f *pursuitForm) updateResidual(s *pursuitSlot) {
 
 func (f *pursuitForm) Correlate(slots []*pursuitSlot) {
 	for _, s := range slots {
-		f.product.add(s.Probe, s.residual, s.length, math.Inf(1)) // estimates only nominate
+		doubt := math.Inf(1) // Proceed finds out whether it was too much
+		if s.fine {
+			doubt = 0
+		}
+		f.product.add(s.Probe, s.residual, s.length, doubt)
 	}
 	f.product.run(slots[0].Penalty)
 }
@@ -79,28 +84,60 @@ func (f *pursuitForm) Correlate(slots []*pursuitSlot) {
 func (f *pursuitForm) Proceed(s *pursuitSlot) bool {
 	last := len(f.schedule) - 1
 	round, before := f.schedule[min(s.rounds, last)], len(s.members)
-	s.rounds++
-
-	// The very strongest atoms are worth twice as many from stripes, as a GPU takes them. So
-	// fewer will do, where the rest would cost more than the product did.
-	enough := max(leastNominees, nomineesPerEntry*(round.Reach-before), f.atoms.Count/atomsPerCandidate)
-	s.markStrongest(min(round.Candidates-before, enough), 0)
-	f.candidates = s.marked.Append(append(f.candidates[:0], s.members...))
-	f.candidates = f.candidates[:min(len(f.candidates), 2*round.Candidates)] // in case of many ties
+	if s.length*s.length <= lasso.LeastGain {
+		return true
+	}
+	if !f.nominate(s, round) {
+		if s.fine {
+			s.gap = lasso.Unresolved
+			return true
+		}
+		s.fine = true
+		return false
+	}
 	f.selection.begin(f.dictionary, f.candidates, s.residual, s.length, s.Penalty)
-	gained := f.selection.choose(s.weights, round)
+	gained := f.selection.grow(s.weights, round)
+	if f.selection.blurred() {
+		s.gap = lasso.Unresolved
+		return true
+	}
+	f.selection.shrink(round)
+	crowded := f.selection.crowded(before)
+	if crowded && !s.fine { // the estimates of near copies differ by less than their doubt
+		s.fine = true
+		return false
+	}
 	f.adoptSelection(s)
+	s.rounds++
 
 	// Near copies and negative weights can leave a code short, and then it takes more rounds.
 	short := len(s.members) < round.Terms && len(s.members) > before
-	s.crowded = s.crowded || f.selection.crowded(before)
+	s.crowded = s.crowded || crowded
 	optional := s.rounds > last && !short
 	if !gained || optional && !s.crowded {
 		return true
 	}
 	length := s.length
 	f.updateResidual(s)
-	return optional && !(s.length < worthRepeating*length)
+	return optional && !(s.length < lasso.WorthRepeating*length)
+}
+
+// nominate lists the members, and then the atoms that pull hardest. It reports whether the estimates
+// prove that one of those pulls, or that no atom does.
+func (f *pursuitForm) nominate(s *pursuitSlot, round lasso.Round) (proven bool) {
+	// The very strongest atoms are worth twice as many from stripes, as a GPU takes them. So
+	// fewer will do, where the rest would cost more than the product did.
+	before := len(s.members)
+	enough := max(leastNominees, nomineesPerEntry*(round.Reach-before), f.atoms.Count/atomsPerCandidate)
+	s.markStrongest(min(round.Candidates-before, enough), 0)
+	f.candidates = s.marked.Append(append(f.candidates[:0], s.members...))
+	f.candidates = f.candidates[:min(len(f.candidates), 2*round.Candidates)] // in case of many ties
+	for _, j := range f.candidates[before:] {
+		if s.Unit*s.Penalty.Pull(float64(s.Estimates[j])) > s.Doubt {
+			return true
+		}
+	}
+	return s.mark(s.bar(-s.Doubt)) == 0
 }
 
 func (f *pursuitForm) adoptSelection(s *pursuitSlot) {
@@ -119,7 +156,7 @@ func (f *pursuitForm) adoptSelection(s *pursuitSlot) {
 
 func (f *pursuitForm) Collect(s *pursuitSlot, c *code) outcome {
 	c.atoms, c.values = append(c.atoms, s.members...), append(c.values, s.scaled...)
-	return outcome{job: s.job}
+	return outcome{job: s.job, gap: s.gap}
 }
 
 func resize[T any](v []T, n int) []T { return slices.Grow(v[:0], n)[:n] }

@@ -13,8 +13,6 @@ const (
 	leastNewShare = 1e-4
 	// The 16-bit cosines are off by about 1e-5, so a smaller share of the error may be no gain at all.
 	leastGainShare = 1e-8
-	// Nor is this much, for a signal of unit length.
-	leastGain = 1e-12
 	// Candidates of which the members leave less than this share were their near copies.
 	crowdedShare = 0.15
 )
@@ -36,6 +34,7 @@ type selection struct {
 	units      simd.Rows[int16] // the candidates at unit length, and then the residual
 	count      int              // of the candidates
 	negligible float32          // a change in the error
+	faint      float32          // a squared pull that a nearly spanned candidate could have
 
 	c, diagonal []float32 // padded with zeros
 	members     []int32
@@ -62,7 +61,8 @@ func (s *selection) begin(d *dictionary, candidates []int32, residual []float32,
 	simd.Quantize(s.units.Row(n), residual, length)
 
 	s.penalty = penalty
-	s.negligible = float32(max(leastGainShare*length*length, leastGain))
+	s.negligible = float32(max(leastGainShare*length*length, lasso.LeastGain))
+	s.faint = float32(lasso.BlurredShare * length * length)
 	s.count, s.inverses, s.members = n, s.inverses[:0], s.members[:0]
 	reshape(&s.rows, 4, n)
 	padded := s.rows.Stride
@@ -82,9 +82,9 @@ func reshape(m *simd.Rows[float32], count, width int) {
 	m.Data = resize(m.Data, count*m.Stride)
 }
 
-// choose runs a round, and reports whether any candidate entered. The first candidates are the
+// grow begins a round, and reports whether any candidate entered. The first candidates are the
 // members of the last round, with these weights.
-func (s *selection) choose(weights []float32, round lasso.Round) (gained bool) {
+func (s *selection) grow(weights []float32, round lasso.Round) (gained bool) {
 	reshape(&s.sweeps, 2*round.Reach, s.count)
 	old := len(weights)
 	for first := 0; first < old; first += 4 {
@@ -104,6 +104,11 @@ func (s *selection) choose(weights []float32, round lasso.Round) (gained bool) {
 		simd.FixedCosines(row[old:], s.units.Row(int(best)), s.units, s.all[old:s.count])
 		gained = s.enter(best, row, row[best], 0) || gained
 	}
+	return gained
+}
+
+// shrink ends a round.
+func (s *selection) shrink(round lasso.Round) {
 	for len(s.members) > 0 {
 		worst, worth := s.worstMember()
 		if len(s.members) <= round.Terms && worth > s.negligible {
@@ -111,7 +116,6 @@ func (s *selection) choose(weights []float32, round lasso.Round) (gained bool) {
 		}
 		s.leave(worst)
 	}
-	return gained
 }
 
 // readmit takes in the candidates in [first, end), four at most. Together they need only one pass
@@ -184,10 +188,27 @@ func (s *selection) sweep(p int32, row []float32, done int) {
 	s.inverses = append(s.inverses, inverse)
 }
 
+// usualShare returns what the members leave of a random atom's squared length.
+func (s *selection) usualShare() float32 { return 1 - float32(len(s.members))/float32(s.units.Width) }
+
+// blurred reports whether a candidate that the members nearly span may be the best. See [lasso.Round].
+func (s *selection) blurred() (spanned bool) {
+	least := lasso.BlurredShare * s.usualShare()
+	for i, left := range s.diagonal[:s.count] {
+		if left < -0.5 { // a member's is −1 at most
+			continue
+		}
+		if s.c[i]*s.c[i] > s.faint {
+			return false
+		}
+		spanned = spanned || left < least
+	}
+	return spanned && least > 0
+}
+
 // crowded reports whether the members nearly span most of the candidates from first on.
 func (s *selection) crowded(first int) bool {
-	usual := 1 - float32(len(s.members))/float32(s.units.Width) // what they leave of a random atom
-	spanned := 0
+	usual, spanned := s.usualShare(), 0
 	for _, left := range s.diagonal[first:s.count] {
 		if left < crowdedShare*usual {
 			spanned++

@@ -117,7 +117,7 @@ func (w *worker[S]) finish(s S) outcome {
 	end := w.form.Collect(s, c)
 	switch {
 	case !end.Refit:
-	case end.Terms > 0 || end.gap <= end.Targets[end.row]:
+	case end.gap <= end.Targets[end.row]:
 		w.fit.Begin(end.Signals.Row(end.row), c.atoms, c.values)
 		w.fit.DropLight(end.Floor)
 		end.squaredError = w.fit.SquaredError()

@@ -6,7 +6,10 @@
 
 constexpr float UNIT = HALF_LENGTH * HALF_LENGTH;
 // A candidate must add this share of its squared length to the members, well above the rounding.
+// It is lasso.BlurredShare.
 constexpr float LEAST_NEW = 1e-3f;
+// Job.gap for a code that needs more precision, as lasso.Unresolved.
+constexpr float UNRESOLVED = 1;
 // Removing less than this share of ‖y‖² only fits rounding.
 constexpr float LEAST_GAIN = 1e-11f;
 // Candidates of which the members leave less than this share were their near copies.
@@ -57,7 +60,8 @@ template <int THREADS> struct Pursuit {
   float *lower;   // reach × n: the Cholesky factor, a row a member. Then their Inverse
   float *targets; // n: correlations with the signal
   float *pulls;   // n: and with what the members leave of it
-  float *left;    // n: the squared length that the members leave of a candidate
+  float *left;    // n: the squared length that the members leave of a candidate;
+                  // -UNIT or less for a member, and for a stripe that nominated none
   float *weights; // n
   int *places;    // n: of the candidates, in Batch.directions
   int *members;   // n: which candidates they are
@@ -84,7 +88,7 @@ template <int THREADS> struct Pursuit {
       } else {
         place = strongestOfOctets(b, estimates, i - job.count, stripes);
       }
-      places[i] = max(place, 0), left[i] = place >= 0;
+      places[i] = max(place, 0), left[i] = place >= 0 ? 1 : -1;
       targets[i] = unit * __half2float(estimates[places[i]]);
     }
     __syncthreads();
@@ -139,7 +143,7 @@ template <int THREADS> struct Pursuit {
         float l = gram[p * stride + i];
         for (int k = 0; k < count; k++) l -= lower[k * n + i] * lower[k * n + p];
         lower[count * n + i] = l *= enteringScale;
-        pulls[i] -= l * enteringShare, left[i] = i == p ? 0 : left[i] - l * l;
+        pulls[i] -= l * enteringShare, left[i] = i == p ? -UNIT : left[i] - l * l;
       }
       if (threadIdx.x == 0) members[count] = p;
     }
@@ -147,14 +151,36 @@ template <int THREADS> struct Pursuit {
     return count;
   }
 
-  // Reports whether the members nearly span most new candidates. shrink overwrites left only after
-  // a barrier.
+  // Returns the squared length that so many members leave of a random atom.
+  __device__ float usualLeft(int count) const { return UNIT * (1 - (float)count / b.signalWidth); }
+
+  // Reports whether the members nearly span most new candidates. Each warp works this and the next
+  // out alone. shrink overwrites left and pulls only after a barrier.
   __device__ bool crowded(int oldMembers, int count) const {
-    const float usual = UNIT * (1 - (float)count / b.signalWidth); // of a random atom
     int spanned = 0;
     for (int i = oldMembers + threadIdx.x % WARP; i < n; i += WARP)
-      spanned += left[i] < CROWDED_SHARE * usual;
+      spanned += left[i] < CROWDED_SHARE * usualLeft(count);
     return 4 * warpSum(spanned) > 3 * (n - oldMembers);
+  }
+
+  // Reports whether this round needs more precision, by the two tests of lasso.Round.
+  __device__ bool unresolved(const Job &job, const __half *estimates, int count) const {
+    const float least = LEAST_NEW * usualLeft(count);
+    float strongest = 0, remaining = 0; // pulls, before and after the new members entered
+    int spanned = 0;
+    for (int i = threadIdx.x % WARP; i < n; i += WARP) {
+      const float estimate = pullOf(b, __half2float(estimates[places[i]]));
+      if (i >= job.count) strongest = fmaxf(strongest, estimate);
+      if (left[i] < -UNIT / 2) continue;
+      remaining = fmaxf(remaining, fabsf(pulls[i]) / UNIT);
+      bool near = left[i] < least;
+      // A stripe may nominate an old member again, which says nothing.
+      for (int k = 0; near && k < job.count; k++) near = k == i || places[k] != places[i];
+      spanned += near;
+    }
+    strongest = warpMax(strongest), remaining = warpMax(remaining), spanned = warpSum(spanned);
+    const bool blurred = spanned > 0 && least > 0 && remaining * remaining <= LEAST_NEW * job.error;
+    return job.error > LEAST_GAIN && (blurred || strongest <= productError(b.width) * UNIT);
   }
 
   // Backward elimination.
@@ -200,16 +226,18 @@ template <int THREADS> struct Pursuit {
   __device__ void run(int slot) {
     const int row = queueOf(b, b.round.turn)[slot];
     const Job job = b.jobs[row];
-    nominate(job, (__half *)rowOf(b.estimates, slot, b.atomCount));
+    __half *estimates = (__half *)rowOf(b.estimates, slot, b.atomCount);
+    nominate(job, estimates);
     measure(job.count);
     const int reached = grow(job.count);
+    const float gap = unresolved(job, estimates, reached) ? UNRESOLVED : job.gap;
     const bool everCrowded = crowded(job.count, reached) || job.goal > 0;
     const float goal = everCrowded ? WORTH_REPEATING * job.error : 0;
     const int count = store(shrink(reached), b.terms + job.first);
-    if (threadIdx.x == 0) b.jobs[row].count = count, b.jobs[row].goal = goal;
+    if (threadIdx.x == 0) b.jobs[row].count = count, b.jobs[row].goal = goal, b.jobs[row].gap = gap;
     // A round's error is known only in the next, so a crowded code takes one more than it needs.
     const bool improving = goal > 0 && (job.goal == 0 || job.error < job.goal);
-    if (improving || (job.count < count && count < b.round.terms))
+    if (gap == 0 && (improving || (job.count < count && count < b.round.terms)))
       enqueue(queueOf(b, b.round.turn + 1), &b.counters->queued[0], row);
   }
 };

@@ -25,7 +25,8 @@ type Solver interface {
 	// With Refit it refits each code that met its target, as [Params] says. Any code that it does
 	// not refit, for that or another reason, it returns with an error of NaN, and the Coder refits it.
 	//
-	// With Terms it runs the pursuit of [Schedule] instead, reports gaps of 0, and always refits.
+	// With Terms it runs the pursuit of [Schedule] instead, always refits, and reports gaps of 0 or
+	// [Unresolved].
 	//
 	// It stops early with ctx's error. It is safe for concurrent use.
 	Solve(ctx context.Context, task Task) (Result, error)

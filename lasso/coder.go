@@ -17,6 +17,7 @@ import (
 type Coder struct {
 	solver  Solver
 	atoms   simd.Rows[float32] // the caller's own
+	lengths []float64
 	longest float64
 }
 
@@ -29,9 +30,9 @@ func NewCoder(backend Backend, atoms matrix.Dense) (*Coder, error) {
 		return nil, err
 	}
 	c := &Coder{atoms: simd.View(atoms.Data, atoms.Cols)}
-	lengths := simd.Norms(c.atoms)
-	c.longest = slices.Max(lengths)
-	if j := slices.IndexFunc(lengths, func(length float64) bool { return !isFinite(length) }); j >= 0 {
+	c.lengths = simd.Norms(c.atoms)
+	c.longest = slices.Max(c.lengths)
+	if j := slices.IndexFunc(c.lengths, func(length float64) bool { return !isFinite(length) }); j >= 0 {
 		return nil, notFinite(j, "atoms")
 	}
 	var err error

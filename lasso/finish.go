@@ -36,29 +36,39 @@ func isExtreme(length float64) bool { return !(length <= extremeLength && length
 
 // certified reports whether a backend's gap holds in spite of float32's noise.
 func (c *Coder) certified(p *Params, gap, signalLength, codeLength float64) bool {
+	if p.Terms > 0 {
+		return gap != Unresolved
+	}
 	// Large terms that cancel leave more rounding in the residual than the signal does.
-	return p.Terms > 0 || gap+c.noise(max(signalLength, codeLength*c.longest), p.Alpha) <= p.Tolerance
+	return gap+c.noise(max(signalLength, codeLength*c.longest), p.Alpha) <= p.Tolerance
 }
 
 // finish takes to float64 the codes that the backend did not certify, or did not refit.
 func (c *Coder) finish(ctx context.Context, task Task, lengths []float64, result Result) (Result, error) {
 	var left []leftover
 	for i, length := range lengths {
-		_, x := result.Codes.Row(i)
+		atoms, x := result.Codes.Row(i)
 		codeLength := simd.Norm(x)
 		certified := c.certified(&task.Params, result.Gaps[i], length, codeLength)
 		if !certified || !isFinite(codeLength) || task.Refit && math.IsNaN(result.Errors[i]) {
-			left = append(left, leftover{row: i, certified: certified})
+			left = append(left, leftover{i, certified, atoms, x})
 		}
 	}
 	if len(left) == 0 {
 		return result, nil
 	}
 
+	var unresolved []*leftover
+	for k := range left {
+		if task.Terms > 0 && !left[k].certified {
+			unresolved = append(unresolved, &left[k])
+		}
+	}
+	parallel.Chunks(len(unresolved), preciseSignals, func(from, to int) { c.pursue(ctx, &task, unresolved[from:to]) })
 	parallel.Chunks(len(left), 4, func(from, to int) {
-		set, fit := newActiveSet(c.atoms, task.Params), &leastsq.Fit{Atoms: c.atoms, NonNegative: task.Penalty == NonNegative}
+		set, fit := newActiveSet(c.atoms, task.Params), c.newFit(task.Penalty)
 		for k := from; k < to; k++ {
-			left[k].finish(ctx, &task, &result, set, fit)
+			left[k].finish(ctx, &task, &result, set, &fit)
 		}
 	})
 
@@ -89,8 +99,9 @@ type leftover struct {
 // finish finds the row's code, and sets its gap and error in the result.
 func (l *leftover) finish(ctx context.Context, task *Task, result *Result, set *activeSet, fit *leastsq.Fit) {
 	i, signal := l.row, task.Signals.Row(l.row)
-	l.atoms, l.values = result.Codes.Row(i)
 	switch {
+	case task.Terms > 0:
+		result.Gaps[i] = 0
 	case task.Penalty == Tree:
 		set.begin(signal)
 		result.Gaps[i] = set.treeGap(l.atoms, l.values, task.BarredAtoms(i))
@@ -106,6 +117,10 @@ func (l *leftover) finish(ctx context.Context, task *Task, result *Result, set *
 		result.Errors[i] = fit.SquaredError()
 		l.atoms, l.values = fit.Code(l.atoms, l.values)
 	}
+}
+
+func (c *Coder) newFit(penalty Penalty) leastsq.Fit {
+	return leastsq.Fit{Atoms: c.atoms, NonNegative: penalty == NonNegative}
 }
 
 // treeGap measures a code under the tree penalty again, free of float32's noise.

@@ -49,6 +49,7 @@ func Run(t *testing.T, backend lasso.Backend) {
 			{"scaling", s.scaling},
 			{"small alpha", s.smallAlpha},
 			{"near copies", s.nearCopies},
+			{"huge dimensions", s.lassoOnHugeDimensions},
 		} {
 			t.Run(form.String()+"/"+test.name, test.run)
 		}

@@ -21,6 +21,9 @@ func (s suite) terms(t *testing.T) {
 	t.Run("low rank", s.dependentAtomsStayOut)
 	t.Run("copies", s.copiesDoNotCrowdOutTerms)
 	t.Run("near copies", s.nearCopiesKeepNoTermOut)
+	t.Run("huge dimensions", s.hugeDimensionsHideNoTerm)
+	t.Run("one term among huge dimensions", s.oneTermIsTheNearestAtom)
+	t.Run("ordinary atoms", s.ordinaryAtomsNeedNoMorePrecision)
 }
 
 func (s suite) budget(seed uint64, signals, atoms, width, terms int) Problem {

@@ -35,6 +35,7 @@ type Fit struct {
 	inverse []float64 // the diagonal of (LLᵀ)⁻¹, or empty until Weakest needs it
 	index   []int32   // the terms' atoms
 	wide, x []float64 // room for a vector, and for a value a term
+	sorted  []Term    // room for Code
 }
 
 // Term is an atom with its weight in a fit.
@@ -182,11 +183,11 @@ func (f *Fit) Residual(dst []float64) []float64 {
 }
 
 // Code returns the terms by rising atom, in the memory of atoms and values if that has room.
-// The fit must then begin again.
 func (f *Fit) Code(atoms []int32, values []float32) ([]int32, []float32) {
-	slices.SortFunc(f.Terms, func(s, t Term) int { return cmp.Compare(s.Atom, t.Atom) })
+	f.sorted = append(f.sorted[:0], f.Terms...)
+	slices.SortFunc(f.sorted, func(s, t Term) int { return cmp.Compare(s.Atom, t.Atom) })
 	atoms, values = atoms[:0], values[:0]
-	for _, t := range f.Terms {
+	for _, t := range f.sorted {
 		atoms, values = append(atoms, t.Atom), append(values, float32(t.Weight))
 	}
 	return atoms, values
