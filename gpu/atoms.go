@@ -13,8 +13,12 @@ import (
 	"github.com/wordeq/wordeq/matrix"
 )
 
-// gramBytes holds the Gram matrix of 16,384 atoms. Without one, each working set computes its own block.
-var gramBytes = 1 << 30
+// gramShare is the most of the free memory that the Gram matrix may take, which on an H100 holds that
+// of 70,000 atoms. Without one, each working set computes its own block.
+var gramShare = 0.25
+
+// gramStrip is the most values of it that one product makes, which keeps cuBLAS's indices within 32 bits.
+var gramStrip = 1 << 30
 
 // load puts the atoms on the card. The lanes share large ones, and read each atom once.
 func (d *device) load(atoms matrix.Dense) error {
@@ -41,7 +45,7 @@ func (d *device) load(atoms matrix.Dense) error {
 		first.address = alloc[kernels.Batch](s, &first.memory, 1)
 		upload(s, first.address, *b)
 		first.launch("halveAtoms", rows, kernels.Warp, 0, 0)
-		d.makeGram(first)
+		d.reserveGram(first)
 		if s.err == nil {
 			s.err = d.sizeWorkingSets()
 		}
@@ -94,21 +98,36 @@ func (d *device) sendLengths(s *stream, lengths []float64) {
 	upload(s, b.Scales, scales...)
 }
 
-// makeGram notes the free memory, and makes the Gram matrix if there is room to spare.
-func (d *device) makeGram(l *lane) {
+// reserveGram notes the free memory, and takes some for the Gram matrix if there is room to spare.
+func (d *device) reserveGram(l *lane) {
 	l.try("cuMemGetInfo", func() error {
 		free, _, err := cu.MemInfo()
 		d.free = int(free)
 		return err
 	})
 	b, rows := &d.batch, int(d.batch.AtomCount)
-	if l.err != nil || 4*rows*rows > min(gramBytes, d.free/4) {
+	if l.err != nil || float64(4*rows*rows) > gramShare*float64(d.free) {
 		return
 	}
 	b.Gram = alloc[float32](&l.stream, &d.memory, rows*rows)
 	if isOutOfMemory(l.err) {
 		l.err = nil
-	} else {
-		l.product(correlations, b.Gram, b.Atoms, b.Atoms, rows)
 	}
+}
+
+// needGram fills the Gram matrix, if there is one, for the card's first working sets. Other solvers never read it.
+func (l *lane) needGram() {
+	d, b := l.device, &l.batch
+	d.making.Lock()
+	defer d.making.Unlock()
+	if d.gramFilled || b.Gram == 0 {
+		return
+	}
+	atoms, width := int(b.AtomCount), int(b.Width)
+	strip := max(gramStrip/atoms, 1)
+	for first := 0; first < atoms; first += strip {
+		l.product(correlations, b.Gram+uint64(4*first*atoms), b.Atoms+uint64(4*first*width), b.Atoms, min(strip, atoms-first))
+	}
+	l.wait()
+	d.gramFilled = l.err == nil
 }

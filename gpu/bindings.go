@@ -41,6 +41,8 @@ type callError struct {
 
 func (e callError) Error() string { return e.call + ": " + e.reason }
 
+func (e callError) Is(target error) bool { return e.outOfMemory && target == ErrOutOfMemory }
+
 // named explains an error of cu, which is a CUresult of an unexported type.
 func named(call string, err error) error {
 	if err == nil {
@@ -87,7 +89,10 @@ type blas struct{ handle C.cublasHandle_t }
 
 func (b *blas) open(stream cu.Stream) error {
 	var handle C.cublasHandle_t
-	if status := C.cublasCreate(&handle); status != C.CUBLAS_STATUS_SUCCESS {
+	if status := C.cublasCreate(&handle); status == C.CUBLAS_STATUS_NOT_INITIALIZED {
+		// The context works, so this is how cuBLAS reports that there is no room for its own memory.
+		return callError{"cublasCreate", "not initialised, probably for lack of memory", true}
+	} else if status != C.CUBLAS_STATUS_SUCCESS {
 		return blasError("cublasCreate", status)
 	}
 	b.handle = handle

@@ -5,7 +5,7 @@ package gpu
 import "flag"
 
 // Tests lower these, to reach with small problems what large ones do.
-var StagingBytes, GramBytes = &stagingBytes, &gramBytes
+var StagingBytes, GramShare, GramStrip = &stagingBytes, &gramShare, &gramStrip
 
 func init() {
 	flag.BoolVar(&pedanticHalves, "pedantic", false, "keep cuBLAS off the tensor cores, for racecheck")

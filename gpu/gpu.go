@@ -9,6 +9,7 @@ package gpu
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"slices"
 	"sync/atomic"
@@ -29,6 +30,9 @@ const (
 	// This keeps a lane's indices within 32 bits.
 	laneBytes = 2 << 30
 )
+
+// ErrOutOfMemory matches the error of a card that has no room for the atoms, or for even one signal.
+var ErrOutOfMemory = errors.New("the GPU is out of memory")
 
 // Backend implements [lasso.Backend].
 type Backend struct {

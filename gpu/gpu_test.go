@@ -41,7 +41,7 @@ func agree(t *testing.T, p lassotest.Problem) lasso.Result {
 	return got
 }
 
-func lower(t *testing.T, limit *int, to int) {
+func lower[T any](t *testing.T, limit *T, to T) {
 	usual := *limit
 	*limit = to
 	t.Cleanup(func() { *limit = usual })
@@ -84,8 +84,13 @@ func TestTreesAgreeWithTheCPU(t *testing.T) {
 }
 
 func TestWithoutAGramMatrix(t *testing.T) {
-	lower(t, gpu.GramBytes, 0)
+	lower(t, gpu.GramShare, 0)
 	agree(t, randomProblem(10, 150, 70, lasso.Params{Alpha: 0.1}))
+}
+
+func TestAGramMatrixInStrips(t *testing.T) {
+	lower(t, gpu.GramStrip, 5000)
+	agree(t, randomProblem(4, 150, 70, lasso.Params{Alpha: 0.2}))
 }
 
 func TestCopiesLargerThanThePinnedMemory(t *testing.T) {

@@ -192,7 +192,4 @@ func room[T any](s *stream, b *buffer, n int) uint64 {
 	return uint64(b.allocations[0])
 }
 
-func isOutOfMemory(err error) bool {
-	failure, ok := errors.AsType[callError](err)
-	return ok && failure.outOfMemory
-}
+func isOutOfMemory(err error) bool { return errors.Is(err, ErrOutOfMemory) }

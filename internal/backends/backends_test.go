@@ -3,6 +3,7 @@ package backends
 import (
 	"testing"
 
+	"github.com/wordeq/wordeq/internal/simd"
 	"github.com/wordeq/wordeq/lasso"
 	"github.com/wordeq/wordeq/matrix"
 )
@@ -21,8 +22,17 @@ func TestTheCardIsChosenWhereItWasFaster(t *testing.T) {
 		"2 million rows":   {Job{Rows: 2_000_000, Params: usual}, true},
 	} {
 		c.Atoms, c.Width = 3000, 300
-		if c.repaysCard(16) != c.card {
+		if c.repaysCard(16, "avx512") != c.card {
 			t.Errorf("%s: want the card: %t", name, c.card)
+		}
+	}
+}
+
+func TestTheChoiceFollowsTheKernels(t *testing.T) {
+	english := Job{Rows: 30_000, Atoms: 17_049, Width: 300, Params: lasso.Params{Alpha: 0.35}}
+	for _, level := range simd.Levels {
+		if want := level == "neon" || level == "go"; picoseconds[level] == 0 || english.repaysCard(8, level) != want {
+			t.Errorf("30,000 words on 8 cores with %s: want the card: %t", level, want)
 		}
 	}
 }

@@ -27,14 +27,3 @@ func start(backend lasso.Backend) (started lasso.Backend, release func()) {
 	}
 	return backend, func() {}
 }
-
-// startFirstCard also returns a call that waits, and says why the card cannot be used.
-func startFirstCard() (card lasso.Backend, check func() error, release func()) {
-	s := gpu.Backend{}.Start()
-	return s, func() error {
-		if _, err := cuda(nil); err != nil {
-			return err
-		}
-		return s.Check()
-	}, func() { _ = s.Close() }
-}

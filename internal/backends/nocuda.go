@@ -2,7 +2,10 @@
 
 package backends
 
-import "github.com/wordeq/wordeq/lasso"
+import (
+	"github.com/wordeq/wordeq/cpu"
+	"github.com/wordeq/wordeq/lasso"
+)
 
 const hasCUDA = false
 
@@ -10,6 +13,6 @@ func cuda([]int) (lasso.Backend, error) { return nil, ErrCPUBuild }
 
 func start(backend lasso.Backend) (started lasso.Backend, release func()) { return backend, func() {} }
 
-func startFirstCard() (card lasso.Backend, check func() error, release func()) {
-	return nil, func() error { return ErrCPUBuild }, func() {}
+func startFirstCard(func(string)) (backend lasso.Backend, release func()) {
+	return cpu.Backend{}, func() {}
 }

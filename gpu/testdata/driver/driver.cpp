@@ -6,6 +6,7 @@
 //   EMULATED_DEVICES   how many cards there are; the default is 2
 //   EMULATED_FREE      the bytes that a card claims to have free
 //   EMULATED_MEMORY    the bytes that it really gives
+//   EMULATED_BLAS      the bytes that must be left for cuBLAS to start
 //   EMULATED_SHARED    the most shared memory of a block
 //   EMULATED_REVERSED  1 runs blocks, warps and lanes backwards
 //   EMULATED_FAILURE   "cuMemAlloc_v2 3" fails the third such call
@@ -75,6 +76,11 @@ bool injected(const std::string &call) {
 bool within(const Ranges &ranges, uintptr_t address, size_t size) {
   auto after = ranges.upper_bound(address);
   return after != ranges.begin() && (--after, address + size <= after->first + after->second);
+}
+
+bool hasRoom(size_t size) {
+  const size_t most = setting("EMULATED_MEMORY", setting("EMULATED_FREE", 80L << 30));
+  return current->used + size <= most;
 }
 
 bool owned(void *object) { return current->objects.count(object); }
@@ -201,8 +207,7 @@ CUresult cuMemGetInfo(size_t *free, size_t *total) {
 CUresult cuMemAlloc(CUdeviceptr *address, size_t size) {
   CONTEXT_CALL;
   REQUIRE(size > 0, CUDA_ERROR_INVALID_VALUE);
-  const size_t most = setting("EMULATED_MEMORY", setting("EMULATED_FREE", 80L << 30));
-  REQUIRE(current->used + size <= most, CUDA_ERROR_OUT_OF_MEMORY);
+  REQUIRE(hasRoom(size), CUDA_ERROR_OUT_OF_MEMORY);
   current->used += size;
   return *address = (CUdeviceptr)allocate(current->memory, size), CUDA_SUCCESS;
 }
@@ -331,6 +336,7 @@ const char *cublasGetStatusString(cublasStatus_t) { return "emulated failure"; }
 
 cublasStatus_t cublasCreate(cublasHandle_t *handle) {
   BLAS_CALL;
+  REQUIRE(hasRoom(setting("EMULATED_BLAS", 0)), CUBLAS_STATUS_NOT_INITIALIZED);
   return *handle = create<cublasContext>(), CUBLAS_STATUS_SUCCESS;
 }
 
