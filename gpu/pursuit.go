@@ -26,7 +26,7 @@ func (l *lane) pursue(ctx context.Context, task lasso.Task) {
 	l.needDirections()
 	l.sendRows(b.Queues)
 	l.launch("beginPursuit", task.Signals.Rows, kernels.Warp, 0, 0)
-	b.Round = kernels.Round{Queued: b.SignalCount}
+	b.Round = kernels.Round{Budget: int32(l.budget(task)), Queued: b.SignalCount}
 	for _, round := range lasso.Schedule(task.Terms, l.atomCount, task.Signals.Cols) {
 		b.Round.Candidates = int32(simd.RoundUp(round.Candidates, kernels.Tile))
 		b.Round.Reach, b.Round.Terms = int32(round.Reach), int32(round.Terms)

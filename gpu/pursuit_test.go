@@ -61,8 +61,8 @@ func TestPursuitAtOddSizes(t *testing.T) {
 	}
 }
 
-// Every stripe nominates the same atom, so a round adds one term. The other signals need no more rounds.
-func TestPursuitGoesOnWhileACodeGrows(t *testing.T) {
+// Every stripe nominates a copy of one atom, which half precision cannot tell from a near copy.
+func TestPursuitLeavesCopiesToTheCoder(t *testing.T) {
 	p := randomProblem(5, 1400, 16, lasso.Params{Terms: 7})
 	p.Barred = nil
 	rng := rand.New(rand.NewPCG(1, 1))
@@ -72,7 +72,10 @@ func TestPursuitGoesOnWhileACodeGrows(t *testing.T) {
 	}
 	clear(p.Signals.Row(0))
 	clear(p.Signals.Row(2)[1:])
-	got := p.SolveBare(t, gpu.Backend{})
+	if gaps := p.SolveBare(t, gpu.Backend{}).Gaps; gaps[0] != 0 || gaps[1] != lasso.Unresolved {
+		t.Errorf("the card reports gaps %v", gaps)
+	}
+	got := p.Solve(t, gpu.Backend{})
 	p.CheckFit(t, got)
 	if want := []int64{0, 7, 8, 15, 22}; !slices.Equal(got.Codes.Ends, want) {
 		t.Errorf("the codes end at %v, want %v", got.Codes.Ends, want)

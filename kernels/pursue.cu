@@ -226,18 +226,25 @@ template <int THREADS> struct Pursuit {
   __device__ void run(int slot) {
     const int row = queueOf(b, b.round.turn)[slot];
     const Job job = b.jobs[row];
+    if (job.gap == UNRESOLVED) return;
     __half *estimates = (__half *)rowOf(b.estimates, slot, b.atomCount);
     nominate(job, estimates);
     measure(job.count);
     const int reached = grow(job.count);
-    const float gap = unresolved(job, estimates, reached) ? UNRESOLVED : job.gap;
-    const bool everCrowded = crowded(job.count, reached) || job.goal > 0;
+    const bool nowCrowded = crowded(job.count, reached);
+    // Among near copies, only a later round's residual makes up for the estimates' rounding. It
+    // cannot show which single atom is nearest. Every warp agrees, and the code stays as it was.
+    if ((nowCrowded && b.round.budget == 1 && job.error > 0) || unresolved(job, estimates, reached)) {
+      if (threadIdx.x == 0) b.jobs[row].gap = UNRESOLVED;
+      return;
+    }
+    const bool everCrowded = nowCrowded || job.goal > 0;
     const float goal = everCrowded ? WORTH_REPEATING * job.error : 0;
     const int count = store(shrink(reached), b.terms + job.first);
-    if (threadIdx.x == 0) b.jobs[row].count = count, b.jobs[row].goal = goal, b.jobs[row].gap = gap;
+    if (threadIdx.x == 0) b.jobs[row].count = count, b.jobs[row].goal = goal;
     // A round's error is known only in the next, so a crowded code takes one more than it needs.
     const bool improving = goal > 0 && (job.goal == 0 || job.error < job.goal);
-    if (gap == 0 && (improving || (job.count < count && count < b.round.terms)))
+    if (improving || (job.count < count && count < b.round.terms))
       enqueue(queueOf(b, b.round.turn + 1), &b.counters->queued[0], row);
   }
 };

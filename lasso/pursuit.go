@@ -20,14 +20,14 @@ import "math"
 // forward selection on all atoms as the budget grows.
 //
 // Low precision cannot tell apart atoms that share a few huge dimensions, as a language model's
-// activations do. So a backend gives a code up as [Unresolved] in two cases:
+// activations do. So a backend gives a code up as [Unresolved], at least in these cases:
 //
 //   - After step 1, some atom may pull, but no estimate is larger than the product's bound on its error.
 //   - After step 3, the members leave under [BlurredShare] of some candidate's squared length, and no
 //     candidate's squared pull is over that share of the round's first ‖r‖². The nearly spanned
 //     candidate may then be the best, though its pull is lost in rounding.
 //
-// The [Coder] then goes on from that code in full precision, which is several times slower.
+// The [Coder] then goes on from the last round's code in full precision, which is several times slower.
 type Round struct {
 	Candidates int // members included
 	Reach      int

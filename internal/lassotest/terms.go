@@ -39,7 +39,7 @@ func (s suite) largestProjections(t *testing.T) {
 	for penalty, want := range map[lasso.Penalty][]float64{lasso.L1: {150, -500, 0, 0, 0}, lasso.NonNegative: {150, 0, 20, 0, 0}} {
 		p := s.problem(atoms, Rows(row{300, -500, 20, 900}, row{0, 0, 0, 0}), 0)
 		p.Terms, p.Penalty, p.Barred = 2, penalty, [][]int32{{3}, nil}
-		result := p.SolveBare(t, s.backend)
+		result := p.Solve(t, s.backend)
 		if got := p.Examine(result.Codes, 0).Code; !floats.EqualApprox(got, want, 1e-6) || len(result.Codes.Data) != 2 {
 			t.Errorf("got %v, want %v and an empty code", result.Codes, want)
 		}
