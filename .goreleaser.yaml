@@ -1,6 +1,10 @@
 version: 2
 project_name: wordeq
 
+before:
+  hooks:
+    - python3 scripts/notices.py build/NOTICES.txt linux darwin windows
+
 builds:
   - main: ./cmd/wordeq
     env: [CGO_ENABLED=0]
@@ -13,7 +17,7 @@ builds:
 archives:
   - name_template: "wordeq_{{ .Os }}_{{ .Arch }}"
     wrap_in_directory: true
-    files: [README.md, LICENSE, CHANGELOG.md, docs/*]
+    files: [README.md, LICENSE, CHANGELOG.md, docs/*, {src: build/NOTICES.txt, strip_parent: true}]
     format_overrides:
       - goos: windows
         formats: [zip]

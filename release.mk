@@ -1,5 +1,6 @@
 # make dist leaves an archive and a wheel for each system in dist/, with checksums.txt, and
-# publishes nothing. make wheels TARGETS=linux/amd64 builds just that wheel.
+# publishes nothing. Each holds NOTICES.txt, the licences of all that the program links.
+# make wheels TARGETS=linux/amd64 builds just that wheel.
 # It uses goreleaser 2 from the PATH, or else installs it with micromamba.
 GORELEASER ?= $(or $(shell command -v goreleaser),build/goreleaser/bin/goreleaser)
 

@@ -20,6 +20,9 @@ name=wordeq_$(go env GOOS)_$(go env GOARCH)
 tar xzf "$repo/dist/$name.tar.gz"
 "$name/wordeq" --version | grep -q '^wordeq version v'
 main_job "$name/wordeq"
+go version -m "$name/wordeq" | awk '$1 == "dep" { print $2, $3 }' | while read -r module; do
+  grep -qF "$module: " "$name/NOTICES.txt"
+done
 
 git clone -q "file://$repo" clone
 (cd clone && GOBIN=$work/bin go install -trimpath ./cmd/wordeq)

@@ -12,10 +12,12 @@ python=$work/venv/bin/python
 
 cat >job.py <<'END'
 import sys
+from pathlib import Path
 
 import wordeq
 
 assert wordeq.__file__.startswith(sys.argv[1]), wordeq.__file__
+assert "gonum.org/v1/gonum" in Path(wordeq.__file__).with_name("NOTICES.txt").read_text("utf-8")
 demo = wordeq.load("demo.npz")
 wordeq.encode(demo.codes @ demo.atoms, demo.words).save("en.npz")
 assert wordeq.SparseCoder([[1, 0], [0, 1]]).transform([[1, 2]]).tolist() == [[0, 2]]
