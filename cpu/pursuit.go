@@ -102,17 +102,12 @@ func (f *pursuitForm) Proceed(s *pursuitSlot) bool {
 		return true
 	}
 	f.selection.shrink(round)
-	crowded := f.selection.crowded(before)
-	if crowded && !s.fine { // the estimates of near copies differ by less than their doubt
-		s.fine = true
-		return false
-	}
 	f.adoptSelection(s)
 	s.rounds++
 
 	// Near copies and negative weights can leave a code short, and then it takes more rounds.
 	short := len(s.members) < round.Terms && len(s.members) > before
-	s.crowded = s.crowded || crowded
+	s.crowded = s.crowded || f.selection.crowded(before)
 	optional := s.rounds > last && !short
 	if !gained || optional && !s.crowded {
 		return true
@@ -123,13 +118,16 @@ func (f *pursuitForm) Proceed(s *pursuitSlot) bool {
 }
 
 // nominate lists the members, and then the atoms that pull hardest. It reports whether the estimates
-// prove that one of those pulls, or that no atom does.
-func (f *pursuitForm) nominate(s *pursuitSlot, round lasso.Round) (proven bool) {
+// are sharp enough: they must prove that one of those pulls, or that no atom does.
+func (f *pursuitForm) nominate(s *pursuitSlot, round lasso.Round) (sharp bool) {
 	// The very strongest atoms are worth twice as many from stripes, as a GPU takes them. So
 	// fewer will do, where the rest would cost more than the product did.
 	before := len(s.members)
 	enough := max(leastNominees, nomineesPerEntry*(round.Reach-before), f.atoms.Count/atomsPerCandidate)
-	s.markStrongest(min(round.Candidates-before, enough), 0)
+	bar := s.markStrongest(min(round.Candidates-before, enough), 0)
+	if !s.fine && s.Unit*float64(bar)+s.Doubt > s.length {
+		return false // an atom that was passed over may be an exact match
+	}
 	f.candidates = s.marked.Append(append(f.candidates[:0], s.members...))
 	f.candidates = f.candidates[:min(len(f.candidates), 2*round.Candidates)] // in case of many ties
 	for _, j := range f.candidates[before:] {

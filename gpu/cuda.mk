@@ -7,7 +7,8 @@ NVCC         := $(CUDA_HOME)/bin/nvcc
 
 # These are read only once the toolkit is there.
 CUDA_TARGET = $(firstword $(shell ls -d $(CUDA_HOME)/targets/*-linux 2>/dev/null) $(CUDA_HOME))
-CUDA_MAJOR  = $(shell $(NVCC) --version | sed -n 's/.*release \([0-9]*\).*/\1/p')
+CUDA_FOUND  = $(shell $(NVCC) --version | sed -n 's/.*release \([0-9.]*\).*/\1/p')
+CUDA_MAJOR  = $(basename $(CUDA_FOUND))
 CUDA_ARCHS ?= $(filter 75 80 86 89 90 100 120,$(subst sm_,,$(shell $(NVCC) --list-gpu-code)))
 CUDA_ENV    = CGO_ENABLED=1 CGO_CFLAGS="-O2 -w -I$(CURDIR)/gpu/include -I$(CUDA_TARGET)/include" \
               CGO_LDFLAGS="-L$(CUDA_TARGET)/lib/stubs -L$(CUDA_TARGET)/lib64/stubs"
@@ -17,7 +18,7 @@ IMAGE   := kernels/module.fatbin
 DRIVER  := $(CURDIR)/build/driver
 BUNDLE  := build/gpu-bundle
 
-.PHONY: cuda cuda-env test-cuda test-cuda-emulated lint-cuda gpu-bundle rehearse-gpu-bundle FORCE
+.PHONY: cuda cuda-env test-cuda test-cuda-emulated test-cuda-oldest lint-cuda gpu-bundle rehearse-gpu-bundle FORCE
 
 cuda: $(IMAGE)
 	$(CUDA_ENV) go build -trimpath -tags cuda -o wordeq ./cmd/wordeq
@@ -41,6 +42,10 @@ test-cuda-emulated: $(IMAGE) $(DRIVER)/plain/libcuda.so.1 $(DRIVER)/asan/libcuda
 	$(call emulated,plain) ./gpu
 	$(call emulated,plain) $(CUDA_SCRIPTS)
 	$(call emulated,asan,$(ASAN) EMULATED_REVERSED=1) ./gpu -skip 'OutOfMemory|Checker|Suite/dense/(random|small|near|atoms|concurrent)'
+
+# The oldest toolkit that the manual promises must build the program.
+test-cuda-oldest:
+	$(MAKE) cuda CUDA_RELEASE=12.0 CUDA_HOME=$(CURDIR)/build/cuda-12.0
 
 lint-cuda: $(IMAGE)
 	$(CUDA_ENV) golangci-lint run --build-tags cuda ./...
@@ -67,9 +72,12 @@ gpu-bundle: $(IMAGE) $(VENV)/installed
 rehearse-gpu-bundle: gpu-bundle $(DRIVER)/plain/libcuda.so.1
 	EMULATED=1 LD_LIBRARY_PATH=$(DRIVER)/plain $(PYTHON) $(BUNDLE)/run --report build/rehearsal.md
 
+# Line numbers are for the sanitizers and profilers. With them, the ptxas of 12.0 crashes for sm_90.
+LINE_INFO = $(if $(filter 12.0,$(CUDA_FOUND)),,-lineinfo)
+
 # ptxas reports each kernel's registers, and a spill fails the build.
 $(IMAGE): $(KERNELS) build/toolkit
-	$(NVCC) -fatbin -std=c++17 -O3 -lineinfo --threads 0 -Werror all-warnings -Xptxas -v,-warn-spills \
+	$(NVCC) -fatbin -std=c++17 -O3 $(LINE_INFO) --threads 0 -Werror all-warnings -Xptxas -v,-warn-spills \
 		$(foreach a,$(CUDA_ARCHS),-gencode arch=compute_$(a),code=sm_$(a)) -gencode arch=compute_75,code=compute_75 \
 		-o $@ kernels/module.cu 2> build/nvcc.log || { cat build/nvcc.log; exit 1; }
 	@awk -F"'" '/Compiling entry/ { k = $$4 " " $$2 } /spill/ { s = $$0 } /Used/ { sub(/.*Used/, ""); print k ":" $$0 ";" s }' build/nvcc.log | sort -V >&2
