@@ -163,8 +163,11 @@ template <int THREADS> struct Pursuit {
     return 4 * warpSum(spanned) > 3 * (n - oldMembers);
   }
 
-  // Reports whether this round needs more precision, by the two tests of lasso.Round.
-  __device__ bool unresolved(const Job &job, const __half *estimates, int count) const {
+  // Reports whether this round needs more precision, by the two tests of lasso.Round. So does a
+  // crowded one for a budget of one term: the estimates cannot rank near copies, and later rounds
+  // make up for that only by adding terms.
+  __device__ bool unresolved(const Job &job, const __half *estimates, int count,
+                             bool crowded) const {
     const float least = LEAST_NEW * usualLeft(count);
     float strongest = 0, remaining = 0; // pulls, before and after the new members entered
     int spanned = 0;
@@ -179,8 +182,10 @@ template <int THREADS> struct Pursuit {
       spanned += near;
     }
     strongest = warpMax(strongest), remaining = warpMax(remaining), spanned = warpSum(spanned);
-    const bool blurred = spanned > 0 && least > 0 && remaining * remaining <= LEAST_NEW * job.error;
-    return job.error > LEAST_GAIN && (blurred || strongest <= productError(b.width) * UNIT);
+    const bool faint = strongest <= productError(b.width) * UNIT;
+    const bool blurred = spanned > 0 && remaining * remaining <= LEAST_NEW * job.error;
+    const bool tied = crowded && b.round.budget == 1;
+    return job.error > LEAST_GAIN && (faint || (least > 0 && (blurred || tied)));
   }
 
   // Backward elimination.
@@ -232,9 +237,8 @@ template <int THREADS> struct Pursuit {
     measure(job.count);
     const int reached = grow(job.count);
     const bool nowCrowded = crowded(job.count, reached);
-    // Among near copies, only a later round's residual makes up for the estimates' rounding. It
-    // cannot show which single atom is nearest. Every warp agrees, and the code stays as it was.
-    if ((nowCrowded && b.round.budget == 1 && job.error > 0) || unresolved(job, estimates, reached)) {
+    // Every warp agrees, and the code stays as it was.
+    if (unresolved(job, estimates, reached, nowCrowded)) {
       if (threadIdx.x == 0) b.jobs[row].gap = UNRESOLVED;
       return;
     }
