@@ -103,6 +103,7 @@ def prepare(folder: Path) -> Iterator[str]:
     """Leaves the vectors, a model of each method and the paper's problem for the later steps."""
     yield encode(folder, "readable.npz")
     yield encode(folder, "paper.npz", "--method=paper")
+    yield encode(folder, "topics.npz", "--method=topics")
     output_of(WORDEQ, "convert", VECTORS, "--limit", SIZES.vocabulary, "-o", folder / "vectors.npy")
     atoms, signals = atoms_and_remainders(VECTORS, folder / "paper.npz", SIZES.vocabulary)
     np.save(folder / "atoms.npy", atoms)
@@ -134,8 +135,15 @@ def rates(text: str) -> Iterator[str]:
 
 
 def solver(folder: Path) -> Iterator[str]:
-    for name in ("Solve/cuda", "Solve/cpu/(0|sweep)", "Encode"):
+    for name in ("Solve/cuda", "Solve/cpu/(0|sweep)"):
         yield from rates(benchmark(folder, name, SIZES.solve))
+    for title, name, flag in (
+        ("The readable method", "Encode", "-model=readable.npz"),
+        ("The same with no Gram matrix", "Encode/cuda", "-gram=0"),
+        ("Topics", "Encode", "-model=topics.npz"),
+    ):
+        yield title
+        yield from rates(benchmark(folder, name, SIZES.solve, flag))
 
 
 def cores(folder: Path) -> Iterator[str]:
@@ -216,6 +224,20 @@ def budgets(folder: Path) -> Iterator[str]:
         yield from compare_pursuits(problem, rows)
 
 
+def huge_dimension() -> Iterator[str]:
+    """Half precision cannot tell these atoms apart. The card must notice, and the host finish."""
+    count = 3000 // SIZES.shrink
+    atoms, signals = gpu_tables.with_huge_dimension(10 * count, count, 768)
+    problem = Problem("one huge dimension", atoms, signals, alpha=0, terms=8)
+    for backend in ("cuda", "cpu"):
+        with tempfile.TemporaryDirectory() as scratch:
+            run, codes = solve_with_wordeq(WORDEQ, problem, Path(scratch), "--backend", backend)
+        found = np.count_nonzero(codes.indices // 3 == codes.tocoo().row)
+        yield f"{backend}: {found} of {3 * count} true terms in {codes.nnz}, {run.seconds:.2f} s"
+        if found < 3 * count:
+            yield FAULT + "true terms are missing"
+
+
 def whole_encode(title: str, large: Path, *flags: object) -> str:
     run = run_wordeq(WORDEQ, "encode", large, "-o", large.with_name("large.npz"), *flags)
     return f"{title}: {run.seconds:.2f} s, {run.megabytes:,.0f} MB\n  {run.report}"
@@ -238,7 +260,7 @@ def text_file() -> Iterator[str]:
 def array_file(folder: Path) -> Iterator[str]:
     """Rows with no names bar no atom, so those that are atoms, and would be easy, are left out."""
     words, vectors = np.load(folder / "paper.npz")["words.txt"], np.load(folder / "vectors.npy")
-    for method in ("paper", "readable"):
+    for method in ("paper", "readable", "topics"):
         basis = folder / f"{method}.npz"
         atoms = set(np.load(basis)["labels.txt"].splitlines())
         others = vectors[[word not in atoms for word in words.splitlines()]]
@@ -296,6 +318,7 @@ def main() -> None:
             "compute-sanitizer": sanitizer,
             "Lassos, host memory to host memory": partial(solver, folder),
             "Term budgets, host memory to host memory": partial(budgets, folder),
+            "A budget on atoms with one huge dimension": huge_dimension,
             f"From .npy of {SIZES.array:,} rows to a model": partial(array_file, folder),
             "PyTorch FISTA": partial(fista_peer, folder),
             f"From a text file of {SIZES.text:,} words to a model": text_file,

@@ -34,5 +34,15 @@ def generate(atoms: int, signals: int, width: int) -> Matrix:
     return table
 
 
+def with_huge_dimension(atoms: int, signals: int, width: int) -> tuple[Matrix, Matrix]:
+    """Return atoms like GPT-2's residuals at position 0, and signals that are sums of three.
+
+    Signal i is the sum of the atoms from 3i to 3i + 2.
+    """
+    table = np.random.default_rng(0).standard_normal((atoms, width), dtype=np.float32)
+    table[:, 0] += 140 * np.sqrt(width)
+    return table, table[: 3 * signals].reshape(signals, 3, width).sum(1)
+
+
 if __name__ == "__main__":
     pack(read_tensor(Path(sys.argv[1]), "wte.weight"), Path(sys.argv[2]))

@@ -4,6 +4,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/wordeq/wordeq/internal/leastsq"
 	"github.com/wordeq/wordeq/internal/simd"
 	"github.com/wordeq/wordeq/lasso"
 )
@@ -37,7 +38,7 @@ type pursuitSlot struct {
 	scaled           []float32 // and at their own
 	rounds           int
 	crowded          bool    // whether near copies filled some round, which may have kept better atoms out
-	fine             bool    // whether 8 bits have proved too few
+	fine             bool    // whether it takes the 16-bit table
 	gap              float64 // 0, or lasso.Unresolved
 }
 
@@ -84,7 +85,7 @@ func (f *pursuitForm) Correlate(slots []*pursuitSlot) {
 func (f *pursuitForm) Proceed(s *pursuitSlot) bool {
 	last := len(f.schedule) - 1
 	round, before := f.schedule[min(s.rounds, last)], len(s.members)
-	if s.length*s.length <= lasso.LeastGain {
+	if s.length*s.length <= leastsq.LeastGain {
 		return true
 	}
 	if !f.nominate(s, round) {

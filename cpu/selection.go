@@ -4,6 +4,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/wordeq/wordeq/internal/leastsq"
 	"github.com/wordeq/wordeq/internal/simd"
 	"github.com/wordeq/wordeq/lasso"
 )
@@ -15,6 +16,8 @@ const (
 	leastGainShare = 1e-8
 	// Candidates of which the members leave less than this share were their near copies.
 	crowdedShare = 0.15
+	// Under this share, 16 bits may not rank them. See lasso.Round.
+	blurredShare = 1e-3
 )
 
 // selection chooses a few of a signal's candidate atoms, by stepwise regression. Its table is the
@@ -61,8 +64,8 @@ func (s *selection) begin(d *dictionary, candidates []int32, residual []float32,
 	simd.Quantize(s.units.Row(n), residual, length)
 
 	s.penalty = penalty
-	s.negligible = float32(max(leastGainShare*length*length, lasso.LeastGain))
-	s.faint = float32(lasso.BlurredShare * length * length)
+	s.negligible = float32(max(leastGainShare*length*length, leastsq.LeastGain))
+	s.faint = float32(blurredShare * length * length)
 	s.count, s.inverses, s.members = n, s.inverses[:0], s.members[:0]
 	reshape(&s.rows, 4, n)
 	padded := s.rows.Stride
@@ -193,7 +196,7 @@ func (s *selection) usualShare() float32 { return 1 - float32(len(s.members))/fl
 
 // blurred reports whether a candidate that the members nearly span may be the best. See [lasso.Round].
 func (s *selection) blurred() (spanned bool) {
-	least := lasso.BlurredShare * s.usualShare()
+	least := blurredShare * s.usualShare()
 	for i, left := range s.diagonal[:s.count] {
 		if left < -0.5 { // a member's is −1 at most
 			continue

@@ -28,6 +28,7 @@ var (
 	problemFolder = flag.String("problem", "", "the `folder` with the benchmark's files")
 	mostRows      = flag.Int("rows", 1_000_000, "the signals of the largest job, which repeat if the file has fewer")
 	budget        = flag.Int("terms", 7, "the budget of BenchmarkTerms")
+	modelFile     = flag.String("model", "readable.npz", "the model of BenchmarkEncode")
 
 	backends = []lasso.Backend{gpu.Backend{}, cpu.Backend{}}
 )
@@ -122,11 +123,11 @@ func BenchmarkTerms(b *testing.B) {
 	b.ReportMetric(loading.Seconds(), "s/load")
 }
 
-// BenchmarkEncode turns the raw vectors in vectors.npy into a model like readable.npz, which was
+// BenchmarkEncode turns the raw vectors in vectors.npy into a model like that of -model, which was
 // made from them. So it includes centring them, and finding their barred atoms.
 func BenchmarkEncode(b *testing.B) {
 	raw := repeatRows(read(b, "vectors.npy"))
-	m, err := model.Load(filepath.Join(*problemFolder, "readable.npz"))
+	m, err := model.Load(filepath.Join(*problemFolder, *modelFile))
 	if err != nil {
 		b.Fatal(err)
 	}

@@ -8,5 +8,6 @@ import "flag"
 var StagingBytes, GramShare, GramStrip = &stagingBytes, &gramShare, &gramStrip
 
 func init() {
+	flag.Float64Var(&gramShare, "gram", gramShare, "the `share` of the free memory that the Gram matrix may take")
 	flag.BoolVar(&pedanticHalves, "pedantic", false, "keep cuBLAS off the tensor cores, for racecheck")
 }

@@ -6,7 +6,6 @@
 
 constexpr float UNIT = HALF_LENGTH * HALF_LENGTH;
 // A candidate must add this share of its squared length to the members, well above the rounding.
-// It is lasso.BlurredShare.
 constexpr float LEAST_NEW = 1e-3f;
 // Job.gap for a code that needs more precision, as lasso.Unresolved.
 constexpr float UNRESOLVED = 1;

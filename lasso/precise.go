@@ -56,7 +56,7 @@ func (c *Coder) newPursuer(task *Task, l *leftover) *pursuer {
 	signal := task.Signals.Row(l.row)
 	p := &pursuer{
 		leftover: l, fit: c.newFit(task.Penalty), rounds: Schedule(task.Terms, c.atoms.Count, c.atoms.Width),
-		open: simd.NewMarks(c.atoms.Count), squaredError: math.Inf(1), leastGain: LeastGain * simd.Dot(signal, signal),
+		open: simd.NewMarks(c.atoms.Count), squaredError: math.Inf(1), leastGain: leastsq.LeastGain * simd.Dot(signal, signal),
 	}
 	p.fit.Begin(signal, l.atoms, nil)
 	p.open.Fill(c.atoms.Count)
@@ -128,7 +128,7 @@ func (p *pursuer) round() bool {
 	for _, n := range p.nominees.Items() {
 		candidates = append(candidates, n.atom)
 	}
-	p.fit.Grow(candidates, round.Reach, p.leastGain)
+	p.fit.Grow(candidates, round.Reach)
 	if len(p.fit.Terms) == terms {
 		return false
 	}

@@ -23,7 +23,7 @@ import "math"
 // activations do. So a backend gives a code up as [Unresolved], at least in these cases:
 //
 //   - After step 1, some atom may pull, but no estimate is larger than the product's bound on its error.
-//   - After step 3, the members leave under [BlurredShare] of some candidate's squared length, and no
+//   - After step 3, the members leave under 0.1% of some candidate's squared length, and no
 //     candidate's squared pull is over that share of the round's first ‖r‖². The nearly spanned
 //     candidate may then be the best, though its pull is lost in rounding.
 //
@@ -34,14 +34,10 @@ type Round struct {
 	Terms      int
 }
 
-// What the backends share with the Coder. kernels/pursue.cu has its own copies.
+// kernels/pursue.cu has its own copies of these.
 const (
 	// Unresolved is the gap that a backend reports for a pursuit that needs more precision than it has.
 	Unresolved = 1
-	// BlurredShare is the least squared length or pull, at unit length, that half precision resolves well.
-	BlurredShare = 1e-3
-	// LeastGain is the share of ‖y‖² under which a term only fits the rounding of float32.
-	LeastGain = 1e-12
 	// WorthRepeating is the share of ‖r‖ that a repeated round must get under, to be repeated again.
 	WorthRepeating = 0.99
 )

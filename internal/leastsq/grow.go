@@ -6,13 +6,16 @@ import (
 	"github.com/wordeq/wordeq/internal/simd"
 )
 
+// LeastGain is the share of a signal's squared length under which a term only fits float32's rounding.
+const LeastGain = 1e-12
+
 // A candidate must add this share of its squared length. Less may be the rounding of float32 atoms.
 const leastNewShare = 1e-10
 
 // Grow is forward selection. Until the fit has so many terms, it adds the candidate that lowers the
-// squared error most, if that is by more than leastGain. For n candidates, it costs O(nd + nk) for
+// squared error most, if that is by more than [LeastGain]. For n candidates, it costs O(nd + nk) for
 // each term, old or new.
-func (f *Fit) Grow(candidates []int32, terms int, leastGain float64) {
+func (f *Fit) Grow(candidates []int32, terms int) {
 	n := len(candidates)
 	pulls := make([]float64, n) // each candidate's product with the residual
 	left := make([]float64, n)  // the squared length that the terms leave of it
@@ -39,7 +42,7 @@ func (f *Fit) Grow(candidates []int32, terms int, leastGain float64) {
 			simd.AddScaled(pulls, -f.dots[k], row)
 			along = append(along, row)
 		}
-		best, most := -1, leastGain
+		best, most := -1, LeastGain*f.squared
 		for i, pull := range pulls {
 			if gain := f.pull(pull) * max(pull, -pull) / left[i]; left[i] > leastNewShare*squared[i] && gain > most {
 				best, most = i, gain

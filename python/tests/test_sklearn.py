@@ -70,6 +70,13 @@ def test_omp_gives_scikit_learns_codes(name, terms):
     np.testing.assert_allclose(codes, peer, atol=1e-4 * abs(peer).max())
 
 
+def test_omp_goes_on_where_tiny_signals_stop_scikit_learn():
+    dictionary, X = awkward()["unit"]
+    assert not theirs(dictionary, 1e-9 * X).any()
+    codes = SparseCoder(dictionary).transform(1e-9 * X)
+    np.testing.assert_allclose(1e9 * codes, theirs(dictionary, X), atol=1e-4)
+
+
 def test_omp_stops_at_an_exact_fit(problem):
     atoms = problem[1]
     codes = SparseCoder(atoms, transform_n_nonzero_coefs=9).transform([3 * atoms[4] - atoms[7]])
