@@ -72,9 +72,9 @@ func (j *job) size(ctx context.Context) (backends.Job, error) {
 	rows, err := j.words.Estimate(ctx)
 	top := min(rows, j.Top)
 	if j.Only != nil {
-		rows = len(j.Only)
+		rows = min(rows, len(j.Only))
 	}
-	size := backends.Job{Rows: rows * max(j.passes, 1), Width: j.words.Width(), Params: j.params()}
+	size := backends.Job{Rows: rows, WarmPasses: max(j.passes-1, 0), Width: j.words.Width(), Params: j.params()}
 	switch {
 	case j.Basis != nil:
 		size.Atoms = j.Basis.Atoms.Rows
@@ -127,7 +127,7 @@ func (j *job) solve(ctx context.Context, emit func(model.Rows) error) (Report, e
 	}
 	j.seconds.Since("solve", start)
 	j.encoder.Warn(tally, j.Warn)
-	report := newReport(tally, j.encoder.Backend, j.seconds)
+	report := newReport(tally, j.Backend.Name(), j.seconds)
 	if j.filter != nil {
 		report.Absent = j.filter.Absent
 	}

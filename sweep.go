@@ -126,7 +126,7 @@ func (s *sweep) curve(ctx context.Context, method Method, index int) error {
 			})
 			seconds.Since("solve", start)
 			if err == nil {
-				err = s.record(method.Name, m, newReport(tally, j.encoder.Backend, seconds))
+				err = s.record(method.Name, m, newReport(tally, j.Backend.Name(), seconds))
 			}
 			if err != nil {
 				return err
