@@ -63,19 +63,22 @@ func ReadQuestions(ctx context.Context, path string) ([]Question, error) {
 }
 
 func readKey(t *textfile.Table) (questions []Question, err error) {
-	number, err := t.One("question", t.Named("question"))
+	numbers := t.Find("question", func(column int) bool { return t.Numbers(column) && t.Text(column+1) })
+	number, err := t.One("question", numbers[:min(len(numbers), 1)])
 	if err != nil {
 		return nil, err
 	}
+	// With no header, the columns stand as they were written.
+	cells := func(r textfile.Row, role string, first, last int) (cells []string) {
+		for _, column := range t.Find(role, func(column int) bool { return number+first <= column && column <= number+last }) {
+			cells = append(cells, sheet.Text(r.Cell(column)))
+		}
+		return cells
+	}
 	seen := map[int]bool{}
 	err = t.Each(func(r textfile.Row) error {
-		cells := func(role string) (cells []string) {
-			for _, column := range t.Named(role) {
-				cells = append(cells, sheet.Text(r.Cell(column)))
-			}
-			return cells
-		}
-		q := Question{questionNumber(r.Cell(number)), cells("option"), cmp.Or(cells("intruder")...), cmp.Or(cells("dimension")...), cmp.Or(cells("hint")...)}
+		cell := func(role string, place int) string { return cmp.Or(cells(r, role, place, place)...) }
+		q := Question{questionNumber(r.Cell(number)), cells(r, "option", 1, Choices), cell("intruder", Choices+1), cell("dimension", Choices+2), cell("hint", Choices+3)}
 		if q.Number == 0 || len(q.Words) != Choices || slices.Contains(q.Words, "") || !q.offers(q.Intruder) {
 			return textfile.ErrRow
 		} else if seen[q.Number] {
@@ -109,8 +112,10 @@ func ReadAnswers(ctx context.Context, path string, questions []Question, choices
 	}
 	answers, err := textfile.Read(ctx, path, func(text string) ([]Answer, error) {
 		return textfile.Parse(asUTF8(text), format, choices, func(t *textfile.Table) ([]Answer, error) {
-			if t.Named("answer") == nil && t.Named("intruder") != nil {
-				return nil, ErrKey
+			if t.Named("answer") == nil && t.Width > Choices {
+				if _, err := textfile.Parse(asUTF8(text), sheetFormat, nil, readKey); err == nil {
+					return nil, ErrKey
+				}
 			}
 			return readSheet(t, questions, places)
 		})
