@@ -15,6 +15,7 @@ type Term struct {
 	Label  string
 	Weight float32
 	Axis   bool // a grammar axis, not a word
+	Sense  int  // its group, from 1, once search.Space.Senses has set it
 }
 
 // Equation is a word as a sum of terms, largest first.
@@ -131,7 +132,7 @@ func (m *Model) Terms(columns []int32, weights []float32) []Term {
 	terms := make([]Term, len(columns))
 	for i, key := range keys {
 		column := columns[uint32(key)]
-		terms[i] = Term{m.Labels[column], weights[uint32(key)], int(column) < m.Meta.Axes}
+		terms[i] = Term{Label: m.Labels[column], Weight: weights[uint32(key)], Axis: int(column) < m.Meta.Axes}
 	}
 	return terms
 }

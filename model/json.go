@@ -21,11 +21,12 @@ func (t Text) JSON() string {
 // MarshalText returns [Text.JSON].
 func (t Text) MarshalText() ([]byte, error) { return []byte(t.JSON()), nil }
 
-// MarshalJSON gives a term the keys label, weight and axis.
+// MarshalJSON gives a term the keys label, weight and axis, and sense if it has one.
 func (t Term) MarshalJSON() ([]byte, error) {
 	return json.Marshal(struct {
 		Label  Text    `json:"label"`
 		Weight float32 `json:"weight"`
 		Axis   bool    `json:"axis"`
-	}{Text(t.Label), t.Weight, t.Axis})
+		Sense  int     `json:"sense,omitempty"`
+	}{Text(t.Label), t.Weight, t.Axis, t.Sense})
 }

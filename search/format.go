@@ -30,7 +30,7 @@ func (s *Space) Text(e model.Equation, most, width int) string {
 	isGrammar := func(t model.Term) bool { return t.Axis && basis.Describe(t.Label) != "" } // not the user's own axes
 	meaning := slices.DeleteFunc(slices.Clone(terms), isGrammar)
 	grammar := slices.DeleteFunc(slices.Clone(terms), func(t model.Term) bool { return !isGrammar(t) })
-	if s.Kind() == model.Readable || len(meaning) == 0 || len(grammar) == 0 {
+	if s.Kind().HasForms() || len(meaning) == 0 || len(grammar) == 0 {
 		return wrap(append(model.Equation{Word: e.Word, Terms: terms}.Parts(), ending...))
 	}
 	// The paper's method gives every word every axis, and those would bury its word terms.
@@ -118,20 +118,25 @@ func (s *Space) LaTeX(equations []model.Equation, most int) string {
 }
 
 // CSV gives a row for each term, and one for a word with none. A spreadsheet runs none of its cells.
-func CSV(answers []Answer) string {
+// With senses, a last column has those that [Space.Senses] has set.
+func CSV(answers []Answer, senses bool) string {
 	number := func(x float32) string { return strconv.FormatFloat(float64(x), 'f', -1, 32) }
-	rows := [][]string{{"word", "label", "weight", "axis", "explained"}}
+	rows := [][]string{{"word", "label", "weight", "axis", "explained", "sense"}}
 	for _, a := range answers {
 		word, explained := spelling.Printable(string(a.Word)), ""
 		if a.Explained != nil {
 			explained = number(*a.Explained)
 		}
 		for _, t := range a.Terms {
-			rows = append(rows, []string{word, spelling.Printable(t.Label), number(t.Weight), strconv.FormatBool(t.Axis), explained})
+			sense := strings.TrimPrefix(strconv.Itoa(t.Sense), "0")
+			rows = append(rows, []string{word, spelling.Printable(t.Label), number(t.Weight), strconv.FormatBool(t.Axis), explained, sense})
 		}
 		if len(a.Terms) == 0 {
-			rows = append(rows, []string{word, "", "", "", explained})
+			rows = append(rows, []string{word, "", "", "", explained, ""})
 		}
+	}
+	for i := 0; i < len(rows) && !senses; i++ {
+		rows[i] = rows[i][:len(rows[i])-1]
 	}
 	var text strings.Builder
 	_ = sheet.Write(&text, rows) // a Builder never fails

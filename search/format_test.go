@@ -50,7 +50,7 @@ func TestWordsStayTextInASpreadsheet(t *testing.T) {
 	got := CSV([]Answer{
 		{Word: "=1+1", Explained: new(float32(0.5)), Terms: []model.Term{{Label: `@a,"b"`, Weight: -0.25, Axis: true}}},
 		{Word: "-lrb-\n"},
-	})
+	}, false)
 	const want = `word,label,weight,axis,explained
 '=1+1,"'@a,""b""",-0.25,true,0.5
 '-lrb-\n,,,,`

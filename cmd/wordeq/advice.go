@@ -8,6 +8,7 @@ import (
 
 	"github.com/wordeq/wordeq"
 	"github.com/wordeq/wordeq/basis"
+	"github.com/wordeq/wordeq/diff"
 	"github.com/wordeq/wordeq/explain"
 	"github.com/wordeq/wordeq/forest"
 	"github.com/wordeq/wordeq/internal/backends"
@@ -43,6 +44,9 @@ func (s *session) advice(err error, prefix string) string {
 		{explain.ErrLongColumns, "leave out " + flag("transpose")},
 		{explain.ErrOtherVectors, "give the same file as then, read with the same flags"},
 
+		{diff.ErrFewShared, "both need the same spellings, and a bare matrix needs " + flag("words")},
+		{diff.ErrUnrelated, "check that each row has its own word"},
+
 		{basis.ErrNotEnglish, "use " + flag("no-grammar") + ", or give their parts of speech with " + flag("pos")},
 		{basis.ErrNoContentWord, "try " + flag("no-grammar")},
 		{basis.ErrTooLarge, "lower " + flag("size")},
@@ -58,6 +62,15 @@ func (s *session) advice(err error, prefix string) string {
 		}
 	}
 	return ""
+}
+
+// adviseOn adds the advice for an input whose options start with prefix. The error then loses its type,
+// so that it gets no second advice.
+func (s *session) adviseOn(err error, prefix string) error {
+	if err != nil && s.advice(err, prefix) != "" {
+		return errors.New(err.Error() + s.advice(err, prefix))
+	}
+	return err
 }
 
 // typedAdvice is for the errors that carry values.

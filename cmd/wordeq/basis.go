@@ -39,5 +39,5 @@ func (r *basisRequest) run(s *session) error {
 		kind = "forms or axes"
 	}
 	return s.result(map[string]any{"axes": axes, "size": size, "top": m.Meta.Top, "seconds": seconds},
-		fmt.Sprintf("%s: %d %s and %d words, from the top %d (%.2f s)", r.Output.path, axes, kind, size, m.Meta.Top, seconds["total"]))
+		fmt.Sprintf("%s: %d %s and %d %s, from the top %d (%.2f s)", r.Output.path, axes, kind, size, atomNoun(m), m.Meta.Top, seconds["total"]))
 }

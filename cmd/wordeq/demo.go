@@ -26,7 +26,7 @@ wordeq demo -o demo.npz`,
 type demoRequest struct {
 	Shown         []string `use:"optional operand"`
 	Output        output   `short:"o" help:"write the model to FILE"`
-	encodeOptions `only:"method alpha tol nonneg refit terms solver backend devices threads"`
+	encodeOptions `only:"limit method seed alpha tol nonneg refit terms solver backend devices threads"`
 }
 
 func (r *demoRequest) run(s *session) error {
@@ -34,7 +34,7 @@ func (r *demoRequest) run(s *session) error {
 	if err != nil {
 		return err
 	}
-	words, err := sample.Load(math.MaxInt)
+	words, err := sample.Load(cmp.Or(r.Limit, math.MaxInt))
 	if err != nil {
 		return err
 	}
@@ -47,8 +47,8 @@ func (r *demoRequest) run(s *session) error {
 	}
 	report.Seconds.Since("total", s.start)
 
-	lines := []string{fmt.Sprintf("Chose %d basis words and encoded %d words (%s, %.1f s).",
-		len(m.Labels)-m.Meta.Axes, report.Words, report.Backend, report.Seconds["total"]), ""}
+	lines := []string{fmt.Sprintf("Chose %d basis %s and encoded %d words (%s, %.1f s).",
+		len(m.Labels)-m.Meta.Axes, atomNoun(m), report.Words, report.Backend, report.Seconds["total"]), ""}
 	space, all := search.New(m), []search.Answer{}
 	queries, unknown := findAll(s, r.Shown, space.Find)
 	for _, q := range queries {

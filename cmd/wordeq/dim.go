@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/wordeq/wordeq/model"
 	"github.com/wordeq/wordeq/search"
@@ -76,7 +75,6 @@ func (r *dimRequest) run(s *session) error {
 
 // listedRows returns the rows of the words that --only lists, each once, and tells of those that the model lacks.
 func (r *dimRequest) listedRows(s *session) (rows []int, err error) {
-	const mostNamed = 10
 	var absent []string
 	taken := map[int]bool{}
 	for i, row := range r.Model.Indexes(r.Only.content) {
@@ -87,15 +85,11 @@ func (r *dimRequest) listedRows(s *session) (rows []int, err error) {
 			rows = append(rows, row)
 		}
 	}
-	named := strings.Join(absent[:min(len(absent), mostNamed)], ", ")
-	if len(absent) > mostNamed {
-		named += ", ..."
-	}
 	if len(rows) == 0 {
-		return nil, fmt.Errorf("the model has none of the words in %s: %s", cmp.Or(r.Only.path, s.flag("only")), named)
+		return nil, fmt.Errorf("the model has none of the words in %s: %s", cmp.Or(r.Only.path, s.flag("only")), firstFew(absent))
 	}
 	if len(absent) > 0 {
-		s.notice(fmt.Sprintf("the model lacks %d of the listed words: %s", len(absent), named))
+		s.notice(fmt.Sprintf("the model lacks %d of the listed words: %s", len(absent), firstFew(absent)))
 	}
 	return rows, nil
 }

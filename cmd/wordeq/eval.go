@@ -96,7 +96,7 @@ func openSets(s *session, paths paths, columns columns) (sets []*eval.Set, err e
 
 // noteCodesScored gives a notice if a model, which may be nil, was scored by default in a space where it does badly.
 func noteCodesScored(s *session, m *model.Model) (noted bool) {
-	noted = m != nil && (m.Kind() == model.Readable || m.Kind() == model.Explained) && !s.given("space")
+	noted = m != nil && (m.Kind().HasForms() || m.Kind() == model.Explained) && !s.given("space")
 	if noted {
 		s.notice("these are the scores of the codes, in which related words seldom share a term; " +
 			s.flag("space", "rebuilt") + " scores the vectors that they stand for")

@@ -3,7 +3,6 @@ package main
 import (
 	"bytes"
 	"cmp"
-	"errors"
 	"fmt"
 
 	"github.com/wordeq/wordeq"
@@ -90,10 +89,7 @@ func (r *explainRequest) readAtoms(s *session) (*model.Model, error) {
 			s.notice("the atoms have no names, so they go by their numbers; " + s.flag("atom-words") + " names them")
 		}
 	}
-	if err != nil && s.advice(err, "atom-") != "" { // without its type, it gets no advice for the rows too
-		return nil, errors.New(err.Error() + s.advice(err, "atom-"))
-	}
-	return atoms, err
+	return atoms, s.adviseOn(err, "atom-")
 }
 
 // explanation is a row as explain prints it.

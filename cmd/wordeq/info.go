@@ -127,8 +127,8 @@ func describeModel(s *session, m *model.Model) error {
 	}{"wordeq model", m.Meta, m.Codes.Rows(), len(m.Labels) - m.Meta.Axes, m.Atoms.Cols, len(m.Codes.Data), appendFirst([]string{}, m.Words)}
 	columns, withAxes := fmt.Sprintf("%d axes and %d words, from the top %d", m.Meta.Axes, result.Size, m.Meta.Top), " with the axes"
 	switch {
-	case m.Kind() == model.Readable:
-		columns = fmt.Sprintf("%d forms, %d axes and %d words, from the top %d", m.Meta.Forms, m.Meta.Axes-m.Meta.Forms, result.Size, m.Meta.Top)
+	case m.Kind().HasForms():
+		columns = fmt.Sprintf("%d forms, %d axes and %d %s, from the top %d", m.Meta.Forms, m.Meta.Axes-m.Meta.Forms, result.Size, atomNoun(m), m.Meta.Top)
 		withAxes = " with forms and axes"
 	case m.Kind() == model.Explained:
 		columns, withAxes = fmt.Sprintf("%d atoms, which explain up to %.0f%% of a row by chance", result.Size, 100*m.Meta.Chance), ""

@@ -14,15 +14,14 @@ var learnCommand = command{
 wordeq learn en.vec -o learned.npz
 wordeq learn en.vec -o positive.npz --nonneg --alpha 0.2
 wordeq encode rare.vec -o rare.npz --basis learned.npz`,
-	request: &learnRequest{Rounds: wordeq.DefaultLearningRounds, Seed: 1},
+	request: &learnRequest{Rounds: wordeq.DefaultLearningRounds},
 }
 
 type learnRequest struct {
 	Vectors       input  `use:"operand"`
 	Output        output `use:"required" short:"o" help:"write the model to FILE"`
 	Rounds        int    `max:"1000000" help:"train for N rounds"`
-	Seed          int    `help:"seed the random choices with N"`
-	encodeOptions `only:"words tensor column limit top size frequencies alpha tol nonneg refit solver backend devices threads"`
+	encodeOptions `only:"words tensor column limit top size seed frequencies alpha tol nonneg refit solver backend devices threads"`
 }
 
 func (r *learnRequest) run(s *session) error {

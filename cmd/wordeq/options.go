@@ -141,16 +141,17 @@ func (r solverOptions) solving(s *session) (o wordeq.Options, err error) {
 type encodeOptions struct {
 	onlyOption
 	readOptions
-	Method      string                  `choices:"readable paper" help:"use the method NAME"`
+	Method      string                  `choices:"readable paper topics" help:"use the method NAME"`
 	Top         int                     `help:"build the basis from the N most frequent words (default 30000)"`
-	Size        int                     `help:"keep N atoms (default every lemma; 3000 for the paper's method and for learn)"`
+	Size        int                     `help:"keep N atoms (default every lemma; up to 1024 topics; 3000 for the paper's method and for learn)"`
+	Seed        int                     `help:"choose the first topics, or learned atoms, by seed N (default 1)"`
 	Select      string                  `choices:"paper cover" help:"choose the basis words of --method paper by NAME"`
 	BasisWords  wordList                `overrides:"size select methods" help:"take the basis words from FILE, one a line"`
 	Axes        file[[]basis.Axis]      `help:"add or replace axes by FILE, with lines such as GENDER: man:woman king:queen"`
 	Frequencies file[basis.Frequencies] `help:"find the most frequent words by FILE: a word and its count a line"`
 	Pos         file[*basis.Lexicon]    `help:"take parts of speech from FILE: a word and its tag a line"`
 	NoGrammar   bool                    `overrides:"pos" help:"use no grammar and no English lexicon"`
-	Basis       modelFile               `overrides:"top size frequencies pos no-grammar select basis-words axes methods" help:"reuse the basis of the model in FILE"`
+	Basis       modelFile               `overrides:"top size seed frequencies pos no-grammar select basis-words axes methods" help:"reuse the basis of the model in FILE"`
 	TrustBasis  bool                    `help:"accept a --basis from another embedding, if the spaces are aligned"`
 	solverOptions
 }
@@ -163,8 +164,12 @@ func (r encodeOptions) encoding(s *session) (wordeq.Options, error) {
 	if o.Paper = r.Method == "paper" || s.given("select"); o.Paper {
 		o.Select = basis.Selection(r.Select)
 	}
+	o.Topics, o.Seed = r.Method == "topics", uint64(r.Seed)
 	if s.given("basis") {
 		o.Basis = r.Basis.Model
+	}
+	if s.options.find("method") != nil && !o.Topics && !s.given("methods") {
+		err = cmp.Or(err, s.refuse("has no effect without "+s.flag("method", "topics"), "seed"))
 	}
 	switch {
 	case err != nil || !s.given("method"):

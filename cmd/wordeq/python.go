@@ -82,6 +82,7 @@ func (r *describeRequest) run(s *session) error {
 		return s.result(best.Items())
 	case s.given("row"):
 		q := space.At(int(r.Row))
+		space.Senses(q)
 		return s.result([]search.Answer{space.Answer(q, 0)}, equationLines(space, q.Equation, 0)...)
 	}
 	return s.sendShape(space.Model)

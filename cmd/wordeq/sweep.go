@@ -20,7 +20,7 @@ import (
 var sweepCommand = command{
 	usage:   "sweep VECTORS",
 	summary: "encode at many α, for the curve of error against nonzeros",
-	about: `The vectors are read once and held in memory. A method is readable, paper, cover or learn,
+	about: `The vectors are read once and held in memory. A method is readable, topics, paper, cover or learn,
 with +refit or +nonneg if you like.`,
 	examples: `
 wordeq sweep en.vec --alphas 0.1,0.2,0.35 -o sweep.csv --plot sweep.svg
@@ -93,6 +93,8 @@ func (r *sweepRequest) plan(s *session) (wordeq.Plan, error) {
 			case i == 0 && part == string(model.Readable):
 			case i == 0 && slices.Contains(basis.Selections, part):
 				m.Paper, m.Select = true, basis.Selection(part)
+			case i == 0 && part == string(model.Topics):
+				m.Topics = true
 			case i == 0 && part == "learn":
 				m.Learned = true
 			case i > 0 && part == "refit":
@@ -100,7 +102,7 @@ func (r *sweepRequest) plan(s *session) (wordeq.Plan, error) {
 			case i > 0 && part == "nonneg":
 				m.Penalty = lasso.NonNegative
 			default:
-				return plan, usagef("a method is readable, paper, cover or learn, with +refit or +nonneg if you like, not %q", name)
+				return plan, usagef("a method is readable, topics, paper, cover or learn, with +refit or +nonneg if you like, not %q", name)
 			}
 		}
 		plan.Methods = append(plan.Methods, m)
@@ -110,7 +112,9 @@ func (r *sweepRequest) plan(s *session) (wordeq.Plan, error) {
 
 func methodName(o wordeq.Options) string {
 	name := string(model.Readable)
-	if o.Paper {
+	if o.Topics {
+		name = string(model.Topics)
+	} else if o.Paper {
 		name = string(cmp.Or(o.Select, basis.Paper))
 	}
 	if o.Basis != nil || o.BasisWords != nil {

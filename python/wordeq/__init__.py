@@ -10,6 +10,7 @@ flags of its command, so `no_grammar=True` is `--no-grammar`.
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from ._diff import Changes, diff
     from ._jobs import encode, explain, sweep
     from ._model import Model, load
     from ._results import Comparison, Dimension, Equation, Neighbour, Table, Term
@@ -18,6 +19,7 @@ if TYPE_CHECKING:
     from ._worker import Notice
 
 __all__ = [
+    "Changes",
     "Coder",
     "Comparison",
     "Dimension",
@@ -28,6 +30,7 @@ __all__ = [
     "SparseCoder",
     "Table",
     "Term",
+    "diff",
     "encode",
     "explain",
     "load",
@@ -45,7 +48,7 @@ if not TYPE_CHECKING:
             return version(__name__)
         if name not in __all__:
             raise AttributeError(f"module 'wordeq' has no attribute {name!r}")
-        for module in ("_worker", "_results", "_solve", "_model", "_jobs", "_sklearn"):
+        for module in ("_worker", "_results", "_solve", "_model", "_jobs", "_diff", "_sklearn"):
             names = vars(__import__(module, globals(), level=1))
             if name in names:
                 globals()[name] = names[name]

@@ -3,7 +3,7 @@
 import html
 from collections.abc import Iterable, Sequence
 
-MOST_ROWS = 60
+MOST_ROWS, MOST_ITEMS = 60, 8
 BAR = 12  # em, for the largest weight
 POSITIVE, NEGATIVE = "#4e9be6", "#e8743b"
 # The classes keep MathJax from taking the text between two $ for a formula.
@@ -42,10 +42,20 @@ def bars(title: str, note: str, items: Sequence[tuple[str, float, str]]) -> str:
     return FRAME.format(heading + table(rows, len(items) - len(shown)))
 
 
+def brief(value: object) -> object:
+    """Round a number, and cut a list short."""
+    if isinstance(value, list):
+        return ", ".join(str(brief(item)) for item in value[:MOST_ITEMS]) + ", …" * (
+            len(value) > MOST_ITEMS
+        )
+    if isinstance(value, tuple):  # a term
+        return f"{value[1]:+.2f} {value[0]}"
+    return f"{value:.4g}" if isinstance(value, float) else value
+
+
 def grid(records: Sequence[dict[str, object]]) -> str:
     """Lay out records that have the same keys."""
     rows = ["".join(cell(text(key), "right", "th") for key in next(iter(records), {}))]
     for record in records[:MOST_ROWS]:
-        values = (f"{x:.4g}" if isinstance(x, float) else x for x in record.values())
-        rows.append("".join(cell(text(value), "right") for value in values))
+        rows.append("".join(cell(text(brief(value)), "right") for value in record.values()))
     return FRAME.format(table(rows, len(records) - MOST_ROWS))

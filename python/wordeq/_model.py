@@ -140,26 +140,34 @@ class Model:
 
     @overload
     def show(
-        self, *words: Rows, n: int | None = None, format: Literal["text"] = "text"
+        self, *words: Rows, n: int | None = None, format: Literal["text"] = "text", **options: Any
     ) -> Equations: ...
     @overload
-    def show(self, *words: Rows, n: int | None = None, format: Literal["latex", "csv"]) -> str: ...
-    def show(self, *words: Rows, n: int | None = None, format: str = "text") -> Equations | str:
+    def show(
+        self, *words: Rows, n: int | None = None, format: Literal["latex", "csv"], **options: Any
+    ) -> str: ...
+    def show(
+        self, *words: Rows, n: int | None = None, format: str = "text", **options: Any
+    ) -> Equations | str:
         """Return the equations of words, sums or rows, or lists of them, cut to `n` terms.
 
-        With a `format` of "latex" or "csv", return text to paste.
+        With a `format` of "latex" or "csv", return text to paste. `senses=True` prints the groups
+        of terms too, and `plot="terms.svg"` saves a picture of them all.
 
         >>> [len(equation.terms) for equation in load("en.npz").show("carbon", "piano", n=2)]
         [2, 2]
         """
 
-        def answer(*words: str) -> Any:
-            return call("show", model=self._file, words=words, n=n, format=format)
+        def answer(*words: str, plot: Path | None = None) -> Any:
+            given = {**options, "n": n, "format": format, "plot": plot}
+            return call("show", model=self._file, words=words, **given)
 
         lists = ([item] if is_row(item) else cast(Iterable[Row], item) for item in words)
         texts = [self._word(row) for rows in lists for row in rows]
-        if format != "text":
-            return str(answer(*texts).text)
+        if format != "text" or options.get("plot"):
+            whole = answer(*texts, plot=options.get("plot"))
+            if format != "text":
+                return str(whole.text)
         return Equations(_results.equation(a.value[0], a.text) for a in map(answer, texts))
 
     def best(self, n: int = 10) -> Equations:

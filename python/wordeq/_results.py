@@ -61,6 +61,8 @@ class Equation(Printed):
     `explained` is the share of the vector's squared length that they account for; a sum of words
     has none, but has `nearest`. In a model from `explain`, as many terms seldom explain more than
     `chance` of a random direction, and a row's `nearest` are atoms, each a label and a cosine.
+    `senses` has the terms in groups whose atoms are alike, the heaviest group first. Forms and axes
+    are in none.
     """
 
     word: str
@@ -69,6 +71,7 @@ class Equation(Printed):
     chance: float | None
     nearest: list[Neighbour]
     text: str = field(compare=False)
+    senses: list[list[Term]] = field(default_factory=list)
 
     def _repr_html_(self) -> str:
         notes = re.findall(r"\((explains [^()]*|no better than chance)\)", self.text)
@@ -147,6 +150,13 @@ def terms(items: list[dict[str, Any]] | None, key: str = "weight") -> list[Term]
     return [Term(item["label"], item[key]) for item in items or []]
 
 
+def senses(items: list[dict[str, Any]]) -> list[list[Term]]:
+    groups: dict[int, list[dict[str, Any]]] = {}
+    for item in items:
+        groups.setdefault(item.get("sense", 0), []).append(item)
+    return [terms(groups[number]) for number in sorted(groups) if number > 0]
+
+
 def neighbour(value: dict[str, Any]) -> Neighbour:
     near = Neighbour(value["word"], value["cosine"])
     near.shared = terms(value.get("shared"))
@@ -160,7 +170,9 @@ def equation(value: dict[str, Any], text: str) -> Equation:
     atoms = [{"word": atom["label"]} | atom for atom in value.get("nearest_atoms", [])]
     nearest = [neighbour(item) for item in value.get("nearest", atoms)]
     fit = value.get("explained"), value.get("chance")
-    return Equation(value["word"], terms(value["terms"]), *fit, nearest, text)
+    return Equation(
+        value["word"], terms(value["terms"]), *fit, nearest, text, senses(value["terms"])
+    )
 
 
 def dimension(value: dict[str, Any], text: str) -> Dimension:
