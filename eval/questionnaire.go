@@ -126,6 +126,18 @@ func ReadAnswers(ctx context.Context, path string, questions []Question, choices
 	return answers, err
 }
 
+// LastAnswers keeps one answer to each question of a sheet: the last, which may correct the others.
+func LastAnswers(sheet []Answer) (answers []Answer) {
+	seen := map[int]bool{}
+	for _, a := range slices.Backward(sheet) {
+		if !seen[a.Question] {
+			answers, seen[a.Question] = append(answers, a), true
+		}
+	}
+	slices.Reverse(answers)
+	return answers
+}
+
 func readSheet(t *textfile.Table, questions []Question, places map[int]int) (answers []Answer, err error) {
 	numbers := t.Find("question", t.Numbers)
 	words := t.Find("answer", func(column int) bool { return !t.Numbers(column) })

@@ -32,13 +32,17 @@ var errNotFinite = errors.New("an atom holds NaN, or a value that is too large o
 func ReadAtoms(ctx context.Context, source vectors.Source) (*model.Model, error) {
 	queue, width := stream.New(source), source.Width()
 	defer queue.Close()
-	// A file's header may promise more rows than it has.
-	const mostReserved = 1 << 30
-	atoms := matrix.Dense{Cols: width, Data: make([]float32, 0, min(queue.Facts().Rows*width, mostReserved))}
-	mem.PreferHugePages(atoms.Data[:cap(atoms.Data)])
+	atoms, promised := matrix.Dense{Cols: width}, queue.Facts().Rows
 	var names []string
 	err := queue.Visit(ctx, func(_ int, name string, vector []float32) error {
 		names = append(names, name)
+		// A header may promise more rows than its file has, so it is believed only as far as the rows so far bear it out.
+		if len(atoms.Data) == cap(atoms.Data) && promised > atoms.Rows {
+			const trust, firstValues = 4, 1 << 26
+			room := make([]float32, 0, width*min(promised, max(trust*atoms.Rows, firstValues/width)))
+			mem.PreferHugePages(room[:cap(room)])
+			atoms.Data = append(room, atoms.Data...)
+		}
 		atoms.Append(vector)
 		return nil
 	})

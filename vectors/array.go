@@ -26,9 +26,10 @@ type Array struct {
 	values     *io.SectionReader // nil if they can only be read in order
 	notices    []string
 
-	rowStep, colStep int      // in values
-	layers           axis     // a row is the sum of so many
-	norm             LastNorm // applied to each row that is read
+	rowStep, colStep int        // in values
+	layers           axis       // a row is the sum of so many
+	norm             LastNorm   // applied to each row that is read
+	tokens           *tokenRows // nil unless the matrix is model2vec's
 	gain             []float32
 }
 
@@ -81,7 +82,10 @@ func newArray(file *unpack.File, wish tensorWish) (a *Array, err error) {
 	if err := a.arrange(axes, wish); err != nil {
 		return nil, err
 	}
-	return a, a.findValues()
+	if err = a.findValues(); err == nil && a.tokens != nil {
+		a.rows, err = a.tokens.count(a.rows)
+	}
+	return a, err
 }
 
 // findValues prepares to read anywhere in the file, if it allows that or the rows are not in order.

@@ -56,6 +56,12 @@ func (a *Array) seekTensor(wish tensorWish) (axes []axis, err error) {
 	}
 	t := c.tensors[name]
 	a.info.Format, a.info.Tensor, a.header = c.format, name, npy.Header{Type: tensorTypes[t.Type], Shape: t.Shape}
+	if name == model2vecTable {
+		a.header.Type = model2vecType(t)
+		if a.tokens, err = a.readTokenRows(&c); err != nil {
+			return nil, err
+		}
+	}
 	_, size, err := a.header.Element()
 	if err != nil {
 		return nil, fmt.Errorf("%.80s has values of type %.20s, and wordeq reads F16, BF16, F32 and F64", name, t.Type)

@@ -12,8 +12,12 @@ import (
 )
 
 const (
-	saveAsText    = "save it as text, as gensim's save_word2vec_format does"
-	saveMatrix    = "save its matrix with numpy.save"
+	saveAsText     = "save it as text, as gensim's save_word2vec_format does"
+	saveMatrix     = "save its matrix with numpy.save"
+	saveDirections = `import sys, gguf; f = open(sys.argv[2], 'w'); ` +
+		`[print(t.name, *t.data, file=f) for t in gguf.GGUFReader(sys.argv[1]).tensors]; f.close()`
+	saveSpacy = `import sys, csv, spacy; v = spacy.load(sys.argv[1]).vocab; f = open(sys.argv[2], 'w', newline='', encoding='utf-8'); w = csv.writer(f); ` +
+		`w.writerow(['word', *range(v.vectors_length)]); w.writerows([v.strings[k], *x] for k, x in v.vectors.items()); f.close()`
 	isJSON        = "JSON, not vectors; for a model's tokens, name its folder"
 	downloadAgain = "a web page, not the vectors; download them again"
 )
@@ -54,6 +58,9 @@ func foreignArchive(members []string) error {
 
 func foreignFormat(text []byte) error {
 	text = bytes.TrimLeft(text, " \r\n")
+	if bytes.HasPrefix(text, []byte("GGUF")) && bytes.Contains(text[:min(len(text), 1024)], []byte("controlvector")) {
+		return fmt.Errorf(`this is a GGUF control vector; with pip install gguf, this saves a row for each layer: python -c "%s" FILE directions.txt`, saveDirections)
+	}
 	for _, s := range signatures {
 		head := string(text[:min(len(text), len(s.prefix))])
 		if head == s.prefix || s.prefix[0] == '<' && bytes.EqualFold([]byte(head), []byte(s.prefix)) {

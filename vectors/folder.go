@@ -113,13 +113,13 @@ func Files(ctx context.Context, path string) []string {
 		return []string{path}
 	}
 	weights, _, _ := f.weights(ctx) // Open reports a damaged index
-	others := []string{"*" + indexSuffix, "*config*.json", "*tokens*.json", "modules.json", "merges.txt", "*.model", "pytorch_model*", "params.npz"}
+	others := []string{"*" + indexSuffix, "*config*.json", "*tokens*.json", "modules.json", "merges.txt", "*.tiktoken", "*.model", "pytorch_model*", "params.npz"}
 	return slices.Concat(weights, f.files(".", tokenizerFiles...), f.files(".", others...))
 }
 
 // vocabulary reads the model's tokenizer. It is nil if the folder has none.
 func (f *folder) vocabulary(ctx context.Context) (*vocabulary, error) {
-	paths := append(f.files(".", tokenizerFiles...), f.files(".", "*.vocab")...)
+	paths := append(f.files(".", tokenizerFiles...), f.files(".", "*.vocab", "*.tiktoken")...)
 	switch {
 	case len(paths) > 0:
 	case len(f.files(".", "*.model")) > 0:
@@ -145,6 +145,10 @@ func (f *folder) find(ctx context.Context, wish tensorWish) (path, name string, 
 		return "", "", err
 	}
 	if len(paths) == 0 {
+		for _, keys := range f.files(".", "vocab/key2row", "*/vocab/key2row") { // an installed package has the pipeline in a folder
+			return "", "", fmt.Errorf(`this is a spaCy pipeline; this saves its vectors: python -c "%s" %s vectors.csv`,
+				saveSpacy, shellWord(filepath.Dir(filepath.Dir(keys))))
+		}
 		return "", "", errors.New("this folder has no .safetensors file, so it is not a model's; name a file of vectors in it")
 	}
 	// Where the index tells which shards matter, the others need not have been downloaded.

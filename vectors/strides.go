@@ -117,6 +117,9 @@ func (a *Array) inOrder() bool { return a.adjacent() && a.layers.size == 1 }
 
 // readAt fills m with the rows from first on. It is safe for concurrent use.
 func (a *Array) readAt(m matrix.Dense, first int) error {
+	if a.tokens != nil {
+		return a.tokens.read(a, m, first)
+	}
 	err := a.readLayer(m, first*a.rowStep)
 	var addend matrix.Dense
 	if a.layers.size > 1 {

@@ -147,7 +147,11 @@ func (r *gradeRequest) readSheets(s *session, questions []eval.Question) (answer
 		} else if err != nil {
 			return nil, err
 		}
-		answers = append(answers, more...)
+		last := eval.LastAnswers(more)
+		if len(last) < len(more) {
+			s.notice(fmt.Sprintf("%s: answers left out because their question is answered again: %d; give each person a sheet of their own", path, len(more)-len(last)))
+		}
+		answers = append(answers, last...)
 	}
 	if len(answers) == 0 {
 		return nil, errors.New("no sheet has an answer")

@@ -27,7 +27,7 @@ const readChunk, convertChunk = 1 << 20, 1 << 14
 
 // Number is a type of array element.
 type Number interface {
-	float32 | float64 | int32 | int64
+	float32 | float64 | int8 | int32 | int64
 }
 
 // ErrCutOff means that the values ended early.
@@ -35,7 +35,7 @@ var ErrCutOff = errors.New("the array is cut off")
 
 var (
 	nativeOrder = map[bool]string{true: "<", false: ">"}[binary.NativeEndian.Uint16([]byte{1, 0}) == 1]
-	typeNames   = map[string]string{"f2": "float16", "V2": "bfloat16", "f4": "float32", "f8": "float64", "i4": "int32", "i8": "int64"}
+	typeNames   = map[string]string{"f2": "float16", "V2": "bfloat16", "f4": "float32", "f8": "float64", "i1": "int8", "i4": "int32", "i8": "int64"}
 )
 
 func (h Header) kind() string { return strings.TrimLeft(h.Type, "<>|") }
@@ -101,6 +101,8 @@ func Fill[T Number](dst []T, r io.Reader, h Header) (int, error) {
 		return fill(dst, r, swap, convert[T, float32])
 	case "f8":
 		return fill(dst, r, swap, convert[T, float64])
+	case "i1":
+		return fill(dst, r, swap, convert[T, int8])
 	case "i4":
 		return fill(dst, r, swap, convert[T, int32])
 	case "i8":

@@ -89,7 +89,7 @@ func (s *Splitter) Split(record string) []string {
 	}
 	s.cells = s.cells[:0]
 	// Past the last quote a plain split is the same as CSV's, and twice as fast.
-	if last := strings.LastIndexByte(record, '"'); last >= 0 {
+	if last := strings.LastIndexByte(record, '"'); last >= 0 && (s.separator != "\t" || record[0] == '"' || strings.Contains(record, "\t\"")) {
 		end, rest, more := strings.Cut(record[last:], s.separator)
 		head := strings.TrimRight(record[:last+len(end)], " ")
 		cells, _, err := s.readCSV(head)

@@ -82,6 +82,7 @@ type blocks struct {
 // next returns "" after the last block.
 func (b *blocks) next() (string, error) {
 	var block strings.Builder
+	block.Grow(len(b.partial) + int(blockSize))
 	block.WriteString(b.partial)
 	_, err := io.CopyN(&block, b.reader, blockSize)
 	if b.ended = errors.Is(err, io.EOF); err != nil && !b.ended {

@@ -175,9 +175,9 @@ func (t *Table) unnumberedRuns(text []bool, named bool) (runs []VectorColumns, e
 	for k := range t.Width {
 		switch isIndex := k == 0 && t.Width > 1 && t.holdsNames(0) && (!named || len(t.Rows) > 2 && CountsUp(t.Counts(0))); {
 		case t.roles[k] == "dimension":
-		case text[k], t.roles[k] != "", isIndex, t.Header.Cells != nil && t.Header.Cell(k) == "", t.Share(k, missing.MatchString) == 1 && t.Header.Cells != nil:
+		case text[k], t.roles[k] != "", isIndex, t.Header.Cells != nil && (t.Header.Cell(k) == "" || t.Share(k, missing.MatchString) == 1):
 			continue
-		case k > 0 && t.standsOut(k) && (k == t.Width-1 || text[k-1] || text[k+1]):
+		case k > 0 && (k == t.Width-1 || text[k-1] || text[k+1]) && t.standsOut(k):
 			return nil, Ambiguous(t.Reading("count", k), t.Reading("dimension", k))
 		}
 		if len(runs) == 0 || !runs[len(runs)-1].has(k-1) {
