@@ -5,7 +5,6 @@ import (
 	"math/rand/v2"
 	"reflect"
 	"runtime"
-	"slices"
 	"testing"
 
 	"github.com/wordeq/wordeq/cpu"
@@ -57,12 +56,13 @@ func TestManyAtoms(t *testing.T) {
 // In bytes, nearly every value of this atom rounds down by a half. Its estimate then falls well
 // under the threshold, though its pull is over.
 func TestRoundingHidesNoAtom(t *testing.T) {
-	atom := slices.Repeat([]float32{30.499}, 400)
-	atom[0] = 127
-	simd.Normalize(atom)
-	p := lassotest.Problem{Atoms: lassotest.Rows(atom), Params: lasso.Params{Alpha: 1.96}}
-	p.Signals = p.Atoms
-	p.Certify(t, p.SolveBare(t, cpu.Backend{}))
+	simdtest.EachLevel(t, func(t *testing.T) {
+		atom := simdtest.HardToRound(0.499)
+		simd.Normalize(atom)
+		p := lassotest.Problem{Atoms: lassotest.Rows(atom), Params: lasso.Params{Alpha: 1.96}}
+		p.Signals = p.Atoms
+		p.Certify(t, p.SolveBare(t, cpu.Backend{}))
+	})
 }
 
 // One table may grow with the atoms, and it is at most half their size.

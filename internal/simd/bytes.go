@@ -17,11 +17,19 @@ const (
 	maxByteWidth = 1 << 16
 )
 
-// byteTable multiplies in 8 bits, at least twice as fast as fixedTable.
+// byteFormat says how a level's kernel takes its bytes. x86 multiplies unsigned bytes by signed
+// ones, so there the bytes of one side are raised by 128.
+type byteFormat struct {
+	probeRaise, rowRaise uint32
+	short                bool // the kernel sums in 16 bits, as short.go describes
+}
+
+// byteTable multiplies in 8 bits, about twice as fast as fixedTable or more.
 //
-// Each vector is scaled until its largest value is 127, and rounded. If that moves v by e and a
+// Each vector is scaled as far as the kernel allows, and rounded. If that moves v by e and a
 // row b by f, then v·b moves by at most e·‖b‖ + (‖v‖ + e)·f, by Cauchy–Schwarz. Both distances are
-// measured, so the bound is proven for the vectors at hand. It is about 2% of ‖v‖ for word vectors.
+// measured, so the bound is proven for the vectors at hand. For word vectors it is about 2% of ‖v‖,
+// or 3.5% with short sums.
 //
 // A panel is a run of steps, each with 32 bits for each of its rows. The first step is the sum that
 // a row's dot products start from, the second is the float32 that scales them to an estimate, and
@@ -39,6 +47,9 @@ func NewCoarseTable(rows Rows[float32], divisor func(row int) float64) Table {
 		return nil
 	}
 	t := &byteTable{steps: 2 + RoundUp(rows.Width, 4)/4, stretch: One / (math.MaxInt8 * math.Sqrt(float64(rows.Width)))}
+	if active.bytes.short {
+		t.steps = RoundUp(t.steps, 2)
+	}
 	t.panels = make([]uint32, RoundUp(rows.Count, panelRows)*t.steps)
 	mem.PreferHugePages(t.panels)
 	moved := make([]float64, rows.Count)
@@ -85,15 +96,15 @@ func (t *byteTable) narrowRow(steps []uint32, row []float32, divisor float64) (m
 	if divisor == 0 {
 		return 0
 	}
-	unit, sum, moved := narrow(steps[2:], row, 0)
-	steps[0], steps[1] = active.raise*uint32(-sum), math.Float32bits(float32(unit/divisor*t.stretch))
+	unit, sum, moved := narrow(steps[2:], row, math.MaxInt8, active.bytes.rowRaise)
+	steps[0], steps[1] = active.bytes.probeRaise*uint32(-sum), math.Float32bits(float32(unit/divisor*t.stretch))
 	return moved / divisor
 }
 
-// narrow rounds v to signed bytes, each a count of units, and bounds how far that moved it.
-// It then flips these bits of each four bytes. What it writes past v must meet only zeros.
-func narrow(dst []uint32, v []float32, flip uint32) (unit float64, sum int32, moved float64) {
-	largest := active.largest(v)
+// narrow rounds v to signed bytes, each a count of units up to most, and bounds how far that moved
+// it. It then raises each by 0 or 128. What it writes past v must meet only zeros.
+func narrow(dst []uint32, v []float32, most float32, raise uint32) (unit float64, sum int32, moved float64) {
+	largest, flip := active.largest(v), raise*0x01010101
 	if !(largest > 0) {
 		for k := range dst {
 			dst[k] = flip
@@ -101,10 +112,13 @@ func narrow(dst []uint32, v []float32, flip uint32) (unit float64, sum int32, mo
 		return 0, 0, 0
 	}
 	if largest < 1/magnification {
-		unit, sum, moved = narrow(dst, magnify(v), flip)
+		unit, sum, moved = narrow(dst, magnify(v), most, raise)
 		return unit / magnification, sum, moved / magnification
 	}
-	scale := math.MaxInt8 / largest
+	scale := most / largest
+	if active.bytes.short {
+		scale = min(scale, float32(shortLength/longestHalf(v)))
+	}
 	sum, lost := active.narrow(dst[:Pad(len(v))/4], v, scale, flip)
 	unit = 1 / float64(scale)
 	// Allow for float32's rounding in the sum of what was lost, and in scaling each value.
@@ -112,7 +126,14 @@ func narrow(dst []uint32, v []float32, flip uint32) (unit float64, sum int32, mo
 }
 
 func (t *byteTable) Aim(p *Probe, v []float32, length float64) {
-	unit, _, moved := narrow(p.bytes, v, active.raise*0x01010101)
+	most := float32(math.MaxInt8)
+	if active.bytes.short {
+		most = shortMost
+	}
+	unit, _, moved := narrow(p.bytes, v, most, active.bytes.probeRaise)
+	if active.bytes.short {
+		fillStarts(p.bytes[t.steps-2:], p.bytes[:t.steps-2])
+	}
 	p.peaks, p.Unit = p.results[:stripes], unit/t.stretch
 	p.Doubt = moved + (length+moved)*t.moved + p.Unit // the last is for rounding the estimate
 	clear(p.peaks)

@@ -277,3 +277,8 @@ func narrowAVX512(dst []uint32, v []float32, scale float32, flip uint32) (sum in
 //
 //go:noescape
 func estimateAVX512(dst [][]int16, a [][]uint32, panel []uint32, column int, unsign uint32)
+
+// estimateShortAVX2 equals estimateShortGo.
+//
+//go:noescape
+func estimateShortAVX2(dst [][]int16, a [][]uint32, panel []uint32, column int, unsign uint32)

@@ -145,8 +145,11 @@ var trials = map[string]func(*trial, kernels) []float64{
 		var dst [][]int16
 		var a [][]uint32
 		steps := 1 + tr.IntN(20)
+		if k.bytes.short {
+			steps = 2 + 2*tr.IntN(runSteps+5)
+		}
 		for range TileRows * tr.IntN(4) {
-			dst, a = append(dst, draw[int16](tr, stripes+6*panelRows, 500)), append(a, draw[uint32](tr, steps, math.MaxInt32/2-1))
+			dst, a = append(dst, draw[int16](tr, stripes+6*panelRows, 500)), append(a, draw[uint32](tr, steps+runs(steps), math.MaxInt32/2-1))
 		}
 		panel := draw[uint32](tr, (2+steps)*panelRows, math.MaxInt32/2-1)
 		for j := range panelRows {
@@ -213,8 +216,9 @@ func TestKernelsEqualTheirTwins(t *testing.T) {
 				t.Skipf("this processor or build lacks %s", level)
 			}
 			twins := portable
+			twins.bytes = supported[i].bytes
 			twins.estimate = func(dst [][]int16, a [][]uint32, panel []uint32, column int, unsign uint32) {
-				estimateGo(dst, a, panel, column, unsign, supported[i].raise)
+				estimateGo(dst, a, panel, column, unsign, supported[i].bytes)
 			}
 			for name, try := range trials {
 				if supported[i].estimate == nil && name == "estimate" {

@@ -44,8 +44,7 @@ type kernels struct {
 	narrow  func(dst []uint32, v []float32, scale float32, flip uint32) (sum int32, lost float32)
 	// This is nil without a dot product of bytes, so its twin is only needed in bytes_test.go.
 	estimate func(dst [][]int16, a [][]uint32, panel []uint32, column int, unsign uint32)
-	// VNNI multiplies unsigned bytes by signed ones, so there a probe's bytes are raised by 128.
-	raise uint32
+	bytes    byteFormat // what estimate takes
 }
 
 var (

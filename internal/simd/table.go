@@ -37,7 +37,7 @@ func NewProbe(rows, width int) *Probe {
 	results := make([]int16, stripes+RoundUp(rows, panelRows))
 	return &Probe{
 		Estimates: results[stripes:], results: results, passed: NewHits(stripes),
-		bytes: make([]uint32, Pad(width)/4), fixed: make([]int16, Pad(width)), plain: make([]float32, width),
+		bytes: make([]uint32, Pad(width)/4+runs(Pad(width)/4)), fixed: make([]int16, Pad(width)), plain: make([]float32, width),
 	}
 }
 

@@ -37,7 +37,7 @@ func TestEstimatesAreWithinTheirDoubt(t *testing.T) {
 	simdtest.EachLevel(t, func(t *testing.T) {
 		rng := rand.New(rand.NewPCG(2, 2))
 		for trial := range 60 {
-			width := 1 + rng.IntN(90)
+			width := 1 + rng.IntN(90) + trial%4/3*300
 			draw := func(count int) simd.Rows[float32] {
 				rows := simd.View(make([]float32, count*width), width)
 				for i := range count {
@@ -62,18 +62,42 @@ func TestEstimatesAreWithinTheirDoubt(t *testing.T) {
 	})
 }
 
+// coarseMiss returns the largest error among the products of some vectors with each other, as a share of its doubt.
+func coarseMiss(t *testing.T, v simd.Rows[float32]) float64 {
+	t.Helper()
+	divisor := func(j int) float64 { return simd.Norm(v.Row(j)) }
+	table := simd.NewCoarseTable(v, divisor)
+	if table == nil {
+		t.Skip("this level has no dot product of bytes")
+	}
+	return worstDoubt(table, v, v, divisor)
+}
+
 // The bound is reached when all the values of two parallel vectors round up by almost a half.
 func TestCoarseDoubtCoversTheWorstRounding(t *testing.T) {
-	v := simd.View(slices.Repeat([]float32{30.501}, 400), 400)
-	v.Data[0] = 127
-	divisor := func(int) float64 { return simd.Norm(v.Data) }
 	simdtest.EachLevel(t, func(t *testing.T) {
-		table := simd.NewCoarseTable(v, divisor)
-		if table == nil {
-			t.Skip("this level has no dot product of bytes")
-		}
-		if worst := worstDoubt(table, v, v, divisor); worst > 1 || worst < 0.95 {
+		if worst := coarseMiss(t, simd.View(simdtest.HardToRound(0.501), 400)); worst > 1 || worst < 0.95 {
 			t.Errorf("the worst error is %.3f of the bound", worst)
+		}
+	})
+}
+
+// Sums are largest for parallel and opposite vectors, whether these are flat or have a few large values.
+func TestCoarseSumsDoNotOverflow(t *testing.T) {
+	simdtest.EachLevel(t, func(t *testing.T) {
+		rng := rand.New(rand.NewPCG(3, 3))
+		for range 100 {
+			width := 1 + rng.IntN(700)
+			v := simd.View(make([]float32, 2*width), width)
+			from := rng.IntN(width)
+			end := min(width, from+1<<rng.IntN(10))
+			for k := from; k < end; k++ {
+				v.Row(0)[k] = 1 + rng.Float32()/20
+				v.Row(1)[k] = -v.Row(0)[k]
+			}
+			if worst := coarseMiss(t, v); !(worst <= 1) {
+				t.Fatalf("an estimate is off by %g times its doubt, for %v", worst, v.Row(0))
+			}
 		}
 	})
 }

@@ -13,7 +13,7 @@ var portable = kernels{
 	"go", productGo, cosinesGo, dotsGo, fixedDotsGo, wideDotsGo, widenGo, wideDotGo, gramGo, subtractGo,
 	advanceGo, measureGo, quantizeGo, outsideGo, weightedAbsSumGo, lowerWeightsGo,
 	squaredDistanceGo, scaleDifferenceGo, eliminateGo, gainsGo, subtractFourGo,
-	doubleDotGo, addScaledGo, nil, largestGo, narrowGo, nil, 0,
+	doubleDotGo, addScaledGo, nil, largestGo, narrowGo, nil, byteFormat{},
 }
 
 var gonumBLAS gonum.Implementation

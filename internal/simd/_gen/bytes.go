@@ -14,6 +14,8 @@ const (
 	stepBytes = 64 * 4
 	// A row of estimates starts with this many peaks.
 	stripes = 256
+	// Sums of 16 bits are widened after this many steps.
+	runSteps = 40
 )
 
 func (l level) largest() {
@@ -79,37 +81,60 @@ func (l level) multiplyBytes(signed, unsigned, sum reg.VecPhysical) {
 	Instruction(&ir.Instruction{Opcode: "BYTE", Operands: []Op{U8(0xc0 | r&7<<3 | m&7)}})
 }
 
-// estimate multiplies rows of bytes by one panel, with a tile of 6 rows in registers. AVX-512's tile
-// is as wide as the panel, and AVX-VNNI takes that in four strips. While a tile is there, it also
-// raises each row's peaks.
-func (l level) estimate() {
-	r := l.begin("estimate", "func(dst [][]int16, a [][]uint32, panel []uint32, column int, unsign uint32)")
-	// The offsets in a step of each strip's vectors. Each two of them pack into one of results.
-	strips := [][]int{{0, 64}, {32, 96}, {128, 192}, {160, 224}}
-	if l.wide() {
-		strips = [][]int{{0, 64, 128, 192}}
-	}
-	vectors := len(strips[0])
-	sums, b, a := r.many(tileRows*vectors), r.many(vectors), r.many(2)
+const estimateSignature = "func(dst [][]int16, a [][]uint32, panel []uint32, column int, unsign uint32)"
 
+// strips returns the offsets in a step of each strip's vectors. Each two of them pack into one of
+// results. AVX-512's tile is as wide as the panel, and AVX2 takes that in four strips.
+func (l level) strips() [][]int {
+	if l.wide() {
+		return [][]int{{0, 64, 128, 192}}
+	}
+	return [][]int{{0, 64}, {32, 96}, {128, 192}, {160, 224}}
+}
+
+// panelExtent returns the bytes in a row of a, and the address of the next panel.
+func panelExtent() (rowBytes, next reg.Register) {
 	// A row advances 4 bytes a step, and the panel 64 words after a header of two steps.
-	rowBytes := length("panel")
+	rowBytes = length("panel")
 	SHRQ(U8(4), rowBytes)
 	SUBQ(U8(2*4), rowBytes)
-	ahead := base("panel")
-	LEAQ(at(ahead, length("panel"), 4), ahead)
+	next = base("panel")
+	LEAQ(at(next, length("panel"), 4), next)
+	return rowBytes, next
+}
+
+// loadStep fills registers with a strip of one step, as many times over as they hold.
+func loadStep(panel reg.Register, step int, strip []int, to []reg.VecPhysical) {
+	for i, v := range to {
+		VMOVUPS(Mem{Base: panel, Disp: step*stepBytes + strip[i%len(strip)]}, v)
+	}
+}
+
+// scaleSums turns a tile's sums into estimates. It overwrites scales.
+func scaleSums(strip []int, sums, scales []reg.VecPhysical) {
+	loadStep(base("panel"), 1, strip, scales)
+	for i, sum := range sums {
+		VCVTDQ2PS(sum, sum)
+		VMULPS(scales[i%len(strip)], sum, sum)
+		VCVTPS2DQ(sum, sum)
+	}
+}
+
+// estimate multiplies rows of bytes by one panel with VNNI, with a tile of 6 rows in registers.
+// While a tile is there, it also raises each row's peaks.
+func (l level) estimate() {
+	r := l.begin("estimate", estimateSignature)
+	strips := l.strips()
+	vectors := len(strips[0])
+	sums, b, a := r.many(tileRows*vectors), r.many(vectors), r.many(2)
+	rowBytes, ahead := panelExtent()
 
 	for s, strip := range strips {
 		each(length("a"), tileRows, func(row reg.Register) {
 			rows, panel := rowEnds(row, rowBytes), base("panel")
-			load := func(step int, to []reg.VecPhysical) {
-				for i, v := range to {
-					VMOVUPS(Mem{Base: panel, Disp: step*stepBytes + strip[i%vectors]}, v)
-				}
-			}
-			load(0, sums)
+			loadStep(panel, 0, strip, sums)
 			countUp(rowBytes, func(back reg.Register) {
-				load(2, b)
+				loadStep(panel, 2, strip, b)
 				PREFETCHT1(Mem{Base: ahead}) // four tiles fetch the next panel
 				for i, p := range rows {
 					VPBROADCASTD(at(p, back, 1), a[i%2])
@@ -120,15 +145,69 @@ func (l level) estimate() {
 				ADDQ(U8(64/len(strips)), ahead)
 				ADDQ(U32(stepBytes), panel)
 			})
-
-			panel = base("panel")
-			load(1, b)
-			for i, sum := range sums {
-				VCVTDQ2PS(sum, sum)
-				VMULPS(b[i%vectors], sum, sum)
-				VCVTPS2DQ(sum, sum)
-			}
+			scaleSums(strip, sums, b)
 			l.storeEstimates(row, s*l.bytes, sums, a[0], a[1])
+		})
+	}
+	end()
+}
+
+// estimateShort is estimate without VNNI. Each lane holds two sums of 16 bits, and after each run
+// of steps they are added to a total of 32 bits on the stack.
+func (l level) estimateShort() {
+	r := l.begin("estimateShort", estimateSignature)
+	sums, b, a, scratch := r.many(2*tileRows), r.many(2), r.one(), r.one()
+	totals, ones := AllocLocal(len(sums)*l.bytes), ConstData(label("ones"), U32(0x0001_0001))
+	rowBytes, ahead := panelExtent()
+
+	for s, strip := range l.strips() {
+		each(length("a"), tileRows, func(row reg.Register) {
+			rows, panel, run, back, stop := rowEnds(row, rowBytes), base("panel"), counter(), GP64(), GP64()
+			nextRun, nextSteps := label("run"), label("steps")
+			MOVQ(rowBytes, back)
+			NEGQ(back)
+			zero(sums...)
+
+			Label(nextRun)
+			for i, sum := range sums {
+				VMOVUPS(sum, totals.Offset(i*l.bytes))
+				VBROADCASTSS(at(rows[i/2], run, 4), sum) // the starts follow the row's bytes
+			}
+			XORQ(stop, stop)
+			ADDQ(U32(4*runSteps), back)
+			CMOVQLT(back, stop)
+			SUBQ(U32(4*runSteps), back)
+
+			Label(nextSteps)
+			PREFETCHT1(Mem{Base: ahead}) // four tiles fetch the next panel
+			// One step at a time would leave the loop bound by its count of instructions.
+			for step := range 2 {
+				loadStep(panel, 2+step, strip, b)
+				for i, p := range rows {
+					VBROADCASTSS(at(p, back, 1).Offset(4*step), a)
+					VPMADDUBSW(a, b[0], scratch)
+					VPMADDUBSW(a, b[1], a)
+					VPADDW(scratch, sums[2*i], sums[2*i])
+					VPADDW(a, sums[2*i+1], sums[2*i+1])
+				}
+			}
+			ADDQ(U8(32), ahead)
+			ADDQ(U32(2*stepBytes), panel)
+			ADDQ(U8(2*4), back)
+			CMPQ(back, stop)
+			JNE(LabelRef(nextSteps))
+
+			VBROADCASTSS(ones, a)
+			for i, sum := range sums {
+				VPMADDWD(a, sum, sum)
+				VPADDD(totals.Offset(i*l.bytes), sum, sum)
+			}
+			INCQ(run)
+			TESTQ(back, back)
+			JNZ(LabelRef(nextRun))
+
+			scaleSums(strip, sums, b)
+			l.storeEstimates(row, s*l.bytes, sums, a, scratch)
 		})
 	}
 	end()

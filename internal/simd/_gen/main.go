@@ -9,7 +9,8 @@ import (
 func main() {
 	ConstraintExpr("!noasm")
 	defineRamp()
-	for _, l := range []level{{"AVX2", 32}, {"AVX512", 64}} {
+	avx2, avx512 := level{"AVX2", 32}, level{"AVX512", 64}
+	for _, l := range []level{avx2, avx512} {
 		l.product(floats)
 		l.product(fixed)
 		l.dots(floats)
@@ -37,5 +38,6 @@ func main() {
 		l.narrow()
 		l.estimate()
 	}
+	avx2.estimateShort()
 	Generate()
 }
