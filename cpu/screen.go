@@ -108,32 +108,43 @@ func (s *screen) passedOver(atom int32) bool {
 // markStrongest is like mark, but raises the bar while many more than n atoms pass, and returns
 // it. Ties may leave any number.
 func (s *screen) markStrongest(n, bar int) int {
-	if s.HasPeaks() {
-		// So many atoms pass at least, and seldom many more. That spares all scans but one.
-		guess := raiseBar(n, bar, func(bar int) int { return s.CountPeaks(int16(bar)) })
-		if count := s.mark(guess); count <= n+n/2 && (guess == bar || count >= n-n/4) {
+	// Peaks spare all scans but one. They count closed atoms too, which a second try allows for.
+	for try, wanted := 0, n; try < 2 && s.PeaksAmong(wanted) > 0; try++ {
+		peaks := s.PeaksAmong(wanted)
+		guess := raiseBar(peaks, peaks/16, bar, s.atoms, func(bar int) int { return s.CountPeaks(int16(bar)) })
+		count := s.mark(guess)
+		if count <= n+n/2 && (guess == bar || count >= n-n/4) {
 			return guess
 		}
+		wanted += n - count
 	}
-	return raiseBar(n, bar, s.mark)
+	return raiseBar(n, n/8, bar, s.atoms, s.mark)
 }
 
-// raiseBar returns a bar from low up that about n pass, unless fewer pass low itself. Its last call
-// of count is for that bar.
-func raiseBar(n, low int, count func(bar int) int) int {
-	if count(low) <= n {
+// raiseBar returns a bar from low up that n ± slack of a total pass, unless fewer pass low itself.
+// Its last call of count is for that bar.
+func raiseBar(n, slack, low, total int, count func(bar int) int) int {
+	passed := count(low)
+	if passed <= n {
 		return low
 	}
-	for high := math.MaxInt16; high-low > 1; {
-		// Estimates crowd near the bottom, so look there first.
-		middle := low + max((high-low)/4, 1)
-		switch passed := count(middle); {
-		case passed > n+n/8:
-			low = middle
-		case passed < n-n/8:
-			high = middle
+	// The logarithm of the count falls about linearly with the bar, so this is the secant method on it.
+	excess := func(passed int) float64 { return math.Log((float64(passed) + 0.5) / (float64(n) + 0.5)) }
+	last, lastExcess := 0, excess(total)
+	for bar, high := low, math.MaxInt16; high-low > 1; {
+		now := excess(passed)
+		next := float64(bar) + now*float64(bar-last)/(lastExcess-now)
+		last, lastExcess, bar = bar, now, low+max((high-low)/4, 1) // estimates crowd near the bottom
+		if next >= float64(low+1) && next < float64(high) {
+			bar = int(next)
+		}
+		switch passed = count(bar); {
+		case passed > n+slack:
+			low = bar
+		case passed < n-slack:
+			high = bar
 		default:
-			return middle
+			return bar
 		}
 	}
 	count(low)

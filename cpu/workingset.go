@@ -2,6 +2,8 @@ package cpu
 
 import (
 	"math"
+	"math/bits"
+	"slices"
 
 	"github.com/wordeq/wordeq/internal/simd"
 	"github.com/wordeq/wordeq/lasso"
@@ -10,14 +12,16 @@ import (
 // Speed varies by under a tenth when any of these is halved or raised by half.
 const (
 	// A round admits about this many atoms, or two for every three members if that is more.
-	minGrowth = 16
-	// Exact correlations for this share of the atoms cost as much as a new product.
-	recheckShare = 0.02
-	// The atoms that just missed the first working set often belong in the next. Checking this many
-	// for each that joined spares half a product.
-	runnersUp = 3
+	minGrowth = 12
+	// Exact correlations for this share of the atoms cost about as much as a new product.
+	recheckShare = 0.04
+	// The atoms that just missed the working set often belong in it. Checking this many for each that
+	// may join brings the next product near enough to the solution to be the last.
+	runnersUp = 6
 	// While atoms are still waiting to join, a round only cuts the gap to this share.
-	looseGoal = 0.03
+	looseGoal = 0.07
+	// So it does past this many members, where a product costs less than a few dozen steps.
+	manyMembers = 96
 	// Otherwise it aims under the target, since the block's own gap is not quite the true one.
 	tightGoal = 0.75
 )
@@ -39,6 +43,7 @@ type workingSetForm struct {
 	maxMembers int
 	suspects   []int32
 	exact      []float32
+	keys       []uint64
 }
 
 type workingSetSlot struct {
@@ -57,7 +62,7 @@ func newWorkingSetForm(d *scaledDictionary) *workingSetForm {
 		product:          product{tables: d.tables},
 		// An optimal code needs no more atoms than the width. The second limit is 16 MB a slot.
 		// A code that outgrows either is left to the float64 finish.
-		maxMembers: min(2*d.atoms.Width+2*minGrowth, 2048),
+		maxMembers: min(2*d.atoms.Width+32, 2048),
 		exact:      make([]float32, d.atoms.Count),
 	}
 }
@@ -122,21 +127,32 @@ func (f *workingSetForm) Proceed(s *workingSetSlot) bool {
 		if f.round(s, (float64(bar)*s.Unit+s.Doubt)*f.common) {
 			return true
 		}
-		if n := runnersUp * s.room(); 2*n < affordable {
-			s.markStrongest(n, 0)
-			if now, violators := f.examine(s); violators > 0 && !f.stuck(s) {
-				f.grow(s, now, violators, true)
-			}
-		}
 	} else if s.mark(s.bar(threshold - s.Doubt)); f.round(s, 0) {
 		return true
 	}
-	for s.mark(s.bar(threshold-s.Doubt-simd.Distance(s.residual, s.anchor))) <= affordable {
-		if f.round(s, 0) {
-			return true
+	for n := min(runnersUp*s.room(), affordable/2); ; {
+		bar := s.bar(threshold - s.Doubt - simd.Distance(s.residual, s.anchor))
+		switch {
+		case bar > 0 && s.mark(bar) <= affordable:
+			if f.round(s, 0) {
+				return true
+			}
+		case n >= 2*s.room() && n <= affordable/2 && !f.stuck(s) && 3*f.admitRunnersUp(s, n) >= 2*s.room():
+			n *= 2 // so many joined that more will lie further down
+		default:
+			return false
 		}
 	}
-	return false
+}
+
+// admitRunnersUp checks the n open atoms with the strongest estimates, and counts those that pull too hard.
+func (f *workingSetForm) admitRunnersUp(s *workingSetSlot, n int) (violators int) {
+	s.markStrongest(n, 0)
+	now, violators := f.examine(s)
+	if violators > 0 {
+		f.grow(s, now, violators, true)
+	}
+	return violators
 }
 
 // room returns about how many atoms may join in one round.
@@ -185,13 +201,29 @@ func (f *workingSetForm) examine(s *workingSetSlot) (now lasso.Point, violators 
 
 // grow admits violators and improves the code, but only loosely if others are waiting.
 func (f *workingSetForm) grow(s *workingSetSlot, now lasso.Point, violators int, waiting bool) {
-	_, c := f.admit(s, f.suspects[:min(violators, 2*s.room())])
+	if most := 3 * s.room() / 2; violators > most {
+		f.strongestFirst(violators)
+		violators = most
+	}
+	_, c := f.admit(s, f.suspects[:violators])
 	copy(c, f.exact)
 	goal := tightGoal * s.Targets[s.row]
-	if waiting {
+	if waiting || len(s.members) > manyMembers {
 		goal = max(goal, looseGoal*now.RelativeGap(s.Alpha))
 	}
 	f.improve(s, now, goal)
+}
+
+// strongestFirst sorts the first n suspects by the sizes of their correlations.
+func (f *workingSetForm) strongestFirst(n int) {
+	f.keys = f.keys[:0] // a size, a sign and an atom, so that they sort as integers
+	for k, j := range f.suspects[:n] {
+		f.keys = append(f.keys, uint64(bits.RotateLeft32(math.Float32bits(f.exact[k]), 1))<<32|uint64(j))
+	}
+	slices.Sort(f.keys)
+	for k, key := range f.keys {
+		f.suspects[n-1-k], f.exact[n-1-k] = int32(key), math.Float32frombits(bits.RotateLeft32(uint32(key>>32), -1))
+	}
 }
 
 // improve runs FISTA on the members, down to a relative gap of their own.

@@ -44,6 +44,15 @@ func NewProbe(rows, width int) *Probe {
 // HasPeaks reports whether the product scanned the estimates as it made them, for CountPeaks.
 func (p *Probe) HasPeaks() bool { return p.peaks != nil }
 
+// PeaksAmong returns how many stripes the strongest n estimates are expected to lie in, or 0 if
+// CountPeaks could not tell: there are no peaks, or nearly all stripes would count.
+func (p *Probe) PeaksAmong(n int) int {
+	if p.peaks == nil || n > 2*stripes {
+		return 0
+	}
+	return int(math.Ceil(-stripes * math.Expm1(-float64(n)/stripes)))
+}
+
 var everyStripe = Marks(slices.Repeat([]uint32{math.MaxUint32}, stripes/Block))
 
 // CountPeaks returns how many stripes of the rows have a peak over a bar, which is not negative.
