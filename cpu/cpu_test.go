@@ -41,6 +41,21 @@ func TestACodeDoesNotDependOnItsBatch(t *testing.T) {
 	}
 }
 
+func TestTheLassoIsKeptFromBeforeTheRefit(t *testing.T) {
+	p := randomProblem(300, 200, 40, lasso.Params{Alpha: 0.3})
+	plain := p.Solve(t, cpu.Backend{})
+	p.Refit, p.Floor = true, 0.1
+	refitted := p.Solve(t, cpu.Backend{})
+	p.KeepLasso = true
+	both := p.Solve(t, cpu.Backend{})
+	if !reflect.DeepEqual(both.Codes, refitted.Codes) || !reflect.DeepEqual(both.NextStart(), plain.Codes) {
+		t.Error("the codes should be those of a solve with the refit, and the next start those of one without")
+	}
+	if !reflect.DeepEqual(refitted.NextStart(), refitted.Codes) {
+		t.Error("unless the lasso is kept, the next start should be the codes")
+	}
+}
+
 // So many atoms bring in the coarse product's peaks, the runners-up, and the reuse of a product.
 func TestManyAtoms(t *testing.T) {
 	simdtest.EachLevel(t, func(t *testing.T) {

@@ -68,7 +68,8 @@ type worker[S any] struct {
 	fit   leastsq.Fit
 	code  code
 	keys  []uint64
-	codes matrix.Sparse // in the order of finishing
+
+	codes, unfitted matrix.Sparse // in the order of finishing
 }
 
 func newWorker[S any](d *dictionary, f form[S]) batchSolver {
@@ -80,7 +81,9 @@ func (w *worker[S]) solve(ctx context.Context, task *lasso.Task) (lasso.Result, 
 	for len(w.slots) < min(rows, w.form.SignalsPerProduct()) {
 		w.slots = append(w.slots, w.form.NewSlot())
 	}
-	w.codes = matrix.Sparse{Ends: w.codes.Ends[:0], Indices: w.codes.Indices[:0], Data: w.codes.Data[:0]}
+	for _, codes := range []*matrix.Sparse{&w.codes, &w.unfitted} {
+		*codes = matrix.Sparse{Cols: w.fit.Atoms.Count, Ends: codes.Ends[:0], Indices: codes.Indices[:0], Data: codes.Data[:0]}
+	}
 	w.fit.NonNegative = task.Penalty == lasso.NonNegative
 	result := lasso.Result{Gaps: make([]float64, rows), Errors: make([]float64, rows)}
 	place := make([]int, rows)
@@ -103,11 +106,20 @@ func (w *worker[S]) solve(ctx context.Context, task *lasso.Task) (lasso.Result, 
 		}
 	}
 
-	result.Codes = matrix.NewSparse(rows, w.fit.Atoms.Count, len(w.codes.Data))
-	for _, i := range place {
-		result.Codes.AppendRow(w.codes.Row(i))
+	result.Codes = reorder(w.codes, place)
+	if w.unfitted.Rows() > 0 {
+		result.Lasso = reorder(w.unfitted, place)
 	}
 	return result, nil
+}
+
+// reorder returns a copy of these rows.
+func reorder(codes matrix.Sparse, rows []int) matrix.Sparse {
+	ordered := matrix.NewSparse(len(rows), codes.Cols, len(codes.Data))
+	for _, i := range rows {
+		ordered.AppendRow(codes.Row(i))
+	}
+	return ordered
 }
 
 // finish adds a signal's code to the others. It refits now, while the atoms are in the cache.
@@ -115,6 +127,9 @@ func (w *worker[S]) finish(s S) outcome {
 	c := &w.code
 	c.atoms, c.values = c.atoms[:0], c.values[:0]
 	end := w.form.Collect(s, c)
+	if end.KeepLasso && end.Refit && end.Terms == 0 {
+		w.appendCode(&w.unfitted)
+	}
 	switch {
 	case !end.Refit:
 	case end.gap <= end.Targets[end.row]:
@@ -125,15 +140,19 @@ func (w *worker[S]) finish(s S) outcome {
 	default:
 		end.squaredError = math.NaN()
 	}
+	w.appendCode(&w.codes)
+	return end
+}
 
+// appendCode adds the current code as a row, in the order of its atoms.
+func (w *worker[S]) appendCode(codes *matrix.Sparse) {
 	w.keys = w.keys[:0] // an atom above its value, so that they sort as integers
-	for k, j := range c.atoms {
-		w.keys = append(w.keys, uint64(j)<<32|uint64(math.Float32bits(c.values[k])))
+	for k, j := range w.code.atoms {
+		w.keys = append(w.keys, uint64(j)<<32|uint64(math.Float32bits(w.code.values[k])))
 	}
 	slices.Sort(w.keys)
 	for _, key := range w.keys {
-		w.codes.Add(int32(key>>32), math.Float32frombits(uint32(key)))
+		codes.Add(int32(key>>32), math.Float32frombits(uint32(key)))
 	}
-	w.codes.EndRow()
-	return end
+	codes.EndRow()
 }

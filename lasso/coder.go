@@ -85,7 +85,7 @@ func join(parts []Result, rows int) Result {
 	for _, part := range parts {
 		terms += len(part.Codes.Data)
 	}
-	all := Result{matrix.NewSparse(rows, 0, terms), make([]float64, 0, rows), make([]float64, 0, rows)}
+	all := Result{Codes: matrix.NewSparse(rows, 0, terms), Gaps: make([]float64, 0, rows), Errors: make([]float64, 0, rows)}
 	for _, part := range parts {
 		all.Append(part)
 	}
@@ -167,7 +167,7 @@ func notFinite(row int, name string) error {
 func isFinite(x float64) bool { return math.Abs(x) <= math.MaxFloat64 }
 
 func (b Batch) slice(from, to int) Batch {
-	part := Batch{Signals: b.Signals.Slice(from, to), First: b.First + from}
+	part := Batch{Signals: b.Signals.Slice(from, to), First: b.First + from, KeepLasso: b.KeepLasso}
 	if b.Barred != nil {
 		part.Barred = b.Barred[from:to]
 	}

@@ -113,6 +113,8 @@ type Batch struct {
 	Barred  [][]int32     // one list a signal: the atoms that it must not use; nil bars nothing
 	Start   matrix.Sparse // a code a signal to start from; with no rows, all start from zero
 	First   int           // how many signals of the job came before, so that errors name the right row
+	// KeepLasso asks for [Result.Lasso], to start a later solve of these signals from.
+	KeepLasso bool
 }
 
 // BarredAtoms returns the atoms that signal i must not use, in any order and perhaps with repeats.
@@ -128,13 +130,25 @@ type Result struct {
 	Codes  matrix.Sparse
 	Gaps   []float64 // relative duality gaps, before any refit
 	Errors []float64 // ‖y − xB‖², after it
+	// Lasso is the codes before the refit, which still have their light terms and so are the better
+	// start. It has no rows unless the batch asked for it, and a backend may leave it so even then.
+	Lasso matrix.Sparse
 }
 
 // Append adds the rows of other.
 func (r *Result) Append(other Result) {
-	r.Codes.Cols = other.Codes.Cols
+	r.Codes.Cols, r.Lasso.Cols = other.Codes.Cols, other.Lasso.Cols
 	r.Codes.Append(other.Codes)
+	r.Lasso.Append(other.Lasso)
 	r.Gaps, r.Errors = append(r.Gaps, other.Gaps...), append(r.Errors, other.Errors...)
+}
+
+// NextStart returns the codes that a solve of the same signals at another α should start from.
+func (r *Result) NextStart() matrix.Sparse {
+	if r.Lasso.Rows() == r.Codes.Rows() {
+		return r.Lasso
+	}
+	return r.Codes
 }
 
 // Point sums up a code x with residual r = y − xB and correlations c = rBᵀ.
