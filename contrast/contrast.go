@@ -1,0 +1,123 @@
+// Package contrast finds the dimensions that set groups of texts apart, and tests them against chance.
+//
+// A text is the mean of its words' features. A dimension is a finding of a group if the group's mean
+// on it is higher than shuffled labels would make it. If labels have nothing to do with the texts, at
+// most one run in twenty has any finding, over all groups and dimensions together.
+package contrast
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/wordeq/wordeq/model"
+)
+
+const (
+	// Level is the largest P of a finding.
+	Level = 0.05
+	// MaxGroups is the most groups. Labels with more values are seldom labels.
+	MaxGroups = 1000
+
+	mostExamples, mostWords = 3, 5 // of a finding
+)
+
+// Group is the texts or rows with one label.
+type Group struct {
+	Name     model.Text `json:"group"`
+	Rows     int        `json:"rows"`
+	Covered  int        `json:"covered"`  // the rows that were compared: a text needs a known word
+	Findings []Finding  `json:"findings"` // the highest score first
+}
+
+// Finding is a dimension on which a group is higher than the others.
+type Finding struct {
+	Label model.Text `json:"label"`
+	// Score is the group's mean less that of all rows, in standard deviations of what shuffled labels give.
+	Score float64 `json:"score"`
+	// P is at least the chance that shuffled labels give so strong a finding anywhere.
+	P        float64      `json:"p"`
+	Mean     float64      `json:"mean"`     // of the group's rows
+	Others   float64      `json:"others"`   // the mean of all other rows
+	Words    []model.Text `json:"words"`    // those that add most to the difference; a model's rows have none
+	Examples []model.Text `json:"examples"` // the group's texts, or names of rows, that are highest on it
+}
+
+// Rows compares the rows of a model, such as explained sentences, by their stored codes. There is a label for each row.
+func Rows(ctx context.Context, m *model.Model, labels []string) ([]Group, error) {
+	if len(labels) != len(m.Words) {
+		return nil, fmt.Errorf("there are %d labels, and the model has %d rows: each row needs one, in the same order", len(labels), len(m.Words))
+	}
+	t := newTally(m.Labels, largest(m.Codes.Data))
+	for row, label := range labels {
+		g, err := t.count(label)
+		if err = cmp.Or(err, ctx.Err()); err != nil {
+			return nil, err
+		}
+		columns, values := m.Codes.Row(row)
+		t.add(g, columns, values, 1, &m.Words[row])
+	}
+	return t.compare(ctx, nil)
+}
+
+// compare returns the groups by name. words is nil unless the rows are texts.
+func (t *tally) compare(ctx context.Context, words *wordTally) ([]Group, error) {
+	if err := t.check(); err != nil {
+		return nil, err
+	}
+	slices.SortFunc(t.groups, func(a, b *group) int { return cmp.Compare(a.name, b.name) })
+	chance, cells := t.chooseTest(ctx)
+	groups := make([]Group, len(t.groups))
+	for i, g := range t.groups {
+		if err := ctx.Err(); err != nil {
+			return nil, err
+		}
+		groups[i] = Group{model.Text(g.name), g.rows, g.covered, t.findings(g, chance, cells, words)}
+	}
+	return groups, nil
+}
+
+func (t *tally) findings(g *group, chance test, cells int, words *wordTally) []Finding {
+	findings := []Finding{}
+	for _, c := range g.allCells(t.columns) {
+		f := Finding{
+			Label:  model.Text(t.labels[c.column]),
+			Score:  t.null(c.column, g.covered).score(c.sum),
+			Mean:   c.sum / float64(g.covered),
+			Others: (t.columns[c.column].sum - c.sum) / float64(t.rows-g.covered),
+			Words:  []model.Text{},
+		}
+		if !(f.Score > 0) {
+			continue
+		}
+		if f.P = chance(g, c); f.P <= Level && words != nil {
+			f.P = max(f.P, float64(cells)*words.chance(g, c.column, f.Mean-f.Others))
+			f.Words = words.behind(g, c.column)
+		}
+		if f.P <= Level {
+			f.Examples = c.examples()
+			findings = append(findings, f)
+		}
+	}
+	slices.SortFunc(findings, func(a, b Finding) int { return cmp.Or(cmp.Compare(b.Score, a.Score), cmp.Compare(a.Label, b.Label)) })
+	return findings
+}
+
+func (t *tally) check() error {
+	covered := slices.DeleteFunc(slices.Clone(t.groups), func(g *group) bool { return g.covered == 0 })
+	switch {
+	case len(t.groups) == 0:
+		return errors.New("there is nothing to compare")
+	case len(t.groups) == 1:
+		return fmt.Errorf("every label is %.40q, and a contrast needs two or more groups", t.groups[0].name)
+	case len(covered) == 0:
+		return errors.New("the model knows none of the words of the texts")
+	case len(covered) == 1:
+		return fmt.Errorf("the model knows words only in the texts labelled %.40q, and a contrast needs two or more groups", covered[0].name)
+	case !slices.ContainsFunc(t.groups, func(g *group) bool { return g.rows > 1 }):
+		return errors.New("no two labels are the same, so there are no groups to compare")
+	}
+	return nil
+}
