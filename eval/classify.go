@@ -10,6 +10,7 @@ import (
 
 	"gonum.org/v1/gonum/floats"
 
+	"github.com/wordeq/wordeq/features"
 	"github.com/wordeq/wordeq/internal/mem"
 	"github.com/wordeq/wordeq/internal/parallel"
 	"github.com/wordeq/wordeq/internal/simd"
@@ -27,6 +28,7 @@ const (
 // TrainOptions adjust Train. The zero value pools by the mean, silently.
 type TrainOptions struct {
 	Sum      bool // a text is the sum of its words' vectors, as in the paper
+	TFIDF    bool // or else it is weighted as [features.TFIDF] says, with the IDF of the training texts
 	Progress func(share float64)
 }
 
@@ -36,9 +38,9 @@ type Classifier struct {
 	Penalty float64 // λ in (mean log loss) + λ‖weights‖²/2
 	Trials  []Trial
 
-	space *Space
-	sum   bool
-	lines []*line
+	table     *features.Table
+	weighting features.Weighting
+	lines     []*line
 }
 
 // Trial is how a penalty did on the held-out part of the training texts.
@@ -48,27 +50,40 @@ type Trial struct {
 	Accuracy float64 `json:"accuracy"`
 }
 
-// Train fits a classifier. It weakens the penalty for as long as that lowers the log loss on a
-// held-out fifth of the texts, and then fits all of them with the best.
+// Train is [TrainOn] for the vectors of a space.
 func Train(ctx context.Context, s *Space, t *Texts, o TrainOptions) (*Classifier, error) {
+	return TrainOn(ctx, s.Table(), t, o)
+}
+
+// TrainOn fits a classifier. It weakens the penalty for as long as that lowers the log loss on a
+// held-out fifth of the texts, and then fits all of them with the best.
+func TrainOn(ctx context.Context, table *features.Table, t *Texts, o TrainOptions) (*Classifier, error) {
 	kept, held := t.split()
 	if len(held) == 0 {
 		return nil, fmt.Errorf("%s: no class has %d texts, so none can be held out to choose the penalty", t.Name, holdOutEvery)
 	}
-	b, err := s.bag(ctx, t.Name, t.texts, o.Sum)
+	b, err := t.count(ctx, table)
 	if err != nil {
 		return nil, err
 	}
-	r := regression{x: s.features(b.Sparse), classes: t.classes}
-	r.moments = s.moments(b.Sparse, r.x)
+	c := &Classifier{Classes: t.Classes, table: table}
+	if o.Sum {
+		c.weighting.Pool = features.Sum
+	} else if o.TFIDF {
+		c.weighting = features.Weighting{Pool: features.TFIDF, IDF: b.IDF()}
+	}
+	table.Weigh(b, c.weighting)
+	r := regression{x: newInputs(table, b.Sparse), classes: t.classes}
+	if r.moments, err = newMoments(ctx, table, b.Sparse, r.x); err != nil {
+		return nil, err
+	}
 	spread := floats.Sum(r.variance)
 	if !(spread > 1e-10*floats.Dot(r.mean, r.mean)) {
 		return nil, fmt.Errorf("%s: all its texts have the same vector", t.Name)
 	}
-	c := &Classifier{Classes: t.Classes, space: s, sum: o.Sum}
 	for class := range c.Classes {
 		if class > 0 || len(c.Classes) > 2 {
-			c.lines = append(c.lines, &line{class: class, weights: make([]float32, simd.Pad(len(s.labels)))})
+			c.lines = append(c.lines, &line{class: class, weights: make([]float32, simd.Pad(len(table.Labels)))})
 		}
 	}
 	r.x.arrange(kept)
@@ -95,6 +110,14 @@ func Train(ctx context.Context, s *Space, t *Texts, o TrainOptions) (*Classifier
 	r.x.arrange(all)
 	c.lines, err = r.fitAll(ctx, c.lines, objective{all, c.Penalty, finalTolerance})
 	return c, err
+}
+
+func (t *Texts) count(ctx context.Context, table *features.Table) (features.Bags, error) {
+	b, err := table.Count(ctx, t.texts)
+	if err == nil && b.Covered == 0 {
+		err = fmt.Errorf("%s: none of its words is known", t.Name)
+	}
+	return b, err
 }
 
 // onward guesses the lines of the next penalty, which go on as the last step went.
@@ -164,15 +187,16 @@ func (r regression) judge(lines []*line, texts []int32) (loss, accuracy float64)
 }
 
 // Test returns the accuracy on all the texts, of which those with a known word are covered, and
-// the share of their words that the space has.
+// the share of their words that are known.
 func (c *Classifier) Test(ctx context.Context, t *Texts) (score Score, known float64, err error) {
 	if !slices.Equal(t.Classes, c.Classes) {
 		return score, 0, fmt.Errorf("%s was read without the classes of the training texts", t.Name)
 	}
-	b, err := c.space.bag(ctx, t.Name, t.texts, c.sum)
+	b, err := t.count(ctx, c.table)
 	if err != nil {
 		return score, 0, err
 	}
-	_, accuracy := regression{x: c.space.features(b.Sparse), classes: t.classes}.judge(c.lines, simd.Sequence(len(t.texts)))
-	return Score{Set: t.Name, Covered: b.covered, Total: len(t.texts), Accuracy: &accuracy}, float64(b.known) / float64(b.known+b.unknown), nil
+	c.table.Weigh(b, c.weighting)
+	_, accuracy := regression{x: newInputs(c.table, b.Sparse), classes: t.classes}.judge(c.lines, simd.Sequence(len(t.texts)))
+	return Score{Set: t.Name, Covered: b.Covered, Total: len(t.texts), Accuracy: &accuracy}, float64(b.Known) / float64(b.Known+b.Unknown), nil
 }

@@ -122,19 +122,6 @@ func TestTrainingThatCannotWork(t *testing.T) {
 	}
 }
 
-func TestTokens(t *testing.T) {
-	const vocabulary = "did n't she 's U.S. . , - well made café ' br"
-	s := tiny(vocabulary, make([]float32, len(strings.Fields(vocabulary)))...)
-	rows, unknown := s.tokens(nil, "She’s well-made,didn't.<br />u.s. 'CAFÉ' zzz did n't")
-	var got []string
-	for _, row := range rows {
-		got = append(got, s.words[row])
-	}
-	if want := "she 's well - made , did n't . U.S. ' café ' did n't"; strings.Join(got, " ") != want || unknown != 1 {
-		t.Errorf("got %q and %d unknown", got, unknown)
-	}
-}
-
 func TestTextsAsPeopleSaveThem(t *testing.T) {
 	labels, texts := []string{"hum", "loc", "hum", "loc", "loc", "hum"}, []string{`"Who" he said, twice`, "café; x", "who, me, now", "where", "far, far", "she"}
 	quote := func(text string) string { return `"` + strings.ReplaceAll(text, `"`, `""`) + `"` }

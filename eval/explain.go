@@ -3,6 +3,7 @@ package eval
 import (
 	"cmp"
 	"context"
+	"errors"
 	"math"
 	"slices"
 
@@ -25,7 +26,7 @@ func (r Rule) Equation() model.Equation {
 
 // Rules returns the whole classifier: a rule for each class, or one for two.
 func (c *Classifier) Rules() (rules []Rule) {
-	columns := model.Model{Labels: c.space.labels, Meta: model.Meta{Axes: c.space.axes}}
+	columns := model.Model{Labels: c.table.Labels, Meta: model.Meta{Axes: c.table.Axes}}
 	for _, l := range c.lines {
 		terms := slices.DeleteFunc(columns.Terms(simd.Sequence(len(columns.Labels)), l.weights), func(t model.Term) bool { return t.Weight == 0 })
 		rules = append(rules, Rule{c.Classes[l.class], c.against(l), l.intercept, terms})
@@ -58,36 +59,37 @@ type Reason struct {
 
 // Explain classifies one text.
 func (c *Classifier) Explain(ctx context.Context, text string) (*Explanation, error) {
-	b, err := c.space.bag(ctx, "the text to explain", []string{text}, c.sum)
-	if err != nil {
+	if err := ctx.Err(); err != nil {
 		return nil, err
 	}
-	v := make([]float32, len(c.space.labels))
-	c.space.pool(v, b.Sparse, 0)
-	logOdds := func(l *line) float64 { return l.intercept + simd.Dot(v, l.weights) }
+	terms := c.table.Equation(text, c.weighting).Terms
+	if len(terms) == 0 {
+		return nil, errors.New("the text to explain: none of its words is known")
+	}
+	logOdds := func(l *line) float64 {
+		sum := l.intercept
+		for _, t := range terms {
+			sum += float64(t.Weight) * float64(l.weights[t.Column])
+		}
+		return sum
+	}
 	l := slices.MaxFunc(c.lines, func(a, b *line) int { return cmp.Compare(logOdds(a), logOdds(b)) })
 	if len(c.lines) == 1 && logOdds(l) <= 0 {
 		l = &line{0, slices.Clone(l.weights), -l.intercept}
 		negate(l.weights)
 	}
 	e := &Explanation{Class: c.Classes[l.class], Against: c.against(l), LogOdds: logOdds(l), Intercept: l.intercept}
-	for j, x := range v {
-		if adds := float64(x) * float64(l.weights[j]); adds != 0 {
-			e.Reasons = append(e.Reasons, Reason{model.Text(c.space.labels[j]), adds, c.space.carriers(b, int32(j), x)})
+	for _, t := range terms {
+		reason := Reason{Label: model.Text(t.Label), Adds: float64(t.Weight) * float64(l.weights[t.Column])}
+		for _, share := range t.Words {
+			if share.Weight/t.Weight > 0 {
+				reason.Words = append(reason.Words, share.Word)
+			}
+		}
+		if reason.Adds != 0 {
+			e.Reasons = append(e.Reasons, reason)
 		}
 	}
 	slices.SortStableFunc(e.Reasons, func(a, b Reason) int { return cmp.Compare(math.Abs(b.Adds), math.Abs(a.Adds)) })
 	return e, nil
-}
-
-// carriers returns the words of a one-text bag that give a column its total.
-func (s *Space) carriers(b bags, column int32, total float32) (words []model.Text) {
-	shares := map[model.Text]float32{}
-	for k, row := range b.Indices {
-		if word, share := model.Text(s.words[row]), b.Data[k]*s.at(int(row), column)/total; share > 0 {
-			words, shares[word] = append(words, word), share
-		}
-	}
-	slices.SortStableFunc(words, func(a, b model.Text) int { return cmp.Compare(shares[b], shares[a]) })
-	return words
 }

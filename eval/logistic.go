@@ -30,7 +30,7 @@ const (
 
 // regression is the training texts of a logistic regression.
 type regression struct {
-	x       features
+	x       inputs
 	classes []int // one a text
 	moments
 }

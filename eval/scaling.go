@@ -1,6 +1,7 @@
 package eval
 
 import (
+	"context"
 	"math"
 
 	"gonum.org/v1/gonum/blas"
@@ -8,6 +9,7 @@ import (
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
 
+	"github.com/wordeq/wordeq/features"
 	"github.com/wordeq/wordeq/internal/simd"
 	"github.com/wordeq/wordeq/matrix"
 )
@@ -27,32 +29,35 @@ type moments struct {
 	covariance     *mat.SymDense // nil for sparse codes, whose columns are nearly unrelated
 }
 
-func (s *Space) moments(b matrix.Sparse, x features) moments {
-	width, n := len(s.labels), min(b.Rows(), sampledTexts)
+// newMoments takes the weights of the words of each text, and the inputs that were made from them.
+func newMoments(ctx context.Context, table *features.Table, weights matrix.Sparse, x inputs) (moments, error) {
+	width, n := len(table.Labels), min(weights.Rows(), sampledTexts)
 	m := moments{mean: make([]float64, width), variance: make([]float64, width)}
+	sample, all := matrix.Sparse{Cols: weights.Cols}, simd.Sequence(width)
+	dense, _ := x.texts.(denseRows)
+	for k := range n {
+		if text := k * weights.Rows() / n; x.codes == nil {
+			sample.AppendRow(all, dense.Data[text*dense.Stride:][:width])
+		} else {
+			sample.AppendRow(weights.Row(text))
+		}
+	}
 	var columns simd.Rows[float32] // only for the covariance, since a readable model has thousands
-	if x.codes == nil && width <= widestCovariance {
+	var err error
+	if x.codes != nil {
+		if sample, err = table.Vectors(ctx, features.Bags{Sparse: sample}, features.Weighting{Pool: features.Sum}); err != nil {
+			return m, err
+		}
+	} else if width <= widestCovariance {
 		columns = simd.NewRows[float32](width, n)
 	}
-	v := make([]float32, width)
-	for k := range n {
-		text := k * b.Rows() / n
-		s.pool(v, b, text)
-		words, _ := b.Row(text)
-		for _, word := range words {
-			used, _ := s.row(int(word))
-			for _, j := range used {
-				if value := v[j]; value != 0 {
-					v[j] = 0 // so that it counts once, and the next text finds zeros
-					m.mean[j] += float64(value)
-					m.variance[j] += float64(value) * float64(value)
-					if columns.Count > 0 {
-						columns.Data[int(j)*columns.Stride+k] = value
-					}
-				}
-			}
-			if len(used) == width {
-				break
+	for text := range n {
+		used, values := sample.Row(text)
+		for k, j := range used {
+			m.mean[j] += float64(values[k])
+			m.variance[j] += float64(values[k]) * float64(values[k])
+			if columns.Count > 0 {
+				columns.Data[int(j)*columns.Stride+text] = values[k]
 			}
 		}
 	}
@@ -63,7 +68,7 @@ func (s *Space) moments(b matrix.Sparse, x features) moments {
 	if columns.Count > 0 {
 		m.covariance = covariance(columns, m.mean)
 	}
-	return m
+	return m, nil
 }
 
 // covariance takes a row for each variable, and centres it in place.

@@ -15,6 +15,7 @@ import (
 	"golang.org/x/text/encoding/charmap"
 	"golang.org/x/text/unicode/norm"
 
+	"github.com/wordeq/wordeq/features"
 	"github.com/wordeq/wordeq/internal/basis"
 	"github.com/wordeq/wordeq/internal/simd"
 	"github.com/wordeq/wordeq/matrix"
@@ -70,6 +71,9 @@ func (s *Space) Restrict(n int) *Space {
 	})
 	return &r
 }
+
+// Table returns the space as a [features.Plain] table, which turns texts into vectors.
+func (s *Space) Table() *features.Table { return features.Plain(s.words, s.labels, s.axes, s.row) }
 
 // Reordered reports whether the words did not come in order of frequency.
 func (s *Space) Reordered() bool { return s.reordered }

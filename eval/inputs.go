@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 
+	"github.com/wordeq/wordeq/features"
 	"github.com/wordeq/wordeq/internal/mem"
 	"github.com/wordeq/wordeq/internal/parallel"
 	"github.com/wordeq/wordeq/internal/simd"
@@ -16,8 +17,8 @@ type linear interface {
 	subtract(dst []float32, rows []int32, weights []float32) // dst −= Σ weights[k]·rows[k]
 }
 
-// features is the vectors of texts: a row of texts each, times codes unless that is nil.
-type features struct {
+// inputs is the vectors of texts: a row of texts each, times codes unless that is nil.
+type inputs struct {
 	texts linear
 	codes linear
 	words []int32 // the rows of codes
@@ -31,7 +32,7 @@ func zeros(n int) matrix.Dense {
 }
 
 // inward turns weights on the columns of the space into weights on those of texts, in a row from the pool.
-func (x features) inward(weights []float32) matrix.Dense {
+func (x inputs) inward(weights []float32) matrix.Dense {
 	if x.codes == nil {
 		same := mem.Get(1, len(weights))
 		copy(same.Data, weights)
@@ -43,7 +44,7 @@ func (x features) inward(weights []float32) matrix.Dense {
 }
 
 // outward is the transpose of inward. It takes v from the caller.
-func (x features) outward(v matrix.Dense, width int) matrix.Dense {
+func (x inputs) outward(v matrix.Dense, width int) matrix.Dense {
 	if x.codes == nil {
 		return v
 	}
@@ -55,7 +56,7 @@ func (x features) outward(v matrix.Dense, width int) matrix.Dense {
 }
 
 // arrange puts nearby sparse texts in order of length, so that the processor foresees where each ends.
-func (x features) arrange(texts []int32) {
+func (x inputs) arrange(texts []int32) {
 	const nearby = 1024
 	if bags, ok := x.texts.(*sparseRows); ok {
 		for some := range slices.Chunk(texts, nearby) {
@@ -64,21 +65,21 @@ func (x features) arrange(texts []int32) {
 	}
 }
 
-// features pools dense vectors once. Pooled codes would be far from sparse, so they stay the
+// newInputs pools dense vectors once. Pooled codes would be far from sparse, so they stay the
 // product of the bags and the codes.
-func (s *Space) features(b matrix.Sparse) features {
+func newInputs(t *features.Table, b matrix.Sparse) inputs {
 	var used []int // only these words get a row
-	lengths, values, width := make([]int32, len(s.words)), 0, len(s.labels)
-	seen := make([]bool, len(s.words))
+	lengths, values, width := make([]int32, len(t.Words)), 0, len(t.Labels)
+	seen := make([]bool, len(t.Words))
 	for _, word := range b.Indices {
 		if !seen[word] {
-			columns, _ := s.row(int(word))
+			columns, _ := t.Row(int(word))
 			seen[word], lengths[word] = true, int32(len(columns))
 			used, values = append(used, int(word)), values+len(columns)
 		}
 	}
 	slices.SortFunc(used, func(v, w int) int { return cmp.Or(cmp.Compare(lengths[v], lengths[w]), cmp.Compare(v, w)) }) // as in arrange
-	places := make([]int32, len(s.words))
+	places := make([]int32, len(t.Words))
 	for place, word := range used {
 		places[word] = int32(place)
 	}
@@ -89,15 +90,16 @@ func (s *Space) features(b matrix.Sparse) features {
 	if values < len(used)*width/4 {
 		codes := matrix.NewSparse(len(used), width, values)
 		for _, word := range used {
-			codes.AppendRow(s.row(word))
+			codes.AppendRow(t.Row(word))
 		}
-		return features{&sparseRows{b}, &sparseRows{codes}, simd.Sequence(len(used))}
+		return inputs{&sparseRows{b}, &sparseRows{codes}, simd.Sequence(len(used))}
 	}
 	vectors := simd.NewRows[float32](len(used), width)
 	for i, word := range used {
-		columns, values := s.row(word)
+		columns, values := t.Row(word)
 		addScaled(vectors.Row(i), 1, columns, values)
 	}
+	const chunkTexts = 256
 	pooled := simd.NewRows[float32](b.Rows(), width)
 	parallel.Chunks(b.Rows(), chunkTexts, func(from, to int) {
 		for i := from; i < to; i++ {
@@ -105,7 +107,7 @@ func (s *Space) features(b matrix.Sparse) features {
 			simd.Combine(pooled.Row(i), vectors.Data, words, weights)
 		}
 	})
-	return features{texts: denseRows(pooled)}
+	return inputs{texts: denseRows(pooled)}
 }
 
 type denseRows simd.Rows[float32]
