@@ -11,6 +11,8 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strconv"
+	"strings"
 
 	"github.com/wordeq/wordeq/model"
 )
@@ -26,10 +28,28 @@ const (
 
 // Group is the texts or rows with one label.
 type Group struct {
-	Name     model.Text `json:"group"`
-	Rows     int        `json:"rows"`
-	Covered  int        `json:"covered"`  // the rows that were compared: a text needs a known word
-	Findings []Finding  `json:"findings"` // the highest score first
+	Name       model.Text `json:"group"`
+	Rows       int        `json:"rows"`
+	Covered    int        `json:"covered"`               // the rows that were compared: a text needs a known word
+	KnownWords float64    `json:"known_words,omitempty"` // the share of the texts' words that the model has
+	Findings   []Finding  `json:"findings"`              // the highest score first
+}
+
+// Summary gives, for example, "negative: 250 texts, the strongest 10 of 14 findings", if at most 10 are shown.
+func (g Group) Summary(noun string, most int) string {
+	if g.Rows == 1 {
+		noun = strings.TrimSuffix(noun, "s")
+	}
+	found := fmt.Sprintf("%d findings", len(g.Findings))
+	switch n := len(g.Findings); {
+	case n == 0:
+		found = "nothing beats chance"
+	case n == 1:
+		found = "1 finding"
+	case n > most:
+		found = fmt.Sprintf("the strongest %d of %s", most, found)
+	}
+	return fmt.Sprintf("%s: %d %s, %s", g.Name, g.Rows, noun, found)
 }
 
 // Finding is a dimension on which a group is higher than the others.
@@ -42,7 +62,16 @@ type Finding struct {
 	Mean     float64      `json:"mean"`     // of the group's rows
 	Others   float64      `json:"others"`   // the mean of all other rows
 	Words    []model.Text `json:"words"`    // those that add most to the difference; a model's rows have none
-	Examples []model.Text `json:"examples"` // the group's texts, or names of rows, that are highest on it
+	Examples []model.Text `json:"examples"` // the group's texts, or names of rows, that show it best
+}
+
+// WordList joins the words with commas.
+func (f Finding) WordList() string {
+	words := make([]string, len(f.Words))
+	for i, word := range f.Words {
+		words[i] = string(word)
+	}
+	return strings.Join(words, ", ")
 }
 
 // Rows compares the rows of a model, such as explained sentences, by their stored codes. There is a label for each row.
@@ -67,16 +96,24 @@ func (t *tally) compare(ctx context.Context, words *wordTally) ([]Group, error) 
 	if err := t.check(); err != nil {
 		return nil, err
 	}
-	slices.SortFunc(t.groups, func(a, b *group) int { return cmp.Compare(a.name, b.name) })
+	slices.SortFunc(t.groups, func(a, b *group) int {
+		return cmp.Or(cmp.Compare(number(a.name), number(b.name)), cmp.Compare(a.name, b.name))
+	})
 	chance, cells := t.chooseTest(ctx)
 	groups := make([]Group, len(t.groups))
 	for i, g := range t.groups {
 		if err := ctx.Err(); err != nil {
 			return nil, err
 		}
-		groups[i] = Group{model.Text(g.name), g.rows, g.covered, t.findings(g, chance, cells, words)}
+		groups[i] = Group{model.Text(g.name), g.rows, g.covered, g.words.known / max(g.words.known+g.words.unknown, 1), t.findings(g, chance, cells, words)}
 	}
 	return groups, nil
+}
+
+// number puts 2 before 10. It is 0 for a name that is no number.
+func number(name string) float64 {
+	x, _ := strconv.ParseFloat(name, 64)
+	return x
 }
 
 func (t *tally) findings(g *group, chance test, cells int, words *wordTally) []Finding {

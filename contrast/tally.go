@@ -68,7 +68,7 @@ func (t *tally) count(label string) (*group, error) {
 	return g, nil
 }
 
-// add takes the features of a row that has been counted. Only shuffles use its weight.
+// add takes the features of a row that has been counted. Its weight counts in shuffles and in the choice of examples.
 func (t *tally) add(g *group, columns []int32, values []float32, weight float64, text *string) {
 	t.rows++
 	g.covered++
@@ -86,8 +86,8 @@ func (t *tally) add(g *group, columns []int32, values []float32, weight float64,
 		}
 		c := &g.cells[g.places[column]-1]
 		c.sum, c.weighted = c.sum+float64(values[k]), c.weighted+weight*float64(values[k])
-		if values[k] > c.best[mostExamples-1].value {
-			c.offer(example{values[k], text})
+		if value := float32(weight) * values[k]; value > c.best[mostExamples-1].value {
+			c.offer(example{value, text})
 		}
 	}
 }

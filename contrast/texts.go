@@ -74,6 +74,7 @@ func (s *stream) flush(ctx context.Context) error {
 	lengths := make([]float64, len(s.texts))
 	for i, g := range s.groups {
 		words, counts := bags.Row(i)
+		g.words.unknown += float64(bags.Unknown[i])
 		lengths[i] = s.words.add(g, words, counts)
 	}
 	vectors, err := s.words.table.Vectors(ctx, bags, features.Weighting{Pool: features.Mean})

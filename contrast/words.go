@@ -24,8 +24,9 @@ type wordTally struct {
 
 // groupWords is a group's part of a wordTally.
 type groupWords struct {
-	shares    map[int32]float64
-	shortness moments
+	shares         map[int32]float64
+	known, unknown float64
+	shortness      moments
 }
 
 // user is a word of the texts, and its value in some column.
@@ -58,6 +59,7 @@ func (w *wordTally) add(g *group, words []int32, counts []float32) (length float
 	w.texts, w.total = w.texts+1, w.total+length
 	w.shortness.add(1/length, 1)
 	g.words.shortness.add(1/length, 1)
+	g.words.known += length
 	return length
 }
 

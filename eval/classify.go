@@ -114,7 +114,7 @@ func TrainOn(ctx context.Context, table *features.Table, t *Texts, o TrainOption
 
 func (t *Texts) count(ctx context.Context, table *features.Table) (features.Bags, error) {
 	b, err := table.Count(ctx, t.texts)
-	if err == nil && b.Covered == 0 {
+	if err == nil && len(b.Data) == 0 {
 		err = fmt.Errorf("%s: none of its words is known", t.Name)
 	}
 	return b, err
@@ -196,7 +196,8 @@ func (c *Classifier) Test(ctx context.Context, t *Texts) (score Score, known flo
 	if err != nil {
 		return score, 0, err
 	}
+	covered, known := b.Coverage()
 	c.table.Weigh(b, c.weighting)
 	_, accuracy := regression{x: newInputs(c.table, b.Sparse), classes: t.classes}.judge(c.lines, simd.Sequence(len(t.texts)))
-	return Score{Set: t.Name, Covered: b.Covered, Total: len(t.texts), Accuracy: &accuracy}, float64(b.Known) / float64(b.Known+b.Unknown), nil
+	return Score{Set: t.Name, Covered: covered, Total: len(t.texts), Accuracy: &accuracy}, known, nil
 }

@@ -17,8 +17,8 @@ func TestCaseIsFoldedAsUnicodeDoes(t *testing.T) {
 	if rows, ok := s.find("STRASSE", "STRAẞE", "CAFE\u0301", "ΟΔΌΣ"); !ok || !slices.Equal(rows, []int32{0, 0, 1, 2}) {
 		t.Errorf("got %v", rows)
 	}
-	if rows, unknown := s.tokens(nil, "straße, strasse cafe\u0301"); !slices.Equal(rows, []int32{0, 0, 1}) || unknown != 1 {
-		t.Errorf("got %v and %d unknown", rows, unknown)
+	if b, err := s.Table().Count(t.Context(), []string{"straße, strasse cafe\u0301"}); !slices.Equal(b.Data, []float32{2, 1}) || b.Unknown[0] != 1 {
+		t.Errorf("got %+v, %v", b, err)
 	}
 }
 

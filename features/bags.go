@@ -32,8 +32,21 @@ type Weighting struct {
 // Bags has a row for each text and a column for each word of a table.
 type Bags struct {
 	matrix.Sparse
-	Covered        int // texts with a known word
-	Known, Unknown int // words, each as often as it occurs
+	Unknown []int // for each text, how many of its words the table lacks
+}
+
+// Coverage returns how many texts have a known word, and the share of all words that are known.
+// The bags must hold counts.
+func (b Bags) Coverage() (texts int, words float64) {
+	var known, unknown float64
+	for i := range b.Rows() {
+		_, counts := b.Row(i)
+		for _, count := range counts {
+			known += float64(count)
+		}
+		texts, unknown = texts+min(len(counts), 1), unknown+float64(b.Unknown[i])
+	}
+	return texts, known / max(known+unknown, 1)
 }
 
 // Count returns how often each text has each word.
@@ -47,15 +60,7 @@ func (t *Table) Count(ctx context.Context, texts []string) (Bags, error) {
 			unknown[i] = len(found.unknown)
 		}
 	})
-	b := Bags{Sparse: counts}
-	for i := range b.Rows() {
-		_, row := b.Row(i)
-		for _, count := range row {
-			b.Known += int(count)
-		}
-		b.Covered, b.Unknown = b.Covered+min(len(row), 1), b.Unknown+unknown[i]
-	}
-	return b, err
+	return Bags{counts, unknown}, err
 }
 
 func (found *tokens) count(dst *matrix.Sparse, sum *accumulator) {

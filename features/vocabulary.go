@@ -22,7 +22,7 @@ const (
 // rules say which row a token gets.
 type rules struct {
 	plain   bool // the row of its most frequent spelling, and no other rule
-	english bool // an unknown word may take the row of another with its stem
+	english bool // the rules for English stems and contractions hold
 	hasAtom func(word string) bool
 }
 
@@ -69,6 +69,12 @@ func (v *vocabulary) chooseRows() {
 			case row != first && isCapitalised(word) && !v.hasAtom(word):
 				v.opening[row] = first
 			}
+		}
+	}
+	// The equations of these two are as poor, and they are among the commonest tokens.
+	for ending, meaning := range map[string]int32{"N'T": v.find([]byte("NOT")), "'S": ignored} {
+		for row := v.find([]byte(ending)); v.english && row != unknown && meaning != unknown; row = v.next[row] {
+			v.within[row], v.opening[row] = meaning, meaning
 		}
 	}
 }

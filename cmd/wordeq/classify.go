@@ -7,31 +7,36 @@ import (
 	"strings"
 
 	"github.com/wordeq/wordeq/eval"
+	"github.com/wordeq/wordeq/features"
 	"github.com/wordeq/wordeq/internal/spelling"
 )
 
 var classifyCommand = command{
 	usage:   "classify SOURCE --train FILE --test FILE",
 	summary: "train a classifier of texts, test it, and print it as an equation",
-	about: sourceHelp + `
+	about: `SOURCE is a model or a file of vectors.
 A FILE is CSV or TSV, or has a label, a space and a text on each line. The classifier is a
-logistic regression, with its penalty chosen on a fifth of the training texts.`,
+logistic regression, with its penalty chosen on a fifth of the training texts.
+For a readable model or topics the defaults are features, where a word counts as its own atom, and tfidf.
+For any other SOURCE they are its stored codes or vectors, and the mean.`,
 	examples: `
 wordeq eval classify en.npz --train train_5500.label --test TREC_10.label
+wordeq eval classify en.npz --with topics.npz --train a.csv --test b.csv
 wordeq eval classify en.npz --train a.csv --test b.csv --explain "A dull, dreary film."`,
 	request: &classifyRequest{Count: defaultCount},
 }
 
 type classifyRequest struct {
-	Source      input  `use:"operand"`
-	Train       input  `use:"required" help:"learn from the labelled texts of FILE"`
-	Test        input  `use:"required" help:"measure accuracy on those of FILE"`
-	LabelColumn string `as:"COLUMN" help:"take labels from this COLUMN: a name, or a number from 1"`
-	TextColumn  string `as:"COLUMN" help:"take texts from this COLUMN"`
-	Pool        string `choices:"mean sum" help:"join the words of a text by NAME"`
-	Explain     string `as:"TEXT" help:"classify TEXT, and show the terms behind the result"`
-	Count       int    `short:"n" help:"print the N largest terms; JSON has them all"`
-	spaceOptions
+	Source input `use:"operand"`
+	Train  input `use:"required" help:"learn from the labelled texts of FILE"`
+	Test   input `use:"required" help:"measure accuracy on those of FILE"`
+	textOptions
+	Space string `choices:"features sparse rebuilt" help:"take a model's words in the space NAME"`
+	withOption
+	Pool         string `choices:"tfidf mean sum" help:"join the words of a text by NAME"`
+	Explain      string `as:"TEXT" help:"classify TEXT, and show the terms behind the result"`
+	Count        int    `short:"n" help:"print the N largest terms; JSON has them all"`
+	spaceOptions `without:"space"`
 }
 
 type classification struct {
@@ -44,7 +49,7 @@ type classification struct {
 }
 
 func (r *classifyRequest) run(s *session) (err error) {
-	how := eval.TextOptions{LabelColumn: r.LabelColumn, TextColumn: r.TextColumn, Choices: r.Column, Notice: s.notice}
+	how := r.textOptions.reading(s, r.Column)
 	how.Train, err = eval.OpenTexts(s.ctx, r.Train.path, how)
 	if err != nil {
 		return err
@@ -53,11 +58,12 @@ func (r *classifyRequest) run(s *session) (err error) {
 	if err != nil {
 		return err
 	}
-	space, _, err := r.openSpace(s, r.Source)
+	table, pool, err := r.openTable(s)
 	if err != nil {
 		return err
 	}
-	classifier, err := eval.Train(s.ctx, space, how.Train, eval.TrainOptions{Sum: r.Pool == "sum", Progress: s.progressOf("train")})
+	classifier, err := eval.TrainOn(s.ctx, table, how.Train,
+		eval.TrainOptions{Sum: pool == features.Sum, TFIDF: pool == features.TFIDF, Progress: s.progressOf("train")})
 	if err != nil {
 		return err
 	}
@@ -70,6 +76,25 @@ func (r *classifyRequest) run(s *session) (err error) {
 		result.Explanation, err = classifier.Explain(s.ctx, r.Explain)
 	}
 	return cmp.Or(s.result([]classification{result}, result.lines(r.Count)...), err)
+}
+
+// openTable returns what the source gives each word, and how the words of a text are joined.
+func (r *classifyRequest) openTable(s *session) (table *features.Table, pool features.Pool, err error) {
+	r.spaceOptions.Space, pool = r.Space, features.Pool(r.Pool)
+	space, m, err := r.openSpace(s, r.Source)
+	if err != nil {
+		return nil, pool, err
+	}
+	if m != nil && r.Space == "features" && (m.Kind().HasForms() || s.given("space") || s.given("with")) {
+		if table, err = r.tableOf(s, m); err == nil {
+			table = table.Restrict(cmp.Or(r.Restrict, len(table.Words)))
+		}
+		return table, pool, err
+	}
+	if !s.given("pool") {
+		pool = features.Mean
+	}
+	return space.Table(), pool, s.refuse("is for a model's features, not for its codes or for vectors", "with")
 }
 
 func (r classification) lines(terms int) []string {

@@ -25,7 +25,7 @@ wordeq encode vectors.vec.gz -o en.npz
 wordeq show en.npz carbon Churchill`,
 	commands: []command{
 		demoCommand, encodeCommand, basisCommand, sweepCommand, showCommand, dimCommand, similarCommand,
-		explainCommand, compareCommand, editCommand, diffCommand, serveCommand, evalCommand, intrusionCommand,
+		explainCommand, compareCommand, editCommand, contrastCommand, diffCommand, serveCommand, evalCommand, intrusionCommand,
 		learnCommand, forestCommand, solveCommand, convertCommand, infoCommand,
 	},
 }

@@ -57,6 +57,7 @@ func (s *session) sendRows(source vectors.Source) error {
 
 var pythonCommands = []command{
 	{usage: "describe", request: &describeRequest{}}, {usage: "save", request: &saveRequest{}}, {usage: "frame", request: &frameRequest{}},
+	{usage: "vectorize", request: &vectorizeRequest{}},
 }
 
 // describeRequest asks for a model's shape, or else for what a field says.

@@ -16,6 +16,8 @@ if TYPE_CHECKING:
     from ._results import Comparison, Dimension, Equation, Neighbour, Table, Term
     from ._sklearn import SparseCoder
     from ._solve import Coder, solve
+    from ._texts import contrast
+    from ._vectorizer import TextVectorizer
     from ._worker import Notice
 
 __all__ = [
@@ -30,6 +32,8 @@ __all__ = [
     "SparseCoder",
     "Table",
     "Term",
+    "TextVectorizer",
+    "contrast",
     "diff",
     "encode",
     "explain",
@@ -41,14 +45,15 @@ __all__ = [
 if not TYPE_CHECKING:
 
     def __getattr__(name: str) -> object:
-        """Import on first use: the command needs no NumPy, and only SparseCoder scikit-learn."""
+        """Import on first use: the command needs no NumPy, and only two classes scikit-learn."""
         if name == "__version__":
             from importlib.metadata import version
 
             return version(__name__)
         if name not in __all__:
             raise AttributeError(f"module 'wordeq' has no attribute {name!r}")
-        for module in ("_worker", "_results", "_solve", "_model", "_jobs", "_diff", "_sklearn"):
+        plain = ("_worker", "_results", "_solve", "_model", "_jobs", "_diff", "_texts")
+        for module in (*plain, "_sklearn", "_vectorizer"):
             names = vars(__import__(module, globals(), level=1))
             if name in names:
                 globals()[name] = names[name]

@@ -282,6 +282,10 @@ class Model:
         first = (self[row]._repr_html_() for row in range(min(len(self), PREVIEW)))
         return f"<p>{_html.text(self)}</p>" + "".join(first)
 
+    def __deepcopy__(self, memo: object) -> "Model":
+        """It never changes, and scikit-learn copies a transformer's parameters for each fold."""
+        return self
+
     def __reduce__(self) -> tuple[type["Model"], tuple[bytes]]:
         return Model, (self._file.content,)
 

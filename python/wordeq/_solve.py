@@ -6,7 +6,7 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from ._inputs import Input, Matrix, Vectors, as_rows, new_key, source, to_float32
-from ._worker import run
+from ._worker import Answer, run
 
 
 def solve(
@@ -92,12 +92,15 @@ def solve_on(
     """Return the codes, and how many did not converge."""
     if "output" in options:
         raise TypeError("there is no parameter `output`; scipy.sparse.save_npz saves the codes")
-    types = {"data": "f4", "indices": "i4", "indptr": "i8"}
     answer = run("solve", {**options, "atoms": atoms, "signals": signals}, warn=warn)
+    return sent_codes(answer), answer.value["unconverged"]
+
+
+def sent_codes(answer: Answer) -> csr_array:
+    types = {"data": "f4", "indices": "i4", "indptr": "i8"}
     data, indices, indptr = (
         np.frombuffer(answer.outputs[name].getbuffer(), dtype) for name, dtype in types.items()
     )
     if len(data) < 2**31:  # scikit-learn refuses 64-bit indices in many places
         indptr = indptr.astype(np.int32)
-    codes = csr_array((data, indices, indptr), shape=(len(indptr) - 1, answer.value["atoms"]))
-    return codes, answer.value["unconverged"]
+    return csr_array((data, indices, indptr), shape=(len(indptr) - 1, answer.value["atoms"]))

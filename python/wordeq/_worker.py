@@ -290,6 +290,8 @@ def run(
     inputs: dict[str, Input] = {"": made} if made else {}
 
     def place(name: str, value: Any) -> Any:
+        if isinstance(value, list) and value and isinstance(value[0], Input):
+            return [place(f"{name}[{i}]", item) for i, item in enumerate(value)]
         if not isinstance(value, Input):
             return plain(name, value)
         path = value.path or f"`{name}`"

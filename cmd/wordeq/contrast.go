@@ -1,0 +1,230 @@
+package main
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"github.com/wordeq/wordeq/cmd/wordeq/internal/plots"
+	"github.com/wordeq/wordeq/contrast"
+	"github.com/wordeq/wordeq/eval"
+	"github.com/wordeq/wordeq/internal/spelling"
+	"github.com/wordeq/wordeq/model"
+)
+
+var contrastCommand = command{
+	usage:   "contrast MODEL.npz {TEXTS | --labels FILE}",
+	summary: "find the dimensions that set groups of texts apart",
+	about: `TEXTS is CSV or TSV, or has a label, a space and a text on each line. A model from
+encode --method topics finds the most. With --labels the model's own rows are compared, such as
+explained sentences. Labels that have nothing to do with the texts give a finding in at most 5% of runs.`,
+	examples: `
+wordeq contrast topics.npz reviews.csv --plot findings.svg
+wordeq contrast topics.npz reviews.csv --label-column stars --with en.npz
+wordeq contrast sentences.npz --labels reviews.csv`,
+	request: &contrastRequest{Count: defaultCount},
+}
+
+type contrastRequest struct {
+	Model  modelFile       `use:"operand"`
+	Texts  input           `use:"optional operand"`
+	Labels file[labelList] `help:"compare the model's rows, by a label a line in FILE, or by its column of labels"`
+	withOption
+	textOptions
+	Count int    `short:"n" python:"n" help:"print and draw the N strongest findings of each group; JSON has them all"`
+	Plot  output `help:"draw the findings in FILE, a .svg or .png"`
+	columnOption
+	threadsOption
+}
+
+// labelList is no wordList, which would be read as one.
+type labelList []string
+
+func (r *contrastRequest) run(s *session) (err error) {
+	var groups []contrast.Group
+	if r.Plot.path != "" {
+		if err := plots.Check(r.Plot.path); err != nil {
+			return err
+		}
+	}
+	noun := "texts"
+	switch {
+	case r.Texts.content != nil:
+		groups, err = r.ofPythonTexts(s)
+	case s.given("texts") == s.given("labels"):
+		return usagef("contrast takes a model and either labelled texts or %s, for the model's own rows", s.flag("labels"))
+	case s.given("texts"):
+		groups, err = r.ofFile(s)
+	default:
+		noun = "rows"
+		groups, err = r.ofRows(s)
+	}
+	if err != nil {
+		return err
+	}
+	noteCoverage(s, groups)
+	if r.Plot.path != "" {
+		if err := plots.Contrast(s.ctx, r.Plot.path, groups, r.Count, noun); err != nil {
+			return err
+		}
+	}
+	return s.result(groups, contrastLines(groups, r.Count, noun)...)
+}
+
+func (r *contrastRequest) ofFile(s *session) ([]contrast.Group, error) {
+	var names map[string]string
+	groups, err := r.ofTexts(s, func(add func(label, text string) error) (err error) {
+		names, err = eval.EachText(s.ctx, r.Texts.path, r.textOptions.reading(s, r.Column), add)
+		return err
+	})
+	for i, g := range groups {
+		groups[i].Name = model.Text(names[string(g.Name)])
+	}
+	return groups, err
+}
+
+func (r *contrastRequest) ofPythonTexts(s *session) ([]contrast.Group, error) {
+	return r.ofTexts(s, func(add func(label, text string) error) error {
+		return s.eachText(r.Texts, func(i int, text string) error { return add(r.Labels.content[i], text) })
+	})
+}
+
+func (r *contrastRequest) ofTexts(s *session, read func(add func(label, text string) error) error) ([]contrast.Group, error) {
+	if m := r.Model; m.Kind() == model.Explained && !slices.ContainsFunc(m.Words, func(name string) bool { return !strings.Contains(name, " ") }) || isNumbered(m.Words) {
+		return nil, usagef("the rows of %s are not words; to compare the rows themselves, give their labels with %s", nameOf(m.input), s.flag("labels"))
+	}
+	table, err := r.tableOf(s, r.Model.Model)
+	if err != nil {
+		return nil, err
+	}
+	return contrast.Stream(s.ctx, table, read)
+}
+
+func (r *contrastRequest) ofRows(s *session) (_ []contrast.Group, err error) {
+	if err := s.refuse("is for texts, not for "+s.flag("labels"), "with"); err != nil {
+		return nil, err
+	}
+	m, labels := *r.Model.Model, []string(r.Labels.content)
+	if r.Labels.path != "" {
+		var texts []string
+		if labels, texts, err = eval.ReadLabels(s.ctx, r.Labels.path, r.textOptions.reading(s, r.Column)); err != nil {
+			return nil, err
+		}
+		if len(texts) == len(m.Words) && isNumbered(m.Words) {
+			m.Words = texts // as examples
+		} else if matched := labelsByName(m.Words, texts, labels); matched != nil {
+			labels = matched
+		}
+	}
+	return contrast.Rows(s.ctx, &m, labels)
+}
+
+func isNumbered(names []string) bool {
+	for row, name := range names {
+		if name != strconv.Itoa(row) {
+			return false
+		}
+	}
+	return true
+}
+
+// labelsByName gives each row the label of its name, if the names are the rows' own in any order. Otherwise it is nil.
+func labelsByName(rows, names, labels []string) (matched []string) {
+	if len(names) != len(rows) {
+		return nil
+	}
+	left := map[string][]string{}
+	for i, name := range names {
+		left[oneLine(name)] = append(left[oneLine(name)], labels[i])
+	}
+	for _, name := range rows {
+		name = oneLine(name)
+		if len(left[name]) == 0 {
+			return nil
+		}
+		matched, left[name] = append(matched, left[name][0]), left[name][1:]
+	}
+	return matched
+}
+
+func oneLine(text string) string { return strings.Join(strings.Fields(text), " ") }
+
+func noteCoverage(s *session, groups []contrast.Group) {
+	const fewKnown = 0.6 // text in the model's language has nine tenths
+	var rows, covered int
+	var known float64
+	for _, g := range groups {
+		rows, covered, known = rows+g.Rows, covered+g.Covered, known+float64(g.Rows)*g.KnownWords
+	}
+	if covered < rows {
+		s.notice(fmt.Sprintf("%d of the %d texts have no word that the model knows, and are left out", rows-covered, rows))
+	}
+	if share := known / float64(rows); s.given("texts") && share < fewKnown {
+		s.notice(fmt.Sprintf("the model knows only %.0f%% of the words; is it of the same language?", 100*share))
+	}
+}
+
+func contrastLines(groups []contrast.Group, most int, noun string) (lines []string) {
+	if !slices.ContainsFunc(groups, func(g contrast.Group) bool { return len(g.Findings) > 0 }) {
+		return []string{fmt.Sprintf("Nothing beats chance: no dimension sets any of the %d groups apart by more than shuffled labels would.", len(groups))}
+	}
+	for i, g := range groups {
+		if i > 0 {
+			lines = append(lines, "")
+		}
+		lines = append(lines, spelling.Printable(g.Summary(noun, most)))
+		if len(g.Findings) > 0 {
+			lines = append(lines, findingLines(g.Findings[:min(most, len(g.Findings))])...)
+		}
+	}
+	return lines
+}
+
+// findingLines gives each finding a row of a table, and a line for its first example.
+func findingLines(findings []contrast.Finding) []string {
+	rows := [][]string{{"", "score", "mean", "others", "dimension"}}
+	if len(findings[0].Words) > 0 {
+		rows[0] = append(rows[0], "words")
+	}
+	for _, f := range findings {
+		row := []string{"", fmt.Sprintf("%5.1f", f.Score), fmt.Sprintf("%.4f", f.Mean), fmt.Sprintf("%.4f", f.Others), string(f.Label), f.WordList()}
+		rows = append(rows, row[:len(rows[0])])
+	}
+	table := aligned(rows, 0)
+	lines, indent := []string{table[0]}, strings.Repeat(" ", strings.Index(table[0], "dimension")+2)
+	for i, f := range findings {
+		lines = append(lines, table[i+1])
+		if len(f.Examples) > 0 {
+			lines = append(lines, indent+`"`+spelling.Printable(excerpt(string(f.Examples[0]), f.Words))+`"`)
+		}
+	}
+	return lines
+}
+
+// excerpt cuts a long text to the part around the first of some words that it has.
+func excerpt(text string, words []model.Text) string {
+	const width = 70
+	letters, from := []rune(oneLine(text)), 0
+	lower := strings.Map(unicode.ToLower, string(letters))
+	for _, word := range words {
+		if at := strings.Index(lower, strings.Map(unicode.ToLower, string(word))); at >= 0 {
+			from = max(min(utf8.RuneCountInString(lower[:at])-width/2, len(letters)-width), 0)
+			break
+		}
+	}
+	part := string(letters[from:min(from+width, len(letters))])
+	if _, rest, _ := strings.Cut(part, " "); from > 0 {
+		part = "..." + cmp.Or(rest, part)
+	}
+	if from+width < len(letters) {
+		if end := strings.LastIndexByte(part, ' '); end > 0 {
+			part = part[:end]
+		}
+		part += "..."
+	}
+	return part
+}
