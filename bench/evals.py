@@ -88,7 +88,8 @@ def scikit_learn(train: Any, test: Any, report: dict[str, Any]) -> float:
 
 
 def compare_classify(bench: Bench, job: str, source: Path, files: list[Path]) -> str:
-    run = bench.wordeq("eval", "classify", source, "--train", files[0], "--test", files[1])
+    space = ["--space=sparse"] if source.suffix == ".npz" else []
+    run = bench.wordeq("eval", "classify", source, "--train", files[0], "--test", files[1], *space)
     start = time.perf_counter()
     if source.suffix == ".npz":
         words = np.load(source)["words.txt"].decode().split("\n")[:-1]

@@ -6,18 +6,13 @@ import (
 	"fmt"
 	"slices"
 	"strconv"
-	"strings"
 	"sync"
 	"sync/atomic"
-	"unicode/utf8"
-
-	"golang.org/x/text/cases"
-	"golang.org/x/text/encoding/charmap"
-	"golang.org/x/text/unicode/norm"
 
 	"github.com/wordeq/wordeq/features"
 	"github.com/wordeq/wordeq/internal/basis"
 	"github.com/wordeq/wordeq/internal/simd"
+	"github.com/wordeq/wordeq/internal/spelling"
 	"github.com/wordeq/wordeq/matrix"
 	"github.com/wordeq/wordeq/model"
 )
@@ -208,20 +203,4 @@ func inverseLength(v []float32) float64 {
 	return 0
 }
 
-// fold gives all spellings of a word one form, in capitals: STRASSE for Straße, and one É for both ways to encode it.
-func fold(word string) string {
-	for i := range len(word) {
-		if word[i] >= utf8.RuneSelf {
-			return norm.NFC.String(strings.ToUpper(cases.Fold().String(norm.NFD.String(asUTF8(word)))))
-		}
-	}
-	return strings.ToUpper(word)
-}
-
-// asUTF8 reads other bytes as Windows-1252, which holds the Latin-1 of TREC and of older word lists.
-func asUTF8(text string) string {
-	if !utf8.ValidString(text) {
-		text, _ = charmap.Windows1252.NewDecoder().String(text) // it takes every byte
-	}
-	return text
-}
+var fold, asUTF8 = spelling.Fold, spelling.AsUTF8

@@ -62,9 +62,8 @@ def fit_table(wordeq: Program, models: dict[str, Path], judge: Path, data: Path)
             [analogy] = wordeq("eval", "analogy", model, data / ANALOGIES, "--space", space)
             figures.append(analogy["accuracy"])
         for train, test in TEXTS:
-            [texts] = wordeq(
-                "eval", "classify", model, "--train", data / train, "--test", data / test
-            )
+            files = ["--train", data / train, "--test", data / test]
+            [texts] = wordeq("eval", "classify", model, *files, "--space", "sparse")
             figures.append(texts["accuracy"])
         rows.append([name, f"{score['terms']:.1f}", *(f"{figure:.3f}" for figure in figures)])
     header = "Method|Terms|Squared error|Form precision|Form recall|Analogy, rebuilt|Analogy, codes"

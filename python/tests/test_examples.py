@@ -16,7 +16,9 @@ def _among_the_files(folder, monkeypatch):
     monkeypatch.chdir(folder)
 
 
-@pytest.mark.parametrize("name", ["", "._solve", "._sklearn", "._model", "._jobs", "._diff"])
+@pytest.mark.parametrize(
+    "name", ["", "._solve", "._sklearn", "._model", "._jobs", "._diff", "._texts", "._vectorizer"]
+)
 def test_the_docstrings(name):
     failed, attempted = doctest.testmod(importlib.import_module("wordeq" + name))
     assert attempted > 0
