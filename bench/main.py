@@ -42,6 +42,7 @@ PARTS = {
     "explain": explaining.neurons,
     "look": jobs.look,
     "python": package.compare,
+    "texts": package.texts,
 }
 
 

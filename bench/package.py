@@ -1,5 +1,6 @@
 """The Python package: beside the command, one vector at a time, and beside scikit-learn."""
 
+import gzip
 import os
 import statistics
 import sys
@@ -13,6 +14,7 @@ from typing import Any
 import numpy as np
 from problems import TOLERANCE, Problem, Run, solve_with_wordeq
 from sklearn import decomposition
+from sklearn.feature_extraction.text import TfidfVectorizer
 from solving import english, first
 from table import Bench, row, timed
 
@@ -77,6 +79,33 @@ def beside_sklearn(bench: Bench, p: Problem, algorithm: str) -> str:
         raise SystemExit(f"{p}: scikit-learn found an objective better by {excess:.1e}")
     notes = f"worst objective {excess:.0e}"
     return row(f"SparseCoder: {p}", ours(seconds), f"its {algorithm}", min(peer_seconds), notes)
+
+
+def texts(bench: Bench) -> Iterator[str]:
+    """TextVectorizer and contrast on IMDB, and on a tenth of it."""
+    if not bench.data:
+        return
+    os.environ["WORDEQ_PROGRAM"] = str(bench.program.resolve())
+    train, test = (bench.data / f"classification/imdb/{part}.tsv.gz" for part in ("train", "test"))
+    topics, tenth = bench.folder / "topics.npz", bench.folder / "tenth.tsv"
+    bench.once("encode", bench.dense, "--method=topics", "-o", topics)
+    lines = gzip.decompress(train.read_bytes()).splitlines(keepends=True)
+    tenth.write_bytes(b"".join(lines[::10]))
+    reviews = [line.decode().split("\t", 1)[1] for line in lines]
+
+    def best(vectorizer: Any, some: list[str]) -> float:
+        return min(timed(partial(vectorizer.fit_transform, some))[0] for _ in range(bench.runs))
+
+    both = wordeq.TextVectorizer([wordeq.load(bench.model), wordeq.load(topics)])
+    seconds, theirs = best(both, reviews), best(TfidfVectorizer(sublinear_tf=True), reviews)
+    notes = f"{seconds / best(both, reviews[::10]):.1f} times a tenth's time"
+    yield row("TextVectorizer: IMDB", ours(seconds), "TfidfVectorizer", theirs, notes)
+    run = bench.wordeq("contrast", topics, train)
+    limit = 2 * bench.wordeq("eval", "classify", topics, "--train", train, "--test", test).seconds
+    notes = (
+        f"{run.seconds / bench.wordeq('contrast', topics, tenth).seconds:.1f} times a tenth's time"
+    )
+    yield row("contrast: IMDB", run, "twice eval classify", limit, notes)
 
 
 def compare(bench: Bench) -> Iterator[str]:

@@ -83,11 +83,16 @@ class TextVectorizer(Transformer):
         if not answer.value["known"]:
             raise ValueError("the model knows none of the words of the texts")
         # The IDF follows the order of the models' own words, so a pickle means the same for ever.
-        self._fitted: tuple[list[Model], Content] = models, Content(answer.outputs["idf"].getvalue())
+        self._fitted: tuple[list[Model], Content] = (
+            models,
+            Content(answer.outputs["idf"].getvalue()),
+        )
         return answer
 
     def _ask(self, **job: Any) -> Answer:
         if self.use_idf and not self.__sklearn_is_fitted__():
-            raise NotFittedError("this TextVectorizer is not fitted yet; call `fit` with some texts")
+            raise NotFittedError(
+                "this TextVectorizer is not fitted yet; call `fit` with some texts"
+            )
         models, idf = getattr(self, "_fitted", None) or (loaded(self.models), Content())
         return call("vectorize", **request(models), idf=idf, **job)
