@@ -11,7 +11,8 @@ import (
 // Longer runs of letters are cut, so that no text takes more than linear time.
 const longestWord = 256 // bytes
 
-var tidy = strings.NewReplacer("<br />", " ", "<br/>", " ", "<br>", " ", "<BR />", " ", "<BR/>", " ", "<BR>", " ", "’", "'")
+// HTML's line breaks, which scraped texts often keep, and the typographer's apostrophe.
+var tidy = [][2]string{{"<br />", " "}, {"<br/>", " "}, {"<br>", " "}, {"<BR />", " "}, {"<BR/>", " "}, {"<BR>", " "}, {"’", "'"}}
 
 // tokens is the words of one text.
 type tokens struct {
@@ -24,8 +25,8 @@ type tokens struct {
 func (v *vocabulary) split(dst *tokens, text string) {
 	dst.rows, dst.unknown = dst.rows[:0], dst.unknown[:0]
 	text = spelling.AsUTF8(text)
-	if strings.Contains(text, "<") || strings.Contains(text, "’") { // far faster than the replacer
-		text = tidy.Replace(text)
+	for _, pair := range tidy {
+		text = strings.ReplaceAll(text, pair[0], pair[1]) // several times as fast as a Replacer
 	}
 	opensSentence := true
 	for piece := range strings.FieldsSeq(text) {

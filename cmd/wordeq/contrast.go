@@ -208,7 +208,7 @@ func findingLines(findings []contrast.Finding) []string {
 // excerpt cuts a long text to the part around the first of some words that it has.
 func excerpt(text string, words []model.Text) string {
 	const width = 70
-	letters, from := []rune(oneLine(text)), 0
+	letters, from := []rune(oneLine(strings.ReplaceAll(text, "<br />", " "))), 0
 	lower := strings.Map(unicode.ToLower, string(letters))
 	for _, word := range words {
 		if at := strings.Index(lower, strings.Map(unicode.ToLower, string(word))); at >= 0 {
