@@ -129,7 +129,7 @@ func raiseBar(n, slack, low, total int, count func(bar int) int) int {
 		return low
 	}
 	// The logarithm of the count falls about linearly with the bar, so this is the secant method on it.
-	excess := func(passed int) float64 { return math.Log((float64(passed) + 0.5) / (float64(n) + 0.5)) }
+	excess := func(passed int) float64 { return roughLog(passed) - roughLog(n) }
 	last, lastExcess := 0, excess(total)
 	for bar, high := low, math.MaxInt16; high-low > 1; {
 		now := excess(passed)
@@ -150,3 +150,6 @@ func raiseBar(n, slack, low, total int, count func(bar int) int) int {
 	count(low)
 	return low
 }
+
+// roughLog is about linear in log(count + ½), as the bits of a float are. math.Log would cost as much as a count of peaks.
+func roughLog(count int) float64 { return float64(math.Float32bits(float32(count) + 0.5)) }

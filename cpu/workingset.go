@@ -130,7 +130,7 @@ func (f *workingSetForm) Proceed(s *workingSetSlot) bool {
 	} else if s.mark(s.bar(threshold - s.Doubt)); f.round(s, 0) {
 		return true
 	}
-	for n := min(runnersUp*s.room(), affordable/2); ; {
+	for n := min(runnersUp*s.room(), affordable/4); ; {
 		bar := s.bar(threshold - s.Doubt - simd.Distance(s.residual, s.anchor))
 		switch {
 		case bar > 0 && s.mark(bar) <= affordable:

@@ -41,11 +41,13 @@ func longestHalf(v []float32) float64 {
 // 128 by which the rows' bytes are raised.
 func fillStarts(starts, steps []uint32) {
 	for run := range runs(len(steps)) {
-		var first, second int16
-		for _, word := range steps[run*runSteps : min((run+1)*runSteps, len(steps))] {
-			first -= int16(int8(word)) + int16(int8(word>>8))
-			second -= int16(int8(word>>16)) + int16(int8(word>>24))
+		var sums uint32 // of each half's bytes plus 128, which cannot carry into one another
+		words := steps[run*runSteps : min((run+1)*runSteps, len(steps))]
+		for _, word := range words {
+			word ^= 0x80808080
+			sums += word&0x00ff00ff + word>>8&0x00ff00ff
 		}
-		starts[run] = uint32(uint16(128*first)) | uint32(uint16(128*second))<<16
+		start := func(sum uint32) uint32 { return uint32(uint16(128 * (uint32(2*128*len(words)) - sum))) }
+		starts[run] = start(sums&math.MaxUint16) | start(sums>>16)<<16
 	}
 }

@@ -3,6 +3,7 @@ package simd
 import (
 	"math"
 	"slices"
+	"sync/atomic"
 
 	"gonum.org/v1/gonum/blas"
 )
@@ -32,17 +33,18 @@ type Probe struct {
 	plain   []float32
 }
 
+var probesMade atomic.Uint32
+
 // NewProbe returns a probe for any table of this shape.
 func NewProbe(rows, width int) *Probe {
-	results := make([]int16, stripes+RoundUp(rows, panelRows))
+	// Large slices all start on a page, so the probes of one product would fight over a few sets of the L1 cache.
+	stagger := int(probesMade.Add(1)%32) * panelRows
+	results := make([]int16, stagger+stripes+RoundUp(rows, panelRows))[stagger:]
 	return &Probe{
 		Estimates: results[stripes:], results: results, passed: NewHits(stripes),
 		bytes: make([]uint32, Pad(width)/4+runs(Pad(width)/4)), fixed: make([]int16, Pad(width)), plain: make([]float32, width),
 	}
 }
-
-// HasPeaks reports whether the product scanned the estimates as it made them, for CountPeaks.
-func (p *Probe) HasPeaks() bool { return p.peaks != nil }
 
 // PeaksAmong returns how many stripes the strongest n estimates are expected to lie in, or 0 if
 // CountPeaks could not tell: there are no peaks, or nearly all stripes would count.

@@ -26,7 +26,7 @@ func worstDoubt(table simd.Table, rows, vectors simd.Rows[float32], divisor func
 				worst = max(worst, miss/p.Doubt)
 			}
 		}
-		if top := slices.Max(p.Estimates); p.HasPeaks() && top > 0 && (p.CountPeaks(top) != 0 || p.CountPeaks(top-1) == 0) {
+		if top := slices.Max(p.Estimates); p.PeaksAmong(1) > 0 && top > 0 && (p.CountPeaks(top) != 0 || p.CountPeaks(top-1) == 0) {
 			return math.Inf(1)
 		}
 	}
