@@ -124,7 +124,7 @@ def readable(bench: Bench) -> Iterator[str]:
 
 def budgets(bench: Bench) -> Iterator[str]:
     p = replace(english(bench), alpha=0)
-    for terms, signals in ((7, 10_000), (16, 10_000), (32, 10_000), (200, 1000)):
+    for terms, signals in ((7, 10_000), (10, 10_000), (16, 10_000), (32, 10_000), (200, 1000)):
         yield from compare(bench, replace(p.first(signals), terms=terms), bench.runs)
     p = replace(words_and_sums(p.signals), alpha=0)
     for terms, sample in ((7, 1000), (16, 500), (32, 200), (200, 20)):

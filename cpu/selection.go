@@ -59,6 +59,9 @@ func (s *selection) begin(d *dictionary, candidates []int32, residual []float32,
 		s.all = simd.Sequence(2 * s.units.Count) // each candidate may enter, and leave
 	}
 	for i, j := range candidates {
+		if i+2 < n {
+			simd.Prefetch(d.atoms.Row(int(candidates[i+2])))
+		}
 		simd.Quantize(s.units.Row(i), d.atoms.Row(int(j)), d.lengths[j])
 	}
 	simd.Quantize(s.units.Row(n), residual, length)

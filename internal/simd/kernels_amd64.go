@@ -282,3 +282,8 @@ func estimateAVX512(dst [][]int16, a [][]uint32, panel []uint32, column int, uns
 //
 //go:noescape
 func estimateShortAVX2(dst [][]int16, a [][]uint32, panel []uint32, column int, unsign uint32)
+
+// prefetchAVX2 equals prefetchGo.
+//
+//go:noescape
+func prefetchAVX2(v []float32)

@@ -8541,3 +8541,23 @@ done399:
 
 DATA ones385<>+0(SB)/4, $0x00010001
 GLOBL ones385<>(SB), RODATA|NOPTR, $4
+
+// func prefetchAVX2(v []float32)
+// Requires: MMX+
+TEXT ·prefetchAVX2(SB), NOSPLIT, $0-24
+	MOVQ v_base+0(FP), AX
+	MOVQ v_len+8(FP), CX
+	ADDQ $0x0f, CX
+	XORQ DX, DX
+	LEAQ -16(CX), CX
+	CMPQ DX, CX
+	JG   done403
+
+loop402:
+	PREFETCHT0 (AX)(DX*4)
+	ADDQ       $0x00000010, DX
+	CMPQ       DX, CX
+	JLE        loop402
+
+done403:
+	RET

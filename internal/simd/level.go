@@ -36,6 +36,7 @@ type kernels struct {
 	subtractFour    func(dst, rows, weights []float32, stride int)
 	doubleDot       func(a, b []float64) float64
 	addScaled       func(dst []float64, scale float64, v []float64)
+	prefetch        func(v []float32)
 
 	// This is nil but on amd64, and Iterate.Descend then takes the steps one by one.
 	descend func(x, oldX, c, oldC, metric, atZero, gram []float32, stride, members, steps int, low, high, curvature, run float32) (newCurvature, newRun float32, swapped bool)

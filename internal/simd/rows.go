@@ -62,7 +62,20 @@ func Sequence(n int) []int32 {
 
 // Dots sets dst[i] to the dot product of row index[i] with v, which is padded as the rows are.
 func Dots(dst, v []float32, rows Rows[float32], index []int32) {
-	active.dots(dst[:len(index)], v[:rows.Stride], rows.Data, index)
+	for i := 0; i < len(index); i += 4 {
+		end := min(i+4, len(index))
+		for _, j := range index[end:min(end+4, len(index))] {
+			Prefetch(rows.Row(int(j)))
+		}
+		active.dots(dst[i:end], v[:rows.Stride], rows.Data, index[i:end])
+	}
+}
+
+// Prefetch starts to load a row into the cache. The processor cannot foresee a row that an index
+// picks, though it does foresee the rest of a long one.
+func Prefetch(row []float32) {
+	const mostValues = 512
+	active.prefetch(row[:min(len(row), mostValues)])
 }
 
 // WideDots is like Dots, but in float64. v is padded with zeros even for a View.

@@ -13,7 +13,7 @@ var portable = kernels{
 	"go", productGo, cosinesGo, dotsGo, fixedDotsGo, wideDotsGo, widenGo, wideDotGo, gramGo, subtractGo,
 	advanceGo, measureGo, quantizeGo, outsideGo, weightedAbsSumGo, lowerWeightsGo,
 	squaredDistanceGo, scaleDifferenceGo, eliminateGo, gainsGo, subtractFourGo,
-	doubleDotGo, addScaledGo, nil, largestGo, narrowGo, nil, byteFormat{},
+	doubleDotGo, addScaledGo, prefetchGo, nil, largestGo, narrowGo, nil, byteFormat{},
 }
 
 var gonumBLAS gonum.Implementation
@@ -138,6 +138,9 @@ func subtractFourGo(dst, rows, weights []float32, stride int) {
 func doubleDotGo(a, b []float64) float64 { return floats.Dot(a, b) }
 
 func addScaledGo(dst []float64, scale float64, v []float64) { floats.AddScaled(dst, scale, v) }
+
+// prefetchGo has no effect. Its twins start to load v into the cache.
+func prefetchGo([]float32) {}
 
 // advanceGo writes FISTA's next point over oldX. Correlations are linear in x, so those
 // at the look-ahead point follow from the last two.

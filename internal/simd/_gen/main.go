@@ -39,5 +39,6 @@ func main() {
 		l.estimate()
 	}
 	avx2.estimateShort()
+	avx2.prefetch()
 	Generate()
 }

@@ -63,6 +63,15 @@ func (l level) dots(e element) {
 	end()
 }
 
+// prefetch is the same at every level.
+func (l level) prefetch() {
+	l.begin("prefetch", "func(v []float32)")
+	v, n := base("v"), length("v")
+	ADDQ(U8(15), n) // the last line may be partial
+	each(n, 16, func(i reg.Register) { PREFETCHT0(at(v, i, 4)) })
+	RET()
+}
+
 // wideDots is like dots, but widens the rows to float64.
 func (l level) wideDots() {
 	r := l.begin("wideDots", "func(dst, v []float64, rows []float32, width int, index []int32)")
