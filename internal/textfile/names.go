@@ -77,7 +77,7 @@ func ParseList(text string, notice func(string), choices ...string) (words []str
 	return words, err
 }
 
-var besideNumber = regexp.MustCompile(`\pL.*[ ,;|][\d.]+$|^\d+[ ,;|].*\pL`)
+var besideNumber = regexp.MustCompile(`\D.*[ ,;|][\d.]+$|^\d+[ ,;|].*\D`)
 
 func parseWords(text string, notice func(string), choices []string, placeByID bool) ([]string, error) {
 	if slices.Contains(choices, wholeLines) {
@@ -96,17 +96,17 @@ func parseWords(text string, notice func(string), choices []string, placeByID bo
 	return unquote(lines), nil
 }
 
-// names reads a list that is a table: one with tabs, a header or a chosen column. With none of them,
-// every line must be one word and one number, and the numbers falling counts or all the ids.
+// names reads a list that is a table: one with tabs, a header, a chosen column, or CSV's numbers. With none
+// of them, every line must be one word and one number, and the numbers falling counts or all the ids.
 func (t *Table) names(placeByID bool) ([]string, error) {
-	declared := t.Separator == '\t' || t.Width == 1 || len(t.Named("")) < t.Width || t.Header.Cells != nil && t.Separator != ' '
+	declared := t.Separator == '\t' || t.Width == 1 || len(t.Named("")) < t.Width || t.Separator != ' ' && (t.Header.Cells != nil || t.isCSV())
 	if t.Separator == ' ' && t.Header.Cells != nil && !t.Numbers(0) && !t.Numbers(t.Width-1) {
 		declared = false // the phrase "word count" in a list of phrases
 	}
 	word, err := t.WordColumn()
 	ids := t.Find("id", t.HoldsIDs)
 	switch {
-	case !declared && (err != nil || !t.isWordsAndNumbers(word) || len(ids) == 0 && !t.Falls(1-word)):
+	case !declared && (err != nil || !t.isWordsAndNumbers(word) || len(ids) == 0 && !slices.ContainsFunc(t.Named(""), t.Falls)):
 		return nil, t.noColumn()
 	case !declared && len(ids) == 1 && t.Falls(ids[0]):
 		return nil, Ambiguous(t.Reading("id", ids[0]), t.Reading("count", ids[0]), fmt.Sprintf("%s (as in %.20q)", wholeLines, t.Rows[0].Text))
@@ -139,17 +139,39 @@ func (t *Table) names(placeByID bool) ([]string, error) {
 	return names, err
 }
 
-// isWordsAndNumbers is false for "item 1" and "item 2", since the words of a vocabulary differ.
+// isCSV reports whether nearly all lines have a word of their own, and a number with no space beside it, which no name would.
+func (t *Table) isCSV() bool {
+	fit := 0
+	for _, r := range t.Rows {
+		if slices.ContainsFunc(r.Cells, IsDigits) && slices.ContainsFunc(r.Cells, isText) && !strings.Contains(r.Text, string(t.Separator)+" ") {
+			fit++
+		}
+	}
+	varies := func(column int) bool { return t.Text(column) && t.Variety(column) >= nearlyAll }
+	return t.Separator != '|' && len(t.Rows) > 1 && float64(fit) >= nearlyAll*float64(len(t.Rows)) && len(t.Find("word", varies)) > 0
+}
+
+// isWordsAndNumbers is false for "item 1" and "item 2", since the words of a vocabulary differ. A long
+// list may have more numbers, and a few lines that do not fit, which are then errors.
 func (t *Table) isWordsAndNumbers(word int) bool {
-	misfit := func(r Row) bool { return r.Width() > 2 || !IsNumber(r.Cell(1-word)) }
-	return len(t.Rows) > 1 && !slices.ContainsFunc(t.Rows, misfit) && t.Variety(word) >= nearlyAll
+	const long = 100
+	misfits := 0
+	for _, r := range t.Rows {
+		for column := range max(r.Width(), t.Width) {
+			if column != word && (column >= t.Width || !IsNumber(r.Cell(column))) {
+				misfits++
+				break
+			}
+		}
+	}
+	return len(t.Rows) > 1 && misfits <= len(t.Rows)/long && (t.Width == 2 || len(t.Rows) >= long) && t.Variety(word) >= nearlyAll
 }
 
 // Falls reports whether a column's numbers could be the counts of words, the most frequent first.
 func (t *Table) Falls(column int) bool {
-	counts := t.Counts(column)
+	counts := slices.DeleteFunc(t.Counts(column), math.IsNaN)
 	slices.Reverse(counts)
-	return slices.IsSorted(counts) && counts[0] > 0 && counts[0] < counts[len(counts)-1]
+	return 2*len(counts) > len(t.Rows) && slices.IsSorted(counts) && counts[0] > 0 && counts[0] < counts[len(counts)-1]
 }
 
 var ungroup = strings.NewReplacer(",", "", ".", "", "'", "", " ", "", "\u00a0", "", "\u202f", "")
@@ -205,6 +227,9 @@ var inQuotes = regexp.MustCompile(`^"([^"]|""|\\")*"$`)
 
 // unquote takes the quotes off a single column, if they are on every line or on just those that need them.
 func unquote(lines []string) []string {
+	if !slices.ContainsFunc(lines, func(line string) bool { return strings.HasPrefix(line, `"`) }) {
+		return lines
+	}
 	isBare := func(line string) bool { return line != "" && line[0] != '"' }
 	someBare, needing := slices.ContainsFunc(lines, isBare), ",;\t\""
 	if !slices.ContainsFunc(lines, func(line string) bool { return isBare(line) && strings.Contains(line, " ") }) {

@@ -57,7 +57,11 @@ func TestNamesAsUsersSaveThem(t *testing.T) {
 		"\"\",\"x\"\n\"1\",\"a\"\n\"2\",\"b c\"\n\"3\",\"d\"\n":           "a|b c|d",
 		"\"word\" \"n\"\n\"1\" \"a\" 9\n\"2\" \"b c\" 5\n\"3\" \"d\" 5\n": "a|b c|d",
 		"\"x\"\t\"n\"\n\"a\"\t9\n\"\\\"\"\t7\n\"b\\\"c\"\t5\n":            `a|"|b"c`,
+		"cat,3\ndog,70\nox,5\n":                                           "cat|dog|ox",
+		"0;cat;9\n1;dog;70\n2;ox;5\n":                                     "cat|dog|ox",
 		// Whole lines.
+		"bank,1\nbank,2\nbass,1\n":                  "bank,1|bank,2|bass,1",
+		"Paris, 1900\nRome, 1960\nOslo, 1952\n":     "Paris, 1900|Rome, 1960|Oslo, 1952",
 		`"\"""` + "\n" + `"\"` + "\n" + `"a\"b"`:    `\"|\|a"b`,
 		"Toy Story 3\nDie Hard 2\nIron Man 1\n":     "Toy Story 3|Die Hard 2|Iron Man 1",
 		"Toy Story 2\r\nAlien 0\r\nJaws 1\r\n":      "Toy Story 2|Alien 0|Jaws 1",
@@ -114,6 +118,20 @@ func TestIDsWithFaults(t *testing.T) {
 	}
 	if got, err := names(text.String()+"late\t31\n", 32); err != nil || !strings.HasPrefix(got, "w0|w13|") || !strings.HasSuffix(got, "||late") {
 		t.Errorf("with an unused id: got %q, %v", got, err)
+	}
+}
+
+func TestALongVocabularyIsNotReadAsWholeLinesForOneOddWord(t *testing.T) {
+	var two, three strings.Builder
+	for i := range 200 {
+		fmt.Fprintf(&two, "w%d %d\n", i, 9000-i)
+		fmt.Fprintf(&three, "%d w%d %d\n", i, i, 9000-i)
+	}
+	if _, err := names(two.String()+"new york 5\n", 201); err == nil || !strings.Contains(err.Error(), "line 201") {
+		t.Errorf("got %v", err)
+	}
+	if got, err := names(three.String(), 200); err != nil || !strings.HasPrefix(got, "w0|w1|") {
+		t.Errorf("got %.20q, %v", got, err)
 	}
 }
 
@@ -205,7 +223,7 @@ func TestListsAsUsersSaveThem(t *testing.T) {
 }
 
 func TestWholeLinesThatMayBeATableGetANotice(t *testing.T) {
-	for text, want := range map[string]bool{"cat,3\ndog,70\nox,5\n": true, "0,a,2\n1,b,0\n": true, "cat\napollo 11\ndog\n": false, "cat,70\ndog,3\n": false} {
+	for text, want := range map[string]bool{"cat 3\ndog 70\nox 5\n": true, "0 a 2\n1 b 0\n": true, "cat\napollo 11\ndog\n": false, "cat,70\ndog,3\n": false} {
 		told := false
 		if _, err := textfile.ParseList(text, func(string) { told = true }); err != nil || told != want {
 			t.Errorf("%q: got a notice: %v, and %v", text, told, err)
