@@ -109,8 +109,9 @@ func (t *Table) findVector(text []bool, named bool) (c VectorColumns, err error)
 	if len(candidates) == 0 {
 		return c, t.noColumn()
 	}
+	chosen := t.Named("dimension")
 	for _, c := range candidates {
-		if slices.ContainsFunc(t.Named("dimension"), c.has) {
+		if slices.ContainsFunc(chosen, c.has) {
 			return c, nil
 		}
 	}
