@@ -21,7 +21,7 @@ const (
 	wordsPerDimension, fewestWords = 2, 50
 	// The mean cosine must beat that of shuffled words by this much. Unrelated vectors come within 0.03.
 	leastLead = 0.1
-	// Rounding to bfloat16 or to two decimals moves a unit vector by less.
+	// Rounding to 16 bits moves a unit vector by less.
 	leastShift = 0.01
 	// Rows to a piece of parallel work.
 	chunkRows = 1024
@@ -87,6 +87,9 @@ func centred(top []string, rows [][]float32, notice func(string)) (matrix.Dense,
 		}
 		return nil
 	})
+	if err != nil {
+		return matrix.Dense{}, err
+	}
 	unit := matrix.NewDense(len(rows), len(mean.Vector))
 	parallel.Chunks(len(rows), chunkRows, func(first, end int) {
 		split := basis.NewProjector(mean.Vector, matrix.Dense{}).Splitter()
@@ -94,7 +97,7 @@ func centred(top []string, rows [][]float32, notice func(string)) (matrix.Dense,
 			split(unit.Row(i), nil, rows[i])
 		}
 	})
-	return unit, err
+	return unit, nil
 }
 
 // procrustes returns the R with orthonormal columns for which aR is nearest to b, and the mean product

@@ -63,7 +63,7 @@ func (r *diffRequest) run(s *session) (err error) {
 		return err
 	}
 
-	heading := fmt.Sprintf("%d words are shared. Once aligned, their mean cosine is %.3f; shuffled, it is %.3f.", result.Shared, result.Cosine, result.Shuffled)
+	heading := fmt.Sprintf("%d words are shared. Once aligned, their mean cosine is %.4f; shuffled, it is %.3f.", result.Shared, result.Cosine, result.Shuffled)
 	lines := []string{heading}
 	topics := topicLines(result.Topics[:min(len(result.Topics), (r.Count+1)/2)])
 	switch {
