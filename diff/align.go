@@ -19,7 +19,8 @@ import (
 const (
 	// A rotation can match as many words as it has dimensions, whatever their vectors.
 	wordsPerDimension, fewestWords = 2, 50
-	// The mean cosine must beat that of shuffled words by this much. Unrelated vectors come within 0.03.
+	// The mean cosine must beat that of shuffled words by this much. Unrelated vectors of 300
+	// dimensions come within 0.01 of it, and those of only a few nearly this far.
 	leastLead = 0.1
 	// Rounding to 16 bits moves a unit vector by less.
 	leastShift = 0.01
@@ -65,9 +66,9 @@ func align(ctx context.Context, s shared, notice func(string)) (*moves, error) {
 		from, to, m.sign = to, from, -1
 	}
 
-	shuffled := matrix.Dense{Cols: to.Cols}
-	for _, row := range rand.New(rand.NewPCG(1, 1)).Perm(top) {
-		shuffled.Append(to.Row(row))
+	shuffled := matrix.NewDense(top, to.Cols)
+	for i, row := range rand.New(rand.NewPCG(1, 1)).Perm(top) {
+		copy(shuffled.Row(i), to.Row(row))
 	}
 	_, m.Shuffled = procrustes(ctx, from.Slice(0, top), shuffled, 0.1*float64(to.Cols)) // the fit settles long before the rotation
 	rotation, fit := procrustes(ctx, from.Slice(0, top), to.Slice(0, top), 1e-3)

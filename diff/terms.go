@@ -20,7 +20,7 @@ const (
 	fewestInBand = 500
 	// So many of a band's words have a usual cosine, and a usual shift along their strongest topic.
 	usualShare = 0.85
-	// If the shifts are pure noise, 1% of the words move so many times as far as the median along a topic.
+	// If the shifts are pure noise, about 2% of the words move so many times as far as the median along a topic.
 	noiseFactor = 1.35
 )
 
