@@ -55,8 +55,8 @@ func gaussian(rows, cols int, seed uint64) matrix.Dense {
 }
 
 // noisy adds to each row noise of about some length.
-func noisy(c vectors.Chunk, seed uint64, length func(row int) float64) vectors.Chunk {
-	for k, x := range gaussian(c.Vectors.Rows, c.Vectors.Cols, seed).Data {
+func noisy(c vectors.Chunk, length func(row int) float64) vectors.Chunk {
+	for k, x := range gaussian(c.Vectors.Rows, c.Vectors.Cols, 1).Data {
 		c.Vectors.Data[k] += x * float32(length(k/c.Vectors.Cols)/math.Sqrt(float64(c.Vectors.Cols)))
 	}
 	return c
@@ -124,7 +124,7 @@ func TestACopyShowsNoChange(t *testing.T) {
 }
 
 func TestASecondMeaningComesFirstThoughRareWordsAreNoisier(t *testing.T) {
-	after := noisy(plant(english(), meanings), 1, func(row int) float64 { return 0.1 + 1.6*math.Pow(float64(row)/count, 3) })
+	after := noisy(plant(english(), meanings), func(row int) float64 { return 0.1 + 1.6*math.Pow(float64(row)/count, 3) })
 	r, before := must(compare(t, english(), rotated(after, 120))), english()
 	vector := func(word string) []float32 { return before.Vectors.Row(slices.Index(before.Words, word)) }
 	for _, change := range r.Words[:len(meanings)] {
@@ -144,7 +144,7 @@ func TestASecondMeaningComesFirstThoughRareWordsAreNoisier(t *testing.T) {
 }
 
 func TestNoiseGivesFewWordsATerm(t *testing.T) {
-	r, termed := must(compare(t, english(), noisy(english(), 1, func(int) float64 { return 0.5 }))), 0
+	r, termed := must(compare(t, english(), noisy(english(), func(int) float64 { return 0.5 }))), 0
 	for _, change := range r.Words {
 		termed += min(len(change.Terms), 1)
 	}
@@ -154,7 +154,7 @@ func TestNoiseGivesFewWordsATerm(t *testing.T) {
 }
 
 func TestASwapTurnsOnlyTheSigns(t *testing.T) {
-	after := noisy(plant(english(), meanings), 1, func(int) float64 { return 0.4 })
+	after := noisy(plant(english(), meanings), func(int) float64 { return 0.4 })
 	for _, b := range []vectors.Chunk{after, rowsOf(rotated(after, 120), shuffledRows()[:2500])} {
 		there, back := must(compare(t, english(), b)), must(compare(t, b, english()))
 		for _, change := range back.Words {
@@ -172,7 +172,7 @@ func TestASwapTurnsOnlyTheSigns(t *testing.T) {
 }
 
 func TestTheCosinesAreThoseOfProcrustesByAnSVD(t *testing.T) {
-	a, b := english(), noisy(rotated(english(), 120), 1, func(int) float64 { return 0.7 })
+	a, b := english(), noisy(rotated(english(), 120), func(int) float64 { return 0.7 })
 	r := must(compare(t, a, b))
 	unit := func(m matrix.Dense) *mat.Dense {
 		d := toGonum(m)
@@ -258,7 +258,7 @@ func BenchmarkCompare(b *testing.B) {
 	}); err != nil {
 		b.Fatal(err)
 	}
-	after := noisy(rotated(before, reader.Width()), 1, func(row int) float64 { return simd.Norm(before.Vectors.Row(row)) / 2 })
+	after := noisy(rotated(before, reader.Width()), func(row int) float64 { return simd.Norm(before.Vectors.Row(row)) / 2 })
 	b.Run("diff", func(b *testing.B) {
 		for b.Loop() {
 			must(compare(b, before, after))

@@ -34,10 +34,10 @@ type diffRequest struct {
 	Summary bool  `overrides:"only" help:"give only the alignment, and the topics that moved most"`
 	onlyOption
 	readOptions
-	AWords  file[*vectors.Names] `python:"before_words" help:"as --words, for A alone"`
-	BWords  file[*vectors.Names] `python:"after_words" help:"as --words, for B alone"`
-	ATensor string               `python:"before_tensor" help:"as --tensor, for A alone"`
-	BTensor string               `python:"after_tensor" help:"as --tensor, for B alone"`
+	AWords  file[*vectors.Names] `python:"before_words" help:"take FILE as --words, for A alone"`
+	BWords  file[*vectors.Names] `python:"after_words" help:"take FILE as --words, for B alone"`
+	ATensor string               `python:"before_tensor" help:"take NAME as --tensor, for A alone"`
+	BTensor string               `python:"after_tensor" help:"take NAME as --tensor, for B alone"`
 	backendOptions
 }
 
@@ -141,11 +141,11 @@ func topicLines(topics []diff.Topic) []string {
 		return []string{"", "No topic stands out in any word's shift."}
 	}
 	some := func(words []model.Text) string {
-		text := fmt.Sprint(len(words))
-		for i, word := range words[:min(len(words), examples)] {
-			text += []string{": ", ", "}[min(i, 1)] + string(word)
+		var first []string
+		for _, word := range words[:min(len(words), examples)] {
+			first = append(first, string(word))
 		}
-		return text
+		return strings.TrimSuffix(fmt.Sprintf("%d: %s", len(words), strings.Join(first, ", ")), ": ")
 	}
 	rows := [][]string{{"topic that moved most", "gained by", "lost by"}}
 	for _, t := range topics {

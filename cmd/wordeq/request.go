@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"math"
 	"reflect"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -93,7 +92,11 @@ func (all options) find(name string) *option {
 func (all options) flags() (flags []cli.Flag) {
 	for _, o := range all {
 		// The library names a value by the word of its help that stands in backticks.
-		help := regexp.MustCompile(`\b`+regexp.QuoteMeta(o.valueName())+`\b`).ReplaceAllString(o.tag.Get("help"), "`$0`")
+		words, value := strings.Fields(o.tag.Get("help")), o.valueName()
+		if i := slices.IndexFunc(words, func(word string) bool { return strings.TrimRight(word, ",:;") == value }); i >= 0 {
+			words[i] = "`" + value + "`" + words[i][len(value):]
+		}
+		help := strings.Join(words, " ")
 		if choices := o.list("choices"); len(choices) > 0 {
 			help += ": " + strings.Join(choices, ", ")
 		}
@@ -172,9 +175,14 @@ func (o *option) Set(text string) error {
 	return parse(o.value, text)
 }
 
+// flagValue is a type of option that reads its own flag.
+type flagValue interface{ Set(text string) error }
+
+var _ = []flagValue{new(input), new(inputs), new(output), new(paths), new(columns), new(scales)}
+
 func parse(v reflect.Value, text string) (err error) {
 	switch p := v.Addr().Interface().(type) {
-	case interface{ Set(string) error }:
+	case flagValue:
 		return p.Set(text)
 	case *string:
 		*p = text
