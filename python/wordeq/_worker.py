@@ -288,19 +288,9 @@ def run(
     options = {name: value for name, value in options.items() if value is not None}
     progress = Progress(options.pop("progress", None))
     inputs: dict[str, Input] = {"": made} if made else {}
-
-    def place(name: str, value: Any) -> Any:
-        if isinstance(value, list) and value and isinstance(value[0], Input):
-            return [place(f"{name}[{i}]", item) for i, item in enumerate(value)]
-        if not isinstance(value, Input):
-            return plain(name, value)
-        path = value.path or f"`{name}`"
-        inputs[path] = value
-        return {"name": path, "size": value.size, "key": value.key}
-
     request = {
         "command": command,
-        "options": {name: place(name, value) for name, value in options.items()},
+        "options": {name: place(name, value, inputs) for name, value in options.items()},
         "key": made.key if made else 0,
     }
     # The first that is free has most likely loaded these inputs before.
@@ -313,6 +303,20 @@ def run(
     if answer.error:
         raise answer.error
     return answer
+
+
+def place(name: str, value: Any, inputs: dict[str, Input]) -> Any:
+    """Return an option's value for JSON, and add any files in it to inputs.
+
+    As a closure that calls itself, this would be a cycle, and keep arrays alive after their call.
+    """
+    if isinstance(value, list) and value and isinstance(value[0], Input):
+        return [place(f"{name}[{i}]", item, inputs) for i, item in enumerate(value)]
+    if not isinstance(value, Input):
+        return plain(name, value)
+    path = value.path or f"`{name}`"
+    inputs[path] = value
+    return {"name": path, "size": value.size, "key": value.key}
 
 
 def plain(name: str, value: Any) -> Any:
