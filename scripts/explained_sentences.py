@@ -11,21 +11,32 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
+import scipy.sparse
 import snowballstemmer
 from gensim.models import KeyedVectors
 from sentence_transformers import SentenceTransformer
+from sklearn.linear_model import LogisticRegression
+from sklearn.model_selection import cross_val_score
 
 SENTENCES = 2000
 PARAGRAPHS_APART = 40
 OPENING = re.compile(r"[A-Z].{40,160}?[a-z]{2}\.(?= |$)")
 NEAR = 0.7  # a cosine, for the judge
 QUERIES = 5
+ATOMS = ["words.npy", "topics.npz --alpha 0.1", "topics.npz --alpha 0.05"]
 
 
 def read_sentences(corpus: Path) -> list[str]:
     with lzma.open(corpus, "rt", encoding="utf-8") as file:
         openings = map(OPENING.match, islice(file, 0, None, PARAGRAPHS_APART))
         return [opening[0] for opening in islice(filter(None, openings), SENTENCES)]
+
+
+def read_set(path: Path) -> tuple[list[str], list[str]]:
+    """Return a seeded sample's labels and texts. Of TREC's labels it keeps the coarse part."""
+    lines = [line.split(" ", 1) for line in path.read_text(encoding="latin-1").splitlines()]
+    sample = [lines[i] for i in np.random.default_rng(0).permutation(len(lines))[:SENTENCES]]
+    return [label.split(":")[0] for label, _ in sample], [text for _, text in sample]
 
 
 def print_shares(title: str, labels: list[str], sentences: list[str], judge: KeyedVectors) -> None:
@@ -46,10 +57,12 @@ def main() -> None:
     parser.add_argument("wordeq", type=Path, help="the program")
     parser.add_argument("corpus", type=Path, help="a paragraph a line, as .xz")
     parser.add_argument("judge", type=Path, help="word2vec text from another embedding")
+    parser.add_argument("sets", type=Path, nargs="*", help="a label and a text a line")
     args = parser.parse_args()
 
     encoder = SentenceTransformer("sentence-transformers/all-MiniLM-L6-v2")
-    words = sorted(t for t in encoder.tokenizer.get_vocab() if t.isascii() and t.isalpha())
+    ids = encoder.tokenizer.get_vocab()
+    words = [t for t in sorted(ids, key=ids.get) if t.isascii() and t.isalpha()]
     sentences = read_sentences(args.corpus)
     raw = encoder.encode(sentences)
     with tempfile.TemporaryDirectory() as folder:
@@ -71,10 +84,25 @@ def main() -> None:
                 total = split["remainder"] + sum(term["contribution"] for term in split["terms"])
                 worst = max(worst, abs(total - cosines[split["row"]]))
 
+        wordeq("basis words.npy --words words.json --method topics -o topics.npz")
+        for path in args.sets:
+            classes, texts = read_set(path)
+            features = {"dense": encoder.encode(texts)}
+            np.save(Path(folder, "set.npy"), features["dense"])
+            for atoms in ATOMS:
+                wordeq(f"explain set.npy -o set.npz --atoms {atoms}")
+                features[atoms] = scipy.sparse.load_npz(Path(folder, "set.npz"))
+            for name, x in features.items():
+                scores = cross_val_score(LogisticRegression(C=10, max_iter=500), x, classes, cv=3)
+                print(
+                    f"{path.name}, {name}: {scores.mean():.3f}, {(x != 0).sum() / len(texts):.0f} terms"
+                )
+
     explained = np.mean([row["explained"] for row in rows])
     terms = np.mean([len(row["terms"]) for row in rows])
     print(f"{len(rows)} sentences on {len(words)} words: {terms:.1f} terms explain {explained:.2f}")
-    print(f"chance {rows[0]['chance']:.2f}; a split is at most {worst:.1e} from its cosine")
+    chance = np.mean([row["chance"] for row in rows])
+    print(f"chance {chance:.2f}; a split is at most {worst:.1e} from its cosine")
     labels = [row["terms"][0]["label"] if row["terms"] else "" for row in rows]
     judge = KeyedVectors.load_word2vec_format(args.judge)
     print_shares("the heaviest term", labels, sentences, judge)

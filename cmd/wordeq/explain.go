@@ -25,7 +25,7 @@ is left with none shows its nearest atoms.
 wordeq explain gpt2 --tensor h.10.mlp.c_proj.weight --atoms gpt2 --best 20
 wordeq explain sae_weights.safetensors --atoms gpt2 -o features.npz
 wordeq explain sentences.npy --words sentences.txt --atoms words.npy --atom-words words.txt -o sentences.npz
-wordeq explain sentences.npy --words sentences.txt --atoms topics.npz --alpha 0.1 -o sentences.npz`,
+wordeq explain sentences.npy --words sentences.txt --atoms topics.npz --alpha 0.05 -o sentences.npz`,
 	request: &explainRequest{},
 }
 
@@ -36,7 +36,7 @@ type explainRequest struct {
 	AtomTensor string               `help:"take the atoms from the matrix NAME, as it is stored"`
 	AtomLimit  int                  `help:"take only the first N atoms (default all)"`
 	Terms      int                  `help:"give each row at most N terms (default 8)"`
-	Alpha      float64              `as:"A" overrides:"terms all-terms" help:"solve a lasso with the penalty A and keep all its terms, as features; try 0.1"`
+	Alpha      float64              `as:"A" overrides:"terms all-terms" help:"solve a lasso with the penalty A and keep all its terms, as features; try 0.05"`
 	Signed     bool                 `help:"allow negative terms (on for a decoder's folder, unless =false)"`
 	AllTerms   bool                 `help:"keep the terms that only cancel, or do no better than chance, too"`
 	Centre     bool                 `short:"center" help:"take the rows' own mean off each; --centre=false accepts any offset"`

@@ -28,6 +28,7 @@ var recipeBlock = regexp.MustCompile("(?s)```(sh|python|text)\n(.*?)```")
 //
 // WORDEQ_MODELS names a folder with gpt2 and all-MiniLM-L6-v2. The second needs tokenizer.json and
 // onnx/model.onnx from Xenova/all-MiniLM-L6-v2, and WORDEQ_PYTHON then needs onnxruntime and tokenizers<1.
+// Three recipes also need SmolLM2 there, gpt2-lens-7.npy, or WORDEQ_TORCH, a Python with transformers.
 func TestRecipes(t *testing.T) {
 	const path = "../../docs/recipes.md"
 	page, err := os.ReadFile(path)
@@ -42,8 +43,11 @@ func TestRecipes(t *testing.T) {
 		more   func(t *testing.T, printed string)
 	}{
 		{"neurons", []string{"$WORDEQ_MODELS/gpt2"}, []string{
-			`\A2467 = [\d.]+ \* than `, `(?m)^0 = 0  \(no better than chance\)`, `(?m)^4 = [\d.]+ \* can .*chance 17%\)`,
+			`(?m)^2467 = [\d.]+ \* than `, `(?m)^0 = 0  \(no better than chance\)  nearest: `, `(?m)^4 = [\d.]+ \* can `,
 		}, nil},
+		{"gated", []string{"$WORDEQ_MODELS/SmolLM2"}, []string{`(?m)^\d = -[\d.]+ \* `, `\n1?\d\d\n\z`}, nil},
+		{"state", []string{"$WORDEQ_MODELS/SmolLM2", "$WORDEQ_TORCH"}, []string{`(?m)^3 = [\d.]+ \* Paris `}, nil},
+		{"lens", []string{"$WORDEQ_MODELS/gpt2", "$WORDEQ_MODELS/gpt2-lens-7.npy", "$WORDEQ_PYTHON"}, []string{`(?m)^6 = .* aback .*\n\z`}, nil},
 		{"sentences", []string{"$WORDEQ_MODELS/all-MiniLM-L6-v2/onnx", "$WORDEQ_PYTHON"}, []string{
 			`(?m)^0\.\d+  #0 The central bank.*\n .*inflation `, `cosine, of which\n 0\.\d+  banks\n`,
 		}, nil},
@@ -107,7 +111,11 @@ func runRecipe(t *testing.T, folder, section string) string {
 		case "sh":
 			printed = runIn(t, folder, "sh", "-ec", "hf() { :; }\n"+parts[2]) // the model is already there
 		case "python":
-			printed = runIn(t, folder, os.Getenv("WORDEQ_PYTHON"), "-Bc", parts[2])
+			python := os.Getenv("WORDEQ_PYTHON")
+			if strings.Contains(block, "import torch") {
+				python = os.Getenv("WORDEQ_TORCH")
+			}
+			printed = runIn(t, folder, python, "-Bc", parts[2])
 		default:
 			return "```text\n" + printed + "```"
 		}
