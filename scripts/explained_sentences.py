@@ -23,7 +23,7 @@ PARAGRAPHS_APART = 40
 OPENING = re.compile(r"[A-Z].{40,160}?[a-z]{2}\.(?= |$)")
 NEAR = 0.7  # a cosine, for the judge
 QUERIES = 5
-ATOMS = ["words.npy", "topics.npz --alpha 0.1", "topics.npz --alpha 0.05"]
+ATOMS = ["words.npy --atom-words words.json", "topics.npz --alpha 0.1", "topics.npz --alpha 0.05"]
 
 
 def read_sentences(corpus: Path) -> list[str]:
@@ -94,9 +94,8 @@ def main() -> None:
                 features[atoms] = scipy.sparse.load_npz(Path(folder, "set.npz"))
             for name, x in features.items():
                 scores = cross_val_score(LogisticRegression(C=10, max_iter=500), x, classes, cv=3)
-                print(
-                    f"{path.name}, {name}: {scores.mean():.3f}, {(x != 0).sum() / len(texts):.0f} terms"
-                )
+                terms = (x != 0).sum() / len(texts)
+                print(f"{path.name}, {name}: {scores.mean():.3f}, {terms:.0f} terms")
 
     explained = np.mean([row["explained"] for row in rows])
     terms = np.mean([len(row["terms"]) for row in rows])
