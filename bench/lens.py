@@ -1,6 +1,6 @@
 """25 nonnegative terms on GPT-2's tokens: `wordeq explain` beside TransformerLens.
 
-It needs `pip install transformer-lens`, which brings PyTorch, so main.py leaves it out.
+It needs `pip install scipy transformer-lens`, which brings PyTorch, so main.py leaves it out.
 Both get the same atoms and rows. The peer takes one row a call, so it is timed on a few.
 """
 

@@ -215,6 +215,18 @@ def test_explain_recovers_a_mixture_and_not_noise():
         assert model[0].explained > 0.99 > model[0].chance
         assert model[1].terms == []
         assert model.best(1) == [model[0]]
+        assert model[0].nearest[0].label == "atom5"
+        assert f"nearest: {model[1].nearest[0].label} " in repr(model[1])
+        assert f"chance {model[0].chance:.0%})" in repr(model[0])
+
+
+def test_explain_turns_a_matrix_and_takes_an_alpha():
+    atoms = np.random.default_rng(0).normal(size=(500, 100))
+    names, columns = [f"atom{i}" for i in range(500)], (atoms[:3] + atoms[3:6]).T
+    with pytest.warns(wordeq.Notice, match="its columns are the vectors"):
+        model = wordeq.explain(columns, atoms, names, alpha=0.1)
+    assert {label for label, _ in model[2].terms} == {"atom2", "atom5"}
+    assert model.meta["alpha"] == 0.1
 
 
 def test_a_zero_row_is_not_among_the_best():
