@@ -130,7 +130,7 @@ func (w tensorWish) choose(c checkpoint) (string, error) {
 	}
 	failure := &TensorError{Format: c.format, Matrices: tallestFirst(c.tensors), Asked: w.name}
 	if len(failure.Matrices) == 0 {
-		return "", errors.New("none of the tensors is a matrix")
+		return "", errors.New("none of the tensors is a matrix or a vector; reshape the one that you want, and save it with numpy.save")
 	}
 	if w.name != "" {
 		return "", failure

@@ -99,6 +99,8 @@ func TestWhichTableAFolderGivesAsItsOutput(t *testing.T) {
 	mustRead(t, folder(untied, whole), vectors.Options{}).expect(t, "a|##b|c", inputTable...)
 	mustRead(t, folder(untied, whole), vectors.Options{Output: true, Tensor: "lm_head.weight"}).expect(t, "a|##b|c", outputTable...)
 
+	expectNotice(t, mustRead(t, store(t, checkpoint(t, whole)), vectors.Options{Output: true, Words: store(t, smallTokenizer)}), "took the input table")
+
 	if _, err := read(t, folder(untied, first), vectors.Options{Output: true}); !errors.Is(err, vectors.ErrNoOutputTable) {
 		t.Errorf("with no head: got %v", err)
 	}

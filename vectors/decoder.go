@@ -157,7 +157,7 @@ func (t *outputTable) apply(a *Array) error {
 	a.norm, a.gain = t.norm, t.gain
 	switch {
 	case t.norm == "" && isInputTable(name):
-		a.notices = append(a.notices, fmt.Sprintf("took the input table, %.80s, since this is not a decoder", name))
+		a.notices = append(a.notices, fmt.Sprintf("took the input table, %.80s, since this is not a decoder's folder", name))
 	case t.norm == "":
 	case t.norm == UnknownNorm:
 		a.notices = append(a.notices, fmt.Sprintf("took the output table, %.80s, without the last norm, since %s", name, t.doubt))

@@ -16,7 +16,7 @@ type input struct {
 	tensor     string       // the name of the matrix, or "" if that is yet to be chosen
 	vocabulary *vocabulary  // nil until it is read, or if the rows have no names
 	member     string       // the array that was chosen from an .npz
-	output     *outputTable // nil unless the options ask a folder for that
+	output     *outputTable // nil unless the options ask for that
 	// The names are the folder's own, and the matrix is one that the user chose.
 	namesOptional bool
 }
@@ -24,6 +24,9 @@ type input struct {
 // openInput opens a file, or the one in a model's folder that holds the wanted matrix.
 func openInput(ctx context.Context, path string, o Options) (*input, error) {
 	in := &input{options: o, tensor: o.Tensor}
+	if o.Output && o.Tensor == "" {
+		in.output = &outputTable{}
+	}
 	var err error
 	if o.Content != nil {
 		in.File, err = unpack.New(ctx, path, o.Content)
@@ -66,7 +69,7 @@ func (in *input) chooseIn(ctx context.Context, f folder) (path string, err error
 		return archives[0], nil
 	}
 	wish := tensorWish{name: in.options.Tensor, vocabulary: in.vocabulary, tokens: true}
-	if in.options.Output && wish.name == "" {
+	if in.output != nil {
 		if in.output, err = f.findOutput(ctx); err != nil {
 			return "", err
 		}
