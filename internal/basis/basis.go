@@ -70,7 +70,7 @@ type Basis struct {
 }
 
 // Build makes a basis from raw vectors, the most frequent word first. Zero rows play no part,
-// and nor do outliers: a few rows that are far longer than all the others.
+// and nor do outliers: rows that are far longer than all the others, or filled with one value.
 func Build(ctx context.Context, words []string, raw [][]float32, o Options) (*Basis, error) {
 	if o.Notice == nil {
 		o.Notice = func(string) {}
@@ -89,7 +89,7 @@ func Build(ctx context.Context, words []string, raw [][]float32, o Options) (*Ba
 		return nil, err
 	}
 	o.Named = maps.Clone(o.Named)
-	maps.DeleteFunc(o.Named, func(_ string, vector []float32) bool { return simd.Norm(vector) > v.longest })
+	maps.DeleteFunc(o.Named, func(_ string, vector []float32) bool { return v.isOutlier(vector) })
 	if o.Readable {
 		err = b.buildReadable(v, o)
 	} else {

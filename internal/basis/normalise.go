@@ -16,8 +16,11 @@ const (
 	// The lengths of an embedding's rows vary a hundredfold, but with no gaps. Rows that
 	// are this many times as long as all the shorter ones are damaged, or stand for "missing".
 	outlierGap = 10
-	// At most one row in this many is taken for an outlier.
+	// Length alone makes at most one row in this many an outlier. More long rows may be the real
+	// ones, beside untrained rows that are nearly zero.
 	rowsPerOutlier = 4
+	// A real vector with this many numbers does not have them all equal.
+	leastFilledWidth = 8
 )
 
 // vocabulary is the words that a basis is built from, centred and of unit length.
@@ -27,6 +30,14 @@ type vocabulary struct {
 	tags    []tag            // only for the paper's method
 	vectors simd.Rows[float32]
 	longest float64 // a raw vector that is longer is an outlier
+}
+
+// isOutlier reports whether a raw vector is damaged, or stands for a missing one.
+func (v vocabulary) isOutlier(raw []float32) bool { return isFilled(raw) || simd.Norm(raw) > v.longest }
+
+// isFilled reports whether a row is one value, such as −1 or −9999, all through. Zero rows are not.
+func isFilled(raw []float32) bool {
+	return len(raw) >= leastFilledWidth && raw[0] != 0 && !slices.ContainsFunc(raw, func(x float32) bool { return x != raw[0] })
 }
 
 // Bare returns a basis with no columns yet, and the raw vectors, centred and of unit length.
@@ -73,7 +84,7 @@ func normalise(words []string, raw [][]float32, notice func(string)) (*Basis, vo
 		logLengths += math.Log(mean.lengths[i])
 	}
 	if len(kept) == 0 {
-		return nil, v, errors.New("every vector is zero")
+		return nil, v, errors.New("every vector is zero, or has one value all through")
 	}
 
 	b := &Basis{Mean: mean.Vector, Atoms: matrix.Dense{Cols: len(raw[0])}, TypicalLength: math.Exp(logLengths / float64(len(kept)))}
@@ -89,24 +100,33 @@ func normalise(words []string, raw [][]float32, notice func(string)) (*Basis, vo
 // Mean is that of some rows, without the zero ones and the outliers.
 type Mean struct {
 	Vector  []float32
-	lengths []float64 // of every row
+	lengths []float64 // of every row; 0 for one that is filled with one value
 	longest float64   // a row that is longer is an outlier
 }
 
-// RobustMean calls visit twice, which must pass each row to see. notice is told of the outliers.
+// RobustMean calls visit two or more times, and it must pass each row to see. notice is told of the outliers.
 func RobustMean(notice func(string), visit func(see func(word string, raw []float32)) error) (m Mean, err error) {
-	if err := visit(func(_ string, raw []float32) { m.lengths = append(m.lengths, simd.Norm(raw)) }); err != nil {
+	err = visit(func(_ string, raw []float32) {
+		length := simd.Norm(raw)
+		if isFilled(raw) && length <= math.MaxFloat64 {
+			length = 0
+		}
+		m.lengths = append(m.lengths, length)
+	})
+	if err != nil {
 		return m, err
 	}
 	if slices.ContainsFunc(m.lengths, func(length float64) bool { return !(length <= math.MaxFloat64) }) {
 		return m, errors.New("a vector holds NaN or an infinite value")
 	}
-	m.longest = longestOrdinary(m.lengths)
+	if m.longest, err = longestOrdinary(m.lengths, visit); err != nil {
+		return m, err
+	}
 	var outliers []string
 	var sum []float64
 	row, count := 0, 0.0
 	err = visit(func(word string, raw []float32) {
-		if length := m.lengths[row]; length > m.longest {
+		if length := m.lengths[row]; length > m.longest || isFilled(raw) {
 			outliers = append(outliers, fmt.Sprintf("%.40q", word))
 		} else if length > 0 {
 			sum = append(sum, make([]float64, len(raw)-len(sum))...)
@@ -118,7 +138,7 @@ func RobustMean(notice func(string), visit func(see func(word string, raw []floa
 		row++
 	})
 	if len(outliers) > 0 {
-		notice(fmt.Sprintf("left out of the mean and any basis, being over %d times as long as any other vector: %.200s (%d in all)",
+		notice(fmt.Sprintf("left out of the mean and any basis, being filled with one value or over %d times as long as any other vector: %.200s (%d in all)",
 			outlierGap, strings.Join(outliers, ", "), len(outliers)))
 	}
 	for _, total := range sum {
@@ -128,13 +148,30 @@ func RobustMean(notice func(string), visit func(see func(word string, raw []floa
 }
 
 // longestOrdinary returns the length past which a row is an outlier, which is infinite if none is.
-func longestOrdinary(lengths []float64) float64 {
+func longestOrdinary(lengths []float64, visit func(see func(word string, raw []float32)) error) (float64, error) {
 	sorted := slices.DeleteFunc(slices.Clone(lengths), func(length float64) bool { return length == 0 })
 	slices.Sort(sorted)
-	for i := len(sorted) - len(sorted)/rowsPerOutlier; i < len(sorted); i++ {
-		if limit := outlierGap * sorted[i-1]; sorted[i] > limit {
-			return limit
+	for i := 1; i < len(sorted); i++ {
+		limit, longer := outlierGap*sorted[i-1], len(sorted)-i
+		if sorted[i] <= limit {
+			continue
+		}
+		if longer <= len(sorted)/rowsPerOutlier {
+			return limit, nil
+		}
+		// If most long rows have the same largest value, that value marks their missing cells.
+		peaks, row, most := map[float32]int{}, 0, 0
+		err := visit(func(_ string, raw []float32) {
+			if lengths[row] > limit {
+				peak := max(slices.Max(raw), -slices.Min(raw))
+				peaks[peak]++
+				most = max(most, peaks[peak])
+			}
+			row++
+		})
+		if err != nil || most > max(longer/2, 1) {
+			return limit, err
 		}
 	}
-	return math.Inf(1)
+	return math.Inf(1), nil
 }

@@ -1,6 +1,7 @@
 package basis_test
 
 import (
+	"fmt"
 	"math"
 	"reflect"
 	"slices"
@@ -45,6 +46,39 @@ func TestOutliersPlayNoPart(t *testing.T) {
 		if _, got, err := basis.Bare(spoiled.words, spoiled.rows, func(text string) { notice = text }); err != nil || !reflect.DeepEqual(got, want) || notice == "" {
 			t.Errorf("%s: the bare vectors differ, with notice %q and error %v", name, notice, err)
 		}
+	}
+}
+
+func TestFilledRowsPlayNoPartHoweverMany(t *testing.T) {
+	v := english(t, 1000)
+	want, _ := v.build(t, basis.Options{Readable: true})
+	for _, c := range []struct {
+		fill           float32
+		cells, percent int
+	}{{-9999, 300, 27}, {-9999, 300, 90}, {-1, 300, 27}, {0.5, 300, 60}, {3e38, 300, 50}, {-9999, 1, 27}, {999999, 40, 70}} {
+		var spoiled vocabulary
+		for i, word := range v.words {
+			spoiled.words, spoiled.rows = append(spoiled.words, word), append(spoiled.rows, v.rows[i])
+			for 100*(len(spoiled.words)-i-1) < c.percent*len(spoiled.words) {
+				row := slices.Clone(v.rows[i])
+				copy(row[i%(301-c.cells):], slices.Repeat([]float32{c.fill}, c.cells))
+				spoiled.words, spoiled.rows = append(spoiled.words, fmt.Sprint("gap", len(spoiled.words))), append(spoiled.rows, row)
+			}
+		}
+		if got, notices := spoiled.build(t, basis.Options{Readable: true}); !reflect.DeepEqual(got, want) || !strings.Contains(notices, `"gap1"`) {
+			t.Errorf("%+v: the bases differ, or the notices are %q", c, notices)
+		}
+	}
+}
+
+// Most rows of a padded table are untrained, and nearly zero.
+func TestManyLongRowsWithNoFillValueAreNoOutliers(t *testing.T) {
+	v := english(t, 1000)
+	for i := 400; i < 1000; i++ {
+		v.rows[i] = scaled(v.rows[i], 1e-4)
+	}
+	if _, unit, err := basis.Bare(v.words, v.rows, func(text string) { t.Error(text) }); err != nil || unit.Rows != 1000 {
+		t.Errorf("got %d rows and error %v", unit.Rows, err)
 	}
 }
 
