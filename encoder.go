@@ -34,6 +34,7 @@ func NewEncoder(b *model.Model, o Options) (*Encoder, error) {
 		return nil, err
 	}
 	defer release()
+	o.Backend = backend
 	encoder, err := coding.NewEncoder(context.Background(), b, backend, o.problem())
 	if err != nil {
 		return nil, err

@@ -270,7 +270,7 @@ func TestRebuiltVectorsAreTheSparseOnesTimesTheAtoms(t *testing.T) {
 				t.Fatalf("%s has %g, want %g", word, got, want)
 			}
 		}
-		if !(math.Abs(squared-1) < 1e-5) {
+		if !(math.Abs(squared-1) < 1e-5) && len(m.EquationAt(i).Terms) > 0 {
 			t.Fatalf("%s has the squared length %g", word, squared)
 		}
 	}

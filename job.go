@@ -105,7 +105,7 @@ func (j *job) buildBasis(ctx context.Context) (*model.Model, error) {
 	}
 	defer j.seconds.Since("basis", start)
 	o := basis.Options{
-		Readable: j.kind().HasForms(), Size: j.Size, NoGrammar: j.NoGrammar, Lexicon: j.Lexicon, Select: j.Select,
+		Readable: j.kind().HasForms(), Size: j.Size, NoGrammar: j.NoGrammar, Lexicon: j.Lexicon, Lemmas: j.Lemmas, Select: j.Select,
 		Words: j.BasisWords, Axes: j.Axes, Notice: j.Notice, Progress: j.stage("basis"),
 	}
 	if j.kind() != model.Topics {

@@ -59,6 +59,7 @@ type Options struct {
 	Size        int               // basis words or topics; 0 means every lemma, up to 1,024 topics, or the paper's basis.DefaultSize
 	NoGrammar   bool              // no forms or axes of grammar, and no lexicon
 	Lexicon     *basis.Lexicon    // nil means the built-in English one
+	Lemmas      []basis.Lemma     // nil means those of the English lexicon or, in other languages, those that the vectors show
 	Select      basis.Selection
 	BasisWords  []string     // the columns, in place of Size and Select
 	Axes        []basis.Axis // signed projections, added to the grammar or in the place of their namesakes

@@ -13,6 +13,9 @@ type (
 	Axis = basis.Axis
 	// Frequencies maps words to how frequent they are, in any unit.
 	Frequencies = basis.Frequencies
+	// Lemma is a line of a dictionary: a Form, its Lemma, and a Name for the step between them. If
+	// the Name is empty, the change of spelling names the step.
+	Lemma = basis.Lemma
 	// Lexicon gives words their parts of speech.
 	Lexicon = basis.Lexicon
 	// Selection is a way for the paper's method to choose its basis words.
@@ -42,6 +45,12 @@ func ReadAxes(ctx context.Context, path string) ([]Axis, error) { return basis.R
 // frequent first. Choices such as "rank=1" give columns their roles.
 func ReadFrequencies(ctx context.Context, path string, choices ...string) (Frequencies, error) {
 	return basis.ReadFrequencies(ctx, path, nil, choices...)
+}
+
+// ReadLemmas reads a table of forms, their lemmas and perhaps names for the steps, or one of UniMorph's.
+// Choices such as "lemma=1" give columns their roles.
+func ReadLemmas(ctx context.Context, path string, choices ...string) ([]Lemma, error) {
+	return basis.ReadLemmas(ctx, path, nil, choices...)
 }
 
 // ReadLexicon reads a table of words and their Universal Dependencies tags. Choices such as "tag=upos"

@@ -7,6 +7,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/wordeq/wordeq/internal/simd"
 	"github.com/wordeq/wordeq/internal/spelling"
 )
 
@@ -25,6 +26,9 @@ type Equation struct {
 	// Explained is the share of the word's squared length that the terms account for.
 	// Weights are rescaled to unit length, so they alone do not show a poor fit. It is 0 in a forest.
 	Explained float64
+	// Chance is the share that 99% of random directions stay under, when they are solved the same way.
+	// It is 0 where that was not measured. For an explained model, see [Model.ChanceAt].
+	Chance float64
 	// Nearest is the atoms nearest to a row of an explained model, the largest cosine in size first.
 	// If terms may be negative, it has the most opposite atoms too.
 	Nearest []Near
@@ -112,7 +116,10 @@ func (m *Model) numbered(text string) int {
 func (m *Model) EquationAt(row int) Equation {
 	e := Equation{Word: m.Words[row], Terms: m.Terms(m.Codes.Row(row))}
 	if len(e.Terms) > 0 && m.Kind() != Forest {
-		e.Explained = max(1-float64(m.Error[row]), 0)
+		e.Explained = m.Explained(row)
+	}
+	if m.Kind().HasForms() {
+		e.Chance = m.Meta.Chance
 	}
 	if m.Nearest.Rows() > 0 {
 		for _, t := range m.Terms(m.Nearest.Row(row)) {
@@ -121,6 +128,34 @@ func (m *Model) EquationAt(row int) Equation {
 	}
 	return e
 }
+
+// Explained returns the share of a row's squared length that its terms account for. Where the model
+// has principal components as axes, it is the share of what they leave.
+func (m *Model) Explained(row int) float64 {
+	// A smaller difference from 1 has lost its digits in float32.
+	const leastLeft = 1e-3
+	columns, weights := m.Codes.Row(row)
+	first, _ := slices.BinarySearch(columns, int32(m.Meta.Forms))
+	end, _ := slices.BinarySearch(columns, int32(m.Meta.Forms+m.Meta.Components))
+	missed := float64(m.Error[row])
+	if first == end {
+		return max(1-missed, 0)
+	}
+	squaredScale := float64(m.Scale[row]) * float64(m.Scale[row])
+	left := 1 - simd.Dot(weights[first:end], weights[first:end])/squaredScale
+	if left < leastLeft {
+		rebuilt := make([]float32, m.Atoms.Cols)
+		m.Rebuild(rebuilt, slices.Concat(columns[:first], columns[end:]), slices.Concat(weights[:first], weights[end:]))
+		left = missed + simd.Dot(rebuilt, rebuilt)/squaredScale
+	}
+	if !(missed < left) {
+		return 0
+	}
+	return 1 - missed/left
+}
+
+// IsByChance reports whether the equation explains no more than its Chance.
+func (e Equation) IsByChance() bool { return e.Chance > 0 && e.Explained <= e.Chance }
 
 // Terms labels the nonzeros of a code, and puts the largest first.
 func (m *Model) Terms(columns []int32, weights []float32) []Term {

@@ -27,6 +27,8 @@ type Model struct {
 	// Lengths is how long each atom was before it was scaled. Only a decoder's output table has them,
 	// since there an atom's cosine times its length is the change in its token's logit.
 	Lengths []float32
+	// Grammar gives words their forms. Only a readable model or topics have one, from format version 3 on.
+	Grammar *Grammar
 
 	Words []string      // one a row
 	Codes matrix.Sparse // words × columns
@@ -40,15 +42,16 @@ type Model struct {
 type Meta struct {
 	Version int `json:"version"`
 
-	Axes          int     `json:"axes"`            // the columns before the words
-	Forms         int     `json:"forms,omitempty"` // the first of those are form atoms, and the rest orthonormal projections
-	Top           int     `json:"top"`             // how many words the basis was built from
-	Select        string  `json:"select"`          // how its words were chosen
-	Lexicon       string  `json:"lexicon"`         // english, custom or none
+	Axes          int     `json:"axes"`                 // the columns before the words
+	Forms         int     `json:"forms,omitempty"`      // the first of those are form atoms, and the rest orthonormal projections
+	Components    int     `json:"components,omitempty"` // the first of the projections are principal components; see [Model.Explained]
+	Top           int     `json:"top"`                  // how many words the basis was built from
+	Select        string  `json:"select"`               // how its words were chosen
+	Lexicon       string  `json:"lexicon"`              // english, found, listed, custom or none
 	TypicalLength float64 `json:"typical_length"`
 	Numbered      bool    `json:"numbered,omitempty"`      // the basis words are row numbers
 	DefaultAlpha  float64 `json:"default_alpha,omitempty"` // for these vectors, if the usual one leaves many with no term
-	Chance        float64 `json:"chance,omitempty"`        // of an explained model: 99% of random directions are explained less
+	Chance        float64 `json:"chance,omitempty"`        // 99% of random directions are explained less
 
 	Alpha       float64 `json:"alpha"`
 	Tolerance   float64 `json:"tol,omitempty"`
@@ -110,7 +113,7 @@ func (m *Model) Append(parts ...Rows) {
 func (m *Model) Basis() *Model {
 	return &Model{
 		Meta: m.Meta, Labels: m.Labels, Atoms: m.Atoms, Mean: m.Mean, Direction: m.Direction, Lengths: m.Lengths,
-		Codes: matrix.Sparse{Cols: len(m.Labels)},
+		Grammar: m.Grammar, Codes: matrix.Sparse{Cols: len(m.Labels)},
 	}
 }
 
@@ -124,6 +127,8 @@ func (m *Model) Check() error {
 		return fmt.Errorf("%d labels have %d columns, %d atoms and %d axes", columns, m.Codes.Cols, m.Atoms.Rows, m.Meta.Axes)
 	case m.Meta.Forms < 0 || m.Meta.Forms > m.Meta.Axes:
 		return fmt.Errorf("%d forms are among %d axes", m.Meta.Forms, m.Meta.Axes)
+	case m.Meta.Components < 0 || m.Meta.Components > m.Meta.Axes-m.Meta.Forms:
+		return fmt.Errorf("%d components are among %d axes", m.Meta.Components, m.Meta.Axes-m.Meta.Forms)
 	case len(m.Mean) != m.Atoms.Cols || len(m.Mean) == 0:
 		return fmt.Errorf("the mean has %d numbers and the atoms %d", len(m.Mean), m.Atoms.Cols)
 	case (m.Kind() == Explained) != (len(m.Direction) > 0) || len(m.Direction)%len(m.Mean) != 0:
@@ -131,7 +136,7 @@ func (m *Model) Check() error {
 	case m.Lengths != nil && len(m.Lengths) != columns:
 		return fmt.Errorf("%d atoms have %d lengths", columns, len(m.Lengths))
 	}
-	return cmp.Or(m.Atoms.Check(), m.Rows().checkCounts(), m.Nearest.Check(),
+	return cmp.Or(m.Atoms.Check(), m.Rows().checkCounts(), m.Nearest.Check(), m.Grammar.check(m.Meta.Forms),
 		checkFinite(m.Atoms.Data, m.Mean, m.Direction, m.Lengths, m.Codes.Data, m.Scale, m.Error, m.Nearest.Data), m.Codes.Check())
 }
 

@@ -129,7 +129,7 @@ func TestADamagedOrNewerFileGetsAPlainError(t *testing.T) {
 		store(t, nil):                  "is not a model",
 		store(t, flipped):              "is damaged: data.npy: zip: checksum error",
 
-		withMember(t, "meta.json", `{"version": 3, "axes": ["C0"]}`):                "format version 3, and this wordeq reads up to 2; upgrade",
+		withMember(t, "meta.json", `{"version": 4, "axes": ["C0"]}`):                "format version 4, and this wordeq reads up to 3; upgrade",
 		withMember(t, "meta.json", `{"version": 1, "axes": 99}`):                    "99 axes",
 		withMember(t, "meta.json", `{"name": "other"}`):                             "has no version",
 		withMember(t, "meta.json", `{"version`):                                     "is damaged: meta.json",

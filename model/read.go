@@ -66,6 +66,9 @@ func (r *memberReader) model(path string) (*Model, error) {
 	if r.has("nearest_indptr.npy") {
 		m.Nearest = r.sparse("nearest_")
 	}
+	if r.has(grammarMember) {
+		m.Grammar = r.grammar()
+	}
 	if r.err == nil {
 		r.err = m.Check()
 	}
@@ -151,6 +154,15 @@ func (r *memberReader) lines(name string) (words []string) {
 		return err
 	})
 	return words
+}
+
+func (r *memberReader) grammar() *Grammar {
+	g := &Grammar{}
+	r.read(grammarMember, func(member io.Reader) error { return json.NewDecoder(io.LimitReader(member, maxMeta)).Decode(g) })
+	if lines := r.lines(linksMember); r.err == nil {
+		g.Links, r.err = parseLinks(lines)
+	}
+	return g
 }
 
 func (r *memberReader) has(name string) bool {

@@ -68,6 +68,10 @@ func (m *Model) members(parts []Rows, t terms) []member {
 	if m.Kind() == Explained {
 		members = append(members, m.explainedMembers(parts)...)
 	}
+	if m.Grammar != nil {
+		members = append(members, lines(linksMember, linkLines(m.Grammar.Links)),
+			member{grammarMember, func(w io.Writer) error { return json.NewEncoder(w).Encode(m.Grammar) }})
+	}
 	return append(members,
 		lines("words.txt", words...), lines("labels.txt", m.Labels),
 		member{"meta.json", func(w io.Writer) error { return json.NewEncoder(w).Encode(meta) }},

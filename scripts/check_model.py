@@ -8,24 +8,23 @@ The exit status is 1 if a check fails.
 import argparse
 import gzip
 import json
-import unicodedata
-from collections import defaultdict
 from collections.abc import Iterator
 from itertools import chain, islice
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import scipy.optimize
 import scipy.sparse
-import snowballstemmer
+from derivations import FromLexicon, FromLinks, Grammar, with_shape
 from numpy.typing import NDArray
 
 Floats = NDArray[np.float64]
 Columns = NDArray[np.intp]
 Check = tuple[str, Floats, float]  # a claim, what speaks against it, and the most that may
 
-LEMMAS = Path(__file__).resolve().parent.parent / "internal/basis/lemmas.tsv.gz"
 FORM_LENGTH, RARE_LENGTH, RARE_PLACE = 1.3, 0.9, 15_000
+FORM_SHARE, GUESSED_LEMMA, GUESSED_SHARE = 0.7, 0.3, 0.3
 CLEARED = 1e-3  # a lasso's smaller coefficients are not stored
 CLEARED_OBJECTIVE = 3e-5  # what that may cost
 BLOCK = 1024  # words to a product
@@ -51,39 +50,27 @@ def read_vectors(path: Path, rows: int) -> tuple[list[str], Floats]:
     return [word for word, _ in pairs], np.array([vector for _, vector in pairs])
 
 
-def fold(word: str) -> str:
-    marks = "".join(c for c in word if c.isspace() or unicodedata.category(c)[0] == "P")
-    return "".join(c.lower()[0] for c in word.strip(marks) or word)
+def read_grammar(model: Any, labels: list[str], atoms: list[str], lexicon: str) -> Grammar:
+    if "grammar.json" not in model:
+        return FromLexicon(atoms, [], lexicon)
+    forms = json.loads(model["grammar.json"])["forms"] or []
+    rules = [(labels[k], rule) for k, form in enumerate(forms) for rule in form.get("rules", [])]
+    lines = [line.split("\t") for line in model["links.txt"].decode().split("\n")[:-1]]
+    links = [[word, lemma, *(labels[int(k)] for k in forms)] for word, lemma, *forms in lines]
+    return FromLinks(atoms, rules, links) if links else FromLexicon(atoms, rules, lexicon)
 
 
-def readable_bars(words: list[str], labels: dict[str, int], lexicon: str) -> Iterator[set[int]]:
-    """For each word, the columns that share its stem or its lemma's, less its lemma's own."""
-    stemmer = snowballstemmer.stemmer("english")
-    lines = gzip.decompress(LEMMAS.read_bytes()).decode().splitlines()
-    lemma_of = dict(line.split("\t")[:2] for line in lines) if lexicon == "english" else {}
-
-    def lineage(word: str) -> list[str]:
-        line = [fold(word)]
-        while line[-1] in lemma_of:
-            line.append(lemma_of[line[-1]])
-        return line
-
-    def stems(word: str) -> set[str]:
-        line = lineage(word)
-        return set(stemmer.stemWords({line[0], line[-1]}))
-
-    kin, spelled = defaultdict(set), {}
-    for label, column in labels.items():
-        for stem in stems(label):
-            kin[stem].add(column)
-        if label == fold(label) or fold(label) not in spelled:
-            spelled[fold(label)] = column
-    for word in words:
-        line = lineage(word)
-        if word in labels and (word == line[0] or line[0] not in labels):
-            line = line[1:]
-        lemma = [spelled[spelling] for spelling in line if spelling in spelled][:1]
-        yield {column for stem in stems(word) for column in kin[stem]} - set(lemma)
+def fit(columns: Floats, y: Floats, floor: float, nonneg: bool) -> Floats:
+    """Least squares, with the lightest term dropped while it is under the floor."""
+    kept, weights = list(range(len(columns))), np.zeros(len(columns))
+    while kept:
+        solution = np.linalg.lstsq(columns[kept].T, y)[0]
+        sizes = solution if nonneg else np.abs(solution)
+        if sizes.min() >= floor:
+            weights[kept] = solution
+            break
+        del kept[sizes.argmin()]
+    return weights
 
 
 class Problem:
@@ -92,7 +79,7 @@ class Problem:
     def __init__(self, vectors: Path, path: Path) -> None:
         model = np.load(path)
         self.meta = meta = json.loads(model["meta.json"])
-        self.readable = meta.get("method") == "readable"
+        self.readable = meta.get("method") in ("readable", "topics")
         self.nonneg = meta.get("nonneg", False)
         self.threshold = meta["alpha"] / 2
         self.floor = meta.get("floor", 0)
@@ -107,25 +94,62 @@ class Problem:
         self.columns = model["atoms"].astype(float)
         self.axes = self.columns[forms:first_word]
         self.v = unit(raw - model["mean"]) * raw.any(1, keepdims=True)
-        self.y = self.v - self.v @ self.axes.T @ self.axes
+        # The problem is scaled so that what the components leave of a word has unit length.
+        components = self.axes[: meta.get("components", 0)]
+        left = np.linalg.norm(self.v - self.v @ components.T @ components, axis=1)
+        left[left < 1e-6] = 1
+        self.stored_error = self.stored_error / left**2
+        self.v /= left[:, None]
+        self.split = self.v - self.v @ self.axes.T @ self.axes
 
-        solution = (scipy.sparse.diags_array(1 / model["scale"].astype(float)) @ self.codes).tocsr()
+        solution = (scipy.sparse.diags_array(1 / (model["scale"] * left)) @ self.codes).tocsr()
         self.projections = solution[:, forms:first_word].toarray()
-        in_lasso = np.r_[:forms, first_word : len(labels)]
+        fitted = forms if "grammar.json" in model else 0  # before version 3 they were in the lasso
+        self.stored_forms = solution[:, :fitted].toarray()
+        self.y = self.split - self.stored_forms @ self.columns[:fitted]
+        in_lasso = np.r_[fitted:forms, first_word : len(labels)]
         self.lengths = np.where(in_lasso < forms, FORM_LENGTH, 1)
         if self.readable:
             places = np.arange(len(labels) - first_word)
-            self.lengths[forms:] = np.interp(places, [0, RARE_PLACE], [1, RARE_LENGTH])
+            self.lengths[forms - fitted :] = np.interp(places, [0, RARE_PLACE], [1, RARE_LENGTH])
         self.atoms = self.columns[in_lasso] * self.lengths[:, None]
         self.x = (solution[:, in_lasso] @ scipy.sparse.diags_array(1 / self.lengths)).tocsr()
         self.residuals = self.y - self.x @ self.atoms
 
-        atom_of = {label: forms + k for k, label in enumerate(labels[first_word:])}
-        self.own = [(row, atom_of[word]) for row, word in enumerate(words) if word in atom_of]
+        names = [] if meta.get("method") == "topics" else labels[first_word:]
+        self.atom_of = {label: forms - fitted + k for k, label in enumerate(names)}
+        self.form_of = {label: k for k, label in enumerate(labels[:fitted])}
+        self.own = [(row, self.atom_of[w]) for row, w in enumerate(words) if w in self.atom_of]
+        self.bars = [[self.atom_of[word]] if word in self.atom_of else [] for word in words]
+        self.form_errors = np.zeros(len(words))
         if self.readable:
-            self.bars = [list(bars) for bars in readable_bars(words, atom_of, meta["lexicon"])]
-        else:
-            self.bars = [[atom_of[word]] if word in atom_of else [] for word in words]
+            grammar = read_grammar(model, labels, names, meta["lexicon"])
+            for row, word in enumerate(words):
+                self.form_errors[row], self.bars[row] = self.derive(grammar, row, word)
+
+    def derive(self, grammar: Grammar, row: int, word: str) -> tuple[float, list[int]]:
+        """Return how far a word's forms are from those of its best derivation, and its bars."""
+        floor, y = self.meta.get("default_alpha", 0.35) / 3.5, self.split[row]
+        found: list[tuple[float, float, list[int]]] = []
+        for d in (with_shape(word, d) for d in grammar.derivations(word)):
+            forms = [self.form_of[f] for f in dict.fromkeys(d.forms) if f in self.form_of]
+            lemma = np.array([self.atom_of[d.lemma]] if d.lemma in self.atom_of else [], dtype=int)
+            columns = np.r_[self.columns[forms], self.columns_of(lemma)]
+            weights = fit(columns, y, floor, nonneg=True)
+            explained = weights @ columns @ y
+            is_far = len(lemma) and (weights[-1] < GUESSED_LEMMA or explained < GUESSED_SHARE)
+            if d.is_guess and (weights[0] == 0 or is_far):
+                continue
+            if len(lemma):
+                weights = np.where(weights > 0, floor + FORM_SHARE * (weights - floor), 0)
+            errors = self.stored_forms[row].copy()
+            errors[forms] -= weights[: len(forms)]
+            bars = [self.atom_of[atom] for atom in grammar.barred(word, d.lemma)]
+            found.append((explained, np.abs(errors).max(initial=0), bars))
+        best = max(explained for explained, _, _ in found)
+        used = set(self.terms(row)[0])
+        tied = [(error, bars) for explained, error, bars in found if explained > best - 1e-5]
+        return min(tied, key=lambda t: (not used.isdisjoint(t[1]), t[0]))
 
     def terms(self, row: int) -> tuple[Columns, Floats]:
         span = slice(self.x.indptr[row], self.x.indptr[row + 1])
@@ -166,13 +190,9 @@ class Problem:
         raise RuntimeError("the reference solver did not converge")
 
     def prune(self, row: int, support: Columns) -> Columns:
-        while len(support):
-            weights = np.linalg.lstsq(self.columns_of(support).T, self.y[row])[0]
-            weights = weights if self.nonneg else np.abs(weights)
-            if weights.min() >= self.floor:
-                break
-            support = np.delete(support, weights.argmin())
-        return support
+        return support[
+            np.flatnonzero(fit(self.columns_of(support), self.y[row], self.floor, self.nonneg))
+        ]
 
     def columns_of(self, support: Columns) -> Floats:
         return np.asarray(self.atoms[support] / self.lengths[support, None])
@@ -182,11 +202,14 @@ def check_layout(p: Problem) -> Iterator[Check]:
     rows, atoms = np.array(p.own, dtype=int).reshape(-1, 2).T
     barred = [np.isin(p.terms(row)[0], bars).sum() for row, bars in enumerate(p.bars)]
     lengths = np.linalg.norm(p.codes @ p.columns, axis=1)
+    projections = p.v @ p.axes.T  # one on a huge component has few digits to spare
+    slips = (p.projections - projections) / np.maximum(np.abs(projections), 1)
     yield "atoms have unit length", np.linalg.norm(p.columns, axis=1) - 1, 1e-5
     yield "axes are orthonormal", p.axes @ p.axes.T - np.eye(len(p.axes)), 1e-4
     yield "atoms are orthogonal to the axes", p.atoms @ p.axes.T, 1e-4
-    yield "each atom is its word, less the axes", p.columns_of(atoms) - unit(p.y[rows]), 1e-3
-    yield "axis terms are projections", p.projections - p.v @ p.axes.T, 1.1 * CLEARED
+    yield "each atom is its word, less the axes", p.columns_of(atoms) - unit(p.split[rows]), 1e-3
+    yield "axis terms are projections", slips, 1.1 * CLEARED
+    yield "forms are those of the best derivation", p.form_errors, 1e-3
     yield "no word uses a barred atom", np.array(barred, dtype=float), 0
     yield "codes rebuild to unit length", (lengths - 1)[lengths != 0], 1e-3
     yield "stored errors are true", p.stored_error - (p.residuals**2).sum(1), 1e-3

@@ -27,6 +27,8 @@ type Dimension struct {
 	// Companions are the dimensions that the same words use most, with the same sign.
 	// An axis or a node has none, since nearly every word uses it.
 	Companions []model.Text `json:"companions"`
+	// Description is only for a form, or an axis that is not the user's own.
+	Description model.Description `json:"description,omitzero"`
 	// Nearest is only for a topic: the other topics whose centres have the highest cosines with its own.
 	Nearest []NearTopic `json:"nearest,omitempty"`
 	// Ranking is from [Space.Rank] alone: each of its words, the highest first, zeros included.
@@ -146,6 +148,9 @@ func (s *Space) describe(column int, values []float32, n int) Dimension {
 		Label: model.Text(s.Labels[column]), Column: column, Axis: column < s.Meta.Axes, Unscaled: s.isUnscaled(column),
 		Highest: s.uses(values, 1, n), Lowest: s.uses(values, -1, n), Histogram: s.histogram(values),
 		Companions: s.companions(column, values), Nearest: s.nearestTopics(column),
+	}
+	if d.Axis {
+		d.Description = s.Describe(s.Labels[column])
 	}
 	for _, bin := range d.Histogram {
 		if bin.From < 0 {

@@ -6,7 +6,6 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/wordeq/wordeq/internal/basis"
 	"github.com/wordeq/wordeq/internal/sheet"
 	"github.com/wordeq/wordeq/internal/spelling"
 	"github.com/wordeq/wordeq/model"
@@ -27,7 +26,7 @@ func (s *Space) Text(e model.Equation, most, width int) string {
 	if len(e.Terms) == 0 {
 		ending = append(ending, nearestParts(e.Nearest)...)
 	}
-	isGrammar := func(t model.Term) bool { return t.Axis && basis.Describe(t.Label) != "" } // not the user's own axes
+	isGrammar := func(t model.Term) bool { return t.Axis && s.Describe(t.Label).Text != "" } // not the user's own axes
 	meaning := slices.DeleteFunc(slices.Clone(terms), isGrammar)
 	grammar := slices.DeleteFunc(slices.Clone(terms), func(t model.Term) bool { return !isGrammar(t) })
 	if s.Kind().HasForms() || len(meaning) == 0 || len(grammar) == 0 {
@@ -70,8 +69,10 @@ func (s *Space) Fit(e model.Equation) string {
 	switch {
 	case s.Kind() == model.Forest || e.Explained == 0 && len(e.Terms) > 0: // the second is a sum
 		return ""
-	case s.Kind() == model.Explained && len(e.Terms) == 0:
+	case (s.Kind() == model.Explained || e.IsByChance()) && len(e.Terms) == 0:
 		return "(no better than chance)"
+	case e.IsByChance():
+		return fmt.Sprintf("(explains %.0f%%, no better than chance)", 100*e.Explained)
 	case s.Kind() == model.Explained:
 		return fmt.Sprintf("(explains %.0f%%, chance %.0f%%)", 100*e.Explained, 100*s.ChanceAt(len(e.Terms)))
 	}
@@ -147,7 +148,7 @@ func CSV(answers []Answer, senses bool) string {
 // stored in capitals, so a user who types the word may mean the axis.
 func (s *Space) AxisLike(label string) string {
 	for _, axis := range s.Labels[:s.Meta.Axes] {
-		if axis != label && strings.EqualFold(axis, label) && basis.Describe(axis) == "" && slices.Contains(s.Labels, label) {
+		if axis != label && strings.EqualFold(axis, label) && s.Describe(axis).Text == "" && slices.Contains(s.Labels, label) {
 			return axis
 		}
 	}

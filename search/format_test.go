@@ -11,7 +11,7 @@ var running = model.Equation{Word: "running", Explained: 0.81, Terms: []model.Te
 }}
 
 func spaceOfMethod(method string) *Space {
-	return New(&model.Model{Meta: model.Meta{Chance: 0.17, Training: model.Training{Method: method}}})
+	return New(&model.Model{Labels: []string{"PARTICIPLE"}, Meta: model.Meta{Axes: 1, Chance: 0.17, Training: model.Training{Method: method}}})
 }
 
 func TestEquationsAsText(t *testing.T) {
@@ -26,6 +26,7 @@ func TestEquationsAsText(t *testing.T) {
 		{string(model.Readable), running, 2, "running = 0.77 * run + 0.5 * PARTICIPLE + ...  (explains 81%)"},
 		{string(model.Readable), model.Equation{Word: "a - b", Terms: running.Terms[2:]}, 0, "a - b = -0.21 * walk"},
 		{"", running, 0, "running = 0.77 * run - 0.21 * walk  (explains 81%)\n  grammar: 0.5 * PARTICIPLE"},
+		{string(model.Readable), model.Equation{Word: "x", Terms: running.Terms[:1], Explained: 0.1, Chance: 0.17}, 0, "x = 0.77 * run  (explains 10%, no better than chance)"},
 		{string(model.Explained), running, 1, "running = 0.77 * run + ...  (explains 81%, chance 17%)"},
 		{string(model.Explained), model.Equation{Word: "7"}, 0, "7 = 0  (no better than chance)"},
 	} {

@@ -25,7 +25,7 @@ type Neighbour struct {
 type Answer struct {
 	Word      model.Text   `json:"word"`
 	Explained *float32     `json:"explained,omitempty"` // nil for a sum, and in a forest
-	Chance    float32      `json:"chance,omitempty"`    // in an explained model; see [model.Model.ChanceAt]
+	Chance    float32      `json:"chance,omitempty"`    // see [model.Equation] and [model.Model.ChanceAt]
 	Terms     []model.Term `json:"terms"`
 	Nearest   []Neighbour  `json:"nearest,omitzero"`
 	// NearestAtoms is [model.Equation.Nearest].
@@ -36,7 +36,10 @@ type Answer struct {
 func (s *Space) Answer(q Query, n int) Answer {
 	a := Answer{Word: model.Text(q.Word), Terms: q.Terms, NearestAtoms: q.Nearest}
 	if !q.IsSum() && s.Kind() != model.Forest {
-		a.Explained, a.Chance = new(float32(q.Explained)), float32(s.ChanceAt(len(q.Terms)))
+		a.Explained, a.Chance = new(float32(q.Explained)), float32(q.Chance)
+		if s.Kind() == model.Explained {
+			a.Chance = float32(s.ChanceAt(len(q.Terms)))
+		}
 	}
 	if n > 0 {
 		a.Nearest = s.Nearest(q, n)

@@ -230,13 +230,16 @@ func TestASumIsSolvedAgainInAReadableModel(t *testing.T) {
 		if near := s.Nearest(q, 1); string(near[0].Word) != want {
 			t.Errorf("%v is near %v, want %s", q, near, want)
 		}
-		// Least squares leaves a residual at right angles to every term.
+		// Least squares leaves a residual at right angles to every word term. The code has been
+		// rescaled, by a factor that its last term shows.
 		columns, weights := q.Code()
 		sum, rebuilt := s.Vector(q), make([]float32, m.Atoms.Cols)
 		m.Rebuild(rebuilt, columns, weights)
+		last := m.Atoms.Row(int(columns[len(columns)-1]))
+		length := simd.Dot(last, sum) / simd.Dot(last, rebuilt)
 		for _, column := range columns {
 			atom := m.Atoms.Row(int(column))
-			if slope := simd.Dot(atom, sum) - simd.Dot(sum, rebuilt)*simd.Dot(atom, rebuilt); !(math.Abs(slope) < 1e-3) {
+			if slope := simd.Dot(atom, sum) - length*simd.Dot(atom, rebuilt); int(column) >= m.Meta.Axes && !(math.Abs(slope) < 1e-3) {
 				t.Errorf("%v has the slope %g along %s", q, slope, m.Labels[column])
 			}
 		}

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/wordeq/wordeq/internal/spelling"
 	"github.com/wordeq/wordeq/model"
 	"github.com/wordeq/wordeq/search"
 )
@@ -64,6 +65,9 @@ func (r *dimRequest) run(s *session) error {
 		default:
 			lines = slices.Concat(lines, listed("highest", "%.2g", d.Highest), listed("lowest", "%.2g", d.Lowest))
 		}
+		if !rankAll {
+			lines = append(lines, described(d.Description)...)
+		}
 		var nearest []search.Use
 		for _, topic := range d.Nearest {
 			nearest = append(nearest, search.Use{Word: topic.Label, Weight: topic.Cosine})
@@ -71,6 +75,24 @@ func (r *dimRequest) run(s *session) error {
 		lines = append(lines, listed("nearest topics", "%.2f", nearest)...)
 	}
 	return cmp.Or(s.result(dimensions, lines...), unknown)
+}
+
+// described gives the lines that say what a form or an axis means.
+func described(d model.Description) (lines []string) {
+	if d.Text != "" {
+		lines = append(lines, "  meaning: "+spelling.Printable(d.Text))
+	}
+	parts := []string{"  examples:"}
+	for k, p := range d.Examples {
+		if k > 0 {
+			parts[k] += ","
+		}
+		parts = append(parts, spelling.Printable(p.Base)+" → "+spelling.Printable(p.Word))
+	}
+	if len(d.Examples) > 0 {
+		lines = append(lines, spelling.Wrap(parts, lineWidth())...)
+	}
+	return lines
 }
 
 // listedRows returns the rows of the words that --only lists, each once, and tells of those that the model lacks.

@@ -132,6 +132,8 @@ func (s *session) loadFiles() (err error) {
 			err = load(s, f, choices, basis.ReadFrequencies)
 		case *file[*basis.Lexicon]:
 			err = load(s, f, choices, basis.ReadLexicon)
+		case *file[[]basis.Lemma]:
+			err = load(s, f, choices, basis.ReadLemmas)
 		case *file[[]basis.Axis]:
 			if f.path != "" {
 				f.content, err = basis.ReadAxes(s.ctx, f.path)

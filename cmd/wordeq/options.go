@@ -26,7 +26,7 @@ names a file in a zip or tar, and - is standard input.`
 type columns []string
 
 // The roles that columns have in any list or set.
-var columnRoles = strings.Fields("word id count rank tag score rating section label text question answer dimension")
+var columnRoles = strings.Fields("word id count rank tag score rating section label text question answer dimension form lemma name")
 
 func (c *columns) Set(choices string) error {
 	for choice := range strings.SplitSeq(choices, ",") {
@@ -150,8 +150,9 @@ type encodeOptions struct {
 	Axes        file[[]basis.Axis]      `help:"add or replace axes by FILE, with lines such as GENDER: man:woman king:queen"`
 	Frequencies file[basis.Frequencies] `help:"find the most frequent words by FILE: a word and its count a line"`
 	Pos         file[*basis.Lexicon]    `help:"take parts of speech from FILE: a word and its tag a line"`
-	NoGrammar   bool                    `overrides:"pos" help:"use no grammar and no English lexicon"`
-	Basis       modelFile               `overrides:"top size seed frequencies pos no-grammar select basis-words axes methods" help:"reuse the basis of the model in FILE"`
+	Lemmas      file[[]basis.Lemma]     `help:"take lemmas from FILE: a form, its lemma and, if you like, a name for the step, a line"`
+	NoGrammar   bool                    `overrides:"pos lemmas" help:"use no grammar and no English lexicon"`
+	Basis       modelFile               `overrides:"top size seed frequencies pos lemmas no-grammar select basis-words axes methods" help:"reuse the basis of the model in FILE"`
 	TrustBasis  bool                    `help:"accept a --basis from another embedding, if the spaces are aligned"`
 	solverOptions
 }
@@ -160,7 +161,7 @@ func (r encodeOptions) encoding(s *session) (wordeq.Options, error) {
 	o, err := r.solving(s)
 	o.Top, o.Size, o.NoGrammar, o.TrustBasis = r.Top, r.Size, r.NoGrammar, r.TrustBasis
 	o.Only, o.BasisWords = r.Only.content, r.BasisWords.content
-	o.Axes, o.Frequencies, o.Lexicon = r.Axes.content, r.Frequencies.content, r.Pos.content
+	o.Axes, o.Frequencies, o.Lexicon, o.Lemmas = r.Axes.content, r.Frequencies.content, r.Pos.content, r.Lemmas.content
 	if o.Paper = r.Method == "paper" || s.given("select"); o.Paper {
 		o.Select = basis.Selection(r.Select)
 	}

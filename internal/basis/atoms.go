@@ -7,8 +7,7 @@ import (
 	"unicode"
 	"unicode/utf8"
 
-	"golang.org/x/text/unicode/norm"
-
+	"github.com/wordeq/wordeq/internal/affix"
 	"github.com/wordeq/wordeq/internal/simd"
 )
 
@@ -77,9 +76,6 @@ func isOddInAWord(r rune) bool {
 	return !unicode.IsLetter(r) && !unicode.IsDigit(r) && !unicode.IsMark(r) && !strings.ContainsRune("&,._+- ", r)
 }
 
-// isFragment knows the tokens, such as ##ing, that show a vocabulary to be a tokenizer's.
-func isFragment(token string) bool { return strings.HasPrefix(token, "##") }
-
 // stumpFinder returns a test for tokens that are no English word but the start of one, such as sacrific and didn.
 func stumpFinder() func(token string) bool {
 	var sorted []string
@@ -102,6 +98,14 @@ func isWordOrNumber(token string) bool {
 	return unicode.IsLetter(first) || unicode.IsDigit(first)
 }
 
+// lemmaRows returns the rows of the word atoms. isLemma is nil unless links give the lemmas.
+func (v vocabulary) lemmaRows(lexicon string, isLemma []bool, allowed func(word string) bool) []int32 {
+	if isLemma == nil {
+		return v.atomRows(lexicon, allowed)
+	}
+	return slices.DeleteFunc(simd.Sequence(len(v.words)), func(row int32) bool { return !isLemma[row] || !allowed(v.words[row]) })
+}
+
 // atomRows returns the rows of the word atoms, in the order of their lemmas' most frequent forms.
 func (v vocabulary) atomRows(lexicon string, allowed func(word string) bool) []int32 {
 	lemmas := lemmasOf(lexicon)
@@ -112,9 +116,9 @@ func (v vocabulary) atomRows(lexicon string, allowed func(word string) bool) []i
 		if !allowed(word) {
 			continue
 		}
-		root := lemmas.head(fold(word))
+		root := lemmas.head(affix.Fold(word))
 		if lexicon == englishLexicon { // elsewhere, an accent may make another word
-			plain := unaccented(root)
+			plain := affix.Plain(root)
 			root = cmp.Or(spelled[plain], root)
 			spelled[plain] = root
 		}
@@ -128,7 +132,7 @@ func (v vocabulary) atomRows(lexicon string, allowed func(word string) bool) []i
 	for _, root := range roots {
 		family := families[root]
 		// The lemma itself, or failing that its most frequent form.
-		first := family[max(slices.IndexFunc(family, func(i int32) bool { return fold(v.words[i]) == root }), 0)]
+		first := family[max(slices.IndexFunc(family, func(i int32) bool { return affix.Fold(v.words[i]) == root }), 0)]
 		if lexicon != englishLexicon {
 			rows = append(rows, first)
 			continue
@@ -136,15 +140,6 @@ func (v vocabulary) atomRows(lexicon string, allowed func(word string) bool) []i
 		rows = v.appendSpellings(rows, first, family)
 	}
 	return rows
-}
-
-func unaccented(word string) string {
-	return strings.Map(func(r rune) rune {
-		if unicode.Is(unicode.Mn, r) {
-			return -1
-		}
-		return r
-	}, norm.NFD.String(word))
 }
 
 // appendSpellings takes a lemma's most frequent spelling. It appends that, or the one in small letters, or both.

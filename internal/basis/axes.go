@@ -39,7 +39,7 @@ var recipes = []recipe{
 func (b *Basis) addAxes(v vocabulary, grammar []recipe, o Options) error {
 	recipes := b.ownRecipes(grammar, o)
 	var unsupported, crowded []string
-	terms := make([]float32, len(recipes))
+	terms := make([]float32, b.Axes+len(recipes))
 	for _, r := range recipes {
 		if b.Axes >= v.vectors.Width/2 {
 			crowded = append(crowded, r.name)

@@ -1,62 +1,53 @@
 package basis
 
-import "slices"
+import (
+	"slices"
 
-// Bars says which word atoms a word may not use under the readable method, lest its equation be
-// a circle. Atoms are numbered from 0 among the word labels. It is safe for concurrent use.
+	"github.com/wordeq/wordeq/internal/affix"
+)
+
+// Bars says which word atoms share a stem with a word. Its equation would be a circle if it used
+// them. Atoms are numbered from 0 among the word labels. It is safe for concurrent use.
 type Bars struct {
 	labels     []string
 	lemmas     lemmaTable
-	byStem     map[string][]int32 // under the label's own stem, and under its lemma's
+	stems      func(word string) []string // its own, and its lemma's
+	byStem     map[string][]int32
 	bySpelling map[string][]int32 // folded
 }
 
-// NewBars takes a model's word labels, and the name of its lexicon.
+// NewBars takes a model's word labels, and the name of its lexicon. Its stems are Snowball's English ones.
 func NewBars(wordLabels []string, lexicon string) *Bars {
-	b := &Bars{
-		labels:     wordLabels,
-		lemmas:     lemmasOf(lexicon),
-		byStem:     make(map[string][]int32, len(wordLabels)),
-		bySpelling: make(map[string][]int32, len(wordLabels)),
-	}
-	for i, label := range wordLabels {
-		spelling := fold(label)
+	lemmas := lemmasOf(lexicon)
+	return newBars(wordLabels, lemmas, func(word string) []string {
+		spelling := affix.Fold(word)
+		if root := lemmas.root(spelling); root != spelling {
+			return []string{Stem(spelling), Stem(root)}
+		}
+		return []string{Stem(spelling)}
+	})
+}
+
+func newBars(labels []string, lemmas lemmaTable, stems func(word string) []string) *Bars {
+	b := &Bars{labels, lemmas, stems, make(map[string][]int32, len(labels)), make(map[string][]int32, len(labels))}
+	for i, label := range labels {
+		spelling := affix.Fold(label)
 		b.bySpelling[spelling] = append(b.bySpelling[spelling], int32(i))
-		own, ofLemma := b.stems(spelling)
-		b.byStem[own] = append(b.byStem[own], int32(i))
-		if ofLemma != own {
-			b.byStem[ofLemma] = append(b.byStem[ofLemma], int32(i))
+		for _, stem := range stems(label) {
+			if atoms := b.byStem[stem]; len(atoms) == 0 || atoms[len(atoms)-1] != int32(i) {
+				b.byStem[stem] = append(atoms, int32(i))
+			}
 		}
 	}
 	return b
 }
 
-// Of returns the atoms that a word may not use: its kin, less its lemma if it is a form of one,
-// as running and Run are of run. The caller must not change the list.
-func (b *Bars) Of(word string) []int32 {
-	spelling := fold(word)
-	kin := b.kin(spelling)
-	if len(kin) == 0 {
-		return nil
-	}
-	k := slices.Index(kin, b.lemma(word, spelling))
-	switch k {
-	case -1:
-		return kin
-	case 0:
-		return kin[1:]
-	}
-	return slices.Concat(kin[:k], kin[k+1:])
-}
-
 // Kin returns all the atoms that share a word's stem or lemma. The caller must not change the list.
-func (b *Bars) Kin(word string) []int32 { return b.kin(fold(word)) }
-
-func (b *Bars) kin(spelling string) []int32 {
-	own, ofLemma := b.stems(spelling)
-	kin := slices.Clip(b.byStem[own])
-	if ofLemma != own {
-		for _, atom := range b.byStem[ofLemma] {
+func (b *Bars) Kin(word string) []int32 {
+	stems := b.stems(word)
+	kin := slices.Clip(b.byStem[stems[0]])
+	for _, stem := range stems[1:] {
+		for _, atom := range b.byStem[stem] {
 			if !slices.Contains(kin, atom) {
 				kin = append(kin, atom)
 			}
@@ -65,18 +56,21 @@ func (b *Bars) kin(spelling string) []int32 {
 	return kin
 }
 
-func (b *Bars) stems(spelling string) (own, ofLemma string) {
-	own = Stem(spelling)
-	if root := b.lemmas.root(spelling); root != spelling {
-		return own, Stem(root)
+// without leaves atoms as it is.
+func without(atoms []int32, atom int32) []int32 {
+	if !slices.Contains(atoms, atom) {
+		return atoms
 	}
-	return own, own
+	return slices.DeleteFunc(slices.Clone(atoms), func(other int32) bool { return other == atom })
 }
 
-// lemma returns the atom that a word is a form of, or -1. No two words are forms of each other.
+func (b *Bars) isAtom(word, spelling string) bool {
+	return slices.ContainsFunc(b.bySpelling[spelling], func(atom int32) bool { return b.labels[atom] == word })
+}
+
+// lemma returns the atom that a word is a form of, or NoLemma. No two words are forms of each other.
 func (b *Bars) lemma(word, spelling string) int32 {
-	hasAtom := slices.ContainsFunc(b.bySpelling[spelling], func(atom int32) bool { return b.labels[atom] == word })
-	if atom := b.plainest(spelling); atom >= 0 && (!hasAtom || word != spelling && b.labels[atom] == spelling) {
+	if atom := b.plainest(spelling); atom >= 0 && (!b.isAtom(word, spelling) || word != spelling && b.labels[atom] == spelling) {
 		return atom
 	}
 	for next, inflected := b.lemmas[spelling]; inflected; next, inflected = b.lemmas[next.lemma] {
@@ -84,14 +78,14 @@ func (b *Bars) lemma(word, spelling string) int32 {
 			return atom
 		}
 	}
-	return -1
+	return NoLemma
 }
 
-// plainest returns the atom whose label is a folded spelling, or else the first that folds to it, or -1.
+// plainest returns the atom whose label is a folded spelling, or else the first that folds to it, or NoLemma.
 func (b *Bars) plainest(spelling string) int32 {
 	atoms := b.bySpelling[spelling]
 	if len(atoms) == 0 {
-		return -1
+		return NoLemma
 	}
 	return atoms[max(slices.IndexFunc(atoms, func(atom int32) bool { return b.labels[atom] == spelling }), 0)]
 }

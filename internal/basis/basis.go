@@ -11,6 +11,7 @@ import (
 
 	"github.com/wordeq/wordeq/internal/simd"
 	"github.com/wordeq/wordeq/matrix"
+	"github.com/wordeq/wordeq/model"
 )
 
 const (
@@ -54,6 +55,9 @@ type Options struct {
 	Axes      []Axis               // added to the forms or grammar axes, or in the place of those with their names
 	Named     map[string][]float32 // the raw vectors of those of Names that the embedding has
 
+	Lemmas     []Lemma // the readable method's, in the place of the English lexicon or of those that the vectors show
+	Components int     // the fewest principal components that it makes axes
+
 	Notice   func(string)        // told of axes left out and the like; may be nil
 	Progress func(share float64) // may be nil
 }
@@ -62,11 +66,14 @@ type Options struct {
 type Basis struct {
 	Mean          []float32
 	Labels        []string
-	Atoms         matrix.Dense // a unit row a label
-	Axes          int          // the columns before the words
-	Forms         int          // the first of those, which are atoms of the lasso; the others are orthonormal
-	Lexicon       string       // "english", "custom" or "none"
-	TypicalLength float64      // of the raw vectors: their geometric mean
+	Atoms         matrix.Dense   // a unit row a label
+	Axes          int            // the columns before the words
+	Forms         int            // the first of those, which are steps from a lemma; the others are orthonormal
+	Components    int            // the first of those others, which are principal components
+	Grammar       *model.Grammar // nil under the paper's method
+	Lexicon       string         // "english", "found", "listed", "custom" or "none"
+	Rows          []int32        // of the words that it was built from
+	TypicalLength float64        // of the raw vectors: their geometric mean
 }
 
 // Build makes a basis from raw vectors, the most frequent word first. Zero rows play no part,
@@ -83,6 +90,9 @@ func Build(ctx context.Context, words []string, raw [][]float32, o Options) (*Ba
 	}
 	if o.Size < 0 {
 		return nil, fmt.Errorf("a basis cannot have %d words", o.Size)
+	}
+	if o.Lemmas != nil && (!o.Readable || o.NoGrammar) {
+		return nil, errors.New("a list of lemmas gives forms, so it needs the readable method or topics, with grammar")
 	}
 	b, v, err := normalise(words, raw, o.Notice)
 	if err != nil {

@@ -39,6 +39,9 @@ func english(t testing.TB, n int) (v vocabulary) {
 func (v vocabulary) try(t *testing.T, o basis.Options) (b *basis.Basis, notices string, err error) {
 	o.Notice = func(text string) { notices += text + "\n" }
 	b, err = basis.Build(t.Context(), v.words, v.rows, o)
+	if err == nil {
+		b.Rows = nil // so that bases of the same words are equal, whatever rows were left out
+	}
 	return b, notices, err
 }
 

@@ -6,67 +6,122 @@ import (
 	"unicode"
 	"unicode/utf8"
 
+	"github.com/wordeq/wordeq/internal/affix"
 	"github.com/wordeq/wordeq/internal/simd"
+	"github.com/wordeq/wordeq/model"
 )
 
-const capitalization = "CAPITALIZATION"
+// The built-in forms.
+const (
+	plural         = "PLURAL-NOUN"
+	past           = "PAST-TENSE"
+	participle     = "PARTICIPLE"
+	thirdPerson    = "THIRD-PERSON"
+	capitalization = "CAPITALIZATION"
+	allCaps        = "ALL-CAPS"
+	fragment       = "FRAGMENT"
 
-// formLabels name the form atoms, in the order of their columns.
-var formLabels = []string{"PLURAL-NOUN", "PAST-TENSE", "PARTICIPLE", "THIRD-PERSON", "COMPARATIVE", "SUPERLATIVE", capitalization}
+	fragmentMark = "##"
+)
 
-var descriptions = map[string]string{
-	"PLURAL-NOUN":  "From a noun to its plural, as from city to cities",
-	"PAST-TENSE":   "From a verb to its past, as from take to took",
-	"PARTICIPLE":   "From a verb to its form in -ing, as from give to giving",
-	"THIRD-PERSON": "From a verb to its form in -s, as from provide to provides",
-	"COMPARATIVE":  "From an adjective to its form in -er, as from big to bigger",
-	"SUPERLATIVE":  "From an adjective to its form in -est, as from big to biggest",
-	capitalization: "Towards words that start with a capital letter",
-	"C0":           "The first principal component, which is positive on frequent words",
-	"POS-NOUN":     "The mean of the nouns",
-	"POS-VERB":     "The mean of the verbs",
-	"POS-ADJ":      "The mean of the adjectives",
-	"POS-ADV":      "The mean of the adverbs",
-	"POS-PROPN":    "The mean of the names",
-	"POS-NUM":      "The mean of the numbers",
+var (
+	englishForms = []string{plural, past, participle, thirdPerson, "COMPARATIVE", "SUPERLATIVE"}
+	// shapeForms show in a spelling of any language.
+	shapeForms = []string{capitalization, allCaps, fragment}
+
+	endingInS = []model.Rule{{To: "s"}, {To: "es"}, {From: "y", To: "ies"}}
+	// englishRules derive the words that the lexicon lacks.
+	englishRules = map[string][]model.Rule{
+		plural: endingInS, thirdPerson: endingInS,
+		past:       {{To: "ed"}, {To: "d"}, {From: "y", To: "ied"}},
+		participle: {{To: "ing"}, {From: "e", To: "ing"}},
+	}
+)
+
+// isFragment knows the tokens, such as ##ing, that go on a word.
+func isFragment(token string) bool {
+	return len(token) > len(fragmentMark) && strings.HasPrefix(token, fragmentMark)
 }
 
-// Describe says in a line what a built-in axis or form means. It returns "" for any other label.
-func Describe(label string) string { return descriptions[label] }
+// isAllCaps wants two capitals, since one alone is only capitalised.
+func isAllCaps(word string) bool {
+	first := strings.IndexFunc(word, unicode.IsUpper)
+	return first >= 0 && first != strings.LastIndexFunc(word, unicode.IsUpper) && !strings.ContainsFunc(word, unicode.IsLower)
+}
 
-// formPairs returns, by form, the rows of a lemma and then of that form of it, pair after pair.
-func (v vocabulary) formPairs(lemmas lemmaTable) map[string][]int32 {
-	pairs := map[string][]int32{}
-	for i, word := range v.words {
-		from := lemmas[word]
-		if first, size := utf8.DecodeRuneInString(word); unicode.IsUpper(first) && word[size:] == strings.ToLower(word[size:]) {
-			from = inflection{lemma: strings.ToLower(word), form: capitalization}
-		}
-		if lemma, present := v.rows[from.lemma]; present && from.form != "" {
-			pairs[from.form] = append(pairs[from.form], lemma, int32(i))
+func titled(word string) string {
+	first, size := utf8.DecodeRuneInString(word)
+	return string(unicode.ToTitle(first)) + strings.ToLower(word[size:])
+}
+
+// builtInForms returns the forms with these labels. One that too few words show has no step.
+func (v vocabulary) builtInForms(labels []string, lemmas lemmaTable) []affix.Form {
+	pairs := map[string][]int32{} // the rows of a base and then of its form, pair after pair
+	for row, word := range v.words {
+		if form, base, found := v.builtInStep(int32(row), word, lemmas); found {
+			pairs[form] = append(pairs[form], base, int32(row))
 		}
 	}
-	return pairs
+	forms := make([]affix.Form, len(labels))
+	for k, label := range labels {
+		forms[k] = affix.Words{Words: v.words, Vectors: v.vectors}.NewForm(label, pairs[label])
+		forms[k].Rules = englishRules[label]
+	}
+	return forms
 }
 
-// addForms adds the mean step from lemma to form, less the axes, for each form that no axis has replaced.
-func (b *Basis) addForms(v vocabulary, space *Projector, axes []string, notice func(string)) {
-	lemmas := lemmasOf(b.Lexicon)
-	pairs := v.formPairs(lemmas)
-	var unsupported []string
-	for _, label := range formLabels {
-		if slices.Contains(axes, label) {
-			continue
+// builtInStep returns the one form that leads to a word from another row.
+func (v vocabulary) builtInStep(row int32, word string, lemmas lemmaTable) (form string, base int32, found bool) {
+	switch {
+	case isFragment(word):
+		base, found = v.rows[word[len(fragmentMark):]]
+		return fragment, base, found
+	case isAllCaps(word):
+		if base, found = v.rows[strings.ToLower(word)]; !found {
+			base, found = v.rows[titled(word)]
 		}
-		atom := v.stepSum(pairs[label])
-		if simd.Normalize(atom) > 0 && space.toAtom(atom) {
-			b.add(label, atom)
+		return allCaps, base, found
+	case isCapitalised(word):
+		// Where the capital is the usual spelling, as in Paris or Haus, the other is only a slip.
+		base, found = v.rows[strings.ToLower(word)]
+		return capitalization, base, found && base < row && word == titled(word)
+	}
+	from := lemmas[word]
+	base, found = v.rows[from.lemma]
+	return from.form, base, found && from.form != ""
+}
+
+// addForms adds the step of each form, less the axes, unless an axis has taken its name.
+func (b *Basis) addForms(r affix.Result, space *Projector, axes []string) {
+	columns := make([]int32, len(r.Forms))
+	for k, f := range r.Forms {
+		columns[k] = -1
+		if !slices.Contains(axes, f.Label) && !slices.Contains(b.Labels, f.Label) && simd.Normalize(f.Step) > 0 && space.toAtom(f.Step) {
+			columns[k] = int32(b.Forms)
+			b.add(f.Label, f.Step)
+			b.Grammar.Forms = append(b.Grammar.Forms, f.Form)
 			b.Forms++
-		} else if lemmas != nil && (label != capitalization || isCased(v.words)) {
-			unsupported = append(unsupported, label)
 		}
 	}
-	if len(unsupported) > 0 {
-		notice("forms left out, since too few words show them: " + strings.Join(unsupported, ", "))
+	for _, link := range r.Links {
+		var forms []int32
+		for _, form := range link.Forms {
+			if columns[form] >= 0 {
+				forms = append(forms, columns[form])
+			}
+		}
+		link.Forms = forms
+		b.Grammar.Links = append(b.Grammar.Links, link)
+	}
+}
+
+// noteAbsentForms tells of the English forms that are neither a form nor an axis.
+func (b *Basis) noteAbsentForms(cased bool, notice func(string)) {
+	absent := slices.Clone(englishForms)
+	if cased {
+		absent = append(absent, capitalization)
+	}
+	if absent = slices.DeleteFunc(absent, func(label string) bool { return slices.Contains(b.Labels, label) }); len(absent) > 0 {
+		notice("forms left out, since too few words show them: " + strings.Join(absent, ", "))
 	}
 }

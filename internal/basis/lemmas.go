@@ -2,15 +2,17 @@ package basis
 
 import (
 	_ "embed"
+	"slices"
 	"strings"
 	"sync"
-	"unicode"
 )
 
 // The names of what told a basis about words, as a model's file keeps them.
 const (
 	englishLexicon = "english"
 	customLexicon  = "custom"
+	foundLexicon   = "found"  // in the vectors
+	listedLexicon  = "listed" // in Options.Lemmas
 	noLexicon      = "none"
 )
 
@@ -70,12 +72,41 @@ func (t lemmaTable) head(spelling string) string {
 	}
 }
 
-// fold gives one spelling to all that differ in case, or in the marks around them: you, You, -You, ##you.
-func fold(word string) string {
-	if trimmed := strings.TrimFunc(word, isMark); trimmed != "" {
-		word = trimmed
+// forms returns the forms that lead to a folded spelling from a lemma behind it, or else from its root.
+// There is a list for each reading: runs may be a noun or a verb.
+func (t lemmaTable) forms(spelling, lemma string) [][]string {
+	next, inflected := t[spelling]
+	if !inflected || spelling == lemma {
+		return [][]string{nil}
 	}
-	return strings.ToLower(word)
+	earlier, last := t.forms(next.lemma, lemma), next.readings(spelling)
+	if last == nil {
+		return earlier
+	}
+	var readings [][]string
+	for _, forms := range earlier {
+		for _, form := range last {
+			readings = append(readings, append(slices.Clip(forms), form))
+		}
+	}
+	return readings
 }
 
-func isMark(r rune) bool { return unicode.IsPunct(r) || unicode.IsSpace(r) }
+// readings returns the forms of which one may lead from the lemma to this spelling. Where the table
+// names none, the ending shows them, unless the lemma has it too: then it is only another spelling.
+func (i inflection) readings(spelling string) []string {
+	adds := func(ending string) bool {
+		return strings.HasSuffix(spelling, ending) && (!strings.HasSuffix(i.lemma, ending) || strings.HasPrefix(spelling, i.lemma))
+	}
+	switch {
+	case i.form != "":
+		return []string{i.form}
+	case adds("s"):
+		return []string{plural, thirdPerson}
+	case adds("ed"):
+		return []string{past}
+	case adds("ing"):
+		return []string{participle}
+	}
+	return nil
+}

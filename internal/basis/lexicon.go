@@ -106,6 +106,12 @@ func (l *Lexicon) checkCoverage(words []string) error {
 	return nil
 }
 
+// prefersSmall reports whether a word would have an atom in small letters, by the lexicon's ranks.
+func (l *Lexicon) prefersSmall(word string) bool {
+	small, own := l.tags[strings.ToLower(word)].rank, l.tags[word].rank
+	return small > 0 && (own == 0 || small < max(mostRowRatio*own, commonRows))
+}
+
 // allowsAtom reports whether a word would make a readable dimension.
 func (l *Lexicon) allowsAtom(word string, t tag) bool {
 	if !t.listed || t.pos != "NOUN" && t.pos != "VERB" && t.pos != "ADJ" {

@@ -26,7 +26,7 @@ func (b *Basis) addListed(space *Projector, o Options) error {
 	}
 	atom, seen := make([]float32, space.axes.Stride), map[string]bool{}
 	for _, word := range o.Words {
-		centreExactly(atom, o.Named[word], b.Mean)
+		b.centre(atom, o.Named[word])
 		switch {
 		case seen[word]:
 			return fmt.Errorf("the basis word %q is listed twice", word)

@@ -29,7 +29,8 @@ type vocabulary struct {
 	rows    map[string]int32 // the first of each word
 	tags    []tag            // only for the paper's method
 	vectors simd.Rows[float32]
-	longest float64 // a raw vector that is longer is an outlier
+	lengths []float64 // that the vectors had before they were scaled
+	longest float64   // a raw vector that is longer is an outlier
 }
 
 // isOutlier reports whether a raw vector is damaged, or stands for a missing one.
@@ -71,6 +72,7 @@ func normalise(words []string, raw [][]float32, notice func(string)) (*Basis, vo
 	}
 	v.longest = mean.longest
 	var kept [][]float32
+	var rows []int32
 	logLengths := 0.0
 	for i, word := range words {
 		if mean.lengths[i] == 0 || mean.lengths[i] > v.longest {
@@ -80,18 +82,18 @@ func normalise(words []string, raw [][]float32, notice func(string)) (*Basis, vo
 			v.rows[word] = int32(len(kept))
 		}
 		v.words = append(v.words, word)
-		kept = append(kept, raw[i])
+		kept, rows = append(kept, raw[i]), append(rows, int32(i))
 		logLengths += math.Log(mean.lengths[i])
 	}
 	if len(kept) == 0 {
 		return nil, v, errors.New("every vector is zero, or has one value all through")
 	}
 
-	b := &Basis{Mean: mean.Vector, Atoms: matrix.Dense{Cols: len(raw[0])}, TypicalLength: math.Exp(logLengths / float64(len(kept)))}
-	v.vectors = simd.NewRows[float32](len(kept), len(raw[0]))
+	b := &Basis{Mean: mean.Vector, Rows: rows, Atoms: matrix.Dense{Cols: len(raw[0])}, TypicalLength: math.Exp(logLengths / float64(len(kept)))}
+	v.vectors, v.lengths = simd.NewRows[float32](len(kept), len(raw[0])), make([]float64, len(kept))
 	parallel.Chunks(len(kept), chunkRows, func(from, to int) {
 		for i := from; i < to; i++ {
-			centreExactly(v.vectors.Row(i), kept[i], b.Mean)
+			v.lengths[i] = centreExactly(v.vectors.Row(i), kept[i], b.Mean)
 		}
 	})
 	return b, v, nil

@@ -110,7 +110,7 @@ func (b *Basis) ownDirection(a Axis, stride int, o Options) []float32 {
 			continue
 		}
 		for side, word := range words {
-			centreExactly(unit, o.Named[word], b.Mean)
+			b.centre(unit, o.Named[word])
 			for k, x := range unit {
 				sum[k] += float32(1-2*side) * x
 			}

@@ -78,9 +78,9 @@ func (s *Projector) project(rest, terms, v []float32) {
 
 // centreExactly is simd.Centre with the length in float64, for the words that a basis is built from.
 // The paper's selection breaks near ties by the last bit, so other rounding would reorder its columns.
-func centreExactly(dst, raw, mean []float32) {
+func centreExactly(dst, raw, mean []float32) (length float64) {
 	for k, x := range raw {
 		dst[k] = x - mean[k]
 	}
-	simd.Normalize(dst)
+	return simd.Normalize(dst)
 }

@@ -14,6 +14,7 @@ import (
 	"gonum.org/v1/gonum/floats"
 
 	"github.com/wordeq/wordeq/internal/basis"
+	"github.com/wordeq/wordeq/model"
 )
 
 func (v vocabulary) renamed(rename func(i int, word string) string) vocabulary {
@@ -49,7 +50,7 @@ func expectAtoms(t *testing.T, b *basis.Basis, present, absent string) {
 func TestEachLemmaHasItsOwnVectorAsAnAtom(t *testing.T) {
 	v := english(t, 16_000)
 	b, notices := v.build(t, basis.Options{Readable: true})
-	if b.Forms != 7 || b.Axes != 7 || b.Lexicon != "english" || notices != "" {
+	if b.Forms != 8 || b.Axes != 8 || b.Lexicon != "english" || notices != "" {
 		t.Fatalf("got columns %v, the lexicon %q and notices %q", b.Labels[:b.Axes], b.Lexicon, notices)
 	}
 	expectAtoms(t, b, "run storm Paris 1990 color county apple Apple build building ground news us U.S. TV",
@@ -71,12 +72,12 @@ func TestEachLemmaHasItsOwnVectorAsAnAtom(t *testing.T) {
 		for j := range along {
 			along[j] = floats.Dot(wide(b.Atoms.Row(j)), word) - floats.Dot(wide(b.Atoms.Row(j)), lemma)
 		}
-		if floats.MaxIdx(along) != form || basis.Describe(b.Labels[form]) == "" {
+		if floats.MaxIdx(along) != form {
 			t.Errorf("the step %v goes %.2f along %v", pair, along, b.Labels[:b.Forms])
 		}
 	}
 
-	if small, _ := v.build(t, basis.Options{Readable: true, Size: 100}); !slices.Equal(small.Labels, b.Labels[:107]) {
+	if small, _ := v.build(t, basis.Options{Readable: true, Size: 100}); !slices.Equal(small.Labels, b.Labels[:108]) {
 		t.Errorf("the first 100 lemmas are %v", small.Labels)
 	}
 	if large, _ := v.build(t, basis.Options{Readable: true, Size: 1 << 30}); !reflect.DeepEqual(large, b) {
@@ -135,7 +136,7 @@ func TestOtherVocabulariesNeedNoSetting(t *testing.T) {
 			}
 			return w
 		}), "english", "", "run zyxomab", "[unused1] sacrific Ġ\ufffd ##" + v.words[2900]},
-		"another language": {v.renamed(func(_ int, w string) string { return w + "ä" }), "none", "not seem to be English", "runä runningä theä", "Theä ,ä"},
+		"another language": {v.renamed(func(_ int, w string) string { return w + "ä" }), "found", "not seem to be English", "runä theä", "Theä ,ä"},
 		"ids":              {v.renamed(func(i int, _ string) string { return fmt.Sprint("<", i, ">") }), "none", "", "<0> <2999>", ""},
 		"numbers":          {v.renamed(func(i int, _ string) string { return fmt.Sprint(i) }), "none", "", "0 2999", ""},
 		"three words":      {vocabulary{[]string{"a", "b", "c"}, v.rows[:3]}, "english", "", "a b c", ""},
@@ -171,6 +172,15 @@ func TestNoGrammarAndOwnTagsUnderTheReadableMethod(t *testing.T) {
 	}
 }
 
+// deriver is that of a model with no grammar.
+func deriver(labels []string, lexicon string) *basis.Deriver {
+	m := &model.Model{Labels: labels}
+	m.Meta.Method, m.Meta.Lexicon = string(model.Readable), lexicon
+	return basis.NewDeriver(m)
+}
+
+func barred(d *basis.Deriver, word string) []int32 { return d.Barred(word, d.Derivations(word)[0]) }
+
 func TestBars(t *testing.T) {
 	labels := strings.Fields("run runner go apple Apple build building color connect connection Paris horrifying")
 	names := func(atoms []int32) string {
@@ -180,7 +190,7 @@ func TestBars(t *testing.T) {
 		}
 		return strings.Join(words, " ")
 	}
-	bars := basis.NewBars(labels, "english")
+	bars := deriver(labels, "english")
 	for word, want := range map[string][2]string{
 		"run":         {"run", "run"},
 		"running":     {"", "run"},
@@ -202,12 +212,12 @@ func TestBars(t *testing.T) {
 		"zebra":       {"", ""},
 		"":            {"", ""},
 	} {
-		if got := [2]string{names(bars.Of(word)), names(bars.Kin(word))}; got != want {
+		if got := [2]string{names(barred(bars, word)), names(bars.Kin(word))}; got != want {
 			t.Errorf("%q has bars and kin %q, not %q", word, got, want)
 		}
 	}
-	plain := basis.NewBars(labels, "none")
-	if got := names(plain.Of("running")) + "," + names(plain.Of("Run")) + "," + names(plain.Kin("went")); got != "run,," {
+	plain := deriver(labels, "none")
+	if got := names(barred(plain, "running")) + "," + names(barred(plain, "Run")) + "," + names(plain.Kin("went")); got != "run,," {
 		t.Errorf("with no lexicon, got %q", got)
 	}
 }
@@ -235,8 +245,8 @@ func TestStemAgreesWithSnowball(t *testing.T) {
 
 func BenchmarkBars(b *testing.B) {
 	words := english(b, 16_000).words
-	bars := basis.NewBars(words[:8000], "english")
+	bars := deriver(words[:8000], "english")
 	for i := 0; b.Loop(); i++ {
-		bars.Of(words[i%len(words)])
+		barred(bars, words[i%len(words)])
 	}
 }

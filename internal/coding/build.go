@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"strings"
 
 	"github.com/wordeq/wordeq/internal/basis"
 	"github.com/wordeq/wordeq/internal/dictionary"
@@ -46,16 +47,38 @@ func ReadTop(ctx context.Context, q *stream.Queue, r stream.Ranking) (*Top, erro
 // Build returns a model with no words. Its atoms are words or, unless grouping is nil, topics of them.
 func (t *Top) Build(ctx context.Context, o basis.Options, grouping *topics.Options) (m *model.Model, err error) {
 	numbered := t.queue.Facts().Numbered
-	if numbered && !o.NoGrammar && o.Lexicon == nil {
+	if numbered && !o.NoGrammar && o.Lexicon == nil && o.Lemmas == nil {
 		t.warn(ErrUnnamedRows)
 		o.NoGrammar = true
 	}
 	if o.Named, err = t.queue.Find(ctx, o.Names()); err != nil {
 		return nil, err
 	}
+	// While some atom is a hub, it stands for a direction that many words share. One more principal
+	// component then becomes an axis. Only the last basis's notices hold.
+	notice, notices := o.Notice, []string(nil)
+	o.Notice = func(text string) { notices = append(notices, text) }
+	for again := true; again && err == nil; {
+		notices = nil
+		if m, again, err = t.build(ctx, o, grouping); again {
+			again = o.Components <= m.Meta.Components && m.Meta.Components < basis.MostComponents
+			o.Components = m.Meta.Components + 1
+		}
+	}
+	if err == nil && m.Meta.Components > 0 {
+		notices = append(notices, fmt.Sprintf("axes added, for directions that many of these words share: %s; equations explain what those leave",
+			strings.Join(m.Labels[m.Meta.Forms:][:m.Meta.Components], ", ")))
+	}
+	for _, text := range notices {
+		notice(text)
+	}
+	return m, err
+}
+
+func (t *Top) build(ctx context.Context, o basis.Options, grouping *topics.Options) (m *model.Model, hasHub bool, err error) {
 	b, err := basis.Build(ctx, blankRepeats(t.Words), t.Vectors, o)
 	if err != nil {
-		return nil, err
+		return nil, false, err
 	}
 	m = t.model(b, string(cmp.Or(o.Select, basis.Paper)))
 	if o.Readable {
@@ -65,14 +88,12 @@ func (t *Top) Build(ctx context.Context, o basis.Options, grouping *topics.Optio
 		m.Meta.Select = "list"
 	}
 	if grouping != nil {
-		if err := topics.Replace(ctx, m, *grouping); err != nil {
-			return nil, err
-		}
+		err = topics.Replace(ctx, m, *grouping)
 	}
-	if o.Readable {
-		m.Meta.DefaultAlpha = t.fittingAlpha(m)
+	if o.Readable && err == nil {
+		hasHub, err = t.try(ctx, m, b.Rows)
 	}
-	return m, nil
+	return m, hasHub && o.Words == nil, err
 }
 
 // Learn returns a model with no words, whose atoms are learned from these. A size of 0 is the
@@ -113,10 +134,10 @@ func (t *Top) Learn(ctx context.Context, backend lasso.Backend, p lasso.Params, 
 
 func (t *Top) model(b *basis.Basis, selection string) *model.Model {
 	meta := model.Meta{
-		Version: model.Version, Axes: b.Axes, Forms: b.Forms, Top: len(t.Words), Select: selection,
+		Version: model.Version, Axes: b.Axes, Forms: b.Forms, Components: b.Components, Top: len(t.Words), Select: selection,
 		Lexicon: b.Lexicon, TypicalLength: b.TypicalLength, Numbered: t.queue.Facts().Numbered,
 	}
-	return &model.Model{Meta: meta, Labels: b.Labels, Atoms: b.Atoms, Mean: b.Mean, Codes: matrix.Sparse{Cols: len(b.Labels)}}
+	return &model.Model{Meta: meta, Labels: b.Labels, Atoms: b.Atoms, Mean: b.Mean, Grammar: b.Grammar, Codes: matrix.Sparse{Cols: len(b.Labels)}}
 }
 
 // blankRepeats lets only a name's first row be an atom, so that no two columns share a label.

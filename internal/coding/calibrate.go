@@ -8,25 +8,31 @@ import (
 	"github.com/wordeq/wordeq/model"
 )
 
-// calibrate prepares the basis of an explained model. It solves random directions, unless that
-// basis has met this problem before.
+// calibrate finds the chance of an explained basis, or of one with a grammar. It solves random
+// directions, unless that basis has met this problem before.
 func (e *Encoder) calibrate(ctx context.Context) error {
-	if e.model.Kind() != model.Explained {
-		return nil
+	explains := e.model.Kind() == model.Explained
+	if explains {
+		e.lens = newLens(e.atoms, e.model.Lengths)
 	}
-	e.lens = newLens(e.atoms, e.model.Lengths)
 	before, m, p := e.model.Meta, *e.model, e.Params
 	now := e.NewModel()
-	if before.Chance > 0 && before.Terms == now.Meta.Terms && before.Alpha == now.Meta.Alpha && before.NonNegative == now.Meta.NonNegative {
+	known := before.Chance > 0 && before.Terms == now.Meta.Terms && before.Alpha == now.Meta.Alpha &&
+		before.NonNegative == now.Meta.NonNegative && before.Refit == now.Meta.Refit && before.Floor == now.Meta.Floor
+	if known || !explains && m.Grammar == nil {
 		return nil
 	}
-	signals, split := randomDirections(e.atoms.Cols), e.projector.Centred().Splitter()
+	signals, split, axisTerms := randomDirections(e.atoms.Cols), e.projector.Centred().Splitter(), make([]float32, e.axes.Rows)
 	for i := range signals.Rows {
-		split(signals.Row(i), nil, signals.Row(i))
+		split(signals.Row(i), axisTerms, signals.Row(i))
+		e.enlarge(signals.Row(i), axisTerms)
 	}
 	result, err := e.Coder.Solve(ctx, lasso.Batch{Signals: signals}, p)
 	if err != nil {
 		return err
+	}
+	if !explains { // words keep all their terms, so only the whole is judged
+		p.Terms = 0
 	}
 	m.Meta.Chance, m.Meta.Gains = measureChance(e.atoms, signals, result, p, now.ChanceQuantile())
 	e.model = &m

@@ -26,25 +26,37 @@ const leastCosine = 0.999
 
 // Encoder is a model's basis on a backend. It is safe for concurrent use.
 //
-// The lasso's atoms are the model's forms and then its words, at the method's lengths. The axes
-// between them are projections, which need no solver.
+// The lasso's atoms are the model's words, at the method's lengths. The axes are projections, and a
+// word's forms are fitted beforehand, so neither needs the solver. In a model with no grammar, any
+// word may use any form, and the forms are the lasso's first atoms.
 type Encoder struct {
 	*Space
-	Job     // with the problem's parameters on this basis
-	Backend string
+	Job // with the problem's parameters on this basis
 
 	problem  Problem
 	atoms    matrix.Dense
-	lengths  []float32 // of the atoms, which the model has at unit length
-	forms    int
+	lengths  []float32               // of the atoms, which the model has at unit length
+	forms    int                     // how many of the atoms are forms
 	numbered bool                    // the words are row numbers, so that only its vector makes a row an atom
 	atomOf   func() map[string]int32 // among the words, from 0
-	bars     func() *basis.Bars
+	deriver  func() *basis.Deriver
 	lens     *lens // nil unless the basis is an explained model's
 }
 
 // NewEncoder loads the basis of a model. The caller must Close it.
 func NewEncoder(ctx context.Context, m *model.Model, backend lasso.Backend, p Problem) (*Encoder, error) {
+	e, err := load(m, backend, p)
+	if err != nil {
+		return nil, err
+	}
+	if err := e.calibrate(ctx); err != nil {
+		return nil, errors.Join(err, e.Close())
+	}
+	return e, nil
+}
+
+// load is NewEncoder without the measure of chance.
+func load(m *model.Model, backend lasso.Backend, p Problem) (*Encoder, error) {
 	if m.Kind() == model.Forest {
 		return nil, fmt.Errorf("%w, so it cannot be a basis", model.ErrNoAtoms)
 	}
@@ -53,10 +65,13 @@ func NewEncoder(ctx context.Context, m *model.Model, backend lasso.Backend, p Pr
 		return nil, err
 	}
 	labels := m.Labels[m.Meta.Axes:]
-	e := &Encoder{Space: NewSpace(m), problem: p, numbered: m.Meta.Numbered, forms: m.Meta.Forms}
+	e := &Encoder{Space: NewSpace(m), problem: p, numbered: m.Meta.Numbered}
+	if m.Grammar == nil {
+		e.forms = m.Meta.Forms
+	}
 	e.Job = Job{Width: m.Atoms.Cols, Params: p.On(m), Uncounted: e.forms}
-	e.atoms, e.lengths = lassoAtoms(m)
-	e.bars = sync.OnceValue(func() *basis.Bars { return basis.NewBars(labels, m.Meta.Lexicon) })
+	e.atoms, e.lengths = lassoAtoms(m, e.forms)
+	e.deriver = sync.OnceValue(func() *basis.Deriver { return basis.NewDeriver(m) })
 	e.atomOf = sync.OnceValue(func() map[string]int32 {
 		atomOf := map[string]int32{}
 		for j := 0; j < len(labels) && hasWordAtoms(m); j++ {
@@ -64,15 +79,11 @@ func NewEncoder(ctx context.Context, m *model.Model, backend lasso.Backend, p Pr
 		}
 		return atomOf
 	})
-	if m.Kind() == model.Readable && !e.numbered {
-		go e.bars() // while the atoms load
+	if e.derives() {
+		go e.deriver() // while the atoms load
 	}
 	if e.Coder, err = lasso.NewCoder(backend, e.atoms); err != nil {
 		return nil, err
-	}
-	e.Backend = backend.Name()
-	if err := e.calibrate(ctx); err != nil {
-		return nil, errors.Join(err, e.Close())
 	}
 	return e, nil
 }
@@ -99,18 +110,18 @@ func (e *Encoder) Admit(q *stream.Queue, only []string, trust Trust, notice func
 func hasWordAtoms(m *model.Model) bool { return m.Kind() == model.Readable || m.Kind() == model.Paper }
 
 // lassoAtoms returns the atoms as the lasso sees them, with their lengths.
-func lassoAtoms(m *model.Model) (atoms matrix.Dense, lengths []float32) {
-	forms, words := m.Atoms.Slice(0, m.Meta.Forms), m.Atoms.Slice(m.Meta.Axes, m.Atoms.Rows)
-	if !m.Kind().HasForms() && forms.Rows == 0 {
+func lassoAtoms(m *model.Model, forms int) (atoms matrix.Dense, lengths []float32) {
+	words := m.Atoms.Slice(m.Meta.Axes, m.Atoms.Rows)
+	if !m.Kind().HasForms() && forms == 0 {
 		return words, slices.Repeat([]float32{1}, words.Rows)
 	}
-	atoms, lengths = matrix.NewDense(forms.Rows+words.Rows, words.Cols), basis.Lengths(forms.Rows, words.Rows)
+	atoms, lengths = matrix.NewDense(forms+words.Rows, words.Cols), basis.Lengths(forms, words.Rows)
 	mem.PreferHugePages(atoms.Data) // the solver reads rows at random
 	parallel.Chunks(atoms.Rows, vectors.ChunkRows(atoms.Cols), func(from, to int) {
 		for j := from; j < to; j++ {
 			column := j
-			if j >= forms.Rows {
-				column += m.Meta.Axes - forms.Rows
+			if j >= forms {
+				column += m.Meta.Axes - forms
 			}
 			atom := atoms.Row(j)
 			for k, x := range m.Atoms.Row(column) {
@@ -146,11 +157,11 @@ func (e *Encoder) SolvePart(ctx context.Context, part *Part) (*model.Model, erro
 	return e.NewModel(part.Encoded), nil
 }
 
-// appendBarred appends the lasso's atoms that a word, with this signal, may not use.
-func (e *Encoder) appendBarred(barred []int32, word string, signal []float32) []int32 {
-	if e.model.Kind() == model.Readable && !e.numbered {
-		return e.appendWordAtoms(barred, e.bars().Of(word))
-	}
+// derives reports whether words have lemmas and forms.
+func (e *Encoder) derives() bool { return e.model.Kind().HasForms() && !e.numbered }
+
+// appendOwnAtom appends a word's own atom, if it has one. A row that has only a number is known by its signal.
+func (e *Encoder) appendOwnAtom(barred []int32, word string, signal []float32) []int32 {
 	if own, isAtom := e.atomOf()[word]; isAtom && (!e.numbered || e.cosine(signal, own) >= leastCosine) {
 		return append(barred, own+int32(e.forms))
 	}

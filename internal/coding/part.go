@@ -30,6 +30,8 @@ type Part struct {
 	projector *basis.Projector
 	batch     stream.Batch
 	axisTerms matrix.Dense
+	lengths   []float32 // of what the components leave of each unit vector
+	forms     matrix.Sparse
 	barred    [][]int32
 	start     matrix.Sparse
 }
@@ -50,26 +52,56 @@ func (e *Encoder) Parts(ctx context.Context, q *stream.Queue) func(rows int) (*P
 // Rows returns the number of words.
 func (p *Part) Rows() int { return p.batch.Rows }
 
-// Prepare centres the vectors into signals, in one pass, and finds the atoms that each word may not use.
+// Prepare centres the vectors into signals, takes off their forms, and finds the atoms that each word may not use.
 func (p *Part) Prepare(signals matrix.Dense) (lasso.Batch, error) {
 	e, first := p.encoder, p.barred == nil
 	p.Encoded.Words = p.batch.Words()
-	p.axisTerms = matrix.NewDense(signals.Rows, e.axes.Rows)
+	p.axisTerms, p.lengths = matrix.NewDense(signals.Rows, e.axes.Rows), make([]float32, signals.Rows)
 	if first {
-		p.barred = make([][]int32, signals.Rows)
+		p.barred, p.forms = make([][]int32, signals.Rows), matrix.NewSparse(signals.Rows, e.model.Meta.Forms, 0)
 	}
-	split := p.projector.Splitter()
+	split, fitter, atoms := p.projector.Splitter(), e.newFormFitter(), simd.View(e.model.Atoms.Data, e.Width)
 	var barred []int32
 	for i, raw := range p.batch.Vectors() {
-		split(signals.Row(i), p.axisTerms.Row(i), raw)
+		word, signal := p.Encoded.Words[i], signals.Row(i)
+		split(signal, p.axisTerms.Row(i), raw)
+		p.lengths[i] = e.enlarge(signal, p.axisTerms.Row(i))
 		if first {
 			before := len(barred)
-			barred = e.appendBarred(barred, p.Encoded.Words[i], signals.Row(i))
+			if e.derives() {
+				chosen := fitter.choose(&p.forms, signal, e.deriver().Derivations(word))
+				barred = e.appendWordAtoms(barred, e.deriver().Barred(word, chosen))
+			} else {
+				barred = e.appendOwnAtom(barred, word, signal)
+			}
 			p.barred[i] = barred[before:]
+			p.forms.EndRow()
+		}
+		if forms, weights := p.forms.Row(i); len(forms) > 0 {
+			simd.Subtract(signal, signal, atoms, forms, weights)
 		}
 	}
 	p.batch.Release()
 	return lasso.Batch{Signals: signals, Barred: p.barred, Start: p.start, First: p.batch.First}, nil
+}
+
+// enlarge scales a split vector so that what the model's components leave of it has unit length, and
+// returns the length that this had. So α means the same however much of a word those components take.
+func (e *Encoder) enlarge(signal, axisTerms []float32) float32 {
+	components := e.model.Meta.Components
+	if components == 0 {
+		return 1
+	}
+	length := float32(math.Hypot(simd.Norm(signal), simd.Norm(axisTerms[components:])))
+	if length < basis.ShortestRemainder {
+		return 1
+	}
+	for _, values := range [][]float32{signal, axisTerms} {
+		for k := range values {
+			values[k] /= length
+		}
+	}
+	return length
 }
 
 // Finish clears each code's small terms, and stores it rescaled, so that it rebuilds a unit vector.
@@ -78,14 +110,15 @@ func (p *Part) Finish(batch lasso.Batch, params lasso.Params, result *lasso.Resu
 	p.Encoded.Nearest = e.judge(batch.Signals, params, result)
 	cleared := clearSmallTerms(&result.Codes)
 	p.start = result.Codes
-	p.Encoded.Codes = matrix.NewSparse(rows, len(e.model.Labels), len(result.Codes.Data)+len(p.axisTerms.Data))
+	p.Encoded.Codes = matrix.NewSparse(rows, len(e.model.Labels), len(result.Codes.Data)+len(p.axisTerms.Data)+len(p.forms.Data))
 	p.Encoded.Scale, p.Encoded.Error = make([]float32, rows), make([]float32, rows)
-	rebuilt := make([]float32, e.atoms.Cols)
+	rebuilt, ofForms := make([]float32, e.atoms.Cols), make([]float32, e.atoms.Cols)
 	for i := range rows {
 		atoms, weights := result.Codes.Row(i)
+		forms, formWeights := p.forms.Row(i)
 		signal := batch.Signals.Row(i)
 		var squaredLength float64
-		if params.Refit && !cleared[i] { // the residual is then at a right angle to what is rebuilt
+		if params.Refit && !cleared[i] && len(forms) == 0 { // the residual is then at a right angle to what is rebuilt
 			squaredLength = simd.Dot(signal, signal) - result.Errors[i]
 		}
 		if squaredLength < leastDerived {
@@ -95,8 +128,13 @@ func (p *Part) Finish(batch lasso.Batch, params lasso.Params, result *lasso.Resu
 		if cleared[i] {
 			result.Errors[i] = max(simd.Dot(signal, signal)-2*simd.Dot(signal, rebuilt)+squaredLength, 0)
 		}
+		if len(forms) > 0 {
+			e.model.Rebuild(ofForms, forms, formWeights)
+			squaredLength += simd.Dot(ofForms, ofForms) + 2*simd.Dot(ofForms, rebuilt)
+		}
+		result.Errors[i] *= float64(p.lengths[i]) * float64(p.lengths[i])
 		p.Encoded.Error[i] = float32(result.Errors[i])
-		p.Encoded.Scale[i] = e.appendCode(&p.Encoded.Codes, atoms, weights, p.axisTerms.Row(i), squaredLength)
+		p.Encoded.Scale[i] = p.appendCode(i, atoms, weights, squaredLength) / p.lengths[i]
 	}
 }
 
@@ -121,9 +159,10 @@ func clearSmallTerms(codes *matrix.Sparse) (cleared []bool) {
 
 func isSmall(weight float32) bool { return math.Abs(float64(weight)) < smallestTerm }
 
-// appendCode adds a row of the model, from the lasso's terms and the axes', and returns its scale.
-// squaredLength is that of what the lasso's terms rebuild, to which the axes are at right angles.
-func (e *Encoder) appendCode(codes *matrix.Sparse, atoms []int32, weights, axisTerms []float32, squaredLength float64) float32 {
+// appendCode adds row i of the model, from its forms, its axes and the lasso's terms, and returns its scale.
+// squaredLength is that of what the forms and those terms rebuild, to which the axes are at right angles.
+func (p *Part) appendCode(i int, atoms []int32, weights []float32, squaredLength float64) float32 {
+	e, codes, axisTerms := p.encoder, &p.Encoded.Codes, p.axisTerms.Row(i)
 	for _, weight := range axisTerms {
 		if !isSmall(weight) {
 			squaredLength += float64(weight) * float64(weight)
@@ -133,17 +172,21 @@ func (e *Encoder) appendCode(codes *matrix.Sparse, atoms []int32, weights, axisT
 	if squaredLength > 0 {
 		scale = float32(1 / math.Sqrt(squaredLength))
 	}
+	forms, formWeights := p.forms.Row(i)
+	for k, form := range forms {
+		codes.Add(form, formWeights[k]*scale)
+	}
 	k := 0
 	for ; k < len(atoms) && int(atoms[k]) < e.forms; k++ {
 		codes.Add(atoms[k], weights[k]*e.lengths[atoms[k]]*scale)
 	}
 	for axis, weight := range axisTerms {
 		if !isSmall(weight) {
-			codes.Add(int32(e.forms+axis), weight*scale)
+			codes.Add(int32(e.model.Meta.Forms+axis), weight*scale)
 		}
 	}
 	for ; k < len(atoms); k++ {
-		codes.Add(atoms[k]+int32(len(axisTerms)), weights[k]*e.lengths[atoms[k]]*scale)
+		codes.Add(atoms[k]+int32(e.model.Meta.Axes-e.forms), weights[k]*e.lengths[atoms[k]]*scale)
 	}
 	codes.EndRow()
 	return scale

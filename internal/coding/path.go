@@ -19,6 +19,9 @@ func NewPath(words *stream.Queue) *Path { return &Path{words: words} }
 
 // Solve returns the model of the next encoder. All must come from one by [Encoder.At].
 func (p *Path) Solve(ctx context.Context, e *Encoder, progress func(share float64)) (*model.Model, Tally, error) {
+	if err := e.calibrate(ctx); err != nil {
+		return nil, Tally{}, err
+	}
 	waiting := p.parts
 	next := func(int) (part *Part, err error) {
 		if len(waiting) == 0 {

@@ -60,6 +60,9 @@ func (e Encoder) At(alpha float64) (*Encoder, error) {
 		return nil, ErrNoAlpha
 	}
 	e.problem.Alpha, e.problem.Terms = alpha, 0
+	space, m := *e.Space, *e.model
+	m.Meta.Chance = 0 // it is that of another α
+	space.model, e.Space = &m, &space
 	e.Params = e.problem.On(e.model)
 	return &e, e.Params.Check()
 }

@@ -8,6 +8,7 @@ import (
 	"github.com/wordeq/wordeq/internal/simd"
 	"github.com/wordeq/wordeq/internal/stream"
 	"github.com/wordeq/wordeq/lasso"
+	"github.com/wordeq/wordeq/matrix"
 	"github.com/wordeq/wordeq/model"
 )
 
@@ -24,22 +25,45 @@ func (e *Encoder) Sum(ctx context.Context, name string, rows []int, weights []fl
 		for i, x := range addend {
 			sum[i] += weights[k] * x
 		}
-		if e.model.Kind() == model.Readable && !e.numbered {
-			barred = e.appendWordAtoms(barred, e.bars().Kin(e.model.Words[row]))
+		if e.derives() {
+			barred = e.appendWordAtoms(barred, e.deriver().Kin(e.model.Words[row]))
 		} else {
-			barred = e.appendBarred(barred, e.model.Words[row], addend)
+			barred = e.appendOwnAtom(barred, e.model.Words[row], addend)
 		}
 	}
 	if simd.Norm(sum) < smallestTerm { // the words cancel, but for rounding
 		clear(sum)
 	}
-	simd.Normalize(sum)
+	length := simd.Normalize(sum)
 	part := e.NewPart(stream.BatchOf(name, sum))
 	part.projector, part.barred = e.projector.Centred(), [][]int32{barred}
+	signal, axisTerms := make([]float32, len(sum)), make([]float32, e.axes.Rows)
+	part.projector.Splitter()(signal, axisTerms, sum)
+	part.forms = e.sumOfForms(rows, weights, float32(length)*e.enlarge(signal, axisTerms))
 	signed := *e
 	signed.Params.Penalty = lasso.L1
 	m, err := signed.SolvePart(ctx, part)
 	return m, sum, err
+}
+
+// sumOfForms returns one row: the weighted sum of some rows' forms, over a length. A sum has no
+// spelling, so it has the forms that its words bring and that do not cancel.
+func (e *Encoder) sumOfForms(rows []int, weights []float32, length float32) matrix.Sparse {
+	totals := make([]float32, e.model.Meta.Forms-e.forms)
+	for k, row := range rows {
+		columns, values := e.model.Codes.Row(row)
+		for n := 0; n < len(columns) && int(columns[n]) < len(totals) && length > 0; n++ {
+			totals[columns[n]] += weights[k] * values[n] / length
+		}
+	}
+	forms := matrix.NewSparse(1, e.model.Meta.Forms, 0)
+	for form, total := range totals {
+		if math.Abs(float64(total)) >= e.formFloor() {
+			forms.Add(int32(form), total)
+		}
+	}
+	forms.EndRow()
+	return forms
 }
 
 // wordVector sets dst to a word's unit vector: whole if the word has an atom, and else as its code rebuilds it.

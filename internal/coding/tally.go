@@ -60,13 +60,17 @@ func (j Job) count(batch lasso.Batch, result lasso.Result) Tally {
 			continue
 		}
 		t.Empty++
-		if result.Errors[i] == 0 {
+		if isZero(batch.Signals.Row(i)) {
 			t.zero++
 		} else if len(t.emptied) < emptySample {
 			t.emptied = append(t.emptied, signal{slices.Clone(batch.Signals.Row(i)), batch.BarredAtoms(i)})
 		}
 	}
 	return t
+}
+
+func isZero(signal []float32) bool {
+	return !slices.ContainsFunc(signal, func(x float32) bool { return x != 0 })
 }
 
 func (t *Tally) add(other Tally) {

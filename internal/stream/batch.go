@@ -19,8 +19,12 @@ type Batch struct {
 
 // BatchOf returns a batch of one row.
 func BatchOf(word string, vector []float32) Batch {
-	chunk := vectors.Chunk{Words: []string{word}, Vectors: matrix.Dense{Rows: 1, Cols: len(vector), Data: vector}}
-	return Batch{Rows: 1, Share: 1, runs: []run{{Chunk: chunk}}}
+	return BatchOfChunk(vectors.Chunk{Words: []string{word}, Vectors: matrix.Dense{Rows: 1, Cols: len(vector), Data: vector}})
+}
+
+// BatchOfChunk returns a batch of the rows of a chunk.
+func BatchOfChunk(chunk vectors.Chunk) Batch {
+	return Batch{Rows: len(chunk.Words), Share: 1, runs: []run{{Chunk: chunk}}}
 }
 
 // Words returns a list of the words, which is the caller's own.

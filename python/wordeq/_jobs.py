@@ -1,5 +1,6 @@
 """The jobs that start from vectors."""
 
+import os
 import pathlib
 from collections.abc import Iterable
 from typing import Any
@@ -113,9 +114,24 @@ def content(name: str, value: Any) -> Any:
         return value._file
     if name == "pos" and hasattr(value, "items"):
         return [(str(word), tag) for word, tag in value.items()]  # whose order is kept
+    if name == "lemmas" and not (value is None or isinstance(value, (str, bytes, os.PathLike))):
+        return lemmas(value)
     if name == "axes" and hasattr(value, "items"):
         return [axis(*item) for item in value.items()]
     return value
+
+
+def lemmas(value: Any) -> list[dict[str, str]]:
+    """Take a dict from forms to lemmas, a data frame, or tuples of a form, a lemma and a name."""
+    roles = ["form", "lemma", "name"]
+    if hasattr(value, "itertuples"):
+        if "form" not in value or "lemma" not in value:
+            raise TypeError("a frame of `lemmas` needs the columns form, lemma and perhaps name")
+        value = value.reindex(columns=roles).fillna("").itertuples(index=False)
+    lines = list(value.items() if hasattr(value, "items") else value)
+    if any(isinstance(line, str) or len(line) not in (2, 3) for line in lines):
+        raise TypeError("each of `lemmas` must be a form, its lemma and perhaps a name")
+    return [dict(zip(roles, line, strict=False)) for line in lines]
 
 
 def axis(name: str, items: Iterable[str | tuple[str, str]]) -> dict[str, Any]:

@@ -85,7 +85,8 @@ class Dimension(Printed):
     """A column of a model, by the words that use it.
 
     `positive` and `negative` count those words. `ranking` has every word of `only`, if that was
-    given. `companions` are the labels that the same words use most.
+    given. `companions` are the labels that the same words use most. A form or a built-in axis
+    has a `description`, and a form has `examples`, each a base and a word.
     """
 
     label: str
@@ -95,6 +96,8 @@ class Dimension(Printed):
     lowest: list[Use]
     ranking: list[Use]
     companions: list[str]
+    description: str
+    examples: list[tuple[str, str]]
     text: str = field(compare=False)
 
     def _repr_html_(self) -> str:
@@ -181,7 +184,10 @@ def dimension(value: dict[str, Any], text: str) -> Dimension:
 
     counts = value["positive"], value["negative"]
     ends = uses("highest"), uses("lowest")
-    return Dimension(value["label"], *counts, *ends, uses("ranking"), value["companions"], text)
+    about = value.get("description", {})
+    meaning = about.get("text", ""), [(p["base"], p["word"]) for p in about.get("examples", [])]
+    others = uses("ranking"), value["companions"]
+    return Dimension(value["label"], *counts, *ends, *others, *meaning, text)
 
 
 def comparison(value: dict[str, Any], text: str) -> Comparison:

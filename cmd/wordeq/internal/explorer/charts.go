@@ -7,7 +7,6 @@ import (
 
 	"github.com/wordeq/wordeq/cmd/wordeq/internal/plots"
 	"github.com/wordeq/wordeq/features"
-	"github.com/wordeq/wordeq/internal/basis"
 	"github.com/wordeq/wordeq/internal/simd"
 	"github.com/wordeq/wordeq/model"
 	"github.com/wordeq/wordeq/search"
@@ -79,7 +78,7 @@ func (x *explorer) isWordTerm(r row) bool { return r.Column >= x.Meta.Axes }
 
 // axisCharts returns a chart of the forms or grammar axes, and one of the user's own axes.
 func (x *explorer) axisCharts(rows []row) []chart {
-	builtIn := func(r row) bool { return basis.Describe(x.Labels[r.Column]) != "" }
+	builtIn := func(r row) bool { return x.Describe(x.Labels[r.Column]).Text != "" }
 	grammar := chart{Title: "Grammar", Note: "every word lies somewhere on each axis"}
 	if x.Kind().HasForms() {
 		grammar = chart{Title: "Form"}

@@ -8,7 +8,6 @@ import (
 	"strings"
 
 	"github.com/wordeq/wordeq/cmd/wordeq/internal/plots"
-	"github.com/wordeq/wordeq/internal/basis"
 	"github.com/wordeq/wordeq/model"
 	"github.com/wordeq/wordeq/search"
 )
@@ -111,5 +110,5 @@ func (x *explorer) describe(column int) string {
 	if column >= x.Meta.Axes {
 		return ""
 	}
-	return cmp.Or(basis.Describe(x.Labels[column]), "An axis of your own")
+	return cmp.Or(x.Describe(x.Labels[column]).Text, "An axis of your own")
 }

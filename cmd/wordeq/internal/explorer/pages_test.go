@@ -12,7 +12,6 @@ import (
 	"testing"
 
 	"github.com/wordeq/wordeq/explain"
-	"github.com/wordeq/wordeq/internal/basis"
 	"github.com/wordeq/wordeq/internal/simd"
 	"github.com/wordeq/wordeq/matrix"
 	"github.com/wordeq/wordeq/model"
@@ -57,7 +56,7 @@ func bankModel() *model.Model {
 }
 
 func TestPagesExplainThemselves(t *testing.T) {
-	site, plural := start(t, bankModel(), nil), basis.Describe("PLURAL-NOUN")
+	site, plural := start(t, bankModel(), nil), bankModel().Describe("PLURAL-NOUN").Text
 	says(t, site+"/", "the price of a term", "An equation writes", "banks = 0.5 PLURAL-NOUN + 0.4 loan", "0.1 cash explains 80%", plural)
 	says(t, site+"/word?q=banks", "around loan loan +0.400 cash", "around river river +0.250 shore", "other terms snow", "Form PLURAL-NOUN "+plural)
 	says(t, site+"/word?q=loan", "Cosine In common", "banks", "has loan as a term cash")

@@ -1,0 +1,195 @@
+package basis
+
+import (
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/wordeq/wordeq/internal/affix"
+	"github.com/wordeq/wordeq/model"
+)
+
+// NoLemma stands for a lemma that has no atom.
+const NoLemma = -1
+
+// Derivation is a way to see a word as a lemma and the forms that lead from it.
+type Derivation struct {
+	Lemma   int32   // among the word atoms, or NoLemma
+	Forms   []int32 // columns
+	IsGuess bool    // its first form comes from a rule alone, so the word's vector must bear it out
+}
+
+// Deriver reads from a word's spelling what it may be a form of, and which atoms it may not use.
+// It is safe for concurrent use.
+type Deriver struct {
+	*Bars
+	columns map[string]int32 // of the forms that are not in the lasso
+	rules   *affix.Rules
+	links   map[string][]model.Link // a lemma that is no form has an empty list; nil unless the model has links
+	atomOf  map[string]int32
+	known   func() affix.Vocabulary // the bases of guesses
+}
+
+// NewDeriver takes a model of a kind that has forms. In one with no grammar, a derivation has no forms.
+func NewDeriver(m *model.Model) *Deriver {
+	var words []string
+	if m.Kind() == model.Readable {
+		words = m.Labels[m.Meta.Axes:]
+	}
+	d, grammar := &Deriver{columns: map[string]int32{}}, m.Grammar
+	if grammar == nil {
+		grammar = &model.Grammar{}
+	}
+	for column := range grammar.Forms {
+		d.columns[m.Labels[column]] = int32(column)
+	}
+	d.rules = affix.NewRules(grammar.Forms)
+	if len(grammar.Links) == 0 {
+		d.Bars = NewBars(words, m.Meta.Lexicon)
+		d.known = vocabularyOf(d.bySpelling)
+		return d
+	}
+	d.links, d.atomOf = make(map[string][]model.Link, len(words)+len(grammar.Links)), make(map[string]int32, len(words))
+	for atom, word := range words {
+		d.links[word], d.atomOf[word] = nil, int32(atom)
+	}
+	for _, link := range grammar.Links {
+		if _, known := d.links[link.Lemma]; !known {
+			d.links[link.Lemma] = nil
+		}
+		d.links[link.Word] = append(d.links[link.Word], link)
+	}
+	d.Bars, d.known = newBars(words, nil, d.linkedStems), vocabularyOf(d.links)
+	return d
+}
+
+func vocabularyOf[T any](words map[string]T) func() affix.Vocabulary {
+	return sync.OnceValue(func() affix.Vocabulary {
+		known := make(affix.Vocabulary, len(words))
+		for word := range words {
+			known.Add(word)
+		}
+		for _, spellings := range known {
+			slices.Sort(spellings)
+		}
+		return known
+	})
+}
+
+// linkedStems returns the stems of a word and of its lemmas.
+func (d *Deriver) linkedStems(word string) []string {
+	stems := d.rules.Stems(affix.Fold(word))
+	for _, link := range d.links[word] {
+		stems = append(stems, d.rules.Stems(affix.Fold(link.Lemma))...)
+	}
+	return stems
+}
+
+// Derivations returns the ways to derive a word. The last is no guess, and may have no lemma and no forms.
+func (d *Deriver) Derivations(word string) []Derivation {
+	if d.links == nil {
+		return d.fromLexicon(word)
+	}
+	return d.fromLinks(word)
+}
+
+// Barred returns the atoms that a word may not use: those that share a stem with it or its
+// lemma, except that lemma. The caller must not change the list.
+func (d *Deriver) Barred(word string, chosen Derivation) []int32 {
+	kin := d.Kin(word)
+	if chosen.Lemma != NoLemma && !slices.Contains(kin, chosen.Lemma) {
+		kin = slices.Concat(kin, d.Kin(d.labels[chosen.Lemma]))
+	}
+	return without(kin, chosen.Lemma)
+}
+
+func (d *Deriver) fromLexicon(word string) (all []Derivation) {
+	spelling := affix.Fold(word)
+	lemma, label := d.lemma(word, spelling), ""
+	isAtom := d.isAtom(word, spelling)
+	_, isInflected := d.lemmas[spelling]
+	switch {
+	case lemma != NoLemma:
+		label = d.labels[lemma]
+	case isAtom && (!isInflected || word != spelling): // it is its own lemma, as the name Aires is
+		return []Derivation{d.derivation(word, NoLemma, "", nil)}
+	case len(d.labels) == 0 && d.lemmas != nil && english().prefersSmall(affix.Trim(word)):
+		label = d.lemmas.root(spelling) // topics have no lemmas as atoms, so the lexicon tells King from Paris
+	case !isInflected:
+		d.rules.Bases(spelling, d.known(), func(base string, form int32) {
+			atom := d.plainest(base)
+			all = append(all, d.derivation(word, atom, d.labels[atom], []int32{form}))
+			all[len(all)-1].IsGuess = true
+		})
+	}
+	for _, labels := range d.lemmas.forms(spelling, affix.Fold(label)) {
+		all = append(all, d.derivation(word, lemma, label, d.appendColumns(nil, labels...)))
+	}
+	return all
+}
+
+func (d *Deriver) fromLinks(word string) (all []Derivation) {
+	trimmed := affix.Trim(word)
+	spellings := slices.Compact([]string{word, trimmed, strings.ToLower(trimmed), titled(trimmed)})
+	for _, spelling := range spellings {
+		links, known := d.links[spelling]
+		switch {
+		case !known:
+			continue
+		case links == nil && spelling == word: // it is its own lemma
+			return []Derivation{d.derivation(word, NoLemma, "", nil)}
+		case links == nil || spelling != word && d.atom(spelling) != NoLemma:
+			links = []model.Link{{Lemma: spelling}}
+		}
+		for _, link := range links {
+			all = append(all, d.derivation(word, d.atom(link.Lemma), link.Lemma, slices.Clone(link.Forms)))
+		}
+		return all
+	}
+	for _, spelling := range spellings {
+		d.rules.Bases(spelling, d.known(), func(base string, form int32) {
+			link := model.Link{Lemma: base}
+			if links := d.links[base]; links != nil && d.atom(base) == NoLemma {
+				link = links[0]
+			}
+			if !slices.Contains(link.Forms, form) {
+				all = append(all, d.derivation(word, d.atom(link.Lemma), link.Lemma, append([]int32{form}, link.Forms...)))
+				all[len(all)-1].IsGuess = true
+			}
+		})
+	}
+	return append(all, d.derivation(word, NoLemma, "", nil))
+}
+
+func (d *Deriver) atom(word string) int32 {
+	if atom, isAtom := d.atomOf[word]; isAtom {
+		return atom
+	}
+	return NoLemma
+}
+
+// derivation adds to some forms those of a word's shape that its lemma lacks. The lemma is "" if it is unknown.
+func (d *Deriver) derivation(word string, atom int32, lemma string, forms []int32) Derivation {
+	switch trimmed := affix.Trim(word); {
+	case isAllCaps(trimmed):
+		if !isAllCaps(lemma) {
+			forms = d.appendColumns(forms, allCaps)
+		}
+	case isCapitalised(trimmed) && lemma != "" && !isCapitalised(lemma):
+		forms = d.appendColumns(forms, capitalization)
+	}
+	if isFragment(word) {
+		forms = d.appendColumns(forms, fragment)
+	}
+	return Derivation{Lemma: atom, Forms: forms}
+}
+
+// appendColumns passes over the labels that are no forms of this model.
+func (d *Deriver) appendColumns(columns []int32, labels ...string) []int32 {
+	for _, label := range labels {
+		if column, isForm := d.columns[label]; isForm && !slices.Contains(columns, column) {
+			columns = append(columns, column)
+		}
+	}
+	return columns
+}
