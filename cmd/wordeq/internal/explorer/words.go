@@ -51,15 +51,16 @@ func (x *explorer) word(ctx context.Context, query url.Values) (any, error) {
 			return nil, err
 		}
 	}
-	if q.IsSum() {
+	switch {
+	case q.IsSum():
 		for _, row := range q.Rows {
 			v.Operands = append(v.Operands, x.Words[row])
 		}
-	} else if x.canSolve(q) {
+	case x.canSolve(q):
 		if v.Path, err = x.path(ctx, q); err != nil {
 			return nil, err
 		}
-	} else {
+	default:
 		v.NoVector = x.hasSlider()
 	}
 	if column := x.Column(model.Term{Label: q.Word}); column >= 0 && x.atomsAreWords() {
