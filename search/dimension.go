@@ -30,7 +30,7 @@ type Dimension struct {
 	// Description is only for a form, or an axis that is not the user's own.
 	Description model.Description `json:"description,omitzero"`
 	// Nearest is only for a topic: the other topics whose centres have the highest cosines with its own.
-	Nearest []NearTopic `json:"nearest,omitempty"`
+	Nearest []model.Near `json:"nearest,omitempty"`
 	// Ranking is from [Space.Rank] alone: each of its words, the highest first, zeros included.
 	Ranking []Use `json:"ranking,omitempty"`
 }
@@ -40,12 +40,6 @@ type Use struct {
 	Word   model.Text `json:"word"`
 	Weight float32    `json:"weight"`
 	Row    int        `json:"-"`
-}
-
-// NearTopic is a topic near another.
-type NearTopic struct {
-	Label  model.Text `json:"label"`
-	Cosine float32    `json:"cosine"`
 }
 
 // Bin counts the nonzero weights in [From, To).
@@ -193,7 +187,7 @@ func (s *Space) companions(column int, values []float32) []model.Text {
 	return labels
 }
 
-func (s *Space) nearestTopics(column int) (nearest []NearTopic) {
+func (s *Space) nearestTopics(column int) (nearest []model.Near) {
 	const most = 10
 	if s.Kind() != model.Topics || column < s.Meta.Axes {
 		return nil
@@ -204,7 +198,7 @@ func (s *Space) nearestTopics(column int) (nearest []NearTopic) {
 	}
 	cosines[column] = 0
 	for _, other := range highest(cosines, 1, most) {
-		nearest = append(nearest, NearTopic{model.Text(s.Labels[other]), cosines[other]})
+		nearest = append(nearest, model.Near{Label: model.Text(s.Labels[other]), Cosine: cosines[other]})
 	}
 	return nearest
 }

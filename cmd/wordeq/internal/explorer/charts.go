@@ -19,11 +19,12 @@ const (
 
 // row is a line of a bar chart of terms.
 type row struct {
-	Column  int
-	Weights []float32        // one for each word on the page
-	Parts   []float32        // in Compare: what it adds to each cosine
-	Words   []features.Share // in a text: those that bring the term
-	Guides  []plots.Guide    // classes of the style sheet
+	Column      int
+	Weights     []float32        // one for each word on the page
+	Parts       []float32        // in Compare: what it adds to each cosine
+	Words       []features.Share // in a text: those that bring the term
+	StartsGroup bool
+	Guides      []plots.Guide // classes of the style sheet
 }
 
 // Sign is the first nonzero weight. Its sign chooses the words that name a numbered dimension.
@@ -98,16 +99,14 @@ func (x *explorer) wordCharts(q search.Query) []chart {
 	case model.Topics:
 		charts[0].Title, charts[0].Empty = "Topics", "No topic is near enough to be a term."
 	}
-	if groups := senses(x.Model, q); groups != nil {
-		others := chart{Title: "Meaning", Note: "the other terms", Rows: charts[0].Rows}
-		charts = nil
-		for _, sense := range groups {
-			inSense := func(r row) bool { return slices.Contains(sense, int32(r.Column)) }
-			members := keepRows(rows, inSense)
-			charts = append(charts, chart{Title: "Meaning", Note: "around " + x.name(members[0].Column, 1), Rows: members})
-			others.Rows = slices.DeleteFunc(others.Rows, inSense)
+	// The terms of a sum, and the atoms of other kinds of model, do not stand for a word's senses.
+	if senses := x.Senses(q); len(senses) > 1 && !q.IsSum() && (x.atomsAreWords() || x.Kind() == model.Topics) {
+		charts[0].Rows, charts[0].Note = nil, fmt.Sprintf("in %d groups of similar terms, which are often its senses", len(senses))
+		for _, sense := range senses {
+			for i, t := range sense {
+				charts[0].Rows = append(charts[0].Rows, row{Column: x.Column(t), Weights: []float32{t.Weight}, StartsGroup: i == 0})
+			}
 		}
-		charts = append(charts, others)
 	}
 	return withCommonScales(append(charts, x.axisCharts(rows)...))
 }

@@ -31,6 +31,9 @@ func explainedModel() *model.Model {
 	m := bankModel()
 	m.Meta = model.Meta{Chance: 0.17, Gains: []float64{0.03, 0.14}, Terms: 8, Training: model.Training{Method: string(model.Explained)}}
 	m.Words, m.Error, m.Labels[4] = []string{"twin", "twin", "2"}, []float32{0.6, 0.3, 1}, "##ing"
+	for range m.Words {
+		m.Nearest.AppendRow([]int32{1, 5}, []float32{0.1, -0.2})
+	}
 	return m
 }
 
@@ -122,7 +125,12 @@ func onAnAtomsPage(b tab) {
 	b.Expect(`$("#piece").textContent.includes("continues a word")`, true)
 	b.Expect(`$$("#highest th").map(e => e.textContent)`, []string{"twin explains 70%, chance 3%", "twin explains 40%, chance 17%"})
 	b.Click("#highest a")
-	b.Expect(`$("#standing b").textContent`, "70%")
+	b.Expect(`$$("#standing b").map(e => e.textContent)`, []string{"70%", "3%"})
+
+	b.Open("/rows")
+	b.Expect(`$$("#items small a").map(e => e.text)`, []string{"snow", "river"}) // only for the row with no term
+	b.Click(`#items a[href$="%232"]`)
+	b.Expect(`$$("#nearest tbody tr").map(e => e.textContent)`, []string{"snow−0.20", "river0.10"})
 }
 
 func withTopics(b tab) {
@@ -155,4 +163,10 @@ func withAText(b tab) {
 
 	b.Run(`$("#text").value = "é".repeat(50000); $("#text").dispatchEvent(new Event("input", {bubbles: true}))`)
 	b.Expect(`[$("#text").validationMessage.includes("too long"), $("#text").value.length]`, []any{true, 50000})
+}
+
+func withSenses(b tab) {
+	b.Site = start(b.T, bankModel(), nil)
+	b.Open("/word?q=banks")
+	b.Expect(`$$(".group a").map(e => e.text)`, []string{"loan", "river", "snow"}) // one term is a group too
 }

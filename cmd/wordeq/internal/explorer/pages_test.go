@@ -58,7 +58,7 @@ func bankModel() *model.Model {
 func TestPagesExplainThemselves(t *testing.T) {
 	site, plural := start(t, bankModel(), nil), bankModel().Describe("PLURAL-NOUN").Text
 	says(t, site+"/", "the price of a term", "An equation writes", "banks = 0.5 PLURAL-NOUN + 0.4 loan", "0.1 cash explains 80%", plural)
-	says(t, site+"/word?q=banks", "around loan loan +0.400 cash", "around river river +0.250 shore", "other terms snow", "Form PLURAL-NOUN "+plural)
+	says(t, site+"/word?q=banks", "in 3 groups", "loan +0.400 cash +0.100 river +0.250 shore +0.200 snow", "Form PLURAL-NOUN "+plural)
 	says(t, site+"/word?q=loan", "Cosine In common", "banks", "has loan as a term cash")
 	says(t, site+"/word?q=lonely", "No other word is near enough", "No word is near")
 	says(t, site+"/compare?a=loan&b=lonely", "They share no term")
@@ -145,7 +145,7 @@ func TestAnExplainedModelHasPagesOfItsOwn(t *testing.T) {
 	m.Words, m.Error = []string{"Cash only.", sentence, "2"}, []float32{0.6, 0.3, 1}
 	site := start(t, m, nil)
 	says(t, site+"/", "3 rows", "2 rows are explained better than chance", sentence, "Cash only.", "Row 2 = 0 no better than chance")
-	says(t, site+"/word?q=1", sentence, "Row 1", "explain 70%", "under 3% of a random direction")
+	says(t, site+"/word?q=1", sentence, "Row 1", "explain 70%", "Chance is 3%")
 	says(t, site+"/word?q=2", "Row 2", "no better than chance", "No term explains it")
 	says(t, site+"/rows?filter=RAISED", "Page 1 of 1 Next "+sentence+" = 1 cash explains 70%, chance 3% test.npz")
 	says(t, site+"/rows?order=number", "Cash only.", sentence)
@@ -167,7 +167,7 @@ func TestExplainedRowsFindTheirRawVectorsByPlace(t *testing.T) {
 	if sum := getJSON(site + "/word.json?q=1+-+2"); len(sum.Terms) == 0 || len(sum.Terms) > m.Meta.Terms {
 		t.Errorf("a sum has %v", sum.Terms)
 	}
-	says(t, site+"/word?q=1&alpha=0.2", "an explained model has no α")
+	says(t, site+"/word?q=1&alpha=0.2", "cannot be solved again at another α")
 }
 
 func TestATextHasUnitLengthAndItsWordsAddUpToItsTerms(t *testing.T) {

@@ -57,7 +57,7 @@ func (x *explorer) solve(ctx context.Context, q search.Query, alphas []float64) 
 // atAlpha solves a word again, at the α that the query asks for.
 func (x *explorer) atAlpha(ctx context.Context, q search.Query, query url.Values) (search.Query, float64, error) {
 	if x.Kind() == model.Explained {
-		return q, 0, badRequest("an explained model has no α")
+		return q, 0, badRequest("an explained model cannot be solved again at another α")
 	}
 	least, own, most := x.alphas()
 	alpha, err := numberParameter(query, "alpha", own, least, most)

@@ -64,7 +64,7 @@ func (x *explorer) parsePages() *template.Template {
 		"numbered":  func() bool { return x.IsNumbered(x.Meta.Axes) },
 		"trees":     func() int { return len(x.trees) },
 		"most":      func() int { return maxCount },
-		"chance":    func(terms []model.Term) float32 { return float32(x.ChanceAt(len(terms))) },
+		"oneIn":     func() string { return fmt.Sprintf("%.0f", 1/(1-x.ChanceQuantile())) }, // random directions reaches chance
 		"column":    x.Column,
 		"label":     func(column int) string { return x.Labels[column] },
 		"name":      x.name,
