@@ -34,6 +34,7 @@ type Part struct {
 	forms     matrix.Sparse
 	barred    [][]int32
 	start     matrix.Sparse
+	onPath    bool // it will be solved again, at another α
 }
 
 // NewPart takes raw vectors of the model's width.
@@ -82,7 +83,7 @@ func (p *Part) Prepare(signals matrix.Dense) (lasso.Batch, error) {
 		}
 	}
 	p.batch.Release()
-	return lasso.Batch{Signals: signals, Barred: p.barred, Start: p.start, First: p.batch.First}, nil
+	return lasso.Batch{Signals: signals, Barred: p.barred, Start: p.start, First: p.batch.First, KeepLasso: p.onPath}, nil
 }
 
 // enlarge scales a split vector so that what the model's components leave of it has unit length, and
@@ -109,7 +110,7 @@ func (p *Part) Finish(batch lasso.Batch, params lasso.Params, result *lasso.Resu
 	e, rows := p.encoder, batch.Signals.Rows
 	p.Encoded.Nearest = e.judge(batch.Signals, params, result)
 	cleared := clearSmallTerms(&result.Codes)
-	p.start = result.Codes
+	p.start = result.NextStart()
 	p.Encoded.Codes = matrix.NewSparse(rows, len(e.model.Labels), len(result.Codes.Data)+len(p.axisTerms.Data)+len(p.forms.Data))
 	p.Encoded.Scale, p.Encoded.Error = make([]float32, rows), make([]float32, rows)
 	rebuilt, ofForms := make([]float32, e.atoms.Cols), make([]float32, e.atoms.Cols)

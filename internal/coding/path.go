@@ -31,7 +31,12 @@ func (p *Path) Solve(ctx context.Context, e *Encoder, progress func(share float6
 		return part, nil
 	}
 	if p.words != nil {
-		next = e.Parts(ctx, p.words)
+		take := e.Parts(ctx, p.words)
+		next = func(rows int) (*Part, error) {
+			part, err := take(rows)
+			part.onPath = true
+			return part, err
+		}
 	}
 	p.words, p.parts = nil, nil
 	var rows []model.Rows
