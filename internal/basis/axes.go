@@ -95,7 +95,7 @@ func (v vocabulary) classMean(member func(i int32) bool) []float32 {
 }
 
 func capitalMean(v vocabulary) []float32 {
-	if !isCased(v.words) {
+	if !IsCased(v.words) {
 		return nil
 	}
 	return v.classMean(func(i int32) bool { return isCapitalised(v.words[i]) })

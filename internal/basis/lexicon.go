@@ -74,7 +74,7 @@ func unzip(packed []byte) string {
 
 // lookup returns a way to tag these words. In an uncased vocabulary, paris stands for Paris.
 func (l *Lexicon) lookup(words []string) map[string]tag {
-	if isCased(words) {
+	if IsCased(words) {
 		return l.tags
 	}
 	return l.folded()
@@ -134,7 +134,7 @@ func isCapitalised(word string) bool {
 	return unicode.IsUpper(first)
 }
 
-// isCased reports whether a vocabulary has more capitals than a few tokens such as UNK.
-func isCased(words []string) bool {
+// IsCased reports whether a vocabulary has more capitals than a few tokens such as UNK.
+func IsCased(words []string) bool {
 	return count(words, isCapitalised) > len(words)/100
 }

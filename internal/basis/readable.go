@@ -48,7 +48,7 @@ func (b *Basis) buildReadable(v vocabulary, o Options) error {
 	}
 	b.Axes, b.Components = len(b.Labels), axes.Components
 	if b.Lexicon == englishLexicon {
-		b.noteAbsentForms(isCased(v.words), o.Notice)
+		b.noteAbsentForms(IsCased(v.words), o.Notice)
 	}
 	if o.Words != nil {
 		return b.addListed(space, o)

@@ -21,6 +21,3 @@ func (l *Lexicon) UnmarshalJSON(text []byte) error {
 	*l = *newLexicon(tags, false)
 	return err
 }
-
-// IsCased reports whether a vocabulary has capital letters.
-func IsCased(words []string) bool { return isCased(words) }
