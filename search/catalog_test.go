@@ -26,17 +26,17 @@ func TestACatalogFindsTheRowsThatTheModelDoes(t *testing.T) {
 }
 
 func TestFiltersPutTheBestMatchFirst(t *testing.T) {
-	m := unitModel("education", "a cat sat", "Cat", "cat", "dog", "PLURAL-NOUN", "scat cat").Model
+	m := unitModel("education", "a cat sat", "Cat", "cat", "dog", "PLURAL-NOUN", "scat cat", "cattle").Model
 	c, all := search.NewCatalog(m), simd.Sequence(len(m.Labels))
 	for text, want := range map[string][]int32{
-		"cat": {3, 2, 1, 6, 0}, "Cat ": {2, 3, 1, 6, 0}, "plural noun": {5}, "l_N": {5}, "bird": nil, "": all,
+		"cat": {3, 2, 1, 6, 7, 0}, "Cat ": {2, 3, 1, 6, 7, 0}, "plural noun": {5}, "l_N": {5}, "bird": nil, "": all,
 	} {
 		if got := c.FilterColumns(all, text); !slices.Equal(got, want) {
 			t.Errorf("%q keeps %v, want %v", text, got, want)
 		}
 	}
-	m.Words = strings.Fields("first second third fourth dog sixth cat")
-	if got := search.NewCatalog(m).FilterRows(all, "cat"); !slices.Equal(got, []int32{6, 2, 3, 1, 0}) {
+	m.Words = strings.Fields("first second third fourth dog sixth cat eighth")
+	if got := search.NewCatalog(m).FilterRows(all, "cat"); !slices.Equal(got, []int32{6, 2, 3, 1, 7, 0}) {
 		t.Errorf("by their names and terms, the rows are %v", got)
 	}
 }

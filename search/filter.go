@@ -13,7 +13,7 @@ import (
 
 // FilterColumns returns those of some columns whose label or name contains a text. Case does not
 // count, and a space matches a hyphen. An exact match comes first, then the names that have the
-// text as a whole word. Otherwise the order is kept.
+// text as a whole word, then at the start of a word. Otherwise the order is kept.
 func (c *Catalog) FilterColumns(columns []int32, text string) []int32 {
 	f, texts := newFilter(text), c.columnTexts()
 	return bestMatchesFirst(columns, func(j int32) match { return f.match(c.Labels[j], texts[j]) })
@@ -44,6 +44,7 @@ type match uint8
 const (
 	noMatch match = iota
 	insideAWord
+	startOfAWord
 	wholeWord
 	anyCase
 	exact
@@ -69,10 +70,15 @@ func (f filter) match(name, folded string) match {
 		if i < 0 {
 			return best
 		}
-		start, best = start+i, insideAWord
+		start += i
 		before, _ := utf8.DecodeLastRuneInString(folded[:start])
 		after, _ := utf8.DecodeRuneInString(folded[start+len(f.folded):])
-		if !isLetterOrDigit(before) && !isLetterOrDigit(after) {
+		switch {
+		case isLetterOrDigit(before):
+			best = max(best, insideAWord)
+		case isLetterOrDigit(after):
+			best = startOfAWord
+		default:
 			return wholeWord
 		}
 	}

@@ -12,6 +12,7 @@ import (
 type Neighbour struct {
 	Word   model.Text `json:"word"`
 	Cosine float32    `json:"cosine"`
+	Row    int        `json:"-"`
 	// Shared is the word's terms that the query has too, with the same sign. Axes come last, since
 	// every word has them; otherwise the order is by the product of the two weights.
 	Shared []model.Term `json:"shared"`
@@ -115,7 +116,7 @@ func (s *Space) pull(q Query) []float32 {
 
 // Neighbour says what a row has in common with a query.
 func (s *Space) Neighbour(q Query, row int, cosine float32) Neighbour {
-	n := Neighbour{Word: model.Text(s.Words[row]), Cosine: cosine, Shared: s.shared(q, row)}
+	n := Neighbour{Word: model.Text(s.Words[row]), Cosine: cosine, Row: row, Shared: s.shared(q, row)}
 	if s.Kind() == model.Readable {
 		n.Uses, n.UsedBy = s.At(row).hasTerm(q.Word), q.hasTerm(s.Words[row])
 	}

@@ -30,7 +30,7 @@ func TestInABrowser(t *testing.T) {
 		"screens": onEveryScreen, "phone": onAPhone, "history": func(b tab) { fieldsFollowTheAddress(b) }, "α in Compare": comparingAtAlpha,
 		"plot": thePlotAgreesWithTheEquation, "rescaling": rescalingIsExplained, "A to Z": fromAToZ, "filters": withFilters,
 		"long lists": atTheEndOfAList, "corrections": withCorrections, "ends": withTwoEnds, "atom": onAnAtomsPage, "topics": withTopics,
-		"text": withAText, "senses": withSenses,
+		"text": withAText, "senses": withSenses, "found form": withAFoundForm,
 	} {
 		t.Run(name, func(t *testing.T) { test(tab{T: t, Ctx: browser.Ctx, Site: site}) })
 	}

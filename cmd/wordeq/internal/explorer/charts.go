@@ -27,8 +27,13 @@ type row struct {
 	Guides      []plots.Guide // classes of the style sheet
 }
 
-// Sign is the first nonzero weight. Its sign chooses the words that name a numbered dimension.
-func (r row) Sign() float32 { return cmp.Or(r.Weights...) }
+// Sign chooses the end that names a numbered dimension. It is 0, for both ends, if the weights differ in sign.
+func (r row) Sign() float32 {
+	if slices.Min(r.Weights) < 0 && slices.Max(r.Weights) > 0 {
+		return 0
+	}
+	return cmp.Or(r.Weights...)
+}
 
 // chart is a group of terms. Its scales are the same across a page.
 type chart struct {
@@ -77,16 +82,29 @@ func withCommonScales(charts []chart) []chart {
 
 func (x *explorer) isWordTerm(r row) bool { return r.Column >= x.Meta.Axes }
 
-// axisCharts returns a chart of the forms or grammar axes, and one of the user's own axes.
+// axisCharts returns a chart of the forms or grammar axes, one of the principal components, and one of the user's own axes.
 func (x *explorer) axisCharts(rows []row) []chart {
-	builtIn := func(r row) bool { return x.Describe(x.Labels[r.Column]).Text != "" }
-	grammar := chart{Title: "Grammar", Note: "every word lies somewhere on each axis"}
-	if x.Kind().HasForms() {
-		grammar = chart{Title: "Form"}
+	charts := []chart{
+		{Title: "Grammar", Note: "every word lies somewhere on each axis"},
+		{Title: "Common directions", Note: "left out of the share that the terms explain"},
+		{Title: "Your axes"},
 	}
-	axes := keepRows(rows, func(r row) bool { return !x.isWordTerm(r) })
-	grammar.Rows = keepRows(axes, builtIn)
-	return []chart{grammar, {Title: "Your axes", Rows: keepRows(axes, func(r row) bool { return !builtIn(r) })}}
+	if x.Kind().HasForms() {
+		charts[0] = chart{Title: "Form"}
+	}
+	for _, r := range rows {
+		c := &charts[0]
+		switch {
+		case x.isWordTerm(r):
+			continue
+		case x.Describe(x.Labels[r.Column]).Text == "":
+			c = &charts[2]
+		case r.Column >= x.Meta.Forms && r.Column < x.Meta.Forms+x.Meta.Components:
+			c = &charts[1]
+		}
+		c.Rows = append(c.Rows, r)
+	}
+	return charts
 }
 
 // wordCharts groups the terms of a word or a sum.

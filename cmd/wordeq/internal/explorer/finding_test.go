@@ -113,6 +113,8 @@ func withTwoEnds(b tab) {
 	b.Expect(`$$("#equation a").map(e => e.text)`, []string{"cold", "away from hot"})
 	b.Click(`#equation a[title=both]`)
 	b.Expect(page, []any{"cold ↔ hot", "lowest", false})
+	b.Open("/compare?a=cold&b=hot")
+	b.Expect(`$("a[title=both]").text`, "hot ↔ cold")
 	b.Open("/dim?q=both")
 	b.Expect(page, []any{"hot ↔ cold", "highest", false})
 	b.Open("/dim?q=one")
@@ -126,6 +128,9 @@ func onAnAtomsPage(b tab) {
 	b.Expect(`$$("#highest th").map(e => e.textContent)`, []string{"twin explains 70%, chance 3%", "twin explains 40%, chance 17%"})
 	b.Click("#highest a")
 	b.Expect(`$$("#standing b").map(e => e.textContent)`, []string{"70%", "3%"})
+
+	b.Open("/word?q=%230")
+	b.Expect(`$$("#neighbours tbody tr:first-child a").slice(0, 2).map(e => e.search)`, []string{"?q=%231", "?a=%230&b=%231"}) // not by its name, which row 0 has too
 
 	b.Open("/rows")
 	b.Expect(`$$("#items small a").map(e => e.text)`, []string{"snow", "river"}) // only for the row with no term
@@ -169,4 +174,17 @@ func withSenses(b tab) {
 	b.Site = start(b.T, bankModel(), nil)
 	b.Open("/word?q=banks")
 	b.Expect(`$$(".group a").map(e => e.text)`, []string{"loan", "river", "snow"}) // one term is a group too
+}
+
+func withAFoundForm(b tab) {
+	m := bankModel()
+	m.Labels[0], m.Meta.Chance = "SUFFIX:r→ndo", 0.75
+	m.Grammar = &model.Grammar{Forms: []model.Form{{Rules: []model.Rule{{From: "r", To: "ndo"}}, Examples: []model.Pair{{Base: "loan", Word: "banks"}}}}}
+	b.Site = start(b.T, m, nil)
+	b.Open("/word?q=banks")
+	b.Expect(`[$("#equation th small").textContent, $("#by-chance")]`, []any{`Changes the ending "r" to "ndo", as from loan to banks`, nil})
+	b.Click(`#equation a[href*=SUFFIX]`)
+	b.Expect(`$("#examples span").textContent`, "loan → banks")
+	b.Click("#examples a")
+	b.Expect(`[`+heading+`, $("#by-chance").textContent]`, []string{"loan", "no better than chance"})
 }

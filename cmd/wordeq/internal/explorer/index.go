@@ -73,19 +73,25 @@ func (x *explorer) newFrontPage() indexView {
 	return v
 }
 
-// exampleRows returns the example words that have a strong word term. If they are too few, it divides
-// the frequent words into equal ranges and adds a word from each.
+// exampleRows returns the example words that have a strong word term. In another language it takes
+// examples of the first forms. If those are too few, it divides the frequent words into equal ranges and adds a word from each.
 func (x *explorer) exampleRows() (rows []int32) {
-	const strong = 0.25
-	for _, row := range x.Indexes(exampleWords) {
-		if row < 0 {
-			continue
+	const strong, formExamples = 0.25, 4
+	known := slices.DeleteFunc(x.Indexes(exampleWords), func(row int) bool { return row < 0 })
+	if len(known) <= len(exampleWords)/2 { // they are only loanwords
+		known = nil
+		for _, label := range x.Labels[:min(x.Meta.Forms, formExamples)] {
+			if pairs := x.Describe(label).Examples; len(pairs) > 0 && x.Index(pairs[0].Word) >= 0 {
+				known = append(known, x.Index(pairs[0].Word))
+			}
 		}
+	}
+	for _, row := range known {
 		if terms := wordTerms(1, x.EquationAt(row).Terms); len(terms) > 0 && math.Abs(float64(terms[0].Weight)) >= strong {
 			rows = append(rows, int32(row))
 		}
 	}
-	frequent := min(len(x.Words), 10_000)
+	frequent := min(len(x.Words), 4000)
 	for i := examples; i > 0 && len(rows) < examples; i-- { // the rarer words first, since they have more meaning
 		row := int32(x.bestExample((i-1)*frequent/examples, i*frequent/examples))
 		if row >= 0 && !slices.Contains(rows, row) {

@@ -70,6 +70,19 @@ func TestPagesExplainThemselves(t *testing.T) {
 	}
 }
 
+func TestComponentsAreNoForms(t *testing.T) {
+	m := bankModel()
+	m.Labels[1], m.Meta.Axes, m.Meta.Components = "C0", 2, 1
+	says(t, start(t, m, nil)+"/word?q=banks", "Form PLURAL-NOUN", "Common directions", "C0")
+}
+
+func TestAnotherLanguageShowsItsOwnExamples(t *testing.T) {
+	m := bankModel()
+	m.Words = []string{"Banken", "Piano", "lonely"}
+	m.Grammar = &model.Grammar{Forms: []model.Form{{Examples: []model.Pair{{Base: "Bank", Word: "Banken"}}}}}
+	says(t, start(t, m, nil)+"/", "Some equations Banken =")
+}
+
 type comparison struct {
 	Cosine, Remainder float64
 	Terms             []struct {

@@ -27,6 +27,7 @@ type wordView struct {
 	Charts   []chart   `json:"-"`
 	Users    int       `json:"-"` // the words that have it as a term
 	HasMore  bool      `json:"-"` // neighbours
+	ByChance bool      `json:"-"` // a random vector may be explained as well
 	Cancels  bool      `json:"-"`
 	Plot     *pathPlot `json:"-"`
 	NoVector bool      `json:"-"`
@@ -67,6 +68,7 @@ func (x *explorer) word(ctx context.Context, query url.Values) (any, error) {
 		v.Users = x.Columns[column].Words
 	}
 	v.Answer = x.Answer(q, n)
+	v.ByChance = q.IsByChance()
 	v.HasMore = len(v.Nearest) == n
 	if v.Path != nil {
 		_, own, _ := x.alphas()
