@@ -29,8 +29,11 @@ func (s *Space) unknownWords(sum []operand) error {
 			first, choices, err.Word = i, corrections, o.Word
 		}
 	}
-	if len(sum) > 1 {
-		choices = choices[:min(len(choices), 3)] // sums are long
+	if len(sum) > 1 { // sums are long, so offer few
+		choices = choices[:min(len(choices), 3)]
+		if strings.EqualFold(choices[0], err.Word) {
+			choices = choices[:1]
+		}
 	}
 	for _, word := range choices {
 		corrected[first].Word = word

@@ -9,7 +9,7 @@ import (
 )
 
 func TestEverySuggestionCanReplaceTheWholeText(t *testing.T) {
-	s := unitModel(strings.Fields("king man woman Kingman e mail email Paris France Italy New new York Los Angeles Los_Angeles well known well-known")...)
+	s := unitModel(strings.Fields("king man woman Kingman e mail email Paris pairs France Italy New new York Los Angeles Los_Angeles well known well-known")...)
 	for text, want := range map[string]string{
 		"e-mail":                 "email; e - mail; mail",
 		"king-man":               "king - man; Kingman",

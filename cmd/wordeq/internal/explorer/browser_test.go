@@ -36,7 +36,7 @@ func TestInABrowser(t *testing.T) {
 	}
 }
 
-func TestInWebKit(t *testing.T) {
+func TestInAWebKitBrowser(t *testing.T) {
 	b := browsertest.StartWebKit(t)
 	b.Site = startLive(t)
 	fieldsFollowTheAddress(b)

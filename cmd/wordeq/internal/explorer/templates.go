@@ -58,13 +58,13 @@ func (x *explorer) parsePages() *template.Template {
 		"file":      func() string { return displayed(x.Options.Name) },
 		"hasForms":  x.Kind().HasForms,
 		"dimsTitle": func() string { return cmp.Or(dimsTitles[x.Kind()], "Dimensions") },
-		"minus":     func(a, b int) int { return a - b },
+		"subtract":  func(a, b int) int { return a - b },
 		"wrapped":   wrapped,
 		"noun":      func() string { return noun },
 		"numbered":  func() bool { return x.IsNumbered(x.Meta.Axes) },
 		"trees":     func() int { return len(x.trees) },
 		"most":      func() int { return maxCount },
-		"oneIn":     func() string { return fmt.Sprintf("%.0f", 1/(1-x.ChanceQuantile())) }, // random directions reaches chance
+		"oneIn":     func() string { return fmt.Sprintf("%.0f", 1/(1-x.ChanceQuantile())) }, // one random direction in so many beats chance
 		"column":    x.Column,
 		"label":     func(column int) string { return x.Labels[column] },
 		"name":      x.name,
