@@ -2,6 +2,7 @@ package basis
 
 import (
 	"cmp"
+	"maps"
 	"slices"
 	"strings"
 	"unicode"
@@ -78,18 +79,18 @@ func isOddInAWord(r rune) bool {
 
 // stumpFinder returns a test for tokens that are no English word but the start of one, such as sacrific and didn.
 func stumpFinder() func(token string) bool {
-	var sorted []string
-	for word, t := range english().folded() {
-		if t.listed || t.rank <= rarestUnlistedWord {
-			sorted = append(sorted, word)
-		}
-	}
-	slices.Sort(sorted)
+	all := english().folded()
+	sorted := slices.Sorted(maps.Keys(all))
 	return func(token string) bool {
 		token = strings.ToLower(token)
+		if t, known := all[token]; known && (t.listed || t.rank <= rarestUnlistedWord) {
+			return slices.Contains(negatedVerbs, token)
+		}
 		next, found := slices.BinarySearch(sorted, token)
-		startsOne := !found && next < len(sorted) && strings.HasPrefix(sorted[next], token)
-		return startsOne && isWord(token) || slices.Contains(negatedVerbs, token)
+		if found {
+			next++
+		}
+		return isWord(token) && next < len(sorted) && strings.HasPrefix(sorted[next], token) || slices.Contains(negatedVerbs, token)
 	}
 }
 
