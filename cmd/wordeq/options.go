@@ -164,6 +164,7 @@ func (r encodeOptions) encoding(s *session) (wordeq.Options, error) {
 	o.Axes, o.Frequencies, o.Lexicon, o.Lemmas = r.Axes.content, r.Frequencies.content, r.Pos.content, r.Lemmas.content
 	if o.Paper = r.Method == "paper" || s.given("select"); o.Paper {
 		o.Select = basis.Selection(r.Select)
+		err = cmp.Or(err, s.refuse("has no effect with "+s.flag("method", "paper"), "lemmas"))
 	}
 	o.Topics, o.Seed = r.Method == "topics", uint64(r.Seed)
 	if s.given("basis") {

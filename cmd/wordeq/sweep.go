@@ -92,7 +92,7 @@ func (r *sweepRequest) plan(s *session) (wordeq.Plan, error) {
 			switch {
 			case i == 0 && part == string(model.Readable):
 			case i == 0 && slices.Contains(basis.Selections, part):
-				m.Paper, m.Select = true, basis.Selection(part)
+				m.Paper, m.Select, m.Lemmas = true, basis.Selection(part), nil
 			case i == 0 && part == string(model.Topics):
 				m.Topics = true
 			case i == 0 && part == "learn":

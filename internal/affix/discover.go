@@ -5,9 +5,6 @@ import (
 	"maps"
 	"math"
 	"slices"
-	"strings"
-
-	"golang.org/x/text/unicode/norm"
 
 	"github.com/wordeq/wordeq/internal/parallel"
 	"github.com/wordeq/wordeq/internal/simd"
@@ -254,10 +251,7 @@ func (w Words) judge(r model.Rule, pairs []pair) rule {
 	if from > longestLemmaEnding || inserts && baseFirst < leastBaseFirst || !(w.agreement(related, step) >= least) {
 		return rule{}
 	}
-	for _, text := range []*string{&r.Prefix, &r.Infix, &r.From, &r.To} {
-		*text = strings.Clone(norm.NFC.String(*text))
-	}
-	return rule{r, step}
+	return rule{composed(r), step}
 }
 
 // agreement returns the median cosine of a pair's step with the mean step of the other pairs.

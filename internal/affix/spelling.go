@@ -5,6 +5,7 @@ package affix
 
 import (
 	"iter"
+	"maps"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -100,16 +101,31 @@ func insertions(stem string) iter.Seq2[model.Rule, string] {
 	}
 }
 
-// change returns the rule that swaps a base's ending for a word's, if they share a stem.
+// change returns the simplest rule that turns a base into a word, if they share a stem.
 func change(base, word string) (r model.Rule, found bool) {
+	endings := maps.Collect(splits(base, shortestKnownStem))
+	swap := func(r model.Rule, from, to string) (model.Rule, bool) {
+		r.From, r.To = from, to
+		return composed(r), r != model.Rule{}
+	}
 	for stem, to := range splits(word, shortestKnownStem) {
-		for baseStem, from := range splits(base, shortestKnownStem) {
-			if stem == baseStem {
-				return model.Rule{From: norm.NFC.String(from), To: norm.NFC.String(to)}, from != to
+		if from, shared := endings[stem]; shared {
+			return swap(r, from, to)
+		}
+	}
+	for stem, to := range splits(word, shortestStem) {
+		for r, shorter := range insertions(stem) {
+			if from, shared := endings[shorter]; shared {
+				return swap(r, from, to)
 			}
 		}
 	}
 	return r, false
+}
+
+// composed returns a rule as people write it, with its accents and syllables whole.
+func composed(r model.Rule) model.Rule {
+	return model.Rule{Prefix: norm.NFC.String(r.Prefix), Infix: norm.NFC.String(r.Infix), From: norm.NFC.String(r.From), To: norm.NFC.String(r.To)}
 }
 
 // Rules applies rules backwards, from a word to its bases. It is safe for concurrent use.

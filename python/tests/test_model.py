@@ -67,6 +67,7 @@ def test_lists_and_mappings_stand_for_their_files(few, small, tmp_path):
         ("basis_words", np.array(["she", "day"]), "she\nday"),
         ("frequencies", pd.Series(counts), lines({"WORD": "count", **counts})),
         ("pos", tags, lines(tags)),
+        ("lemmas", {"years": "year", "was": "be"}, "years\tyear\nwas\tbe\n"),
         ("axes", axes, "GENDER: he:she his:her\nTIME: day year"),
         ("basis", small, None),
     ]:
@@ -75,6 +76,19 @@ def test_lists_and_mappings_stand_for_their_files(few, small, tmp_path):
         more = {"top": 500} if option == "frequencies" else {"alpha": 0.05}
         want = content(wordeq.encode(vectors, words, **{option: path}, **more), tmp_path)
         assert content(wordeq.encode(vectors, words, **{option: value}, **more), tmp_path) == want
+
+
+def test_lemmas_come_as_tuples_or_as_a_frame(few):
+    vectors, words = few
+    steps = [(word + "s", word, "MANY") for word in words if word + "s" in words]
+    model = wordeq.encode(vectors, words, lemmas=steps)
+    frame = pd.DataFrame(steps, columns=["form", "lemma", "name"]).iloc[:, ::-1]
+    assert (wordeq.encode(vectors, words, lemmas=frame).codes != model.codes).nnz == 0
+    assert {"year", "MANY"} <= dict(model["years"].terms).keys()
+    examples = model.dim("MANY").examples
+    assert examples and all(base + "s" == word for base, word in examples)
+    with pytest.raises(TypeError, match="a form, its lemma"):
+        wordeq.encode(vectors, words, lemmas=["years", "year"])
 
 
 def test_any_text_is_a_name(few):
