@@ -20,8 +20,7 @@ const (
 	// if their step has this cosine with the rule's,
 	leastStepCosine = 0.05
 	// and if base plus rule has this cosine with the word. That cosine is the link's fit.
-	leastFit      = 0.45
-	leastShortFit = 0.6 // where the stem is under shortestStem
+	leastFit = 0.45
 	// Spellings that differ only in case, accents or the marks around them are linked above this cosine.
 	leastVariantCosine = 0.5
 	// LeastUses is how many words a form needs. The mean of fewer steps says more about their meaning than their grammar.
@@ -121,12 +120,8 @@ func (w Words) ruleEdge(p pair, r rule) (e edge, holds bool) {
 		return e, false
 	}
 	along := simd.Dot(w.vector(p.word), r.step) - simd.Dot(w.vector(p.base), r.step)
-	least := leastFit
-	if letters(w.Words[p.base])-letters(r.From) < shortestStem {
-		least = leastShortFit
-	}
 	e = edge{pair: p, fit: w.fit(p, r.step)}
-	return e, e.fit > least && along > leastStepCosine*simd.Norm(r.step)*math.Sqrt(2-2*cosine)
+	return e, e.fit > leastFit && along > leastStepCosine*simd.Norm(r.step)*math.Sqrt(2-2*cosine)
 }
 
 // variantEdges links each word to its most frequent spelling. An accent on the last letter is an
