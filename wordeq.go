@@ -1,6 +1,6 @@
 // Package wordeq turns dense word embeddings into sparse ones that people can read:
 //
-//	running = 0.77 * run + 0.5 * PARTICIPLE + 0.21 * jogging
+//	running = 0.78 * run + 0.45 * PARTICIPLE + 0.24 * jogging
 //
 // [Encode] does the whole job, [BuildBasis] its first half, and [Solve] the bare lasso under it.
 // [EncodeFile] is for vocabularies of any size.

@@ -30,10 +30,8 @@ func language(syllables []string, ending string, forms []func(stem string) strin
 	}
 	var stems []string
 	for len(stems) < lemmas {
-		stem := ""
-		for range 3 {
-			stem += syllables[rng.IntN(len(syllables))]
-		}
+		pick := func() string { return syllables[rng.IntN(len(syllables))] }
+		stem := pick() + pick() + pick()
 		if !slices.Contains(stems, stem) {
 			stems = append(stems, stem)
 		}

@@ -46,6 +46,8 @@ func ReadTop(ctx context.Context, q *stream.Queue, r stream.Ranking) (*Top, erro
 
 // Build returns a model with no words. Its atoms are words or, unless grouping is nil, topics of them.
 func (t *Top) Build(ctx context.Context, o basis.Options, grouping *topics.Options) (m *model.Model, err error) {
+	// With no forms, hubs stand for grammar, and axes in their place would bring it back.
+	seekHub := grouping == nil && o.Words == nil && !o.NoGrammar
 	numbered := t.queue.Facts().Numbered
 	if numbered && !o.NoGrammar && o.Lexicon == nil && o.Lemmas == nil {
 		t.warn(ErrUnnamedRows)
@@ -60,7 +62,7 @@ func (t *Top) Build(ctx context.Context, o basis.Options, grouping *topics.Optio
 	o.Notice = func(text string) { notices = append(notices, text) }
 	for again := true; again && err == nil; {
 		notices = nil
-		if m, again, err = t.build(ctx, o, grouping); again {
+		if m, again, err = t.build(ctx, o, grouping, seekHub); again {
 			again = o.Components <= m.Meta.Components && m.Meta.Components < basis.MostComponents
 			o.Components = m.Meta.Components + 1
 		}
@@ -75,7 +77,7 @@ func (t *Top) Build(ctx context.Context, o basis.Options, grouping *topics.Optio
 	return m, err
 }
 
-func (t *Top) build(ctx context.Context, o basis.Options, grouping *topics.Options) (m *model.Model, hasHub bool, err error) {
+func (t *Top) build(ctx context.Context, o basis.Options, grouping *topics.Options, seekHub bool) (m *model.Model, hasHub bool, err error) {
 	b, err := basis.Build(ctx, blankRepeats(t.Words), t.Vectors, o)
 	if err != nil {
 		return nil, false, err
@@ -91,9 +93,9 @@ func (t *Top) build(ctx context.Context, o basis.Options, grouping *topics.Optio
 		err = topics.Replace(ctx, m, *grouping)
 	}
 	if o.Readable && err == nil {
-		hasHub, err = t.try(ctx, m, b.Rows)
+		hasHub, err = t.try(ctx, m, b.Rows, seekHub)
 	}
-	return m, hasHub && o.Words == nil, err
+	return m, hasHub, err
 }
 
 // Learn returns a model with no words, whose atoms are learned from these. A size of 0 is the

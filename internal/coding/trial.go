@@ -41,8 +41,8 @@ type trial struct {
 }
 
 // try takes the rows of the words that the basis was built from. It sets the basis's DefaultAlpha if it needs one,
-// and reports whether it has a hub.
-func (t *Top) try(ctx context.Context, m *model.Model, rows []int32) (hasHub bool, err error) {
+// and reports whether it has a hub, if one is sought.
+func (t *Top) try(ctx context.Context, m *model.Model, rows []int32, seekHub bool) (hasHub bool, err error) {
 	encoder, err := load(m, cpu.Backend{}, Problem{Params: lasso.Params{Tolerance: trialTolerance}})
 	if err != nil {
 		return false, err
@@ -58,7 +58,7 @@ func (t *Top) try(ctx context.Context, m *model.Model, rows []int32) (hasHub boo
 			_, codes, err = r.solve(ctx, sampleOf(rows, 0))
 		}
 	}
-	if err != nil || m.Kind() != model.Readable {
+	if err != nil || !seekHub {
 		return false, err
 	}
 	return r.hasHub(ctx, codes, rows)
@@ -115,7 +115,7 @@ func (r trial) fittingAlpha(batch lasso.Batch, codes matrix.Sparse) float64 {
 
 // hasHub takes the codes of a first sample, and solves more until the answer is clear. Those come from
 // the rarer half of the rows, since hubs serve rare words, and still rarer ones may follow the top words.
-// An atom that stays close to the limit counts as a hub.
+// An atom that stays just under the limit counts as a hub only where words fit so poorly that α was lowered.
 func (r trial) hasHub(ctx context.Context, codes matrix.Sparse, rows []int32) (_ bool, err error) {
 	rarer := rows[len(rows)/2:]
 	uses, words, terms := make([]int, codes.Cols), 0, 0
@@ -135,7 +135,7 @@ func (r trial) hasHub(ctx context.Context, codes matrix.Sparse, rows []int32) (_
 		case errors < -clearlyUnder:
 			return false, nil
 		case errors > clearlyOver || sample == mostSamples:
-			return true, nil
+			return errors > 0 || r.encoder.model.Meta.DefaultAlpha > 0, nil
 		}
 		_, codes, err = r.solve(ctx, sampleOf(rarer, sample))
 	}
