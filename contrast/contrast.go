@@ -24,6 +24,7 @@ const (
 	MaxGroups = 1000
 
 	mostExamples, mostWords = 3, 5 // of a finding
+	candidates              = 8    // rows from which its examples are chosen
 )
 
 // Group is the texts or rows with one label.
@@ -117,7 +118,7 @@ func number(name string) float64 {
 }
 
 func (t *tally) findings(g *group, chance test, cells int, words *wordTally) []Finding {
-	findings := []Finding{}
+	findings, found := []Finding{}, []cell{}
 	for _, c := range g.allCells(t.columns) {
 		f := Finding{
 			Label:  model.Text(t.labels[c.column]),
@@ -134,9 +135,11 @@ func (t *tally) findings(g *group, chance test, cells int, words *wordTally) []F
 			f.Words = words.behind(g, c.column)
 		}
 		if f.P <= Level {
-			f.Examples = c.examples()
-			findings = append(findings, f)
+			findings, found = append(findings, f), append(found, c)
 		}
+	}
+	for i, examples := range chooseExamples(found) {
+		findings[i].Examples = examples
 	}
 	slices.SortFunc(findings, func(a, b Finding) int { return cmp.Or(cmp.Compare(b.Score, a.Score), cmp.Compare(a.Label, b.Label)) })
 	return findings

@@ -1,7 +1,9 @@
 package contrast
 
 import (
+	"cmp"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/wordeq/wordeq/matrix"
@@ -34,7 +36,7 @@ type group struct {
 type cell struct {
 	column        int32
 	sum, weighted float64
-	best          [mostExamples]example // the highest first
+	best          [candidates]example // the highest first
 }
 
 type example struct {
@@ -86,7 +88,7 @@ func (t *tally) add(g *group, columns []int32, values []float32, weight float64,
 		}
 		c := &g.cells[g.places[column]-1]
 		c.sum, c.weighted = c.sum+float64(values[k]), c.weighted+weight*float64(values[k])
-		if value := float32(weight) * values[k]; value > c.best[mostExamples-1].value {
+		if value := float32(weight) * values[k]; value > c.best[candidates-1].value {
 			c.offer(example{value, text})
 		}
 	}
@@ -117,12 +119,24 @@ func (c *cell) offer(e example) {
 	}
 }
 
-func (c cell) examples() []model.Text {
-	texts := []model.Text{}
-	for _, e := range c.best {
-		if e.text != nil {
-			texts = append(texts, model.Text(*e.text))
+// chooseExamples prefers rows that show several of a group's findings. The very highest row on one
+// dimension often has nothing to do with what sets the group apart.
+func chooseExamples(findings []cell) [][]model.Text {
+	shown, chosen := map[*string]float32{}, make([][]model.Text, len(findings))
+	for _, c := range findings {
+		for _, e := range c.best {
+			shown[e.text]++
 		}
 	}
-	return texts
+	for i, c := range findings {
+		rows := slices.DeleteFunc(c.best[:], func(e example) bool { return e.text == nil })
+		slices.SortStableFunc(rows, func(a, b example) int {
+			return cmp.Compare(b.value*min(shown[b.text], 2), a.value*min(shown[a.text], 2))
+		})
+		chosen[i] = []model.Text{}
+		for _, e := range rows[:min(mostExamples, len(rows))] {
+			chosen[i] = append(chosen[i], model.Text(*e.text))
+		}
+	}
+	return chosen
 }

@@ -1,13 +1,12 @@
 package main
 
 import (
-	"cmp"
 	"fmt"
+	"math"
 	"slices"
 	"strconv"
 	"strings"
 	"unicode"
-	"unicode/utf8"
 
 	"github.com/wordeq/wordeq/cmd/wordeq/internal/plots"
 	"github.com/wordeq/wordeq/contrast"
@@ -186,12 +185,13 @@ func contrastLines(groups []contrast.Group, most int, noun string) (lines []stri
 
 // findingLines gives each finding a row of a table, and a line for its first example.
 func findingLines(findings []contrast.Finding) []string {
-	rows := [][]string{{"", "score", "mean", "others", "dimension"}}
+	rows := [][]string{{"", "score", "p", "mean", "others", "dimension"}}
 	if len(findings[0].Words) > 0 {
 		rows[0] = append(rows[0], "words")
 	}
 	for _, f := range findings {
-		row := []string{"", fmt.Sprintf("%5.1f", f.Score), fmt.Sprintf("%.4f", f.Mean), fmt.Sprintf("%.4f", f.Others), string(f.Label), f.WordList()}
+		row := []string{"", fmt.Sprintf("%5.1f", f.Score), fmt.Sprintf("%.3f", math.Ceil(1000*max(f.P, 1e-9))/1000),
+			fmt.Sprintf("%.4f", f.Mean), fmt.Sprintf("%.4f", f.Others), string(f.Label), f.WordList()}
 		rows = append(rows, row[:len(rows[0])])
 	}
 	table := aligned(rows, 0)
@@ -199,32 +199,26 @@ func findingLines(findings []contrast.Finding) []string {
 	for i, f := range findings {
 		lines = append(lines, table[i+1])
 		if len(f.Examples) > 0 {
-			lines = append(lines, indent+`"`+spelling.Printable(excerpt(string(f.Examples[0]), f.Words))+`"`)
+			lines = append(lines, indent+`"`+spelling.Printable(excerpt(f))+`"`)
 		}
 	}
 	return lines
 }
 
-// excerpt cuts a long text to the part around the first of some words that it has.
-func excerpt(text string, words []model.Text) string {
-	const width = 70
-	letters, from := []rune(oneLine(strings.ReplaceAll(text, "<br />", " "))), 0
-	lower := strings.Map(unicode.ToLower, string(letters))
-	for _, word := range words {
-		if at := strings.Index(lower, strings.Map(unicode.ToLower, string(word))); at >= 0 {
-			from = max(min(utf8.RuneCountInString(lower[:at])-width/2, len(letters)-width), 0)
+// excerpt cuts a finding's first example to the words around one that brings the finding, or that its label has.
+func excerpt(f contrast.Finding) string {
+	const most = 14 // words
+	words, from := strings.Fields(strings.ReplaceAll(string(f.Examples[0]), "<br />", " ")), 0
+	for _, sought := range strings.FieldsFunc(f.WordList()+" "+string(f.Label), func(r rune) bool { return strings.ContainsRune(", /", r) }) {
+		if at := slices.IndexFunc(words, func(word string) bool { return strings.EqualFold(strings.TrimFunc(word, unicode.IsPunct), sought) }); at >= 0 {
+			from = max(min(at-most/2, len(words)-most), 0)
 			break
 		}
 	}
-	part := string(letters[from:min(from+width, len(letters))])
-	if _, rest, _ := strings.Cut(part, " "); from > 0 {
-		part = "..." + cmp.Or(rest, part)
-	}
-	if from+width < len(letters) {
-		if end := strings.LastIndexByte(part, ' '); end > 0 {
-			part = part[:end]
-		}
+	whole := strings.Join(words[from:], " ")
+	part := fmt.Sprintf("%.100s", strings.Join(words[from:min(from+most, len(words))], " "))
+	if part != whole {
 		part += "..."
 	}
-	return part
+	return strings.Repeat("...", min(from, 1)) + part
 }

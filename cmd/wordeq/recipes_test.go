@@ -55,7 +55,7 @@ func TestRecipes(t *testing.T) {
 			` 0\.[23]\d+  nurse`, `-0\.[12]\d+  engineer`, `positive in 0 and negative in 0 of 9 words`,
 		}, checkAnalogies},
 		{"reviews", []string{"$WORDEQ_DATA/vectors/en-30k.vec.gz", "$WORDEQ_DATA/classification/sst2/stsa.binary.dev", "$WORDEQ_MODELS/all-MiniLM-L6-v2/onnx", "$WORDEQ_PYTHON"}, []string{
-			`(?m)^positive: 444 texts, .* findings`, `north: 436 texts, .*\n.*\n.* toilets`, `south: 436 texts, nothing beats chance`,
+			`(?m)^positive: 444 texts, .* findings`, `north: 436 texts, .*\n.*\n.*\n.*toilets were filthy`, `south: 436 texts, nothing beats chance`,
 			`north: 436 rows, .*\n.*\n.*\n.*toilets were filthy`,
 		}, nil},
 	}
