@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+	"sort"
 	"strings"
 
 	"github.com/wordeq/wordeq/matrix"
@@ -35,8 +36,9 @@ type group struct {
 // cell is one group's values in one column.
 type cell struct {
 	column        int32
+	least         float32 // what an example must exceed to be among the best
 	sum, weighted float64
-	best          [candidates]example // the highest first
+	best          []example // at most candidates, the highest first
 }
 
 type example struct {
@@ -88,7 +90,7 @@ func (t *tally) add(g *group, columns []int32, values []float32, weight float64,
 		}
 		c := &g.cells[g.places[column]-1]
 		c.sum, c.weighted = c.sum+float64(values[k]), c.weighted+weight*float64(values[k])
-		if value := float32(weight) * values[k]; value > c.best[candidates-1].value {
+		if value := float32(weight) * values[k]; value > c.least {
 			c.offer(example{value, text})
 		}
 	}
@@ -107,15 +109,13 @@ func (g *group) allCells(columns []moments) []cell {
 
 // offer puts an example among the best, unless its text is there already.
 func (c *cell) offer(e example) {
-	for k := range c.best {
-		switch old := c.best[k]; {
-		case e.value == old.value && *e.text == *old.text:
-			return
-		case e.value > old.value:
-			copy(c.best[k+1:], c.best[k:])
-			c.best[k] = e
-			return
-		}
+	if slices.ContainsFunc(c.best, func(old example) bool { return old.value == e.value && *old.text == *e.text }) {
+		return
+	}
+	c.best = c.best[:min(len(c.best), candidates-1)]
+	c.best = slices.Insert(c.best, sort.Search(len(c.best), func(k int) bool { return c.best[k].value < e.value }), e)
+	if len(c.best) == candidates {
+		c.least = c.best[candidates-1].value
 	}
 }
 
@@ -129,7 +129,7 @@ func chooseExamples(findings []cell) [][]model.Text {
 		}
 	}
 	for i, c := range findings {
-		rows := slices.DeleteFunc(c.best[:], func(e example) bool { return e.text == nil })
+		rows := c.best
 		slices.SortStableFunc(rows, func(a, b example) int {
 			return cmp.Compare(b.value*min(shown[b.text], 2), a.value*min(shown[a.text], 2))
 		})

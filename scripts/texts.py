@@ -12,6 +12,7 @@ from typing import Any
 
 import numpy as np
 from paper import WORDS, Program, common_arguments, table
+from scipy.stats import ttest_ind
 from sklearn.feature_extraction.text import CountVectorizer, TfidfVectorizer
 from sklearn.linear_model import LogisticRegression
 from sklearn.pipeline import make_pipeline
@@ -77,12 +78,17 @@ def findings(topics: wordeq.Model, plain: wordeq.Model, texts: Any, labels: Any)
     def found(model: wordeq.Model, rows: Any) -> set[tuple[str, str]]:
         return {(f["group"], f["label"]) for f in wordeq.contrast(model, texts[rows], labels[rows])}
 
+    vectorizer = wordeq.TextVectorizer(topics, use_idf=False)
+    features, names = vectorizer.fit_transform(texts), list(vectorizer.get_feature_names_out())
     ours = theirs = held = 0
     for k in range(10):
         sample = np.arange(len(texts)) // CONTRASTED == k
         some = found(topics, sample)
         ours, theirs = ours + len(some), theirs + len(found(plain, sample))
-        held += len(some & found(topics, ~sample))
+        for group, label in some:
+            values = features[:, [names.index(label)]].toarray()[:, 0]
+            sides = (values[~sample & ((labels == group) == own)] for own in (True, False))
+            held += ttest_ind(*sides, equal_var=False, alternative="greater").pvalue < 0.05
     return [f"{ours / 10:.1f}", f"{theirs / 10:.1f}", f"{held / ours:.0%}"]
 
 
@@ -103,7 +109,7 @@ def main() -> None:
     run("convert", args.vectors, "-o", dense, "--limit", WORDS, "--escape")
     for method in ("readable", "topics"):
         run("encode", args.vectors, "-o", args.out / method, "--limit", WORDS, "--method", method)
-    write_plain(args.out / "topics", args.out / "plain.npz")
+    write_plain(args.out / "readable", args.out / "plain.npz")
     words, topics, plain = (wordeq.load(args.out / n) for n in ("readable", "topics", "plain.npz"))
     sets = {n: [read(args.data / "classification" / p) for p in ps] for n, ps in SETS.items()}
     methods = {
@@ -114,7 +120,7 @@ def main() -> None:
     rows = [[s, m, *accuracies(methods[m], *sets[s])] for s in sets for m in methods]
     parts = [table("Accuracy", ["Set", "Features", *map(str, SIZES), "All"], rows)]
     rows = [[name, *findings(topics, plain, *sets[name][0])] for name in ("SST-2", "TREC")]
-    parts.append(table("Findings", ["Set", "Topics", "Plain words", "Found again"], rows))
+    parts.append(table("Findings", ["Set", "Topics", "Plain words", "Hold"], rows))
     short, long = sets["SST-2"][0][0], sets["IMDB"][0][0]
     cases = {"SST-2": short, "SST-2 and IMDB": np.r_[short, long[: len(short) // 4]]}
     groups = ([250, 250], [5, 495], [50] * 10, [20] * 200)

@@ -93,8 +93,12 @@ func (r *contrastRequest) ofPythonTexts(s *session) ([]contrast.Group, error) {
 }
 
 func (r *contrastRequest) ofTexts(s *session, read func(add func(label, text string) error) error) ([]contrast.Group, error) {
-	if m := r.Model; m.Kind() == model.Explained && !slices.ContainsFunc(m.Words, func(name string) bool { return !strings.Contains(name, " ") }) || isNumbered(m.Words) {
-		return nil, usagef("the rows of %s are not words; to compare the rows themselves, give their labels with %s", nameOf(m.input), s.flag("labels"))
+	sentences := 0
+	for _, name := range r.Model.Words {
+		sentences += min(strings.Count(strings.TrimSpace(name), " "), 1)
+	}
+	if r.Model.Kind() == model.Explained && 2*sentences > len(r.Model.Words) || isNumbered(r.Model.Words) {
+		return nil, usagef("the rows of %s are not words; to compare the rows themselves, give their labels with %s", nameOf(r.Model.input), s.flag("labels"))
 	}
 	table, err := r.tableOf(s, r.Model.Model)
 	if err != nil {
