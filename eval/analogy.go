@@ -9,6 +9,7 @@ import (
 
 	"github.com/wordeq/wordeq/internal/parallel"
 	"github.com/wordeq/wordeq/internal/simd"
+	"github.com/wordeq/wordeq/internal/spelling"
 )
 
 const (
@@ -63,7 +64,7 @@ func (s *Space) newQuiz(rows [][]int32) *quiz {
 	z := &quiz{space: s, questions: make([]question, len(rows)), first: make([]int32, len(s.words))}
 	spellings := map[int32][]int32{}
 	for i, word := range s.words {
-		z.first[i] = s.first()[fold(word)]
+		z.first[i] = s.first()[spelling.Fold(word)]
 		if z.first[i] != int32(i) {
 			spellings[z.first[i]] = append(spellings[z.first[i]], int32(i))
 		}
@@ -180,7 +181,7 @@ func (set *Set) tally(score *Score, covered []item, right []bool) {
 	}
 	halves := map[bool][]count{}
 	for k, name := range set.sections {
-		c, grammatical := counts[k+1], strings.HasPrefix(fold(name), "GRAM")
+		c, grammatical := counts[k+1], strings.HasPrefix(spelling.Fold(name), "GRAM")
 		halves[grammatical] = append(halves[grammatical], c)
 		score.Sections = append(score.Sections, Score{Set: name, Covered: c.covered, Total: c.total, Accuracy: accuracy(c)})
 	}

@@ -10,6 +10,8 @@ import (
 	"testing"
 
 	"gonum.org/v1/gonum/floats"
+
+	"github.com/wordeq/wordeq/internal/spelling"
 )
 
 // The gradient of the stated objective, taken in float64 from the printed rules, must vanish.
@@ -156,7 +158,7 @@ func TestTextsAsPeopleSaveThem(t *testing.T) {
 				t.Fatalf("%s: %v", name, err)
 			}
 			words := func(texts []string) []string { return strings.Fields(strings.Join(texts, " | ")) }
-			if !reflect.DeepEqual(got.classes, []int{0, 1, 0, 1, 1, 0}) || fold(got.Classes[1]) != "LOC" || !slices.Equal(words(got.texts), words(texts)) {
+			if !reflect.DeepEqual(got.classes, []int{0, 1, 0, 1, 1, 0}) || spelling.Fold(got.Classes[1]) != "LOC" || !slices.Equal(words(got.texts), words(texts)) {
 				t.Errorf("%s: got %v of %v, and %q", name, got.classes, got.Classes, got.texts)
 			}
 			x.o.Train = got

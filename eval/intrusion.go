@@ -13,6 +13,7 @@ import (
 	"unicode"
 	"unicode/utf8"
 
+	"github.com/wordeq/wordeq/internal/spelling"
 	"github.com/wordeq/wordeq/model"
 )
 
@@ -144,7 +145,7 @@ func Mark(questions []Question, answers []Answer) Grade {
 	n, p := float64(len(answers)), 0.0
 	for _, a := range answers {
 		given[a.Question]++
-		if fold(a.Word) == fold(questions[a.Question].Intruder) {
+		if spelling.Fold(a.Word) == spelling.Fold(questions[a.Question].Intruder) {
 			right[a.Question]++
 			p++
 		}

@@ -59,7 +59,9 @@ var (
 
 // ReadQuestions reads what WriteQuestions wrote, perhaps as a spreadsheet saved it again.
 func ReadQuestions(ctx context.Context, path string) ([]Question, error) {
-	return textfile.Read(ctx, path, func(text string) ([]Question, error) { return textfile.Parse(asUTF8(text), sheetFormat, nil, readKey) })
+	return textfile.Read(ctx, path, func(text string) ([]Question, error) {
+		return textfile.Parse(spelling.AsUTF8(text), sheetFormat, nil, readKey)
+	})
 }
 
 func readKey(t *textfile.Table) (questions []Question, err error) {
@@ -91,7 +93,7 @@ func readKey(t *textfile.Table) (questions []Question, err error) {
 }
 
 func (q Question) offers(word string) bool {
-	return slices.ContainsFunc(q.Words, func(other string) bool { return fold(other) == fold(word) })
+	return slices.ContainsFunc(q.Words, func(other string) bool { return spelling.Fold(other) == spelling.Fold(word) })
 }
 
 // questionNumber is 0 for a cell that holds none.
@@ -111,9 +113,9 @@ func ReadAnswers(ctx context.Context, path string, questions []Question, choices
 		places[q.Number] = i
 	}
 	answers, err := textfile.Read(ctx, path, func(text string) ([]Answer, error) {
-		return textfile.Parse(asUTF8(text), format, choices, func(t *textfile.Table) ([]Answer, error) {
+		return textfile.Parse(spelling.AsUTF8(text), format, choices, func(t *textfile.Table) ([]Answer, error) {
 			if t.Named("answer") == nil && t.Width > Choices {
-				if _, err := textfile.Parse(asUTF8(text), sheetFormat, nil, readKey); err == nil {
+				if _, err := textfile.Parse(spelling.AsUTF8(text), sheetFormat, nil, readKey); err == nil {
 					return nil, ErrKey
 				}
 			}

@@ -13,6 +13,7 @@ import (
 
 	"gonum.org/v1/gonum/mat"
 
+	"github.com/wordeq/wordeq/internal/spelling"
 	"github.com/wordeq/wordeq/internal/textfile"
 	"github.com/wordeq/wordeq/matrix"
 	"github.com/wordeq/wordeq/model"
@@ -171,7 +172,7 @@ func TestSetsAsPeopleSaveThem(t *testing.T) {
 			continue
 		}
 		for i, it := range set.items {
-			set.items[i] = item{words: strings.Fields(fold(strings.Join(it.words, " "))), score: it.score}
+			set.items[i] = item{words: strings.Fields(spelling.Fold(strings.Join(it.words, " "))), score: it.score}
 		}
 		if !reflect.DeepEqual(set.items, want) || (set.Kind == Analogy) != (len(want[0].words) == 4) {
 			t.Errorf("%q: got the %s set %v", text, set.Kind, set.items)

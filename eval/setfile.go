@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/wordeq/wordeq/internal/spelling"
 	"github.com/wordeq/wordeq/internal/textfile"
 )
 
@@ -33,7 +34,7 @@ var (
 // words and a score. Choices such as "score=4" and "word=2" give columns their roles.
 func Open(ctx context.Context, path string, choices ...string) (*Set, error) {
 	return textfile.Read(ctx, path, func(text string) (*Set, error) {
-		text = strings.ReplaceAll(asUTF8(text), "\u00a0", " ") // as in text that was copied from a page
+		text = strings.ReplaceAll(spelling.AsUTF8(text), "\u00a0", " ") // as in text that was copied from a page
 		return textfile.Parse(text, setFormat, choices, func(t *textfile.Table) (*Set, error) {
 			set := &Set{Name: path}
 			return set, set.read(t)
@@ -84,7 +85,7 @@ func place(header string) string {
 	if lastWord.MatchString(header) || !setFormat.Roles["word"].MatchString(header) {
 		return "~"
 	}
-	return fold(header)
+	return spelling.Fold(header)
 }
 
 func (set *Set) read(t *textfile.Table) error {
@@ -119,11 +120,11 @@ func (set *Set) read(t *textfile.Table) error {
 			return textfile.ErrRow
 		}
 		if name := cmp.Or(r.Cell(sectionColumn), section); scores == nil && name != "" {
-			if numbers[fold(name)] == 0 {
+			if numbers[spelling.Fold(name)] == 0 {
 				set.sections = append(set.sections, name)
-				numbers[fold(name)] = len(set.sections)
+				numbers[spelling.Fold(name)] = len(set.sections)
 			}
-			it.section = numbers[fold(name)]
+			it.section = numbers[spelling.Fold(name)]
 		}
 		set.items = append(set.items, it)
 		return nil

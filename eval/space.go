@@ -60,7 +60,7 @@ func (s *Space) Restrict(n int) *Space {
 		}
 		first := make(map[string]int32, len(order))
 		for _, i := range slices.Backward(order) {
-			first[fold(r.words[i])] = i
+			first[spelling.Fold(r.words[i])] = i
 		}
 		return first
 	})
@@ -171,7 +171,7 @@ func (s *Space) at(row int, column int32) float32 {
 func (s *Space) find(words ...string) (rows []int32, ok bool) {
 	rows = make([]int32, len(words))
 	for i, word := range words {
-		rows[i], ok = s.first()[fold(word)]
+		rows[i], ok = s.first()[spelling.Fold(word)]
 		if !ok {
 			return nil, false
 		}
@@ -202,5 +202,3 @@ func inverseLength(v []float32) float64 {
 	}
 	return 0
 }
-
-var fold, asUTF8 = spelling.Fold, spelling.AsUTF8

@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/wordeq/wordeq/internal/spelling"
 	"github.com/wordeq/wordeq/internal/textfile"
 )
 
@@ -67,7 +68,7 @@ func EachText(ctx context.Context, path string, o TextOptions, take func(label, 
 // ReadLabels reads a label a line, or a table with a column of labels. Texts is nil unless that has texts too.
 func ReadLabels(ctx context.Context, path string, o TextOptions) (labels, texts []string, err error) {
 	labels, err = textfile.Read(ctx, path, func(text string) ([]string, error) {
-		text = asUTF8(text)
+		text = spelling.AsUTF8(text)
 		lines, _ := textfile.ParseList(text, nil, "word=line") // the text is not empty
 		distinct := len(slices.Compact(slices.Sorted(slices.Values(lines))))
 		labels, err := textfile.Parse(text, o.format(path), o.choices(), func(t *textfile.Table) (labels []string, err error) {
@@ -149,7 +150,7 @@ func labelKey(label string) string {
 	if x, ok := textfile.Number(className(label)); ok {
 		return fmt.Sprint(x)
 	}
-	return fold(className(label))
+	return spelling.Fold(className(label))
 }
 
 func (t *Texts) label(examples []example, o TextOptions) error {
