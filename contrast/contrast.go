@@ -58,7 +58,7 @@ type Finding struct {
 	Label model.Text `json:"label"`
 	// Score is the group's mean less that of all rows, in standard deviations of what shuffled labels give.
 	Score float64 `json:"score"`
-	// P is at least the chance that shuffled labels give so strong a finding anywhere.
+	// P is the chance, or a bound on it, that shuffled labels give so strong a finding anywhere.
 	P        float64      `json:"p"`
 	Mean     float64      `json:"mean"`     // of the group's rows
 	Others   float64      `json:"others"`   // the mean of all other rows

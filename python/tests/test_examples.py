@@ -41,4 +41,9 @@ def test_the_page_without_the_package(capsys):
     nearest = command("similar", "en.npz", "hurricane", "-n", 3).splitlines()
     assert f"hurricane = {float(weight):+.2f} {label} " in printed
     assert "nearest: " + " ".join(line.split()[1] for line in nearest) in printed
-    assert "topics: health music" in printed
+
+
+@pytest.mark.filterwarnings("ignore::wordeq.Notice")
+def test_the_page_on_topics(capsys):
+    run(PAGE.with_name("topics.md").read_text("utf-8"))
+    assert capsys.readouterr().out.startswith("health music\n")
