@@ -49,7 +49,7 @@ type classification struct {
 }
 
 func (r *classifyRequest) run(s *session) (err error) {
-	how := r.textOptions.reading(s, r.Column)
+	how := r.textReading(s, r.Column)
 	how.Train, err = eval.OpenTexts(s.ctx, r.Train.path, how)
 	if err != nil {
 		return err

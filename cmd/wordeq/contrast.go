@@ -77,7 +77,7 @@ func (r *contrastRequest) run(s *session) (err error) {
 func (r *contrastRequest) ofFile(s *session) ([]contrast.Group, error) {
 	var names map[string]string
 	groups, err := r.ofTexts(s, func(add func(label, text string) error) (err error) {
-		names, err = eval.EachText(s.ctx, r.Texts.path, r.textOptions.reading(s, r.Column), add)
+		names, err = eval.EachText(s.ctx, r.Texts.path, r.textReading(s, r.Column), add)
 		return err
 	})
 	for i, g := range groups {
@@ -114,7 +114,7 @@ func (r *contrastRequest) ofRows(s *session) (_ []contrast.Group, err error) {
 	m, labels := *r.Model.Model, []string(r.Labels.content)
 	if r.Labels.path != "" {
 		var texts []string
-		if labels, texts, err = eval.ReadLabels(s.ctx, r.Labels.path, r.textOptions.reading(s, r.Column)); err != nil {
+		if labels, texts, err = eval.ReadLabels(s.ctx, r.Labels.path, r.textReading(s, r.Column)); err != nil {
 			return nil, err
 		}
 		if len(texts) == len(m.Words) && isNumbered(m.Words) {

@@ -20,7 +20,7 @@ type textOptions struct {
 	TextColumn  string `as:"COLUMN" help:"take texts from this COLUMN"`
 }
 
-func (r textOptions) reading(s *session, choices columns) eval.TextOptions {
+func (r textOptions) textReading(s *session, choices columns) eval.TextOptions {
 	return eval.TextOptions{LabelColumn: r.LabelColumn, TextColumn: r.TextColumn, Choices: choices, Notice: s.notice}
 }
 

@@ -82,7 +82,7 @@ class TextVectorizer(Transformer):
         answer = call("vectorize", **request(models), idf=Content(), **job)
         if not answer.value["known"]:
             raise ValueError("the model knows none of the words of the texts")
-        # The IDF follows the order of the models' own words, so a pickle means the same for ever.
+        # The IDF is in the order of the models' own words, so a later release can use it.
         self._fitted: tuple[list[Model], Content] = (
             models,
             Content(answer.outputs["idf"].getvalue()),
