@@ -63,7 +63,7 @@ class TextVectorizer(Transformer):
         return sent_codes(self._ask(texts=packed(as_list(X, "X"), "X"), transform=True))
 
     def get_feature_names_out(self, input_features: object = None) -> NDArray[np.object_]:
-        """Return the label of each column, such as `good` or `guitar/bass/guitarist`."""
+        """Return the label of each column, such as `good` or `piano/violin/guitar`."""
         return np.array(self._ask(names=True).value, dtype=object)
 
     def __sklearn_is_fitted__(self) -> bool:
