@@ -174,7 +174,8 @@ func TestTextsThatCannotBeRead(t *testing.T) {
 		text, want string
 		o          TextOptions
 	}{
-		{"a,the one\na,the two\na,an ox\na,an elk\n", "no column holds labels", TextOptions{}},
+		{"a,the one\na,the two\na,an ox\na,an elk\n", `every label is "a"`, TextOptions{}},
+		{"a,the one\nb,the two\nc,an ox\nd,an elk\n", "no column holds labels", TextOptions{}},
 		{"x,a,one\nx,b,two\ny,a,three\ny,b,four\n", `label=1 (as in "x") or label=2`, TextOptions{}},
 		{"text,label\none,a\ntwo, too,b\nred,a\ntan,b\n", "line 3: found 3 columns, expected 2", TextOptions{}},
 		{many + ",three\n", "line 21", TextOptions{}},

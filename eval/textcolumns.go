@@ -95,6 +95,10 @@ func (o TextOptions) labelColumn(t *textfile.Table) (int, error) {
 	case len(columns) == 0 && o.Train != nil:
 		return -1, textfile.NoColumnError(fmt.Sprintf("no column holds the labels of the training texts, such as %q", slices.Min(o.Train.Classes)))
 	case len(columns) == 0:
+		column := append(t.Named("label"), 0)[0]
+		if len(t.Rows) > 1 && t.Share(column, func(cell string) bool { return labelKey(cell) == labelKey(t.Rows[0].Cell(column)) }) == 1 {
+			return -1, textfile.NoColumnError(fmt.Sprintf("every label is %.40q, and there must be two or more groups", t.Rows[0].Cell(column)))
+		}
 		return -1, textfile.NoColumnError("no column holds labels: two or more, each beside several texts")
 	case len(columns) == 2 && t.Width == 2 && t.Variety(0) != t.Variety(1): // texts may repeat too
 		columns = []int{slices.MinFunc(columns, func(a, b int) int { return cmp.Compare(t.Variety(a), t.Variety(b)) })}
