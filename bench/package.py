@@ -2,6 +2,7 @@
 
 import gzip
 import os
+import random
 import statistics
 import sys
 import warnings
@@ -90,7 +91,7 @@ def texts(bench: Bench) -> Iterator[str]:
     topics, tenth = bench.folder / "topics.npz", bench.folder / "tenth.tsv"
     bench.once("encode", bench.dense, "--method=topics", "-o", topics)
     lines = gzip.decompress(train.read_bytes()).splitlines(keepends=True)
-    tenth.write_bytes(b"".join(lines[::10]))
+    tenth.write_bytes(b"".join(random.Random(0).sample(lines, len(lines) // 10)))
     reviews = [line.decode().split("\t", 1)[1] for line in lines]
 
     def best(vectorizer: Any, some: list[str]) -> float:

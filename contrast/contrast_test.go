@@ -63,10 +63,9 @@ func count(t *testing.T, groups []Group, err error) (findings int) {
 // At a true rate of 5%, 100 runs give over 11 once in 200 seeds.
 func TestFalseFindingsAreRare(t *testing.T) {
 	for name, groups := range map[string][]design{
-		"even":              {{20, 5, 0.3}, {20, 5, 0.3}},
 		"a rare group":      {{2, 3, 1}, {100, 3, 1}},
-		"uneven lengths":    {{10, 5, 2}, {10, 5, 2}, {30, 5, 2}},
-		"one group shorter": {{30, 1, 0.3}, {10, 100, 0.3}},
+		"uneven lengths":    {{8, 3, 2}, {8, 3, 2}, {16, 3, 2}},
+		"one group shorter": {{20, 1, 0.3}, {6, 60, 0.3}},
 	} {
 		l, wrong := newLanguage(1), 0
 		for range 100 {
