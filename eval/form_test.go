@@ -108,7 +108,7 @@ func inTwoTabs(first browsertest.Tab) {
 	answer(first, 1, 3)
 	first.Run(`window.onstorage = null`) // as if the browser had put the tab to sleep
 
-	second := first.NewTab()
+	second := first.NewTab(first.T)
 	second.Open("/form.html")
 	second.Expect(answered, "1 2 3")
 	answer(second, 4, 10)

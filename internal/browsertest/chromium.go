@@ -21,7 +21,6 @@ import (
 type Step = chromedp.Action[chromedp.Void]
 
 // Tab drives a browser, and fails its test at the first step that fails.
-// To share one browser, give each subtest a copy with its own T.
 type Tab struct {
 	*testing.T
 	Ctx  context.Context // for calls of chromedp
@@ -35,10 +34,21 @@ var onThisMachine = regexp.MustCompile(`^(http://127\.0\.0\.1:|file:|blob:|data:
 func Start(t *testing.T) Tab {
 	options := append(chromedp.DefaultExecAllocatorOptions[:], chromedp.ExecPath(findChromium(t)), chromedp.DisableGPU,
 		chromedp.Flag("enable-bfcache", true)) // the back/forward cache, which only the headless shell has off
-	ctx, stop := context.WithTimeout(context.WithoutCancel(t.Context()), 5*time.Minute)
+	ctx, stop := context.WithTimeout(context.WithoutCancel(t.Context()), 9*time.Minute)
 	ctx, closeBrowser := chromedp.NewExecAllocator(ctx, options...)
+	t.Cleanup(stop)
+	t.Cleanup(closeBrowser)
+	return Tab{T: t, Ctx: ctx}.NewTab(t)
+}
+
+// NewTab opens another tab, until a test ends. With a tab of its own, a subtest is not disturbed by
+// the timers and requests that the last one's page left behind.
+func (b Tab) NewTab(t *testing.T) Tab {
 	var faults, documents sync.Map
-	ctx, closeTab := chromedp.NewContext(ctx, chromedp.WithListener(func(event any) {
+	ctx, closeTab := chromedp.NewContext(b.Ctx, chromedp.WithListener(func(event any) {
+		if t.Context().Err() != nil { // the test is over, and its servers are stopping
+			return
+		}
 		switch e := event.(type) {
 		case *network.EventRequestWillBeSent:
 			if !onThisMachine.MatchString(e.Request.URL) {
@@ -58,16 +68,14 @@ func Start(t *testing.T) Tab {
 	}))
 	t.Cleanup(func() {
 		closeTab()
-		closeBrowser()
-		stop()
 		for fault := range faults.Range {
 			t.Error(fault)
 		}
 	})
-	if err := chromedp.Do(ctx); err != nil { // the browser lives as long as the context of its first call
+	if err := chromedp.Do(ctx); err != nil { // the tab lives as long as the context of its first call
 		t.Fatal(err)
 	}
-	return Tab{T: t, Ctx: ctx}
+	return Tab{t, ctx, b.Site}
 }
 
 func findChromium(t *testing.T) string {
@@ -137,15 +145,4 @@ func (b Tab) Run(script string) {
 func (b Tab) Expect(script string, want any) {
 	b.Helper()
 	expect(b.T, script, want, func() (any, error) { return chromedp.Run(b.Ctx, chromedp.Evaluate[any]("{"+helpers+script+"}")) })
-}
-
-// NewTab opens another tab of the same browser, until the test ends.
-func (b Tab) NewTab() Tab {
-	b.Helper()
-	ctx, closeTab := chromedp.NewContext(b.Ctx)
-	b.Cleanup(closeTab)
-	if err := chromedp.Do(ctx); err != nil {
-		b.Fatal(err)
-	}
-	return Tab{b.T, ctx, b.Site}
 }

@@ -24,6 +24,7 @@ const heading = `$("h1").firstChild.textContent`
 func TestInABrowser(t *testing.T) {
 	site := startLive(t)
 	browser := browsertest.Start(t)
+	browser.Site = site
 	for name, test := range map[string]func(tab){
 		"keyboard": byKeyboard, "links": byLinks, "slow completions": withSlowCompletions, "awkward words": withAwkwardWords,
 		"slider": bySlider, "slider and back": bySliderAndBack, "slider in place": withAGrowingEquation, "list": inTheList, "trees": withTrees,
@@ -32,7 +33,7 @@ func TestInABrowser(t *testing.T) {
 		"long lists": atTheEndOfAList, "corrections": withCorrections, "ends": withTwoEnds, "atom": onAnAtomsPage, "topics": withTopics,
 		"text": withAText, "senses": withSenses, "found form": withAFoundForm,
 	} {
-		t.Run(name, func(t *testing.T) { test(tab{T: t, Ctx: browser.Ctx, Site: site}) })
+		t.Run(name, func(t *testing.T) { test(browser.NewTab(t)) })
 	}
 }
 
@@ -185,7 +186,6 @@ func withTrees(b tab) {
 }
 
 func onAPhone(b tab) {
-	defer b.Do(chromedp.ResetViewport())
 	b.Do(chromedp.EmulateViewport(375, 640))
 	b.Open("/compare?a=man&b=woman")
 	b.Expect(`$$(".pair input").map(e => e.offsetWidth > 300)`, []bool{true, true})
@@ -199,7 +199,6 @@ func onAPhone(b tab) {
 }
 
 func onEveryScreen(b tab) {
-	defer b.Do(chromedp.ResetViewport())
 	b.Do(chromedp.EmulateViewport(320, 640))
 	for _, page := range []string{"/", "/word?q=China", "/dim?q=C0", "/dims", "/text?text=international+government", "/compare?a=government&b=international"} {
 		b.Open(page)

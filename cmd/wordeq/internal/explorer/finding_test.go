@@ -168,6 +168,9 @@ func withAText(b tab) {
 
 	b.Run(`$("#text").value = "é".repeat(50000); $("#text").dispatchEvent(new Event("input", {bubbles: true}))`)
 	b.Expect(`[$("#text").validationMessage.includes("too long"), $("#text").value.length]`, []any{true, 50000})
+
+	b.Run(`window.fetch = () => Promise.reject(new TypeError()); $("#text").value = "kept"; $("#text").dispatchEvent(new Event("input", {bubbles: true}))`)
+	b.Expect(`[$("#text").validationMessage.includes("did not answer"), $("#text").value]`, []any{true, "kept"})
 }
 
 func withSenses(b tab) {

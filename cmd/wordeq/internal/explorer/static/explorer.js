@@ -72,6 +72,12 @@ function makeLive(form) {
   let busy = false;
   let timer;
 
+  function warn(text) {
+    const field = form.querySelector("[data-default]");
+    field.setCustomValidity(text);
+    field.reportValidity();
+  }
+
   // One request is under way at a time, however fast the form changes.
   async function show(search) {
     wanted = search;
@@ -81,22 +87,23 @@ function makeLive(form) {
       while (shown !== wanted) {
         const asked = wanted;
         const response = await fetch(location.pathname + asked);
-        if (!response.ok) throw new Error(response.statusText);
+        if (!response.ok) return location.assign(location.pathname + asked); // shows what went wrong
         const page = new DOMParser().parseFromString(await response.text(), "text/html");
         for (const part of document.querySelectorAll("[data-live]")) part.replaceWith(page.getElementById(part.id));
         shown = asked;
       }
     } catch {
-      location.assign(location.pathname + wanted); // shows what went wrong
+      // Loading the page instead would lose a text, or undo a click on a link, which also ends a request.
+      warn("The server did not answer, so the page is not updated.");
+    } finally {
+      busy = false;
     }
-    busy = false;
   }
 
-  form.addEventListener("input", (event) => {
+  form.addEventListener("input", () => {
     const query = String(new URLSearchParams(new FormData(form)));
-    const isTooLong = query.length > form.dataset.limit;
-    event.target.setCustomValidity(isTooLong ? "This text is too long, so the page is not updated. Please shorten it." : "");
-    if (!form.reportValidity()) return;
+    if (query.length > form.dataset.limit) return warn("This text is too long, so the page is not updated. Please shorten it.");
+    warn("");
     show("?" + query);
     if (form.closest(".tools")) scrollTo(0, 0); // the best matches are at the top
     clearTimeout(timer);
