@@ -11,6 +11,7 @@ import (
 	"os"
 	"os/exec"
 	"strings"
+	"syscall"
 	"testing"
 )
 
@@ -55,7 +56,7 @@ func start(t *testing.T, environment []string, name string, args ...string) *buf
 	check(t, err)
 	check(t, program.Start())
 	t.Cleanup(func() {
-		_ = program.Process.Signal(os.Interrupt)
+		_ = program.Process.Signal(syscall.SIGTERM) // a background job of a shell ignores an interrupt
 		_ = program.Wait() // which reports the signal
 	})
 	return bufio.NewReader(output)
