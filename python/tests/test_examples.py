@@ -1,8 +1,11 @@
-"""The examples of the docstrings and of docs/python.md."""
+"""The examples of the docstrings and of the manual."""
 
 import doctest
 import importlib
+import os
 import re
+import subprocess
+import sys
 from pathlib import Path
 
 import pytest
@@ -47,3 +50,29 @@ def test_the_page_without_the_package(capsys):
 def test_the_page_on_topics(capsys):
     run(PAGE.with_name("topics.md").read_text("utf-8"))
     assert capsys.readouterr().out.startswith("health music\n")
+
+
+@pytest.mark.filterwarnings("ignore::wordeq.Notice")
+def test_the_tutorial(tmp_path, monkeypatch, capfd):
+    reviews = Path(os.environ.get("WORDEQ_DATA", ""), "classification", "sst2")
+    if not reviews.is_dir():
+        pytest.skip("WORDEQ_DATA names no folder with SST-2")
+    monkeypatch.chdir(tmp_path)
+    stand_ins = f"""pip() {{ :; }}
+        curl() {{ cp '{reviews}'/stsa.binary.* .; }}
+        wordeq() {{ '{sys.executable}' -m wordeq "$@"; }}
+    """
+    page = PAGE.with_name("tutorial.md").read_text("utf-8")
+    script = "".join(re.findall(r"```sh\n(.*?)```", page, re.DOTALL))
+    subprocess.run(["sh", "-ec", stand_ins + script], check=True)
+    run(page)
+    printed = capfd.readouterr().out
+    for claim in (
+        r"teachers = \S+ \* teacher \+ \S+ \* PLURAL-NOUN",
+        r"sense 2: \S+ \* trout \+ \S+ \* fish\n",
+        r"(?s)negative: 3310 texts.* minutes, .*positive: 3610 texts.*entertaining",
+        r"accuracy 0\.(7[89]|8\d)",
+    ):
+        assert re.search(claim, printed), claim
+        assert re.search(claim, page), claim
+    assert (tmp_path / "findings.png").exists()
