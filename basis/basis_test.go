@@ -24,11 +24,11 @@ func TestSettingsReadFromFiles(t *testing.T) {
 	if want := []basis.Axis{{Name: "GENDER", From: []string{"he"}, To: []string{"she"}}}; err != nil || !reflect.DeepEqual(axes, want) {
 		t.Errorf("got %v and error %v", axes, err)
 	}
-	counts, err := basis.ReadFrequencies(t.Context(), store(t, "My counts\nthe\t7\t900\nof\t3\t500\n"), "count=3")
+	counts, err := basis.ReadFrequencies(t.Context(), store(t, "My counts\nword\tdocuments\ttokens\nthe\t7\t900\nof\t3\t500\n"), "count=3")
 	if err != nil || !reflect.DeepEqual(counts, basis.Frequencies{"the": 900, "of": 500}) {
 		t.Errorf("got %v and error %v", counts, err)
 	}
-	titled, err := basis.ReadLexicon(t.Context(), store(t, "My tags\nHaus\tNOUN\ngehen\tVERB\n"))
+	titled, err := basis.ReadLexicon(t.Context(), store(t, "My tags\nword\ttag\nHaus\tNOUN\ngehen\tVERB\n"))
 	if err != nil || titled == nil {
 		t.Errorf("got %v and error %v", titled, err)
 	}

@@ -15,7 +15,6 @@ from numpy.typing import NDArray
 
 Matrix = NDArray[np.float32]
 TOLERANCE = 1e-4
-FORM_LENGTH = 1.3  # of the readable method's form atoms, in the lasso
 
 
 @dataclass(frozen=True)
@@ -112,9 +111,9 @@ def read_tensor(path: Path, name: str) -> Matrix:
 
 
 def atoms_and_remainders(vectors: Path, model: Path, rows: int) -> tuple[Matrix, Matrix]:
-    """Return what `wordeq encode` hands to its solver."""
+    """Return a model's word atoms, and its words as unit vectors without their axes."""
     members = np.load(model)
     meta = json.loads(members["meta.json"])
-    forms, axes, atoms = np.split(members["atoms"], [meta.get("forms", 0), meta["axes"]])
+    _, axes, atoms = np.split(members["atoms"], [meta.get("forms", 0), meta["axes"]])
     words = unit(read_vectors(vectors, rows, atoms.shape[1]) - members["mean"])
-    return np.vstack([FORM_LENGTH * forms, atoms]), words - words @ axes.T @ axes
+    return atoms, words - words @ axes.T @ axes

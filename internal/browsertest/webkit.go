@@ -57,7 +57,7 @@ func start(t *testing.T, environment []string, name string, args ...string) *buf
 	check(t, program.Start())
 	t.Cleanup(func() {
 		_ = program.Process.Signal(syscall.SIGTERM) // a background job of a shell ignores an interrupt
-		_ = program.Wait() // which reports the signal
+		_ = program.Wait()                          // which reports the signal
 	})
 	return bufio.NewReader(output)
 }
