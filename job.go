@@ -23,6 +23,7 @@ type job struct {
 	trust   coding.Trust
 	passes  int // how often each word is solved; 0 means once
 
+	top     *coding.Top // from building a basis until that is loaded
 	encoder *coding.Encoder
 	words   *stream.Queue // those to encode
 	filter  *stream.Filter
@@ -43,20 +44,22 @@ func (j *job) run(ctx context.Context, source vectors.Source, work func() error)
 	}
 	defer release()
 	j.Backend = backend
+	newEncoder := coding.NewEncoder
 	if j.Basis == nil {
 		if j.Basis, err = j.buildBasis(ctx); err != nil {
 			return err
 		}
-		j.trust = coding.SameVectors
+		j.trust, newEncoder = coding.SameVectors, j.top.NewEncoder
 	} else if j.TrustBasis {
 		j.trust = max(j.trust, coding.Tolerate)
 	}
 
 	start := time.Now()
-	if j.encoder, err = coding.NewEncoder(ctx, j.Basis, backend, j.problem()); err != nil {
+	if j.encoder, err = newEncoder(ctx, j.Basis, backend, j.problem()); err != nil {
 		return err
 	}
 	defer func() { _ = j.encoder.Close() }()
+	j.top = nil // so that its vectors can be freed
 	if j.words, j.filter, err = j.encoder.Admit(j.words, j.Only, j.trust, j.Notice); err != nil {
 		return err
 	}
@@ -97,7 +100,7 @@ func (j *job) buildBasis(ctx context.Context) (*model.Model, error) {
 	if err != nil {
 		return nil, err
 	}
-	start = j.seconds.Since("read", start)
+	j.top, start = top, j.seconds.Since("read", start)
 	if j.learner != nil {
 		defer j.seconds.Since("learn", start)
 		training := model.Training{Rounds: j.learner.Rounds, Seed: j.learner.Seed}

@@ -43,6 +43,12 @@ var englishLemmas = sync.OnceValue(func() lemmaTable {
 	return table
 })
 
+// LoadEnglish unpacks the built-in tables, which otherwise happens on first use.
+func LoadEnglish() {
+	english()
+	englishLemmas()
+}
+
 func lemmasOf(lexicon string) lemmaTable {
 	if lexicon != englishLexicon {
 		return nil

@@ -33,15 +33,17 @@ type Top struct {
 
 	queue *stream.Queue
 	warn  func(error)
+	tried *Encoder // the last basis that was built, as its trial loaded it on the CPU
 }
 
 // ReadTop leaves the words that it reads in the queue.
 func ReadTop(ctx context.Context, q *stream.Queue, r stream.Ranking) (*Top, error) {
+	go basis.LoadEnglish() // reading a compressed file leaves a core idle
 	words, rows, err := q.TopWords(ctx, r)
 	if err == nil && len(words) == 0 {
 		err = errors.New("there are no words to build a basis from")
 	}
-	return &Top{words, rows, q, r.Warn}, err
+	return &Top{Words: words, Vectors: rows, queue: q, warn: r.Warn}, err
 }
 
 // Build returns a model with no words. Its atoms are words or, unless grouping is nil, topics of them.

@@ -10,6 +10,7 @@ import (
 	"slices"
 	"sync"
 
+	"github.com/wordeq/wordeq/cpu"
 	"github.com/wordeq/wordeq/internal/basis"
 	"github.com/wordeq/wordeq/internal/mem"
 	"github.com/wordeq/wordeq/internal/parallel"
@@ -53,6 +54,16 @@ func NewEncoder(ctx context.Context, m *model.Model, backend lasso.Backend, p Pr
 		return nil, errors.Join(err, e.Close())
 	}
 	return e, nil
+}
+
+// NewEncoder is like the function, for the basis that t has built. On the CPU it loads nothing again.
+func (t *Top) NewEncoder(ctx context.Context, m *model.Model, backend lasso.Backend, p Problem) (*Encoder, error) {
+	e := t.tried
+	if _, onCPU := backend.(cpu.Backend); e == nil || !onCPU {
+		return NewEncoder(ctx, m, backend, p)
+	}
+	e.problem, e.Params = p, p.On(m)
+	return e, e.calibrate(ctx)
 }
 
 // load is NewEncoder without the measure of chance.
@@ -123,10 +134,7 @@ func lassoAtoms(m *model.Model, forms int) (atoms matrix.Dense, lengths []float3
 			if j >= forms {
 				column += m.Meta.Axes - forms
 			}
-			atom := atoms.Row(j)
-			for k, x := range m.Atoms.Row(column) {
-				atom[k] = x * lengths[j]
-			}
+			simd.Combine(atoms.Row(j), m.Atoms.Data, []int32{int32(column)}, lengths[j:j+1])
 		}
 	})
 	return atoms, lengths

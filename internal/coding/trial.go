@@ -47,7 +47,7 @@ func (t *Top) try(ctx context.Context, m *model.Model, rows []int32, seekHub boo
 	if err != nil {
 		return false, err
 	}
-	defer func() { _ = encoder.Close() }()
+	t.tried = encoder // which holds nothing that needs closing
 	r := trial{t, encoder}
 	batch, codes, err := r.solve(ctx, sampleOf(rows, 0))
 	if err != nil {
