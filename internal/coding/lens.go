@@ -34,7 +34,7 @@ type lens struct {
 func newLens(atoms matrix.Dense, lengths []float32) *lens {
 	l := &lens{atoms: atoms, lengths: lengths}
 	l.table = sync.OnceValue(func() simd.Table {
-		return simd.NewTable(simd.PadRows(atoms.Data, atoms.Cols), func(int) float64 { return 1 })
+		return simd.NewTable(simd.View(atoms.Data, atoms.Cols), func(int) float64 { return 1 })
 	})
 	l.probes.New = func() any { return new([]*simd.Probe) }
 	return l

@@ -71,7 +71,7 @@ func centresOf(groups []group) matrix.Dense {
 // choose another if there is one. A 16-bit product finds the candidates and exact products choose
 // among them, so that the choice does not depend on the processor.
 func nearest(rows, centres matrix.Dense, others bool) []int {
-	table := simd.NewTable(simd.PadRows(centres.Data, centres.Cols), func(int) float64 { return 1 })
+	table := simd.NewTable(simd.View(centres.Data, centres.Cols), func(int) float64 { return 1 })
 	choices := make([]int, rows.Rows)
 	parallel.Chunks(rows.Rows, rowsPerProduct, func(from, to int) {
 		probes := make([]*simd.Probe, to-from)
