@@ -47,7 +47,7 @@ func (r *demoRequest) run(s *session) error {
 	}
 	report.Seconds.Since("total", s.start)
 
-	lines := []string{fmt.Sprintf("Chose %d basis %s and encoded %d words (%s, %.1f s).",
+	lines := []string{fmt.Sprintf("Chose a basis of %d %s and encoded %d words (%s, %.1f s).",
 		len(m.Labels)-m.Meta.Axes, atomNoun(m), report.Words, report.Backend, report.Seconds["total"]), ""}
 	space, all := search.New(m), []search.Answer{}
 	queries, unknown := findAll(s, r.Shown, space.Find)

@@ -1,5 +1,5 @@
-// Package coding joins words to the engine: it turns raw vectors into a model's lasso problem, and
-// solutions into the model's rows.
+// Package coding turns raw vectors into a model's lasso problem, runs the batches on the backends,
+// and turns the solutions into the model's rows.
 package coding
 
 import (

@@ -21,7 +21,7 @@ type Job struct {
 	Uncounted int // the first atoms, whose terms a Tally leaves out
 }
 
-// Piece is some rows of a job. Parts run in parallel.
+// Piece is some rows of a job. Several pieces run at once.
 type Piece interface {
 	Rows() int
 	// Prepare returns the batch to solve. It may put the signals in buffer, which has their shape.

@@ -19,7 +19,7 @@ const (
 	leastDerived = 0.05
 )
 
-// Part is a batch of words on its way through the engine. Unless its vectors are recycled, it may
+// Part is a batch of words on its way to a backend and back. Unless its vectors are recycled, it may
 // be solved again, and then starts from its last solution.
 type Part struct {
 	// Encoded is the result of the last solve.
@@ -42,7 +42,7 @@ func (e *Encoder) NewPart(batch stream.Batch) *Part {
 	return &Part{encoder: e, projector: e.projector, batch: batch, Share: batch.Share}
 }
 
-// Parts returns the engine's way to the next part of a queue.
+// Parts returns the function with which Run takes the next part of a queue.
 func (e *Encoder) Parts(ctx context.Context, q *stream.Queue) func(rows int) (*Part, error) {
 	return func(rows int) (*Part, error) {
 		batch, err := q.Take(ctx, rows)
