@@ -1,4 +1,6 @@
 version: "2"
+run:
+  allow-serial-runners: true # make -j may start two
 linters:
   default: standard
   enable: [errorlint, gocritic, intrange, misspell, modernize, revive, unconvert, unparam, usetesting]
