@@ -118,7 +118,7 @@ def models(folder: Path) -> Iterator[str]:
         verdict = output_of(sys.executable, CHECKER, VECTORS, model, OPENBLAS_NUM_THREADS=threads)
         return f"$ wordeq encode {flags}\n{report}\n{verdict}\n"
 
-    cases = ["", "--refit=false", "--terms=7"]
+    cases = ["", "--refit=false", "--terms=7", "--method=topics"]
     cases += [f"--method=paper {flag}" for flag in ("", "--alpha=0.1", "--solver=dense")]
     with ThreadPoolExecutor(1 if EMULATED else len(cases)) as pool:
         yield from pool.map(check, range(len(cases)), cases)

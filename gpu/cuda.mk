@@ -51,7 +51,7 @@ lint-cuda: $(IMAGE)
 	$(CUDA_ENV) golangci-lint run --build-tags cuda ./...
 
 # The two programs are compressed together, since they share their embedded data. The checker needs
-# the lemmas and a stemmer. GPT-2's table comes along if WORDEQ_MODELS has it, and 64 MiB hold it.
+# the English tables and a stemmer. GPT-2's table comes along if WORDEQ_MODELS has it, and 64 MiB hold it.
 GPT2 = $(if $(WORDEQ_MODELS),$(wildcard $(WORDEQ_MODELS)/gpt2/model.safetensors))
 gpu-bundle: $(IMAGE) $(VENV)/installed
 	$(if $(WORDEQ_DATA),,$(error set WORDEQ_DATA to the folder with vectors/en-30k.vec.gz))
@@ -60,7 +60,7 @@ gpu-bundle: $(IMAGE) $(VENV)/installed
 	$(CUDA_ENV) go test -c -trimpath -ldflags=-s -tags cuda -o $(BUNDLE)/ ./gpu
 	cd $(BUNDLE) && tar -cf programs.tar.xz -I 'xz --lzma2=preset=2,dict=64M' --remove-files wordeq gpu.test
 	cp bench/problems.py bench/gpu_tables.py bench/torch_*.py $(VECTORS) $(BUNDLE)
-	cp --parents scripts/check_model.py internal/basis/lemmas.tsv.gz $(BUNDLE)
+	cp --parents scripts/check_model.py scripts/derivations.py internal/basis/*.tsv.gz $(BUNDLE)
 	cp -r $(VENV)/lib/python*/site-packages/snowballstemmer $(BUNDLE)/scripts
 	rm -rf $(BUNDLE)/scripts/*/__pycache__
 	sed -n 's/^KERNEL(\([A-Za-z]*\),.*/\1/p' kernels/*.cu > $(BUNDLE)/kernels.txt
