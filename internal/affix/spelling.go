@@ -132,7 +132,7 @@ func composed(r model.Rule) model.Rule {
 type Rules struct {
 	// byResult is keyed by what a word shows of a rule: all but its From.
 	byResult map[model.Rule][]origin
-	inserted map[string]bool // the endings of rules with a prefix or an infix
+	inserts  map[string]bool // for each ending that rules leave, whether one has a prefix or an infix too
 	endings  map[string]bool // Plain
 }
 
@@ -144,12 +144,12 @@ type origin struct {
 
 // NewRules indexes the rules of some forms.
 func NewRules(forms []model.Form) *Rules {
-	x := &Rules{byResult: map[model.Rule][]origin{}, inserted: map[string]bool{}, endings: map[string]bool{"": true}}
+	x := &Rules{byResult: map[model.Rule][]origin{}, inserts: map[string]bool{}, endings: map[string]bool{"": true}}
 	for form, f := range forms {
 		for _, r := range f.Rules {
 			result := model.Rule{Prefix: Plain(r.Prefix), Infix: Plain(r.Infix), To: norm.NFD.String(r.To)}
 			x.byResult[result] = append(x.byResult[result], origin{int32(form), norm.NFD.String(r.From), Plain(r.From)})
-			x.inserted[result.To] = x.inserted[result.To] || r.Prefix+r.Infix != ""
+			x.inserts[result.To] = x.inserts[result.To] || r.Prefix+r.Infix != ""
 			x.endings[Plain(r.From)], x.endings[Plain(r.To)] = true, true
 		}
 	}
@@ -182,8 +182,11 @@ func (x *Rules) Bases(word string, known Vocabulary, visit func(base string, for
 		}
 	}
 	for stem, ending := range splits(word, shortestKnownStem) {
-		undo(model.Rule{To: ending}, stem)
-		if x.inserted[ending] {
+		inserts, isResult := x.inserts[ending]
+		if isResult {
+			undo(model.Rule{To: ending}, stem)
+		}
+		if inserts {
 			for result, shorter := range insertions(stem) {
 				result.To = ending
 				undo(result, shorter)
