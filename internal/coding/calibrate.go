@@ -46,11 +46,11 @@ func (e *Encoder) judge(signals matrix.Dense, p lasso.Params, result *lasso.Resu
 		return nearest
 	}
 	meta := &e.model.Meta
-	prune := !meta.AllTerms && p.Terms > 0 && len(meta.Gains) > 0
-	nearest, views := e.lens.look(signals, result.Codes, p.Penalty)
-	if !prune {
+	if meta.AllTerms || p.Terms == 0 || len(meta.Gains) == 0 { // every term stays
+		nearest, _ = e.lens.look(signals, matrix.Sparse{}, p.Penalty)
 		return nearest
 	}
+	nearest, views := e.lens.look(signals, result.Codes, p.Penalty)
 	stands := func(row int, atom int32, weight float64) bool {
 		return !meta.StandOut || e.lens.stands(views[row][atom], weight, meta.Gains[len(meta.Gains)-1])
 	}

@@ -46,7 +46,7 @@ type view struct {
 	rivals int // the atoms that the signal moves further, in the direction of that cosine
 }
 
-// look returns each signal's nearest atoms, and its view of each atom of its code.
+// look returns each signal's nearest atoms and, if codes has rows, its view of each atom of its code.
 func (l *lens) look(signals matrix.Dense, codes matrix.Sparse, penalty lasso.Penalty) (nearest matrix.Sparse, views []map[int32]view) {
 	pooled := l.probes.Get().(*[]*simd.Probe)
 	defer l.probes.Put(pooled)
@@ -61,9 +61,11 @@ func (l *lens) look(signals matrix.Dense, codes matrix.Sparse, penalty lasso.Pen
 		}
 		l.table().Estimate(probes, true)
 		for i, probe := range probes {
-			support, _ := codes.Row(first + i)
 			l.appendNearest(&nearest, signals.Row(first+i), probe, penalty)
-			views = append(views, l.view(signals.Row(first+i), probe, support))
+			if codes.Rows() > 0 {
+				support, _ := codes.Row(first + i)
+				views = append(views, l.view(signals.Row(first+i), probe, support))
+			}
 		}
 	}
 	return nearest, views
