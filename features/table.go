@@ -91,7 +91,7 @@ type part struct {
 }
 
 func ownAtoms(m *model.Model) map[string]int32 {
-	if kind := m.Kind(); kind != model.Readable && kind != model.Paper {
+	if !m.Kind().HasWordAtoms() {
 		return nil // a label that is also the name of a row is then a coincidence
 	}
 	atoms := make(map[string]int32, len(m.Labels))

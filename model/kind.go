@@ -25,6 +25,9 @@ const (
 // an equation, and not axes that every word has.
 func (k Kind) HasForms() bool { return k == Readable || k == Topics }
 
+// HasWordAtoms reports whether a word and a label of one spelling are the same thing in a kind of model.
+func (k Kind) HasWordAtoms() bool { return k == Readable || k == Paper }
+
 // TopicSeparator stands between the words of a topic's label.
 const TopicSeparator = "/"
 

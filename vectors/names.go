@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/wordeq/wordeq/internal/spelling"
 	"github.com/wordeq/wordeq/internal/textfile"
 )
 
@@ -154,7 +155,7 @@ func parseVocabulary(text string, added map[int]string, columns []string) (v *vo
 	case tiktokenStart.MatchString(text):
 		return parseTiktoken(text, added)
 	case isWordPieces(text):
-		return newVocabulary(tokenLines(text, ""), added, func([]string) notation { return notation{prefix: fragmentMark} })
+		return newVocabulary(tokenLines(text, ""), added, func([]string) notation { return notation{prefix: spelling.FragmentMark} })
 	}
 	v = &vocabulary{}
 	v.names, err = textfile.ParseNames(text, func(text string) { v.notices = append(v.notices, text) }, columns...)
@@ -164,7 +165,7 @@ func parseVocabulary(text string, added map[int]string, columns []string) (v *vo
 // isWordPieces leaves a file with blank lines to be read as any list, since they may be no tokens.
 func isWordPieces(text string) bool {
 	text = strings.TrimRight(text, "\r\n")
-	return wordPieceStart.MatchString(text) && strings.Contains(text, "[UNK]") && strings.Contains(text, "\n"+fragmentMark) &&
+	return wordPieceStart.MatchString(text) && strings.Contains(text, "[UNK]") && strings.Contains(text, "\n"+spelling.FragmentMark) &&
 		!strings.Contains(text, "\n\n") && !strings.Contains(text, "\n\r\n")
 }
 

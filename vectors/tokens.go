@@ -7,13 +7,14 @@ import (
 	"strings"
 	"unicode"
 	"unicode/utf8"
+
+	"github.com/wordeq/wordeq/internal/spelling"
 )
 
 const (
 	byteLevelSpace     = "Ġ"    // GPT-2 and its heirs
 	sentencePieceSpace = "▁"    // T5, Llama 2 and others
 	endOfWord          = "</w>" // CLIP and GPT-1
-	fragmentMark       = "##"   // BERT's, and ours
 )
 
 // notation is how a tokenizer spells its tokens. The zero value is plain text.
@@ -85,15 +86,15 @@ func (n notation) names(token string) (first, second string) {
 	case n.isByte(token) && startsBlank(text):
 		return text, token
 	case n.isByte(token):
-		return fragmentMark + text, token
-	case whole && n.prefix == "" && (startsBlank(text) || strings.HasPrefix(text, fragmentMark) || isSpecial(text)):
+		return spelling.FragmentMark + text, token
+	case whole && n.prefix == "" && (startsBlank(text) || strings.HasPrefix(text, spelling.FragmentMark) || isSpecial(text)):
 		return " " + text, token
 	case whole:
 		return text, " " + text
 	case n.prefix == "" && (startsBlank(text) || isSpecial(text)), inUnspacedScript(text):
-		return text, fragmentMark + text
+		return text, spelling.FragmentMark + text
 	}
-	return fragmentMark + text, token
+	return spelling.FragmentMark + text, token
 }
 
 // decode returns a token's text, less the mark that makes it a whole word or a fragment.

@@ -10,6 +10,7 @@ import (
 
 	"github.com/wordeq/wordeq/internal/affix"
 	"github.com/wordeq/wordeq/internal/simd"
+	"github.com/wordeq/wordeq/internal/spelling"
 )
 
 const (
@@ -43,7 +44,7 @@ func (o Options) atomFilter(words []string, lexicon string) func(word string) bo
 		return func(word string) bool { return word != "" }
 	case lexicon != englishLexicon || count(words, isEnglishAtom) < wordLike*3/4:
 		return isWordOrNumber
-	case count(words, isFragment) > len(words)/100:
+	case count(words, spelling.IsFragment) > len(words)/100:
 		isStump := stumpFinder()
 		return func(word string) bool { return isEnglishAtom(word) && !isStump(word) }
 	}

@@ -6,6 +6,7 @@ import (
 	"sync"
 
 	"github.com/wordeq/wordeq/internal/affix"
+	"github.com/wordeq/wordeq/internal/spelling"
 	"github.com/wordeq/wordeq/model"
 )
 
@@ -178,7 +179,7 @@ func (d *Deriver) derivation(word string, atom int32, lemma string, forms []int3
 	case isCapitalised(trimmed) && lemma != "" && !isCapitalised(lemma):
 		forms = d.appendColumns(forms, capitalization)
 	}
-	if isFragment(word) {
+	if spelling.IsFragment(word) {
 		forms = d.appendColumns(forms, fragment)
 	}
 	return Derivation{Lemma: atom, Forms: forms}

@@ -8,6 +8,7 @@ import (
 
 	"github.com/wordeq/wordeq/internal/affix"
 	"github.com/wordeq/wordeq/internal/simd"
+	"github.com/wordeq/wordeq/internal/spelling"
 	"github.com/wordeq/wordeq/model"
 )
 
@@ -20,8 +21,6 @@ const (
 	capitalization = "CAPITALIZATION"
 	allCaps        = "ALL-CAPS"
 	fragment       = "FRAGMENT"
-
-	fragmentMark = "##"
 )
 
 var (
@@ -37,11 +36,6 @@ var (
 		participle: {{To: "ing"}, {From: "e", To: "ing"}},
 	}
 )
-
-// isFragment knows the tokens, such as ##ing, that go on a word.
-func isFragment(token string) bool {
-	return len(token) > len(fragmentMark) && strings.HasPrefix(token, fragmentMark)
-}
 
 // isAllCaps wants two capitals, since one alone is only capitalised.
 func isAllCaps(word string) bool {
@@ -73,8 +67,8 @@ func (v vocabulary) builtInForms(labels []string, lemmas lemmaTable) []affix.For
 // builtInStep returns the one form that leads to a word from another row.
 func (v vocabulary) builtInStep(row int32, word string, lemmas lemmaTable) (form string, base int32, found bool) {
 	switch {
-	case isFragment(word):
-		base, found = v.rows[word[len(fragmentMark):]]
+	case spelling.IsFragment(word):
+		base, found = v.rows[word[len(spelling.FragmentMark):]]
 		return fragment, base, found
 	case isAllCaps(word):
 		if base, found = v.rows[strings.ToLower(word)]; !found {

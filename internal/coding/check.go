@@ -70,7 +70,7 @@ func (e *Encoder) newCheck(trust Trust, notice func(string)) *basisCheck {
 	if !e.numbered || m.Meta.Numbered { // a row's number is no word, and looking it up would be serial work
 		c.atoms = maps.Clone(e.atomOf())
 	}
-	if !hasWordAtoms(m) && !e.numbered {
+	if !m.Kind().HasWordAtoms() && !e.numbered {
 		for row, word := range slices.Backward(m.Words[:min(len(m.Words), mostKnownRows)]) {
 			c.rows[word] = row
 		}

@@ -85,7 +85,7 @@ func load(m *model.Model, backend lasso.Backend, p Problem) (*Encoder, error) {
 	e.deriver = sync.OnceValue(func() *basis.Deriver { return basis.NewDeriver(m) })
 	e.atomOf = sync.OnceValue(func() map[string]int32 {
 		atomOf := map[string]int32{}
-		for j := 0; j < len(labels) && hasWordAtoms(m); j++ {
+		for j := 0; j < len(labels) && m.Kind().HasWordAtoms(); j++ {
 			atomOf[labels[j]] = int32(j)
 		}
 		return atomOf
@@ -117,8 +117,6 @@ func (e *Encoder) Admit(q *stream.Queue, only []string, trust Trust, notice func
 	filter := stream.NewFilter(q, only, needed, notice)
 	return stream.New(filter), filter, nil
 }
-
-func hasWordAtoms(m *model.Model) bool { return m.Kind() == model.Readable || m.Kind() == model.Paper }
 
 // lassoAtoms returns the atoms as the lasso sees them, with their lengths.
 func lassoAtoms(m *model.Model, forms int) (atoms matrix.Dense, lengths []float32) {

@@ -118,7 +118,7 @@ func (x *explorer) wordCharts(q search.Query) []chart {
 		charts[0].Title, charts[0].Empty = "Topics", "No topic is near enough to be a term."
 	}
 	// The terms of a sum, and the atoms of other kinds of model, do not stand for a word's senses.
-	if senses := x.Senses(q); len(senses) > 1 && !q.IsSum() && (x.atomsAreWords() || x.Kind() == model.Topics) {
+	if senses := x.Senses(q); len(senses) > 1 && !q.IsSum() && (x.Kind().HasWordAtoms() || x.Kind() == model.Topics) {
 		charts[0].Rows, charts[0].Note = nil, fmt.Sprintf("in %d groups of similar terms, which are often its senses", len(senses))
 		for _, sense := range senses {
 			for i, t := range sense {

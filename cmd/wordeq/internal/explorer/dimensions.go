@@ -5,7 +5,6 @@ import (
 	"context"
 	"net/url"
 	"slices"
-	"strings"
 
 	"github.com/wordeq/wordeq/cmd/wordeq/internal/plots"
 	"github.com/wordeq/wordeq/model"
@@ -45,7 +44,7 @@ func (x *explorer) dim(_ context.Context, query url.Values) (any, error) {
 	}
 	v := dimView{
 		Dimension: d, Words: len(x.Words), Name: x.name(d.Column, 0), Parent: -1, Plot: newHistogram(d.Histogram),
-		IsWord: !d.Axis && x.atomsAreWords() && x.Index(string(d.Label)) >= 0,
+		IsWord: !d.Axis && x.Kind().HasWordAtoms() && x.Index(string(d.Label)) >= 0,
 	}
 	for _, tree := range x.trees {
 		if slices.ContainsFunc(tree, func(n plots.Node) bool { return n.Column == d.Column }) {
@@ -94,16 +93,10 @@ func (x *explorer) dimLink(column int, sign float32) string {
 	return link
 }
 
-// atomsAreWords reports whether a word and a label of one spelling are the same thing.
-func (x *explorer) atomsAreWords() bool { return x.Kind() == model.Readable || x.Kind() == model.Paper }
-
 // name is [search.Catalog.Name] as a page displays it.
 func (x *explorer) name(column int, sign float32) string {
 	return displayed(x.Catalog.Name(column, sign))
 }
-
-// isPiece reports whether a token continues a word, as ##ing does.
-func isPiece(token string) bool { return len(token) > 2 && strings.HasPrefix(token, "##") }
 
 // describe says what an axis or a form means, and is "" for any other column.
 func (x *explorer) describe(column int) string {

@@ -70,10 +70,10 @@ func (x *explorer) parsePages() *template.Template {
 		"name":      x.name,
 		"link":      x.dimLink,
 		"answer":    func(row int) search.Answer { return x.Answer(x.At(row), 0) },
-		"isPiece":   func(token any) bool { return isPiece(fmt.Sprint(token)) },
+		"isPiece":   func(token any) bool { return spelling.IsFragment(fmt.Sprint(token)) },
 		"first":     first,
 		"maxQuery":  func() int { return maxQuery },
-		"hasPieces": sync.OnceValue(func() bool { return slices.ContainsFunc(x.Labels, isPiece) }),
+		"hasPieces": sync.OnceValue(func() bool { return slices.ContainsFunc(x.Labels, spelling.IsFragment) }),
 		"describe":  x.describe,
 		"term":      func(label model.Text) model.Term { return model.Term{Label: string(label), Weight: 1} },
 

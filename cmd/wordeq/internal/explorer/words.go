@@ -64,7 +64,7 @@ func (x *explorer) word(ctx context.Context, query url.Values) (any, error) {
 	default:
 		v.NoVector = x.hasSlider()
 	}
-	if column := x.Column(model.Term{Label: q.Word}); column >= 0 && x.atomsAreWords() {
+	if column := x.Column(model.Term{Label: q.Word}); column >= 0 && x.Kind().HasWordAtoms() {
 		v.Users = x.Columns[column].Words
 	}
 	v.Answer = x.Answer(q, n)
