@@ -122,7 +122,7 @@ func (j *job) buildBasis(ctx context.Context) (*model.Model, error) {
 func (j *job) solve(ctx context.Context, emit func(model.Rows) error) (Report, error) {
 	start := time.Now()
 	tally, err := coding.Run(ctx, j.encoder.Job, j.encoder.Parts(ctx, j.words), func(part *coding.Part) error {
-		j.Progress("solve", part.Share)
+		j.stage("solve")(part.Share)
 		return emit(part.Encoded)
 	})
 	if err != nil {

@@ -2,7 +2,7 @@ package wordeq
 
 import (
 	"github.com/wordeq/wordeq/internal/coding"
-	"github.com/wordeq/wordeq/internal/timing"
+	"github.com/wordeq/wordeq/internal/observe"
 )
 
 // Report sums up a job.
@@ -19,7 +19,7 @@ type Report struct {
 
 // Seconds is the wall time of each stage: "read" for the top words, "basis", "load" to ready the
 // backend, and "solve", during which the rest are read.
-type Seconds = timing.Seconds
+type Seconds = observe.Seconds
 
 func newReport(t coding.Tally, backend string, seconds Seconds) Report {
 	words := float64(max(t.Rows, 1))

@@ -122,7 +122,7 @@ func (s *sweep) curve(ctx context.Context, method Method, index int) error {
 			}
 			start, seconds := time.Now(), Seconds{}
 			m, tally, err := path.Solve(ctx, encoder, func(share float64) {
-				j.Progress("solve", (float64(len(s.points))+share)/float64(len(s.Alphas)*len(s.Methods)))
+				j.stage("solve")((float64(len(s.points)) + share) / float64(len(s.Alphas)*len(s.Methods)))
 			})
 			seconds.Since("solve", start)
 			if err == nil {

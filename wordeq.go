@@ -14,6 +14,7 @@ import (
 
 	"github.com/wordeq/wordeq/basis"
 	"github.com/wordeq/wordeq/internal/coding"
+	"github.com/wordeq/wordeq/internal/observe"
 	"github.com/wordeq/wordeq/internal/stream"
 	"github.com/wordeq/wordeq/lasso"
 	"github.com/wordeq/wordeq/model"
@@ -92,15 +93,9 @@ func (o Options) kind() model.Kind {
 }
 
 func (o Options) complete() (Options, error) {
-	o.Top = cmp.Or(o.Top, DefaultTop)
-	if o.Notice == nil {
-		o.Notice = func(string) {}
-	}
+	o.Top, o.Notice = cmp.Or(o.Top, DefaultTop), observe.Optional(o.Notice)
 	if notice := o.Notice; o.Warn == nil {
 		o.Warn = func(warning error) { notice(warning.Error()) }
-	}
-	if o.Progress == nil {
-		o.Progress = func(string, float64) {}
 	}
 	switch {
 	case o.Top < 0 || o.Size < 0:
@@ -117,6 +112,4 @@ func (o Options) problem() coding.Problem {
 
 func (o Options) params() lasso.Params { return o.problem().On(o.Basis) }
 
-func (o Options) stage(name string) func(share float64) {
-	return func(share float64) { o.Progress(name, share) }
-}
+func (o Options) stage(name string) func(share float64) { return observe.Stage(o.Progress, name) }

@@ -70,9 +70,9 @@ func (s *solver) Solve(ctx context.Context, task lasso.Task) (lasso.Result, erro
 		return s.solveOnOneCore(ctx, task)
 	}
 	size := simd.RoundUp((rows+idle)/(idle+1), s.leastRows)
-	parts := make([]lasso.Result, (rows+size-1)/size)
-	parallel.Chunks(rows, size, func(from, to int) {
-		parts[from/size], _ = s.solveOnOneCore(ctx, task.Slice(from, to)) // only ctx can fail it
+	parts := parallel.Map(rows, size, func(from, to int) lasso.Result {
+		part, _ := s.solveOnOneCore(ctx, task.Slice(from, to)) // only ctx can fail it
+		return part
 	})
 	if err := ctx.Err(); err != nil {
 		return lasso.Result{}, err

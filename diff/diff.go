@@ -9,6 +9,7 @@ import (
 	"slices"
 
 	"github.com/wordeq/wordeq"
+	"github.com/wordeq/wordeq/internal/observe"
 	"github.com/wordeq/wordeq/lasso"
 	"github.com/wordeq/wordeq/model"
 	"github.com/wordeq/wordeq/vectors"
@@ -67,10 +68,7 @@ func Compare(ctx context.Context, a, b vectors.Source, o Options) (*Result, erro
 	if o.Terms < 0 {
 		return nil, fmt.Errorf("a word cannot have %d terms", o.Terms)
 	}
-	o.Terms = cmp.Or(o.Terms, DefaultTerms)
-	if o.Notice == nil {
-		o.Notice = func(string) {}
-	}
+	o.Terms, o.Notice = cmp.Or(o.Terms, DefaultTerms), observe.Optional(o.Notice)
 	shared, err := readShared(ctx, a, b, o)
 	if err != nil {
 		return nil, err

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/wordeq/wordeq/internal/basis"
+	"github.com/wordeq/wordeq/internal/observe"
 	"github.com/wordeq/wordeq/internal/simd"
 	"github.com/wordeq/wordeq/internal/stream"
 	"github.com/wordeq/wordeq/vectors"
@@ -31,7 +32,7 @@ func readShared(ctx context.Context, a, b vectors.Source, o Options) (s shared, 
 	var sides [2]embedding
 	for i, source := range []vectors.Source{a, b} {
 		queue := stream.New(source)
-		if err := queue.Fill(ctx, math.MaxInt, func(share float64) { o.progress("read", (float64(i)+share)/2) }); err != nil {
+		if err := queue.Fill(ctx, math.MaxInt, func(share float64) { observe.Stage(o.Progress, "read")((float64(i) + share) / 2) }); err != nil {
 			return s, err
 		}
 		sides[i].words, sides[i].rows = queue.Peek()
@@ -92,10 +93,4 @@ func (e embedding) index(fold bool) map[string]int {
 		}
 	}
 	return places
-}
-
-func (o Options) progress(stage string, share float64) {
-	if o.Progress != nil {
-		o.Progress(stage, share)
-	}
 }

@@ -7,6 +7,7 @@ import (
 	"sync"
 	"sync/atomic"
 
+	"github.com/wordeq/wordeq/internal/observe"
 	"github.com/wordeq/wordeq/internal/parallel"
 	"github.com/wordeq/wordeq/internal/simd"
 	"github.com/wordeq/wordeq/internal/spelling"
@@ -50,9 +51,7 @@ func (s *Space) answer(ctx context.Context, rows [][]int32, progress func(float6
 		defer blocks.Put(b)
 		z.fill(b, from, to)
 		z.challenge(b, z.first[from:to])
-		if progress != nil {
-			progress(float64(done.Add(int64(to-from))) / float64(len(s.words)))
-		}
+		observe.Optional(progress)(float64(done.Add(int64(to-from))) / float64(len(s.words)))
 	})
 	for i := range z.questions {
 		right = append(right, !z.questions[i].wrong.Load())

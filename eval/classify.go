@@ -12,6 +12,7 @@ import (
 
 	"github.com/wordeq/wordeq/features"
 	"github.com/wordeq/wordeq/internal/mem"
+	"github.com/wordeq/wordeq/internal/observe"
 	"github.com/wordeq/wordeq/internal/parallel"
 	"github.com/wordeq/wordeq/internal/simd"
 )
@@ -89,9 +90,7 @@ func TrainOn(ctx context.Context, table *features.Table, t *Texts, o TrainOption
 	r.x.arrange(kept)
 	least, guesses := math.Inf(1), c.lines
 	for step := range penaltySteps {
-		if o.Progress != nil {
-			o.Progress(float64(step) / penaltySteps)
-		}
+		observe.Optional(o.Progress)(float64(step) / penaltySteps)
 		penalty := spread * strongestPenalty * math.Pow(10, -float64(step)/2)
 		lines, err := r.fitAll(ctx, guesses, objective{kept, penalty, trialTolerance})
 		if err != nil {
@@ -149,13 +148,11 @@ func (t *Texts) split() (kept, held []int32) {
 
 // fitAll returns new lines, each fitted from where the old one lies.
 func (r regression) fitAll(ctx context.Context, from []*line, o objective) ([]*line, error) {
-	lines, errs := make([]*line, len(from)), make([]error, len(from))
-	scaling := r.scaling(o.penalty)
-	parallel.Chunks(len(from), 1, func(k, _ int) {
+	lines, scaling := make([]*line, len(from)), r.scaling(o.penalty)
+	return lines, cmp.Or(parallel.Map(len(from), 1, func(k, _ int) error {
 		lines[k] = &line{from[k].class, slices.Clone(from[k].weights), from[k].intercept}
-		errs[k] = r.fit(ctx, lines[k], o, scaling)
-	})
-	return lines, cmp.Or(errs...)
+		return r.fit(ctx, lines[k], o, scaling)
+	})...)
 }
 
 // judge returns the mean log loss and the accuracy on some texts.

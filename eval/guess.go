@@ -11,6 +11,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/wordeq/wordeq/internal/basis"
+	"github.com/wordeq/wordeq/internal/linear"
 	"github.com/wordeq/wordeq/internal/parallel"
 	"github.com/wordeq/wordeq/internal/simd"
 	"github.com/wordeq/wordeq/model"
@@ -129,7 +130,8 @@ func newGuesser(judge *Space, words []string, m *model.Model) *guesser {
 			if ok {
 				seen[i], judged[i] = known{vectors.Row(i), basis.Stem(all[i])}, row
 				unit := vectors.Row(i)[:len(mean)]
-				judge.expand(unit, row)
+				columns, values := judge.row(row)
+				linear.AddScaled(unit, 1, columns, values)
 				simd.Centre(unit, unit, mean)
 			}
 		}

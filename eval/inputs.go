@@ -5,22 +5,23 @@ import (
 	"slices"
 
 	"github.com/wordeq/wordeq/features"
+	"github.com/wordeq/wordeq/internal/linear"
 	"github.com/wordeq/wordeq/internal/mem"
 	"github.com/wordeq/wordeq/internal/parallel"
 	"github.com/wordeq/wordeq/internal/simd"
 	"github.com/wordeq/wordeq/matrix"
 )
 
-// linear is a matrix, dense or sparse. Vectors as long as its rows are padded.
-type linear interface {
+// operator is a matrix, dense or sparse. Vectors as long as its rows are padded.
+type operator interface {
 	dots(dst, v []float32, rows []int32)                     // dst[k] = rows[k]·v
 	subtract(dst []float32, rows []int32, weights []float32) // dst −= Σ weights[k]·rows[k]
 }
 
 // inputs is the vectors of texts: a row of texts each, times codes unless that is nil.
 type inputs struct {
-	texts linear
-	codes linear
+	texts operator
+	codes operator
 	words []int32 // the rows of codes
 }
 
@@ -97,7 +98,7 @@ func newInputs(t *features.Table, b matrix.Sparse) inputs {
 	vectors := simd.NewRows[float32](len(used), width)
 	for i, word := range used {
 		columns, values := t.Row(word)
-		addScaled(vectors.Row(i), 1, columns, values)
+		linear.AddScaled(vectors.Row(i), 1, columns, values)
 	}
 	const chunkTexts = 256
 	pooled := simd.NewRows[float32](b.Rows(), width)
@@ -154,13 +155,6 @@ func (m *sparseRows) dots(dst, v []float32, rows []int32) {
 func (m *sparseRows) subtract(dst []float32, rows []int32, weights []float32) {
 	for i, row := range rows {
 		columns, values := m.row(row)
-		addScaled(dst, -weights[i], columns, values)
-	}
-}
-
-func addScaled(dst []float32, scale float32, columns []int32, values []float32) {
-	values = values[:len(columns)]
-	for k, column := range columns {
-		dst[column] += scale * values[k]
+		linear.AddScaled(dst, -weights[i], columns, values)
 	}
 }

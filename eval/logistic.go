@@ -71,10 +71,9 @@ type descent struct {
 // descend sums over texts in fixed parts, so that the number of cores changes nothing.
 func (r regression) descend(l *line, texts []int32) descent {
 	count := min(1+len(texts)/leastPart, mostParts)
-	size := (len(texts) + count - 1) / count
-	inner, parts := r.x.inward(l.weights), make([]descent, (len(texts)+size-1)/size)
+	inner := r.x.inward(l.weights)
 	defer mem.Put(inner)
-	parallel.Chunks(len(texts), size, func(from, to int) {
+	parts := parallel.Map(len(texts), (len(texts)+count-1)/count, func(from, to int) descent {
 		d, values := descent{weights: zeros(inner.Cols)}, make([]float32, cachedTexts)
 		for rows := range slices.Chunk(texts[from:to], cachedTexts) {
 			r.x.texts.dots(values, inner.Data, rows)
@@ -82,7 +81,7 @@ func (r regression) descend(l *line, texts []int32) descent {
 			d.loss, d.intercept = d.loss+loss, d.intercept-slopes
 			r.x.texts.subtract(d.weights.Data, rows, values)
 		}
-		parts[from/size] = d
+		return d
 	})
 	sum := parts[0]
 	for _, d := range parts[1:] {

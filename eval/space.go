@@ -11,6 +11,7 @@ import (
 
 	"github.com/wordeq/wordeq/features"
 	"github.com/wordeq/wordeq/internal/basis"
+	"github.com/wordeq/wordeq/internal/linear"
 	"github.com/wordeq/wordeq/internal/simd"
 	"github.com/wordeq/wordeq/internal/spelling"
 	"github.com/wordeq/wordeq/matrix"
@@ -137,14 +138,6 @@ func negate(v []float32) {
 	}
 }
 
-// expand writes a row into a vector of zeros.
-func (s *Space) expand(vector []float32, row int) {
-	columns, values := s.row(row)
-	for k, column := range columns {
-		vector[column] = values[k]
-	}
-}
-
 func (s *Space) mean() []float32 {
 	sum, mean := make([]float64, len(s.labels)), make([]float32, len(s.labels))
 	for row := range s.words {
@@ -161,10 +154,7 @@ func (s *Space) mean() []float32 {
 
 func (s *Space) at(row int, column int32) float32 {
 	columns, values := s.row(row)
-	if k, ok := slices.BinarySearch(columns, column); ok {
-		return values[k]
-	}
-	return 0
+	return linear.At(columns, values, column)
 }
 
 // find returns the rows of words, unless the space lacks one.

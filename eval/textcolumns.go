@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/wordeq/wordeq/internal/observe"
 	"github.com/wordeq/wordeq/internal/spelling"
 	"github.com/wordeq/wordeq/internal/textfile"
 )
@@ -36,11 +37,7 @@ func (o TextOptions) format(path string) textfile.Format {
 	return format
 }
 
-func (o TextOptions) notice(path, text string) {
-	if o.Notice != nil {
-		o.Notice(path + ": " + text)
-	}
-}
+func (o TextOptions) notice(path, text string) { observe.Optional(o.Notice)(path + ": " + text) }
 
 func (o TextOptions) choices() []string {
 	choices := slices.Clone(o.Choices)

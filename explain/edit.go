@@ -189,9 +189,5 @@ func (e *Edited) edit(name string, raw []float32, c code) (changed bool, err err
 
 // weight returns a column's weight before the code was rescaled.
 func (c code) weight(column int32) float64 {
-	columns, weights := c.model.Codes.Row(c.row)
-	if k, found := slices.BinarySearch(columns, column); found {
-		return float64(weights[k]) / float64(c.model.Scale[c.row])
-	}
-	return 0
+	return c.model.Codes.At(c.row, int(column)) / float64(c.model.Scale[c.row])
 }

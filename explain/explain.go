@@ -11,6 +11,7 @@ import (
 
 	"github.com/wordeq/wordeq"
 	"github.com/wordeq/wordeq/internal/coding"
+	"github.com/wordeq/wordeq/internal/observe"
 	"github.com/wordeq/wordeq/internal/stream"
 	"github.com/wordeq/wordeq/lasso"
 	"github.com/wordeq/wordeq/model"
@@ -73,12 +74,7 @@ func Each(ctx context.Context, rows vectors.Source, atoms *model.Model, o Option
 
 // job returns the encoding that explains the rows. It may read them, but leaves them in the queue.
 func (o Options) job(ctx context.Context, rows *stream.Queue, atoms *model.Model) (job wordeq.Options, err error) {
-	if o.Notice == nil {
-		o.Notice = func(string) {}
-	}
-	if o.Progress == nil {
-		o.Progress = func(string, float64) {}
-	}
+	o.Notice = observe.Optional(o.Notice)
 	switch {
 	case o.Alpha != 0 && o.Terms != 0:
 		return job, errors.New("a code has either a budget of terms or an α, not both")

@@ -8,6 +8,7 @@ import (
 
 	"github.com/wordeq/wordeq/internal/basis"
 	"github.com/wordeq/wordeq/internal/coding"
+	"github.com/wordeq/wordeq/internal/observe"
 	"github.com/wordeq/wordeq/internal/simd"
 	"github.com/wordeq/wordeq/internal/stream"
 	"github.com/wordeq/wordeq/model"
@@ -53,7 +54,7 @@ func checkOffset(ctx context.Context, queue *stream.Queue, b *model.Model) error
 
 // mean returns that of all the rows, but for zero ones and outliers, as a vocabulary's is.
 func (o Options) mean(ctx context.Context, queue *stream.Queue) ([]float32, error) {
-	spill, err := queue.Spill(ctx, func(share float64) { o.Progress("read", share) })
+	spill, err := queue.Spill(ctx, observe.Stage(o.Progress, "read"))
 	if err != nil {
 		return nil, err
 	}

@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/wordeq/wordeq/internal/coding"
+	"github.com/wordeq/wordeq/internal/observe"
 	"github.com/wordeq/wordeq/internal/simd"
 	"github.com/wordeq/wordeq/internal/top"
 	"github.com/wordeq/wordeq/matrix"
@@ -137,8 +138,8 @@ func Similar(ctx context.Context, m *model.Model, raw vectors.Source, q Query, n
 	if err != nil {
 		return nil, err
 	}
-	if notice != nil && rows.Matched < max(rows.Read, len(m.Words)) {
-		notice(fmt.Sprintf("only the %d rows that are in both are ranked: the model has %d, and the vectors %d", rows.Matched, len(m.Words), rows.Read))
+	if rows.Matched < max(rows.Read, len(m.Words)) {
+		observe.Optional(notice)(fmt.Sprintf("only the %d rows that are in both are ranked: the model has %d, and the vectors %d", rows.Matched, len(m.Words), rows.Read))
 	}
 	space, matches := search.New(m), []Match{}
 	for _, c := range best.Items() {

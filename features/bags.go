@@ -5,6 +5,7 @@ import (
 	"math"
 	"sync"
 
+	"github.com/wordeq/wordeq/internal/linear"
 	"github.com/wordeq/wordeq/internal/parallel"
 	"github.com/wordeq/wordeq/internal/simd"
 	"github.com/wordeq/wordeq/matrix"
@@ -12,6 +13,8 @@ import (
 
 // Texts that one core takes at a time.
 const chunkTexts = 256
+
+type accumulator = linear.Accumulator[float32]
 
 // Pool is a way to weigh the words of a text.
 type Pool string
@@ -65,9 +68,9 @@ func (t *Table) Count(ctx context.Context, texts []string) (Bags, error) {
 
 func (found *tokens) count(dst *matrix.Sparse, sum *accumulator) {
 	for _, row := range found.rows {
-		sum.add(row, 1)
+		sum.Add(row, 1)
 	}
-	sum.endRow(dst)
+	sum.EndRow(dst)
 }
 
 // IDF returns ln((1 + texts) / (1 + texts with the word)) + 1 for each word, as scikit-learn does.
@@ -107,7 +110,7 @@ func (t *Table) Vectors(ctx context.Context, b Bags, w Weighting) (matrix.Sparse
 // Weigh is Vectors for a caller who needs only the weights, which take less memory.
 func (t *Table) Weigh(b Bags, w Weighting) {
 	parallel.Chunks(b.Rows(), chunkTexts, func(from, to int) {
-		sum, discarded := newAccumulator(len(t.Labels)), matrix.Sparse{}
+		sum, discarded := linear.NewAccumulator[float32](len(t.Labels)), matrix.Sparse{}
 		for i := from; i < to; i++ {
 			if words, counts := b.Row(i); w.Pool == TFIDF {
 				empty(&discarded)
@@ -124,12 +127,10 @@ func (t *Table) vector(dst *matrix.Sparse, sum *accumulator, words []int32, coun
 	w.weigh(words, counts)
 	for k, word := range words {
 		columns, values := t.row(int(word))
-		for j, column := range columns {
-			sum.add(column, counts[k]*values[j])
-		}
+		sum.AddScaled(counts[k], columns, values)
 	}
 	start := len(dst.Data)
-	sum.endRow(dst)
+	sum.EndRow(dst)
 	if w.Pool == TFIDF {
 		if length := simd.Normalize(dst.Data[start:]); length > 0 {
 			divide(counts, float32(length))
@@ -171,21 +172,18 @@ func inChunks(ctx context.Context, rows, width int, fill func(dst *matrix.Sparse
 		sum  *accumulator
 		rows matrix.Sparse
 	}
-	spare := sync.Pool{New: func() any { return &scratch{sum: newAccumulator(width)} }}
-	parts := make([]matrix.Sparse, (rows+chunkTexts-1)/chunkTexts)
-	parallel.Chunks(rows, chunkTexts, func(from, to int) {
+	spare := sync.Pool{New: func() any { return &scratch{sum: linear.NewAccumulator[float32](width)} }}
+	all := matrix.Sparse{Cols: width}
+	all.Append(parallel.Map(rows, chunkTexts, func(from, to int) (part matrix.Sparse) {
 		if ctx.Err() == nil {
 			s := spare.Get().(*scratch)
 			defer spare.Put(s)
 			empty(&s.rows)
 			fill(&s.rows, s.sum, from, to)
-			parts[from/chunkTexts].Append(s.rows) // a copy of the right size costs less than growing each part
+			part.Append(s.rows) // a copy of the right size costs less than growing each part
 		}
-	})
-	all := matrix.Sparse{Cols: width}
-	if ctx.Err() == nil {
-		all.Append(parts...)
-	}
+		return part
+	})...)
 	return all, ctx.Err()
 }
 

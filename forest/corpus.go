@@ -16,6 +16,7 @@ import (
 
 	"github.com/wordeq/wordeq/internal/files"
 	"github.com/wordeq/wordeq/internal/npy"
+	"github.com/wordeq/wordeq/internal/observe"
 	"github.com/wordeq/wordeq/internal/parallel"
 	"github.com/wordeq/wordeq/internal/textfile"
 	"github.com/wordeq/wordeq/internal/unpack"
@@ -34,19 +35,6 @@ type Observer struct {
 	Notice   func(text string)
 	Progress func(stage string, share float64)  // the stages are read, count and train
 	Round    func(round int, objective float64) // rounds count from 1; the objective is a word's mean
-}
-
-func (o Observer) complete() Observer {
-	if o.Notice == nil {
-		o.Notice = func(string) {}
-	}
-	if o.Progress == nil {
-		o.Progress = func(string, float64) {}
-	}
-	if o.Round == nil {
-		o.Round = func(int, float64) {}
-	}
-	return o
 }
 
 // CheckCounting returns an error if no corpus can be counted so.
@@ -79,7 +67,7 @@ func Count(ctx context.Context, path string, how model.Counting, o Observer) (*C
 	}
 	defer func() { _ = spool.Close() }()
 
-	c := &corpus{Counting: how, Observer: o.complete(), spool: spool, lexicon: lexicon{ids: map[string]int32{}}}
+	c := &corpus{Counting: how, notice: observe.Optional(o.Notice), progress: o.Progress, spool: spool, lexicon: lexicon{ids: map[string]int32{}}}
 	if err := c.read(ctx, file); err != nil {
 		return nil, fmt.Errorf("%s: %w", file.Name, err)
 	}
@@ -94,19 +82,20 @@ func Count(ctx context.Context, path string, how model.Counting, o Observer) (*C
 // corpus is a text as the numbers of one lexicon.
 type corpus struct {
 	model.Counting
-	Observer
 	lexicon
-	seen   []int64 // how often, for each word
-	tokens int64
-	spool  *files.Scratch // the tokens and line ends, as int32
-	length int            // of the spool, in those
+	notice   func(text string)
+	progress func(stage string, share float64)
+	seen     []int64 // how often, for each word
+	tokens   int64
+	spool    *files.Scratch // the tokens and line ends, as int32
+	length   int            // of the spool, in those
 }
 
 func (c *corpus) read(ctx context.Context, file *unpack.File) error {
 	text, invalid := bufio.NewReaderSize(textfile.Decode(file), pieceSize), 0
 	err := parallel.Ordered(ctx, parallel.Workers(),
 		func() ([]byte, error) {
-			c.Progress("read", file.Share())
+			observe.Stage(c.progress, "read")(file.Share())
 			return nextPiece(text)
 		},
 		func(_ context.Context, piece []byte) (*tokenised, error) { return tokenise(piece, c.Cased) },
@@ -118,7 +107,7 @@ func (c *corpus) read(ctx context.Context, file *unpack.File) error {
 		return errors.New("the corpus has no words")
 	}
 	if err == nil && invalid > 0 {
-		c.Notice(fmt.Sprintf("%s: bytes that are not UTF-8, and were read as Windows-1252: %d", file.Name, invalid))
+		c.notice(fmt.Sprintf("%s: bytes that are not UTF-8, and were read as Windows-1252: %d", file.Name, invalid))
 	}
 	return err
 }
@@ -165,7 +154,7 @@ func (c *corpus) vocabulary() (words []string, mappings []mapping) {
 	}
 	slices.SortFunc(kept, frequentFirst)
 	if len(kept) > c.MaxWords {
-		c.Notice(fmt.Sprintf("of %d words the %d most frequent are kept, and the rest become %s", len(kept), c.MaxWords, Rare))
+		c.notice(fmt.Sprintf("of %d words the %d most frequent are kept, and the rest become %s", len(kept), c.MaxWords, Rare))
 		kept = kept[:c.MaxWords]
 	}
 	c.seen[rare] = c.tokens

@@ -10,7 +10,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/wordeq/wordeq/internal/timing"
+	"github.com/wordeq/wordeq/internal/observe"
 	"github.com/wordeq/wordeq/model"
 )
 
@@ -24,14 +24,14 @@ type Job struct {
 
 // Report sums up a forest.
 type Report struct {
-	Tokens     int64          `json:"tokens"`
-	Pairs      int            `json:"pairs"` // distinct, in either order
-	Words      int            `json:"words"`
-	Dimensions int            `json:"dimensions"`
-	MeanTerms  float64        `json:"mean_terms"`
-	Objectives []float64      `json:"objectives"` // a word's mean after each round
-	Backend    string         `json:"backend"`
-	Seconds    timing.Seconds `json:"seconds"` // of count, train and write
+	Tokens     int64           `json:"tokens"`
+	Pairs      int             `json:"pairs"` // distinct, in either order
+	Words      int             `json:"words"`
+	Dimensions int             `json:"dimensions"`
+	MeanTerms  float64         `json:"mean_terms"`
+	Objectives []float64       `json:"objectives"` // a word's mean after each round
+	Backend    string          `json:"backend"`
+	Seconds    observe.Seconds `json:"seconds"` // of count, train and write
 }
 
 // IsCounts reports whether a path names saved counts, rather than a corpus.
@@ -52,7 +52,7 @@ func (o Job) Run(ctx context.Context, corpus, path string) (r Report, err error)
 	if err != nil {
 		return r, err
 	}
-	r.Tokens, r.Pairs, r.Seconds = counts.Tokens, len(counts.Pairs.Data), timing.Seconds{}
+	r.Tokens, r.Pairs, r.Seconds = counts.Tokens, len(counts.Pairs.Data), observe.Seconds{}
 	start = r.Seconds.Since("count", start)
 	m, objectives, err := Train(ctx, counts, o.Settings, o.Options)
 	if err != nil {

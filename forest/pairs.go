@@ -2,12 +2,12 @@ package forest
 
 import (
 	"context"
-	"math/bits"
 	"math/rand/v2"
 	"slices"
 	"sync"
 
 	"github.com/wordeq/wordeq/internal/linear"
+	"github.com/wordeq/wordeq/internal/observe"
 	"github.com/wordeq/wordeq/internal/parallel"
 	"github.com/wordeq/wordeq/matrix"
 )
@@ -30,7 +30,7 @@ type pairCounter struct {
 
 func (c *corpus) countPairs(ctx context.Context, mappings []mapping, words int) (matrix.Sparse, error) {
 	p := &pairCounter{words: words, bands: make([]matrix.Sparse, (words+bandRows-1)/bandRows)}
-	p.tallies.New = func() any { return &tally{make([]float64, words), make([]uint64, (words+63)/64)} }
+	p.tallies.New = func() any { return linear.NewAccumulator[float64](words) }
 	for nearness := c.Window; nearness > 0; nearness-- {
 		if c.Flat {
 			p.weights = append(p.weights, 1)
@@ -43,7 +43,7 @@ func (c *corpus) countPairs(ctx context.Context, mappings []mapping, words int) 
 	block := append(make([]int32, 0, min(c.length, leastBlock)+2*c.Window), margin...)
 	rng := rand.NewPCG(1, 1) // not the trainer's seed, so that saved counts serve every run
 	err := c.replay(func(tokens []int32, share float64) error {
-		c.Progress("count", share)
+		observe.Stage(c.progress, "count")(share)
 		for _, token := range tokens {
 			if token == lineEnd {
 				block = append(block, lineEnd)
@@ -67,7 +67,7 @@ func (c *corpus) countPairs(ctx context.Context, mappings []mapping, words int) 
 func (p *pairCounter) add(block []int32) {
 	starts, positions := p.index(block)
 	parallel.Chunks(p.words, bandRows, func(from, to int) {
-		t := p.tallies.Get().(*tally)
+		t := p.tallies.Get().(*linear.Accumulator[float64])
 		defer p.tallies.Put(t)
 		old := p.bands[from/bandRows]
 		most := len(old.Data) // values, so that the band never has to grow
@@ -78,15 +78,13 @@ func (p *pairCounter) add(block []int32) {
 		for word := from; word < to; word++ {
 			if old.Rows() > 0 {
 				others, counts := old.Row(word - from)
-				for k, other := range others {
-					t.add(other, float64(counts[k]))
-				}
+				t.AddScaled(1, others, counts)
 			}
 			for _, position := range positions[starts[word]:starts[word+1]] {
-				t.addWindow(block, int(position), -1, p.weights)
-				t.addWindow(block, int(position), +1, p.weights)
+				addWindow(t, block, int(position), -1, p.weights)
+				addWindow(t, block, int(position), +1, p.weights)
 			}
-			t.flush(&band)
+			t.EndRow(&band)
 		}
 		p.bands[from/bandRows] = band
 	})
@@ -115,36 +113,12 @@ func (p *pairCounter) index(block []int32) (starts, positions []int32) {
 	return next, positions
 }
 
-// tally is one word's counts, with a bit for each that is not zero.
-type tally struct {
-	counts []float64
-	marks  []uint64
-}
-
-func (t *tally) add(word int32, count float64) {
-	t.counts[word] += count
-	t.marks[word>>6] |= 1 << (word & 63)
-}
-
-func (t *tally) addWindow(block []int32, position, direction int, weights []float64) {
+func addWindow(t *linear.Accumulator[float64], block []int32, position, direction int, weights []float64) {
 	for _, weight := range weights {
 		position += direction
 		if block[position] == lineEnd {
 			return
 		}
-		t.add(block[position], weight)
+		t.Add(block[position], weight)
 	}
-}
-
-// flush moves the counts to a new row.
-func (t *tally) flush(rows *matrix.Sparse) {
-	for i, marks := range t.marks {
-		for ; marks != 0; marks &= marks - 1 {
-			word := i<<6 + bits.TrailingZeros64(marks)
-			rows.Add(int32(word), float32(t.counts[word]))
-			t.counts[word] = 0
-		}
-	}
-	clear(t.marks)
-	rows.EndRow()
 }

@@ -10,6 +10,7 @@ import (
 	"slices"
 
 	"github.com/wordeq/wordeq/internal/linear"
+	"github.com/wordeq/wordeq/internal/observe"
 	"github.com/wordeq/wordeq/lasso"
 	"github.com/wordeq/wordeq/matrix"
 	"github.com/wordeq/wordeq/model"
@@ -107,8 +108,8 @@ func Train(ctx context.Context, counts *Counts, settings Settings, o Options) (*
 		return nil, nil, fmt.Errorf("%w: %d dimensions need more words than that, and its %d tokens give %d at a least count of %d",
 			ErrTooSmall, len(settings.Forest), counts.Tokens, len(counts.Words), counts.MinCount)
 	}
-	o.Observer = o.complete()
-	o.Progress("train", 0)
+	o.Notice = observe.Optional(o.Notice)
+	observe.Stage(o.Progress, "train")(0)
 	m := &model.Model{Words: counts.Words, Labels: labels(settings.Forest), Meta: model.Meta{
 		Version: model.Version, Alpha: settings.Alpha, Training: settings.Training, Counting: counts.Counting,
 		Smoothing: settings.Smoothing, Balance: settings.Balance, Parents: settings.Forest,
@@ -165,8 +166,10 @@ func (o Options) run(ctx context.Context, x matrix.Sparse, settings Settings) (s
 			return s, keeper.rescue(ctx, s, err)
 		}
 		s, s.Objectives = next, append(s.Objectives, objective)
-		o.Round(round, objective)
-		o.Progress("train", float64(round)/float64(settings.Rounds))
+		if o.Round != nil {
+			o.Round(round, objective)
+		}
+		observe.Stage(o.Progress, "train")(float64(round) / float64(settings.Rounds))
 		keeper.keep(ctx, s)
 	}
 	return s, nil

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"io"
 	"math"
 	"slices"
 
@@ -59,17 +58,11 @@ func (c *Coder) Solve(ctx context.Context, batch Batch, p Params) (Result, error
 	if rows <= batching.Rows {
 		return c.solve(ctx, batch, p)
 	}
-	parts, next := make([]Result, 0, 1+rows/batching.Rows), 0
-	err := parallel.Ordered(ctx, batching.InFlight,
-		func() (Batch, error) {
-			if next == rows {
-				return Batch{}, io.EOF
-			}
-			part := batch.slice(next, min(next+batching.Rows, rows))
-			next += part.Signals.Rows
-			return part, nil
+	var parts []Result
+	err := parallel.Ordered(ctx, batching.InFlight, parallel.Starts(rows, batching.Rows),
+		func(ctx context.Context, from int) (Result, error) {
+			return c.solve(ctx, batch.slice(from, min(from+batching.Rows, rows)), p)
 		},
-		func(ctx context.Context, part Batch) (Result, error) { return c.solve(ctx, part, p) },
 		func(part Result) error {
 			parts = append(parts, part)
 			return nil

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 
+	"github.com/wordeq/wordeq/internal/linear"
 	"github.com/wordeq/wordeq/internal/simd"
 	"github.com/wordeq/wordeq/matrix"
 )
@@ -49,11 +50,9 @@ func (m *Model) Expand(dst matrix.Dense, first int, space Space) error {
 		columns, weights := m.Codes.Row(first + i)
 		if space == Rebuilt {
 			m.Rebuild(vector, columns, weights)
-			continue
-		}
-		clear(vector)
-		for k, column := range columns {
-			vector[column] = weights[k]
+		} else {
+			clear(vector)
+			linear.AddScaled(vector, 1, columns, weights)
 		}
 	}
 	return nil

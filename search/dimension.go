@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/wordeq/wordeq/internal/linear"
 	"github.com/wordeq/wordeq/internal/simd"
 	"github.com/wordeq/wordeq/internal/spelling"
 	"github.com/wordeq/wordeq/model"
@@ -111,12 +112,7 @@ func (s *Space) Rank(label string, rows []int, n int) (Dimension, error) {
 
 // weightsOn returns each word's weight on a column.
 func (s *Space) weightsOn(column int) []float32 {
-	values := s.eachRow(func(columns []int32, weights []float32) float32 {
-		if k, found := slices.BinarySearch(columns, int32(column)); found {
-			return weights[k]
-		}
-		return 0
-	})
+	values := s.eachRow(func(columns []int32, weights []float32) float32 { return linear.At(columns, weights, int32(column)) })
 	for row, stored := range values {
 		if stored != 0 {
 			values[row] = s.trueWeight(row, column, stored)

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 
+	"github.com/wordeq/wordeq/internal/linear"
 	"github.com/wordeq/wordeq/internal/simd"
 	"github.com/wordeq/wordeq/model"
 )
@@ -88,9 +89,7 @@ func (s *Space) Vector(q Query) []float32 {
 		return v
 	}
 	v := make([]float32, len(s.Labels))
-	for k, column := range q.columns {
-		v[column] = q.weights[k]
-	}
+	linear.AddScaled(v, 1, q.columns, q.weights)
 	return v
 }
 
@@ -130,12 +129,7 @@ func (q Query) hasTerm(word string) bool {
 func (s *Space) shared(q Query, row int) []model.Term {
 	columns, weights := s.Codes.Row(row)
 	var order []int
-	product := func(k int) float32 {
-		if i, found := slices.BinarySearch(q.columns, columns[k]); found {
-			return weights[k] * q.weights[i]
-		}
-		return 0
-	}
+	product := func(k int) float32 { return weights[k] * linear.At(q.columns, q.weights, columns[k]) }
 	for k := range columns {
 		if product(k) > 0 {
 			order = append(order, k)

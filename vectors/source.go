@@ -82,9 +82,7 @@ func (m *memory) checkValues() error {
 	if all.Check() != nil || all.Rows != len(m.all.Words) {
 		return nil
 	}
-	errs := make([]error, all.Rows/rows+1)
-	parallel.Chunks(all.Rows, rows, func(from, to int) {
-		errs[from/rows] = finite(Chunk{Words: m.all.Words[from:to], Vectors: all.Slice(from, to)}, "row", from).err
-	})
-	return cmp.Or(errs...)
+	return cmp.Or(parallel.Map(all.Rows, rows, func(from, to int) error {
+		return finite(Chunk{Words: m.all.Words[from:to], Vectors: all.Slice(from, to)}, "row", from).err
+	})...)
 }

@@ -11,6 +11,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/wordeq/wordeq/internal/files"
+	"github.com/wordeq/wordeq/internal/observe"
 	"github.com/wordeq/wordeq/internal/parallel"
 	"github.com/wordeq/wordeq/internal/unpack"
 )
@@ -66,12 +67,7 @@ type WriteOptions struct {
 // Write saves all of a source, whole or not at all, and returns the number of its words.
 // Every value reads back as the same float32. A word that the format cannot hold is an error.
 func (t Target) Write(ctx context.Context, source Source, o WriteOptions) (int, error) {
-	if o.Notice == nil {
-		o.Notice = func(string) {}
-	}
-	if o.Progress == nil {
-		o.Progress = func(float64) {}
-	}
+	o.Notice, o.Progress = observe.Optional(o.Notice), observe.Optional(o.Progress)
 	// The header counts the rows, which only reading them all can tell.
 	body, err := files.ScratchBeside(t.Path)
 	if err != nil {

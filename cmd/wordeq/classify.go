@@ -8,6 +8,7 @@ import (
 
 	"github.com/wordeq/wordeq/eval"
 	"github.com/wordeq/wordeq/features"
+	"github.com/wordeq/wordeq/internal/observe"
 	"github.com/wordeq/wordeq/internal/spelling"
 )
 
@@ -63,7 +64,7 @@ func (r *classifyRequest) run(s *session) (err error) {
 		return err
 	}
 	classifier, err := eval.TrainOn(s.ctx, table, how.Train,
-		eval.TrainOptions{Sum: pool == features.Sum, TFIDF: pool == features.TFIDF, Progress: s.progressOf("train")})
+		eval.TrainOptions{Sum: pool == features.Sum, TFIDF: pool == features.TFIDF, Progress: observe.Stage(s.progress, "train")})
 	if err != nil {
 		return err
 	}

@@ -56,11 +56,6 @@ func (ui *console) progress(stage string, share float64) {
 	_ = ui.bar.Set(min(int(share*ticks), ticks-1)) // a full bar could not be cleared
 }
 
-// progressOf returns a function for the progress of one stage.
-func (ui *console) progressOf(stage string) func(share float64) {
-	return func(share float64) { ui.progress(stage, share) }
-}
-
 func (ui *console) dropBar() {
 	if ui.bar != nil {
 		_ = ui.bar.Clear()

@@ -6,6 +6,7 @@ import (
 
 	"github.com/wordeq/wordeq"
 	"github.com/wordeq/wordeq/internal/files"
+	"github.com/wordeq/wordeq/internal/observe"
 	"github.com/wordeq/wordeq/internal/spelling"
 	"github.com/wordeq/wordeq/vectors"
 )
@@ -74,7 +75,7 @@ func (r writeOptions) target(s *session) (vectors.Target, error) {
 
 // write saves vectors, and describes the file for JSON and in a line.
 func (r writeOptions) write(s *session, target vectors.Target, source vectors.Source) (result map[string]any, line string, err error) {
-	how := vectors.WriteOptions{RenameAdvice: "--escape rewrites them", Notice: s.notice, Progress: s.progressOf("convert")}
+	how := vectors.WriteOptions{RenameAdvice: "--escape rewrites them", Notice: s.notice, Progress: observe.Stage(s.progress, "convert")}
 	if r.Escape {
 		how.Rename = spelling.EscapeSpaces
 	}

@@ -9,6 +9,7 @@ import (
 	"github.com/wordeq/wordeq"
 	"github.com/wordeq/wordeq/eval"
 	"github.com/wordeq/wordeq/internal/basis"
+	"github.com/wordeq/wordeq/internal/observe"
 	"github.com/wordeq/wordeq/internal/stream"
 	"github.com/wordeq/wordeq/matrix"
 	"github.com/wordeq/wordeq/model"
@@ -150,9 +151,9 @@ func (r spaceOptions) openSpace(s *session, f input) (space *eval.Space, m *mode
 // readSpace stops early if the first words are the most frequent, and --restrict wants no more.
 func (r spaceOptions) readSpace(s *session, source vectors.Source) (*eval.Space, error) {
 	queue := stream.New(source)
-	err := queue.Fill(s.ctx, max(cmp.Or(r.Restrict, math.MaxInt), basis.OrderSample, wordeq.DefaultTop), s.progressOf("read"))
+	err := queue.Fill(s.ctx, max(cmp.Or(r.Restrict, math.MaxInt), basis.OrderSample, wordeq.DefaultTop), observe.Stage(s.progress, "read"))
 	if words, _ := queue.Peek(); err == nil && r.Restrict > 0 && !basis.ByFrequency(words) {
-		err = queue.Fill(s.ctx, math.MaxInt, s.progressOf("read"))
+		err = queue.Fill(s.ctx, math.MaxInt, observe.Stage(s.progress, "read"))
 	}
 	if err != nil {
 		return nil, err

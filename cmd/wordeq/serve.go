@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/wordeq/wordeq/cmd/wordeq/internal/explorer"
+	"github.com/wordeq/wordeq/internal/observe"
 )
 
 var serveCommand = command{
@@ -50,7 +51,7 @@ func (r *serveRequest) run(s *session) error {
 	if s.given("vectors") {
 		raw, err := r.openRaw(s, r.Vectors, r.reading(s), r.Model.Model)
 		if err == nil {
-			o.Live, err = explorer.NewLive(s.ctx, r.Model.Model, raw, s.progressOf("read"))
+			o.Live, err = explorer.NewLive(s.ctx, r.Model.Model, raw, observe.Stage(s.progress, "read"))
 		}
 		if err != nil {
 			return err

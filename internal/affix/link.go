@@ -100,18 +100,17 @@ func (w Words) ruleEdges(rules []rule) []edge {
 	for _, word := range w.Words {
 		known.Add(word)
 	}
-	parts := make([][]edge, (len(w.Words)+chunkRows-1)/chunkRows)
-	parallel.Chunks(len(w.Words), chunkRows, func(from, to int) {
+	return slices.Concat(parallel.Map(len(w.Words), chunkRows, func(from, to int) (edges []edge) {
 		for row := from; row < to; row++ {
 			index.Bases(w.Words[row], known, func(base string, r int32) {
 				if e, holds := w.ruleEdge(pair{rows[base], int32(row)}, rules[r]); holds {
 					e.rule = r
-					parts[from/chunkRows] = append(parts[from/chunkRows], e)
+					edges = append(edges, e)
 				}
 			})
 		}
-	})
-	return slices.Concat(parts...)
+		return edges
+	})...)
 }
 
 func (w Words) ruleEdge(p pair, r rule) (e edge, holds bool) {

@@ -9,6 +9,7 @@ import (
 	"maps"
 	"slices"
 
+	"github.com/wordeq/wordeq/internal/observe"
 	"github.com/wordeq/wordeq/internal/simd"
 	"github.com/wordeq/wordeq/matrix"
 	"github.com/wordeq/wordeq/model"
@@ -79,12 +80,7 @@ type Basis struct {
 // Build makes a basis from raw vectors, the most frequent word first. Zero rows play no part,
 // and nor do outliers: rows that are far longer than all the others, or filled with one value.
 func Build(ctx context.Context, words []string, raw [][]float32, o Options) (*Basis, error) {
-	if o.Notice == nil {
-		o.Notice = func(string) {}
-	}
-	if o.Progress == nil {
-		o.Progress = func(float64) {}
-	}
+	o.Notice, o.Progress = observe.Optional(o.Notice), observe.Optional(o.Progress)
 	if o.Select != "" && !slices.Contains(Selections, string(o.Select)) || o.Words != nil && len(o.Words) == 0 {
 		return nil, errors.New("the selection is unknown, or the list of basis words is empty")
 	}

@@ -44,18 +44,17 @@ func (v vocabulary) scatter() func(q []float64) []float64 {
 		}
 	}
 	padded, dots := make([]float32, v.vectors.Stride), make([]float32, n)
-	parts := make([][]float32, (n+chunkRows-1)/chunkRows)
 	return func(q []float64) []float64 {
 		for k, x := range q {
 			padded[k] = float32(x)
 		}
 		offset := float32(simd.Dot(mean, padded))
-		parallel.Chunks(n, chunkRows, func(from, to int) {
+		parts := parallel.Map(n, chunkRows, func(from, to int) []float32 {
 			simd.Dots(dots[from:to], padded, v.vectors, all[from:to])
 			for i := from; i < to; i++ {
 				dots[i] -= offset
 			}
-			parts[from/chunkRows] = v.sum(all[from:to], dots[from:to])
+			return v.sum(all[from:to], dots[from:to])
 		})
 		image := make([]float64, len(q))
 		for _, part := range parts {

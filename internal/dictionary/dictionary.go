@@ -95,18 +95,16 @@ func moments(x matrix.Sparse, y matrix.Dense) (overlaps matrix.Sparse, pulls mat
 		return linear.Compress(linear.Cross(dense, dense)), linear.Cross(dense, y)
 	}
 	byAtom := linear.Transpose(x)
-	return linear.Bands(x.Cols, x.Cols, func(from, to int) matrix.Sparse {
-		band := matrix.NewDense(to-from, x.Cols)
+	return linear.Bands(x.Cols, x.Cols, func(from, to int) (band matrix.Sparse) {
+		sum := linear.NewAccumulator[float32](x.Cols)
 		for j := from; j < to; j++ {
-			row := band.Row(j - from)
 			users, weights := byAtom.Row(j)
 			for u, i := range users {
 				others, values := x.Row(int(i))
-				for k, other := range others {
-					row[other] += weights[u] * values[k]
-				}
+				sum.AddScaled(weights[u], others, values)
 			}
+			sum.EndRow(&band)
 		}
-		return linear.Compress(band)
+		return band
 	}), linear.SparseTimes(byAtom, y)
 }

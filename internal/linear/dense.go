@@ -3,7 +3,6 @@ package linear
 
 import (
 	"context"
-	"io"
 
 	"github.com/wordeq/wordeq/internal/parallel"
 	"github.com/wordeq/wordeq/internal/simd"
@@ -27,14 +26,8 @@ func Times(a, b matrix.Dense) matrix.Dense {
 
 // Cross returns aᵀb, for tall matrices with as many rows.
 func Cross(a, b matrix.Dense) matrix.Dense {
-	sums, next := make([]float64, a.Cols*b.Cols), 0
-	_ = parallel.Ordered(context.Background(), parallel.Workers(), // no step can fail
-		func() (int, error) {
-			if next += chunkRows; next-chunkRows >= a.Rows {
-				return 0, io.EOF
-			}
-			return next - chunkRows, nil
-		},
+	sums := make([]float64, a.Cols*b.Cols)
+	_ = parallel.Ordered(context.Background(), parallel.Workers(), parallel.Starts(a.Rows, chunkRows), // no step can fail
 		func(_ context.Context, from int) (simd.Rows[float32], error) {
 			to := min(from+chunkRows, a.Rows)
 			return product(columnsOf(a.Slice(from, to)), simd.Pack(columnsOf(b.Slice(from, to))), b.Cols), nil

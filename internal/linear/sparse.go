@@ -1,6 +1,8 @@
 package linear
 
 import (
+	"slices"
+
 	"github.com/wordeq/wordeq/internal/parallel"
 	"github.com/wordeq/wordeq/internal/simd"
 	"github.com/wordeq/wordeq/matrix"
@@ -57,11 +59,25 @@ func Expand(m matrix.Sparse) matrix.Dense {
 	dense := matrix.NewDense(m.Rows(), m.Cols)
 	for i := range dense.Rows {
 		columns, values := m.Row(i)
-		for k, j := range columns {
-			dense.Data[i*m.Cols+int(j)] = values[k]
-		}
+		AddScaled(dense.Row(i), 1, columns, values)
 	}
 	return dense
+}
+
+// AddScaled adds a multiple of a sparse vector to dst.
+func AddScaled(dst []float32, scale float32, columns []int32, values []float32) {
+	values = values[:len(columns)]
+	for k, column := range columns {
+		dst[column] += scale * values[k]
+	}
+}
+
+// At returns one value of a sparse vector whose columns rise.
+func At(columns []int32, values []float32, column int32) float32 {
+	if k, found := slices.BinarySearch(columns, column); found {
+		return values[k]
+	}
+	return 0
 }
 
 // Compress returns m without its zeros.
@@ -89,15 +105,7 @@ const BandRows = 64
 
 // Bands makes a matrix from its bands of rows [from, to), which it builds in parallel.
 func Bands(rows, cols int, build func(from, to int) matrix.Sparse) matrix.Sparse {
-	bands := make([]matrix.Sparse, (rows+BandRows-1)/BandRows)
-	parallel.Chunks(rows, BandRows, func(from, to int) { bands[from/BandRows] = build(from, to) })
-	values := 0
-	for _, band := range bands {
-		values += len(band.Data)
-	}
-	all := matrix.NewSparse(rows, cols, values)
-	for _, band := range bands {
-		all.Append(band)
-	}
+	all := matrix.Sparse{Cols: cols}
+	all.Append(parallel.Map(rows, BandRows, build)...)
 	return all
 }

@@ -36,6 +36,24 @@ func Chunks(n, size int, work func(from, to int)) {
 	helpers.Wait()
 }
 
+// Map is Chunks, and returns what work gives for each piece, in order.
+func Map[T any](n, size int, work func(from, to int) T) []T {
+	results := make([]T, (n+size-1)/size)
+	Chunks(n, size, func(from, to int) { results[from/size] = work(from, to) })
+	return results
+}
+
+// Starts returns a next for Ordered, which gives the start of each piece that Chunks would cut.
+func Starts(n, size int) func() (from int, err error) {
+	from := -size
+	return func() (int, error) {
+		if from += size; from >= n {
+			return 0, io.EOF
+		}
+		return from, nil
+	}
+}
+
 // Ordered calls next until it returns io.EOF, runs work on up to workers items at once, and
 // gives the results to emit in their first order. next and emit are never run twice at once.
 // It returns the error that a serial loop would have met first.

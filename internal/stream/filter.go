@@ -8,6 +8,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/wordeq/wordeq/internal/observe"
 	"github.com/wordeq/wordeq/matrix"
 	"github.com/wordeq/wordeq/vectors"
 )
@@ -33,10 +34,7 @@ type Filter struct {
 // NewFilter takes a list of words. needed tells which others the queue's Watcher must see. It and
 // notice may be nil.
 func NewFilter(q *Queue, words []string, needed func(word string) bool, notice func(string)) *Filter {
-	f := &Filter{queue: q, notice: notice, found: map[string]bool{}}
-	if notice == nil {
-		f.notice = func(string) {}
-	}
+	f := &Filter{queue: q, notice: observe.Optional(notice), found: map[string]bool{}}
 	listed := map[string]bool{} // unlike found, it never changes, so any goroutine may read it
 	for _, word := range words {
 		if !listed[word] {

@@ -11,6 +11,7 @@ import (
 	"math/rand/v2"
 	"slices"
 
+	"github.com/wordeq/wordeq/internal/observe"
 	"github.com/wordeq/wordeq/vectors"
 )
 
@@ -96,9 +97,7 @@ func (q *Queue) Fill(ctx context.Context, n int, progress func(share float64)) e
 			q.waiting = append(q.waiting, newRun(chunk, q.facts.Recycle))
 			q.rows += len(chunk.Words)
 		}
-		if progress != nil {
-			progress(max(chunk.Share, float64(q.rows)/float64(n)))
-		}
+		observe.Optional(progress)(max(chunk.Share, float64(q.rows)/float64(n)))
 	}
 	return nil
 }

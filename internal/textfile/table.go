@@ -7,6 +7,8 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/wordeq/wordeq/internal/observe"
 )
 
 // Format is a kind of list, set or table.
@@ -94,9 +96,7 @@ func Parse[T any](text string, f Format, choices []string, read func(*Table) (T,
 }
 
 func (f Format) notice(format string, args ...any) {
-	if f.Notice != nil {
-		f.Notice(fmt.Sprintf(format, args...))
-	}
+	observe.Optional(f.Notice)(fmt.Sprintf(format, args...))
 }
 
 // In "the 12,000" and "0,5 the", the comma is part of a number.
