@@ -14,6 +14,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/wordeq/wordeq/internal/spelling"
 	"github.com/wordeq/wordeq/model"
 )
 
@@ -67,13 +68,7 @@ type Finding struct {
 }
 
 // WordList joins the words with commas.
-func (f Finding) WordList() string {
-	words := make([]string, len(f.Words))
-	for i, word := range f.Words {
-		words[i] = string(word)
-	}
-	return strings.Join(words, ", ")
-}
+func (f Finding) WordList() string { return spelling.Join(f.Words, len(f.Words), "%s", ", ") }
 
 // Rows compares the rows of a model, such as explained sentences, by their stored codes. There is a label for each row.
 func Rows(ctx context.Context, m *model.Model, labels []string) ([]Group, error) {

@@ -251,7 +251,7 @@ func BenchmarkCompare(b *testing.B) {
 	reader := must(vectors.Open(b.Context(), filepath.Join(os.Getenv("WORDEQ_DATA"), "vectors", "en-30k.vec.gz"), vectors.Options{}))
 	defer func() { _ = reader.Close() }()
 	before := vectors.Chunk{Vectors: matrix.Dense{Cols: reader.Width()}}
-	if err := stream.New(reader).Visit(b.Context(), func(_ int, word string, vector []float32) error {
+	if err := stream.New(reader).Visit(b.Context(), func(word string, vector []float32) error {
 		before.Words = append(before.Words, word)
 		before.Vectors.Append(vector)
 		return nil

@@ -32,10 +32,10 @@ func readShared(ctx context.Context, a, b vectors.Source, o Options) (s shared, 
 	var sides [2]embedding
 	for i, source := range []vectors.Source{a, b} {
 		queue := stream.New(source)
-		if err := queue.Fill(ctx, math.MaxInt, func(share float64) { observe.Stage(o.Progress, "read")((float64(i) + share) / 2) }); err != nil {
+		progress := func(share float64) { observe.Stage(o.Progress, "read")((float64(i) + share) / 2) }
+		if sides[i].words, sides[i].rows, err = queue.Peek(ctx, math.MaxInt, progress); err != nil {
 			return s, err
 		}
-		sides[i].words, sides[i].rows = queue.Peek()
 		sides[i].ordered = queue.Facts().Numbered || basis.ByFrequency(sides[i].words)
 		s.sizes[i] = len(sides[i].words)
 	}

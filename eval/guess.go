@@ -14,6 +14,7 @@ import (
 	"github.com/wordeq/wordeq/internal/linear"
 	"github.com/wordeq/wordeq/internal/parallel"
 	"github.com/wordeq/wordeq/internal/simd"
+	"github.com/wordeq/wordeq/internal/spelling"
 	"github.com/wordeq/wordeq/model"
 )
 
@@ -111,15 +112,12 @@ type guesser struct {
 }
 
 func newGuesser(judge *Space, words []string, m *model.Model) *guesser {
-	rowOf, mean := make(map[string]int, len(judge.words)), judge.mean()
-	for row, word := range slices.Backward(judge.words) {
-		rowOf[word] = row
-	}
+	rowOf, mean := spelling.Places(judge.words), judge.mean()
 	all := slices.Clone(words)
 	for column := m.Meta.Axes; column < len(m.Labels); column++ {
 		all = append(all, m.LabelWords(column)...)
 	}
-	seen, judged := make([]known, len(all)), make([]int, len(all))
+	seen, judged := make([]known, len(all)), make([]int32, len(all))
 	vectors := simd.NewRows[float32](len(all), len(mean))
 	parallel.Chunks(len(all), 1024, func(from, to int) {
 		for i := from; i < to; i++ {
@@ -130,7 +128,7 @@ func newGuesser(judge *Space, words []string, m *model.Model) *guesser {
 			if ok {
 				seen[i], judged[i] = known{vectors.Row(i), basis.Stem(all[i])}, row
 				unit := vectors.Row(i)[:len(mean)]
-				columns, values := judge.row(row)
+				columns, values := judge.row(int(row))
 				linear.AddScaled(unit, 1, columns, values)
 				simd.Centre(unit, unit, mean)
 			}
@@ -246,10 +244,7 @@ func (g *guesser) rank(stem string, clues []clue, scores []float32) int {
 // scoreForms returns the share of the words marked with a form that have its ending, and the
 // share of the regular forms, such as cats beside cat, that are marked.
 func scoreForms(codes *Space) (precision, recall *float64) {
-	vocabulary := make(map[string]bool, len(codes.words))
-	for _, word := range codes.words {
-		vocabulary[word] = true
-	}
+	vocabulary := spelling.Places(codes.words)
 	var marked, markedRightly, regular, regularMarked int
 	for label, ending := range map[string]string{"PLURAL-NOUN": "s", "PARTICIPLE": "ing"} {
 		column := slices.Index(codes.labels, label)
@@ -261,7 +256,8 @@ func scoreForms(codes *Space) (precision, recall *float64) {
 				continue
 			}
 			base, hasEnding := strings.CutSuffix(word, ending)
-			isRegular := hasEnding && vocabulary[base] && word == strings.ToLower(word)
+			_, hasBase := vocabulary[base]
+			isRegular := hasEnding && hasBase && word == strings.ToLower(word)
 			isMarked := codes.at(i, int32(column)) > 0
 			marked += one(isMarked)
 			markedRightly += one(isMarked && hasEnding)

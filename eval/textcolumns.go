@@ -10,7 +10,6 @@ import (
 	"strings"
 
 	"github.com/wordeq/wordeq/internal/observe"
-	"github.com/wordeq/wordeq/internal/spelling"
 	"github.com/wordeq/wordeq/internal/textfile"
 )
 
@@ -26,7 +25,7 @@ var textFormat = textfile.Format{
 
 // stream gives take each text of a file. Its notices name the file.
 func (o TextOptions) stream(ctx context.Context, path string, take func(example) error) error {
-	return textfile.Stream(ctx, path, o.format(path), o.choices(), spelling.AsUTF8, func(t *textfile.Table) (func(textfile.Row) error, error) {
+	return textfile.Stream(ctx, path, o.format(path), o.choices(), func(t *textfile.Table) (func(textfile.Row) error, error) {
 		return o.rowReader(t, true, take)
 	})
 }

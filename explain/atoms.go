@@ -34,7 +34,7 @@ func ReadAtoms(ctx context.Context, source vectors.Source) (*model.Model, error)
 	defer queue.Close()
 	atoms, promised := matrix.Dense{Cols: width}, queue.Facts().Rows
 	var names []string
-	err := queue.Visit(ctx, func(_ int, name string, vector []float32) error {
+	err := queue.Visit(ctx, func(name string, vector []float32) error {
 		names = append(names, name)
 		// A header may promise more rows than its file has, so it is believed only as far as the rows so far bear it out.
 		if len(atoms.Data) == cap(atoms.Data) && promised > atoms.Rows {

@@ -33,10 +33,10 @@ var (
 
 // checkOffset measures the mean cosine of two rows, as the basis sees them.
 func checkOffset(ctx context.Context, queue *stream.Queue, b *model.Model) error {
-	if err := queue.Fill(ctx, mostToJudge, nil); err != nil {
+	_, rows, err := queue.Peek(ctx, mostToJudge, nil)
+	if err != nil {
 		return err
 	}
-	_, rows := queue.Peek()
 	space, sum, n := coding.NewSpace(b), make([]float32, queue.Width()), 0.0
 	for _, raw := range rows[:min(len(rows), mostToJudge)] {
 		if v := space.Split(raw); v.Length > 0 {
@@ -61,7 +61,7 @@ func (o Options) mean(ctx context.Context, queue *stream.Queue) ([]float32, erro
 	varied := false
 	var first []float32
 	mean, err := basis.RobustMean(o.Notice, func(see func(name string, raw []float32)) error {
-		return stream.New(spill.Source()).Visit(ctx, func(_ int, name string, raw []float32) error {
+		return stream.New(spill.Source()).Visit(ctx, func(name string, raw []float32) error {
 			if first == nil && simd.Norm(raw) > 0 {
 				first = slices.Clone(raw)
 			}

@@ -12,6 +12,7 @@ import (
 	"slices"
 	"sync"
 
+	"github.com/wordeq/wordeq/internal/basis"
 	"github.com/wordeq/wordeq/matrix"
 	"github.com/wordeq/wordeq/model"
 )
@@ -41,7 +42,7 @@ func New(models ...*model.Model) (*Table, error) {
 		if len(m.Words) == 0 {
 			return nil, errors.New("a basis has no words, and the features of a text are those of its words")
 		}
-		parts[i] = part{Model: m, atoms: ownAtoms(m), rows: make([]int32, len(t.Words), len(t.Words)+len(m.Words))}
+		parts[i] = part{Model: m, atoms: basis.WordAtoms(m), rows: make([]int32, len(t.Words), len(t.Words)+len(m.Words))}
 		p := &parts[i]
 		for row, word := range m.Words {
 			if place, ok := words[word]; !ok {
@@ -85,20 +86,9 @@ func New(models ...*model.Model) (*Table, error) {
 // part is one model's share of a table.
 type part struct {
 	*model.Model
-	atoms        map[string]int32 // the column of each word that has its own
+	atoms        map[string]int32 // see basis.WordAtoms
 	rows         []int32          // for each word of the table, 1 + its row in the model, or 0
 	first, shift int32            // the first column that the table has, and how far columns move
-}
-
-func ownAtoms(m *model.Model) map[string]int32 {
-	if !m.Kind().HasWordAtoms() {
-		return nil // a label that is also the name of a row is then a coincidence
-	}
-	atoms := make(map[string]int32, len(m.Labels))
-	for column := m.Meta.Axes; column < len(m.Labels); column++ {
-		atoms[m.Labels[column]] = int32(column)
-	}
-	return atoms
 }
 
 // add puts a word's features in the row being built.
@@ -118,7 +108,7 @@ func (p part) add(dst *matrix.Sparse, place int, word string) {
 		}
 	}
 	if hasAtom {
-		dst.Add(atom+p.shift, 1)
+		dst.Add(int32(p.Meta.Axes)+atom+p.shift, 1)
 	}
 }
 

@@ -56,11 +56,6 @@ func Count(ctx context.Context, path string, how model.Counting, o Observer) (*C
 	if err := CheckCounting(how); err != nil {
 		return nil, err
 	}
-	file, err := unpack.Open(ctx, path)
-	if err != nil {
-		return nil, err
-	}
-	defer func() { _ = file.Close() }()
 	spool, err := files.NewScratch("")
 	if err != nil {
 		return nil, err
@@ -68,8 +63,8 @@ func Count(ctx context.Context, path string, how model.Counting, o Observer) (*C
 	defer func() { _ = spool.Close() }()
 
 	c := &corpus{Counting: how, notice: observe.Optional(o.Notice), progress: o.Progress, spool: spool, lexicon: lexicon{ids: map[string]int32{}}}
-	if err := c.read(ctx, file); err != nil {
-		return nil, fmt.Errorf("%s: %w", file.Name, err)
+	if err := unpack.Read(ctx, path, func(file *unpack.File) error { return c.read(ctx, file) }); err != nil {
+		return nil, err
 	}
 	counts := &Counts{Counting: how, Tokens: c.tokens}
 	var mappings []mapping

@@ -2,9 +2,9 @@ package search
 
 import (
 	"cmp"
-	"slices"
 	"strings"
 
+	"github.com/wordeq/wordeq/internal/spelling"
 	"github.com/wordeq/wordeq/model"
 )
 
@@ -23,11 +23,7 @@ type Catalog struct {
 // NewCatalog takes one pass over the model.
 func NewCatalog(m *model.Model) *Catalog {
 	c := &Catalog{Space: New(m)}
-	c.Columns = c.Summaries(summaryWords)
-	c.rowOf = make(map[string]int, len(m.Words))
-	for row, word := range slices.Backward(m.Words) { // so that the first of a name wins
-		c.rowOf[word] = row
-	}
+	c.Columns, c.rowOf = c.Summaries(summaryWords), spelling.Places(m.Words)
 	c.rowTexts = foldOnce(len(m.Words), func(row int) string { return m.Words[row] })
 	c.columnTexts = foldOnce(len(m.Labels), func(column int) string {
 		if c.IsNumbered(column) {

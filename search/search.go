@@ -21,10 +21,10 @@ import (
 type Space struct {
 	*model.Model
 	space       model.Space
-	rowOf       map[string]int // only in a Catalog
+	rowOf       map[string]int32 // only in a Catalog
 	speller     func() spelling.Speller
-	lengths     func() []float32 // of each code; only for a space that is not rebuilt
-	wordColumns func() map[string]int
+	lengths     func() []float32        // of each code; only for a space that is not rebuilt
+	wordColumns func() map[string]int32 // from the first column after the axes
 	encoder     func() (*wordeq.Encoder, error)
 }
 
@@ -45,13 +45,7 @@ func NewSparse(m *model.Model) *Space {
 	s.lengths = sync.OnceValue(func() []float32 {
 		return s.eachRow(func(_ []int32, weights []float32) float32 { return float32(simd.Norm(weights)) })
 	})
-	s.wordColumns = sync.OnceValue(func() map[string]int {
-		columns := make(map[string]int, len(m.Labels))
-		for j := len(m.Labels) - 1; j >= m.Meta.Axes; j-- { // so that the first of a name wins
-			columns[m.Labels[j]] = j
-		}
-		return columns
-	})
+	s.wordColumns = sync.OnceValue(func() map[string]int32 { return spelling.Places(m.Labels[m.Meta.Axes:]) })
 	s.encoder = sync.OnceValues(func() (*wordeq.Encoder, error) {
 		o := wordeq.SolvedAs(m)
 		o.Backend = cpu.Backend{}
@@ -70,7 +64,7 @@ func (s *Space) Column(t model.Term) int {
 		return slices.Index(s.Labels[:s.Meta.Axes], t.Label)
 	}
 	if column, found := s.wordColumns()[t.Label]; found {
-		return column
+		return s.Meta.Axes + int(column)
 	}
 	return -1
 }
@@ -78,7 +72,7 @@ func (s *Space) Column(t model.Term) int {
 // Index is [model.Model.Index], but in a Catalog it does not scan the words.
 func (s *Space) Index(word string) int {
 	if row, found := s.rowOf[word]; found {
-		return row
+		return int(row)
 	}
 	if s.rowOf == nil || s.Kind() == model.Explained || spelling.Unescape(word) != word { // it may be a row's number, or escaped
 		return s.Model.Index(word)

@@ -59,7 +59,7 @@ func NewArray(ctx context.Context, path string, content io.Reader) (*Array, erro
 	}
 	if err != nil {
 		_ = file.Close()
-		return nil, fmt.Errorf("%s: %w", file.Name, err)
+		return nil, file.Named(err)
 	}
 	return a, nil
 }
@@ -126,13 +126,10 @@ func (a *Array) Read(n int) (m matrix.Dense, err error) {
 	} else {
 		m = matrix.NewDense(n, a.info.Width)
 		mem.PreferHugePages(m.Data)
-		step := ChunkRows(m.Cols)
-		errs := make([]error, n/step+1)
-		parallel.Chunks(n, step, func(from, to int) { errs[from/step] = a.readAt(m.Slice(from, to), first+from) })
-		err = cmp.Or(errs...)
+		err = cmp.Or(parallel.Map(n, ChunkRows(m.Cols), func(from, to int) error { return a.readAt(m.Slice(from, to), first+from) })...)
 	}
 	if err != nil {
-		return matrix.Dense{}, a.named(err)
+		return matrix.Dense{}, a.file.Named(err)
 	}
 	return m, nil
 }
@@ -145,14 +142,7 @@ func (a *Array) Claim(n int) (m matrix.Dense, fill func(dst matrix.Dense) error,
 		return m, nil, err
 	}
 	first, rows := a.advance(n)
-	return matrix.Dense{Rows: rows, Cols: a.info.Width}, func(dst matrix.Dense) error { return a.named(a.readAt(dst, first)) }, nil
-}
-
-func (a *Array) named(err error) error {
-	if err == nil {
-		return nil
-	}
-	return fmt.Errorf("%s: %w", a.file.Name, err)
+	return matrix.Dense{Rows: rows, Cols: a.info.Width}, func(dst matrix.Dense) error { return a.file.Named(a.readAt(dst, first)) }, nil
 }
 
 // advance claims up to n more rows.

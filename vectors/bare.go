@@ -60,9 +60,9 @@ func (in *input) nameRows(a *Array) (format, error) {
 	return f, nil
 }
 
-// openTextMatrix copies text that has only numbers to a temporary file, since its rows must be
-// counted before they can be matched with names.
-func (in *input) openTextMatrix(ctx context.Context, text format) (format, error) {
+// asMatrix copies the numbers of any file to a temporary one, and drops its words. Rows must be counted
+// before they can be matched with names, and must all be there before they can be turned.
+func (in *input) asMatrix(ctx context.Context, source format) (format, error) {
 	if err := in.readWords(ctx); err != nil {
 		return format{}, err
 	}
@@ -71,8 +71,8 @@ func (in *input) openTextMatrix(ctx context.Context, text format) (format, error
 		return format{}, err
 	}
 	limit, rows := in.options.Limit, 0
-	mayTurn := in.options.Transpose || in.options.Width > 0 && in.options.Width != text.Width
-	err = parallel.Ordered(ctx, parallel.Workers(), text.next,
+	mayTurn := in.options.Transpose || in.options.Width > 0 && in.options.Width != source.Width
+	err = parallel.Ordered(ctx, parallel.Workers(), source.next,
 		func(_ context.Context, p piece) (parsed, error) { return p(), nil },
 		func(p parsed) error {
 			defer mem.Put(p.Vectors)
@@ -81,7 +81,7 @@ func (in *input) openTextMatrix(ctx context.Context, text format) (format, error
 			if _, err := values.Write(npy.Bytes(p.Vectors.Data)); err != nil {
 				return err
 			}
-			if in.vocabulary == nil && limit > 0 && !mayTurn && rows >= limit {
+			if in.vocabulary == nil && limit > 0 && !mayTurn && rows >= limit || in.options.Transpose && rows > MaxWidth {
 				return io.EOF
 			}
 			return p.err
@@ -89,14 +89,14 @@ func (in *input) openTextMatrix(ctx context.Context, text format) (format, error
 	if err != nil && !errors.Is(err, io.EOF) {
 		return format{}, err
 	}
-	a := &Array{file: in.File, info: Info{Format: "text matrix"}, header: npy.Header{Type: npy.Float32}, valueSize: 4}
-	if err = a.arrange(axesOf([]int{rows, text.Width}, nil), tensorWish{vocabulary: in.vocabulary, options: in.options}); err == nil {
+	a := &Array{file: in.File, info: Info{Format: source.Format}, header: npy.Header{Type: npy.Float32}, valueSize: 4}
+	if err = a.arrange(axesOf([]int{rows, source.Width}, nil), tensorWish{vocabulary: in.vocabulary, options: in.options}); err == nil {
 		a.values, err = values.Content()
 	}
 	if err != nil {
 		return format{}, err
 	}
 	f, err := in.nameRows(a)
-	f.remarks = append(f.remarks, text.remarks...)
+	f.remarks = append(f.remarks, source.remarks...)
 	return f, err
 }

@@ -3,7 +3,8 @@ package vectors
 import (
 	"errors"
 	"fmt"
-	"strings"
+
+	"github.com/wordeq/wordeq/internal/spelling"
 )
 
 var (
@@ -15,6 +16,8 @@ var (
 	ErrNoTensors = errors.New("the file has no tensors to choose from")
 	// ErrNoOutputTable is the error for [Options.Output] on a decoder that was saved without its head.
 	ErrNoOutputTable = errors.New("the folder lacks it")
+	// ErrLongColumns is the error for [Options.Transpose] on a matrix with too many rows.
+	ErrLongColumns = fmt.Errorf("a column has over %d numbers, which is the limit for a vector", MaxWidth)
 	// ErrNotArray is the error of [OpenArray] for anything but a bare matrix or a model's folder.
 	ErrNotArray = errors.New("not a .npy file, as numpy.save writes, or a .safetensors")
 	// ErrUnwritable is the error for a word that a format cannot hold. [WriteOptions.Rename] mends it.
@@ -38,15 +41,7 @@ type Matrix struct {
 func (m Matrix) String() string { return fmt.Sprintf("%s (%d × %d)", m.Name, m.Rows, m.Cols) }
 
 func (e *TensorError) Error() string {
-	const most = 8
-	var list []string
-	for _, m := range e.Matrices[:min(len(e.Matrices), most)] {
-		list = append(list, m.String())
-	}
-	text := "the checkpoint holds " + strings.Join(list, ", ")
-	if more := len(e.Matrices) - most; more > 0 {
-		text += fmt.Sprintf(" and %d more", more)
-	}
+	text := "the checkpoint holds " + spelling.Few(e.Matrices, "%s")
 	switch {
 	case e.Asked != "":
 		text += "; no matrix is called " + e.Asked

@@ -161,18 +161,10 @@ func (f *folder) find(ctx context.Context, wish tensorWish) (path, name string, 
 	if len(wanted) > 0 {
 		paths = slices.Compact(slices.Sorted(slices.Values(wanted)))
 	}
-	all, places := checkpoint{tensors: map[string]tensor{}}, map[string][]string{}
-	for _, path := range paths {
-		inFile, err := listTensors(ctx, path)
-		if err != nil {
-			return "", "", err
-		}
-		all.format = inFile.format
-		for name, t := range inFile.tensors {
-			all.tensors[name], places[name] = t, append(places[name], path)
-		}
+	all, places, err := listTensors(ctx, paths)
+	if err == nil {
+		name, err = wish.choose(all)
 	}
-	name, err = wish.choose(all)
 	if err != nil {
 		return "", "", err
 	}
@@ -198,35 +190,27 @@ func Matrices(ctx context.Context, path string) ([]Matrix, error) {
 // tensors lists those of the files that have been downloaded.
 func (f *folder) tensors(ctx context.Context) (map[string]tensor, error) {
 	paths, _, err := f.weights(ctx)
-	if err != nil {
-		return nil, err
-	}
-	tensors := map[string]tensor{}
-	for _, path := range paths {
-		inFile, err := listTensors(ctx, path)
-		if err != nil && !errors.Is(err, fs.ErrNotExist) {
-			return nil, err
-		}
-		maps.Copy(tensors, inFile.tensors)
-	}
-	return tensors, nil
+	isAbsent := func(path string) bool { _, err := os.Stat(path); return errors.Is(err, fs.ErrNotExist) }
+	all, _, listErr := listTensors(ctx, slices.DeleteFunc(paths, isAbsent))
+	return all.tensors, cmp.Or(err, listErr)
 }
 
-func listTensors(ctx context.Context, path string) (c checkpoint, err error) {
-	file, err := unpack.Open(ctx, path)
-	if err != nil {
-		return c, err
+// listTensors joins the headers of some files. places has the files that hold each tensor.
+func listTensors(ctx context.Context, paths []string) (all checkpoint, places map[string][]string, err error) {
+	all.tensors, places = map[string]tensor{}, map[string][]string{}
+	for i := 0; i < len(paths) && err == nil; i++ {
+		err = unpack.Read(ctx, paths[i], func(file *unpack.File) error {
+			if head := file.Head(); !isCheckpoint(head) {
+				return cmp.Or(foreignFormat(head), errors.New("this is neither a safetensors nor a PyTorch file"))
+			}
+			c, err := readCheckpoint(file)
+			for name, t := range c.tensors {
+				all.format, all.tensors[name], places[name] = c.format, t, append(places[name], paths[i])
+			}
+			return err
+		})
 	}
-	defer func() { _ = file.Close() }()
-	if head := file.Head(); isCheckpoint(head) {
-		c, err = readCheckpoint(file)
-	} else {
-		err = cmp.Or(foreignFormat(head), errors.New("this is neither a safetensors nor a PyTorch file"))
-	}
-	if err != nil {
-		return c, fmt.Errorf("%s: %w", path, err)
-	}
-	return c, nil
+	return all, places, err
 }
 
 // conversion says how to save a model again, as safetensors with a tokenizer.json.

@@ -67,6 +67,8 @@ func detect(ctx context.Context, in *input) (f format, err error) {
 		err = fmt.Errorf("%w, being %s", ErrHasWords, f.Format)
 	case o.Tensor != "" && f.Tensor == "":
 		err = fmt.Errorf("%w, being %s", ErrNoTensors, f.Format)
+	case o.Transpose && !f.Turned:
+		f, err = in.asMatrix(ctx, f)
 	}
 	f.Layers = in.Layers
 	return f, err

@@ -26,7 +26,7 @@ type Options struct {
 	Output bool
 	// Width is what the caller needs, if it knows. A bare matrix that has it only when turned is turned.
 	Width int
-	// Transpose turns a bare matrix in any case. Any other file is then read whole, as it is.
+	// Transpose turns a matrix in any case, and names the vectors by their columns' numbers.
 	Transpose bool
 	// Columns settle a table, of vectors or of Words, that allows two readings. Each is a role
 	// and a column's header or number from 1, such as "word=2".
@@ -69,10 +69,7 @@ func Open(ctx context.Context, path string, options Options) (*Reader, error) {
 	if err != nil {
 		close(r.chunks)
 		_ = r.Close()
-		return nil, fmt.Errorf("%s: %w", file.Name, err)
-	}
-	if options.Transpose && !r.format.Turned {
-		r.options.Limit = 0
+		return nil, file.Named(err)
 	}
 	go func() {
 		defer close(r.chunks)
@@ -99,10 +96,7 @@ func (r *Reader) Facts() Facts {
 		facts.Focus = func(wanted func(string) bool) { subwords.wanted.Store(&wanted) }
 		facts.Compose = func(word string) ([]float32, error) {
 			vector, err := subwords.compose(word)
-			if err != nil {
-				return nil, fmt.Errorf("%s: %w", r.file.Name, err)
-			}
-			return vector, nil
+			return vector, r.file.Named(err)
 		}
 	}
 	return facts
@@ -121,7 +115,7 @@ func (r *Reader) Next(ctx context.Context) (Chunk, error) {
 	whole := r.err == nil
 	switch {
 	case !whole && !errors.Is(r.err, errLimit):
-		return Chunk{}, fmt.Errorf("%s: %w", r.file.Name, r.err)
+		return Chunk{}, r.file.Named(r.err)
 	case r.tally.kept == 0:
 		return Chunk{}, fmt.Errorf("%s: no row has both a word and %d numbers", r.file.Name, r.Width())
 	}

@@ -86,6 +86,9 @@ func (a *Array) arrange(axes []axis, wish tensorWish) error {
 		// Features outnumber dimensions. If they are as many, a linear layer has them in its columns.
 		turn = cols.size > rows.size || cols.size == rows.size && strings.HasSuffix(name, ".weight")
 	}
+	if wish.options.Transpose && rows.size > MaxWidth {
+		return ErrLongColumns
+	}
 	if turn && !wish.options.Transpose {
 		notes = append(notes, fmt.Sprintf("the matrix is %d × %d, so its columns are the vectors", rows.size, cols.size))
 	}

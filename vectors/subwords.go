@@ -9,6 +9,7 @@ import (
 	"gonum.org/v1/gonum/blas/blas32"
 
 	"github.com/wordeq/wordeq/internal/npy"
+	"github.com/wordeq/wordeq/internal/spelling"
 	"github.com/wordeq/wordeq/matrix"
 )
 
@@ -30,7 +31,7 @@ type subwordModel struct {
 
 	done   int
 	wanted atomic.Pointer[func(word string) bool] // nil means all
-	rowOf  map[string]int                         // made when first needed
+	rowOf  map[string]int32                       // made when first needed
 }
 
 func (m *subwordModel) hasSubwords() bool { return m.buckets > 0 && m.longest >= max(m.shortest, 1) }
@@ -101,14 +102,11 @@ func (m *subwordModel) next() (piece, error) {
 // compose returns nil for a word that has neither a row nor subwords.
 func (m *subwordModel) compose(word string) ([]float32, error) {
 	if m.rowOf == nil {
-		m.rowOf = make(map[string]int, len(m.words))
-		for row, word := range m.words {
-			m.rowOf[word] = row
-		}
+		m.rowOf = spelling.Places(m.words)
 	}
 	var rows []int
 	if own, known := m.rowOf[word]; known {
-		rows = append(rows, own)
+		rows = append(rows, int(own))
 	}
 	rows = m.subwords(rows, word)
 	if len(rows) == 0 {

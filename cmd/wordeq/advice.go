@@ -41,7 +41,7 @@ func (s *session) advice(err error, prefix string) string {
 		{explain.ErrOffset, flag("centre") + " takes their mean off, and " + flag("centre", false) + " keeps it"},
 		{explain.ErrOneRow, "leave out " + flag("centre")},
 		{explain.ErrTransposed, "add " + flag("transpose")},
-		{explain.ErrLongColumns, "leave out " + flag("transpose")},
+		{vectors.ErrLongColumns, "leave out " + flag("transpose")},
 		{explain.ErrOtherVectors, "give the same file as then, read with the same flags"},
 
 		{diff.ErrFewShared, "both need the same spellings, and a bare matrix needs " + flag("words")},

@@ -122,11 +122,8 @@ func explanationLines(e *eval.Explanation, terms int) []string {
 	var rows [][]string
 	rest := e.LogOdds - e.Intercept
 	for _, reason := range e.Reasons[:min(terms, len(e.Reasons))] {
-		var words []string
-		for _, word := range reason.Words[:min(mostWords, len(reason.Words))] {
-			words = append(words, string(word))
-		}
-		rows, rest = append(rows, []string{signed(reason.Adds), string(reason.Label), "from " + strings.Join(words, " ")}), rest-reason.Adds
+		rows = append(rows, []string{signed(reason.Adds), string(reason.Label), "from " + spelling.Join(reason.Words, mostWords, "%s", " ")})
+		rest -= reason.Adds
 	}
 	if others := len(e.Reasons) - terms; others > 0 {
 		rows = append(rows, []string{signed(rest), fmt.Sprintf("(%d other terms)", others)})

@@ -82,15 +82,14 @@ func (r queryOptions) readQuery(s *session, m *model.Model) (q explain.Query, er
 	if err != nil {
 		return q, err
 	}
-	queue := stream.New(reader)
-	if err := queue.Fill(s.ctx, 2, nil); err != nil {
+	names, rows, err := stream.New(reader).Peek(s.ctx, 2, nil)
+	if err != nil {
 		return q, err
 	}
-	names, rows := queue.Peek()
 	if len(rows) != 1 {
 		return q, fmt.Errorf("%s holds several vectors, and %s takes one", nameOf(r.Query), s.flag("query"))
 	}
-	if queue.Facts().Numbered {
+	if reader.Facts().Numbered {
 		names[0] = "(query)"
 	}
 	if q, err = explain.NewQuery(s.ctx, m, names[0], rows[0]); err != nil {

@@ -8,6 +8,7 @@ import (
 
 	"github.com/wordeq/wordeq"
 	"github.com/wordeq/wordeq/diff"
+	"github.com/wordeq/wordeq/internal/spelling"
 	"github.com/wordeq/wordeq/model"
 	"github.com/wordeq/wordeq/vectors"
 )
@@ -112,9 +113,9 @@ func (r *diffRequest) listed(s *session, result *diff.Result) ([]diff.Change, er
 	if s.given("only") {
 		var absent []string
 		if words, absent = result.Only(r.Only.content); len(words) == 0 {
-			return nil, fmt.Errorf("none of the listed words is in both embeddings: %s", firstFew(absent))
+			return nil, fmt.Errorf("none of the listed words is in both embeddings: %s", spelling.Few(absent, "%s"))
 		} else if len(absent) > 0 {
-			s.notice(fmt.Sprintf("%d of the listed words are not in both embeddings: %s", len(absent), firstFew(absent)))
+			s.notice(fmt.Sprintf("%d of the listed words are not in both embeddings: %s", len(absent), spelling.Few(absent, "%s")))
 		}
 		if !s.given("count") {
 			return words, nil
@@ -141,11 +142,7 @@ func topicLines(topics []diff.Topic) []string {
 		return []string{"", "No topic stands out in any word's shift."}
 	}
 	some := func(words []model.Text) string {
-		var first []string
-		for _, word := range words[:min(len(words), examples)] {
-			first = append(first, string(word))
-		}
-		return strings.TrimSuffix(fmt.Sprintf("%d: %s", len(words), strings.Join(first, ", ")), ": ")
+		return strings.TrimSuffix(fmt.Sprintf("%d: %s", len(words), spelling.Join(words, examples, "%s", ", ")), ": ")
 	}
 	rows := [][]string{{"topic that moved most", "gained by", "lost by"}}
 	for _, t := range topics {

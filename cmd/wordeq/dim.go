@@ -108,10 +108,10 @@ func (r *dimRequest) listedRows(s *session) (rows []int, err error) {
 		}
 	}
 	if len(rows) == 0 {
-		return nil, fmt.Errorf("the model has none of the words in %s: %s", cmp.Or(r.Only.path, s.flag("only")), firstFew(absent))
+		return nil, fmt.Errorf("the model has none of the words in %s: %s", cmp.Or(r.Only.path, s.flag("only")), spelling.Few(absent, "%s"))
 	}
 	if len(absent) > 0 {
-		s.notice(fmt.Sprintf("the model lacks %d of the listed words: %s", len(absent), firstFew(absent)))
+		s.notice(fmt.Sprintf("the model lacks %d of the listed words: %s", len(absent), spelling.Few(absent, "%s")))
 	}
 	return rows, nil
 }

@@ -7,7 +7,6 @@ import (
 	"strings"
 
 	"github.com/wordeq/wordeq/explain"
-	"github.com/wordeq/wordeq/vectors"
 )
 
 var editCommand = command{
@@ -77,7 +76,7 @@ func (r *editRequest) run(s *session) error {
 	if edited.Unknown > 0 {
 		s.notice(fmt.Sprintf("rows that the model lacks, which were given terms as its own were and edited too: %d", edited.Unknown))
 	}
-	if reader, isFile := raw.(*vectors.Reader); !isFile || reader.Info().Turned {
+	if raw.Info().Turned {
 		s.notice("the result has a vector in each row; transpose it to put it in the matrix's place")
 	}
 	result["changed"] = edited.Changed

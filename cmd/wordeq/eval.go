@@ -150,15 +150,14 @@ func (r spaceOptions) openSpace(s *session, f input) (space *eval.Space, m *mode
 
 // readSpace stops early if the first words are the most frequent, and --restrict wants no more.
 func (r spaceOptions) readSpace(s *session, source vectors.Source) (*eval.Space, error) {
-	queue := stream.New(source)
-	err := queue.Fill(s.ctx, max(cmp.Or(r.Restrict, math.MaxInt), basis.OrderSample, wordeq.DefaultTop), observe.Stage(s.progress, "read"))
-	if words, _ := queue.Peek(); err == nil && r.Restrict > 0 && !basis.ByFrequency(words) {
-		err = queue.Fill(s.ctx, math.MaxInt, observe.Stage(s.progress, "read"))
+	queue, progress := stream.New(source), observe.Stage(s.progress, "read")
+	words, values, err := queue.Peek(s.ctx, max(cmp.Or(r.Restrict, math.MaxInt), basis.OrderSample, wordeq.DefaultTop), progress)
+	if err == nil && r.Restrict > 0 && !basis.ByFrequency(words) {
+		words, values, err = queue.Peek(s.ctx, math.MaxInt, progress)
 	}
 	if err != nil {
 		return nil, err
 	}
-	words, values := queue.Peek()
 	rows := matrix.Dense{Rows: len(words), Cols: source.Width(), Data: slices.Concat(values...)}
 	if r.Centre {
 		return eval.Centred(words, rows, wordeq.DefaultTop, s.notice)

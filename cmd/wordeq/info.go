@@ -3,10 +3,10 @@ package main
 import (
 	"errors"
 	"fmt"
-	"io"
 	"slices"
 	"strings"
 
+	"github.com/wordeq/wordeq/internal/stream"
 	"github.com/wordeq/wordeq/internal/unpack"
 	"github.com/wordeq/wordeq/model"
 	"github.com/wordeq/wordeq/vectors"
@@ -80,17 +80,13 @@ func (r *infoRequest) describeVectors(s *session, reader *vectors.Reader) error 
 		First []string `json:"first"`
 		Holds []string `json:"holds,omitempty"`
 	}{Info: reader.Info()}
-	recycle := reader.Facts().Recycle
-	for {
-		chunk, err := reader.Next(s.ctx)
-		if errors.Is(err, io.EOF) {
-			break
-		} else if err != nil {
-			return err
-		}
+	err := stream.New(reader).Each(s.ctx, func(chunk vectors.Chunk) error {
 		result.Words, result.First = result.Words+len(chunk.Words), appendFirst(result.First, chunk.Words)
-		recycle(chunk.Vectors)
 		s.progress("read", chunk.Share)
+		return nil
+	})
+	if err != nil {
+		return err
 	}
 	kind := result.Format
 	if result.Subwords {

@@ -57,15 +57,6 @@ func listed(title, weightFormat string, uses []search.Use) []string {
 	return spelling.Wrap(parts, lineWidth())
 }
 
-// firstFew names some words of a list in a message.
-func firstFew(words []string) string {
-	const most = 10
-	if len(words) > most {
-		return strings.Join(words[:most], ", ") + ", ..."
-	}
-	return strings.Join(words, ", ")
-}
-
 // atomNoun is what the columns after a model's axes are.
 func atomNoun(m *model.Model) string {
 	if m.Kind() == model.Topics {

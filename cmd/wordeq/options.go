@@ -8,7 +8,6 @@ import (
 	"strings"
 
 	"github.com/wordeq/wordeq"
-	"github.com/wordeq/wordeq/explain"
 	"github.com/wordeq/wordeq/internal/backends"
 	"github.com/wordeq/wordeq/internal/basis"
 	"github.com/wordeq/wordeq/lasso"
@@ -78,16 +77,12 @@ type rawOptions struct {
 }
 
 // openRaw opens the vectors that are to meet a model's atoms. o is what reading returns, or close to it.
-func (r rawOptions) openRaw(s *session, f input, o vectors.Options, m *model.Model) (vectors.Source, error) {
+func (r rawOptions) openRaw(s *session, f input, o vectors.Options, m *model.Model) (*vectors.Reader, error) {
 	if err := s.refuse("names rows, and "+s.flag("transpose")+" numbers the columns; save the matrix transposed to name them", "words"); err != nil && r.Transpose {
 		return nil, err
 	}
 	o.Width, o.Transpose = m.Atoms.Cols, r.Transpose
-	reader, err := s.open(f, o)
-	if err != nil || !r.Transpose || reader.Info().Turned {
-		return reader, err
-	}
-	return explain.Transpose(s.ctx, reader, r.Limit)
+	return s.open(f, o)
 }
 
 type backendOptions struct {

@@ -2,13 +2,13 @@ package main
 
 import (
 	"cmp"
-	"errors"
 	"fmt"
 	"io"
 
 	"github.com/wordeq/wordeq"
 	"github.com/wordeq/wordeq/internal/files"
 	"github.com/wordeq/wordeq/internal/npy"
+	"github.com/wordeq/wordeq/internal/stream"
 	"github.com/wordeq/wordeq/internal/textfile"
 	"github.com/wordeq/wordeq/internal/top"
 	"github.com/wordeq/wordeq/matrix"
@@ -43,16 +43,11 @@ func (s *session) sendCodes(codes matrix.Sparse, report wordeq.Report) error {
 
 // sendRows gives the values of vectors, without their names.
 func (s *session) sendRows(source vectors.Source) error {
-	for {
-		chunk, err := source.Next(s.ctx)
-		if errors.Is(err, io.EOF) {
-			return nil
-		} else if err != nil {
-			return err
-		}
+	return stream.New(source).Each(s.ctx, func(chunk vectors.Chunk) error {
 		s.python.Send("rows", npy.Bytes(chunk.Vectors.Data))
 		s.progress("convert", chunk.Share)
-	}
+		return nil
+	})
 }
 
 var pythonCommands = []command{

@@ -11,6 +11,7 @@ import (
 
 	"github.com/wordeq/wordeq/internal/parallel"
 	"github.com/wordeq/wordeq/internal/simd"
+	"github.com/wordeq/wordeq/internal/spelling"
 	"github.com/wordeq/wordeq/model"
 )
 
@@ -83,10 +84,7 @@ func (w Words) fit(p pair, step []float32) float64 {
 
 // rows returns the first row of each word.
 func (w Words) rows() map[string]int32 {
-	rows := make(map[string]int32, len(w.Words))
-	for row, word := range slices.Backward(w.Words) {
-		rows[word] = int32(row)
-	}
+	rows := spelling.Places(w.Words)
 	delete(rows, "")
 	return rows
 }

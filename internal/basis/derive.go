@@ -31,6 +31,14 @@ type Deriver struct {
 	known   func() affix.Vocabulary // the bases of guesses
 }
 
+// WordAtoms returns the atom of each word that has its own, counted from the first column after the axes.
+func WordAtoms(m *model.Model) map[string]int32 {
+	if !m.Kind().HasWordAtoms() {
+		return nil // a label that is also the name of a row is then a coincidence
+	}
+	return spelling.Places(m.Labels[m.Meta.Axes:])
+}
+
 // NewDeriver takes a model of a kind that has forms. In one with no grammar, a derivation has no forms.
 func NewDeriver(m *model.Model) *Deriver {
 	var words []string
@@ -50,9 +58,9 @@ func NewDeriver(m *model.Model) *Deriver {
 		d.known = vocabularyOf(d.bySpelling)
 		return d
 	}
-	d.links, d.atomOf = make(map[string][]model.Link, len(words)+len(grammar.Links)), make(map[string]int32, len(words))
-	for atom, word := range words {
-		d.links[word], d.atomOf[word] = nil, int32(atom)
+	d.links, d.atomOf = make(map[string][]model.Link, len(words)+len(grammar.Links)), WordAtoms(m)
+	for _, word := range words {
+		d.links[word] = nil
 	}
 	for _, link := range grammar.Links {
 		if _, known := d.links[link.Lemma]; !known {

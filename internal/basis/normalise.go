@@ -9,6 +9,7 @@ import (
 
 	"github.com/wordeq/wordeq/internal/parallel"
 	"github.com/wordeq/wordeq/internal/simd"
+	"github.com/wordeq/wordeq/internal/spelling"
 	"github.com/wordeq/wordeq/matrix"
 )
 
@@ -57,7 +58,7 @@ func Bare(words []string, raw [][]float32, notice func(string)) (*Basis, matrix.
 
 // normalise returns a basis with a mean and a typical length, and the words that those come from.
 func normalise(words []string, raw [][]float32, notice func(string)) (*Basis, vocabulary, error) {
-	v := vocabulary{rows: make(map[string]int32, len(words))}
+	var v vocabulary
 	if len(raw) == 0 {
 		return nil, v, errors.New("there are no words to build a basis from")
 	}
@@ -78,9 +79,6 @@ func normalise(words []string, raw [][]float32, notice func(string)) (*Basis, vo
 		if mean.lengths[i] == 0 || mean.lengths[i] > v.longest {
 			continue
 		}
-		if _, repeated := v.rows[word]; !repeated {
-			v.rows[word] = int32(len(kept))
-		}
 		v.words = append(v.words, word)
 		kept, rows = append(kept, raw[i]), append(rows, int32(i))
 		logLengths += math.Log(mean.lengths[i])
@@ -90,6 +88,7 @@ func normalise(words []string, raw [][]float32, notice func(string)) (*Basis, vo
 	}
 
 	b := &Basis{Mean: mean.Vector, Rows: rows, Atoms: matrix.Dense{Cols: len(raw[0])}, TypicalLength: math.Exp(logLengths / float64(len(kept)))}
+	v.rows = spelling.Places(v.words)
 	v.vectors, v.lengths = simd.NewRows[float32](len(kept), len(raw[0])), make([]float64, len(kept))
 	parallel.Chunks(len(kept), chunkRows, func(from, to int) {
 		for i := from; i < to; i++ {

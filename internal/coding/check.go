@@ -11,6 +11,7 @@ import (
 	"github.com/wordeq/wordeq/internal/basis"
 	"github.com/wordeq/wordeq/internal/parallel"
 	"github.com/wordeq/wordeq/internal/simd"
+	"github.com/wordeq/wordeq/internal/spelling"
 	"github.com/wordeq/wordeq/lasso"
 	"github.com/wordeq/wordeq/matrix"
 	"github.com/wordeq/wordeq/vectors"
@@ -57,7 +58,7 @@ type basisCheck struct {
 	checkRow func(row int, raw []float32) error
 
 	atoms  map[string]int32 // of the basis words that have yet to come; a name's later rows need not match
-	rows   map[string]int   // the same, in a model whose atoms are no words
+	rows   map[string]int32 // the same, in a model whose atoms are no words
 	proven bool
 
 	sample       [][]float32 // every stride-th row that is not zero
@@ -66,14 +67,12 @@ type basisCheck struct {
 
 func (e *Encoder) newCheck(trust Trust, notice func(string)) *basisCheck {
 	m := e.model
-	c := &basisCheck{encoder: e, trust: trust, notice: notice, checkRow: e.Checker(), rows: map[string]int{}, stride: 1}
+	c := &basisCheck{encoder: e, trust: trust, notice: notice, checkRow: e.Checker(), stride: 1}
 	if !e.numbered || m.Meta.Numbered { // a row's number is no word, and looking it up would be serial work
 		c.atoms = maps.Clone(e.atomOf())
 	}
 	if !m.Kind().HasWordAtoms() && !e.numbered {
-		for row, word := range slices.Backward(m.Words[:min(len(m.Words), mostKnownRows)]) {
-			c.rows[word] = row
-		}
+		c.rows = spelling.Places(m.Words[:min(len(m.Words), mostKnownRows)])
 	}
 	return c
 }
@@ -123,7 +122,7 @@ func (c *basisCheck) prove(word string, raw []float32) error {
 	if row, known := c.rows[word]; known && simd.Norm(raw) > 0 {
 		delete(c.rows, word)
 		c.proven = true
-		if c.checkRow(row, raw) != nil {
+		if c.checkRow(int(row), raw) != nil {
 			return fmt.Errorf("the stored code of %q does not fit its vector, as in another embedding", word)
 		}
 		return nil

@@ -75,7 +75,6 @@ func load(m *model.Model, backend lasso.Backend, p Problem) (*Encoder, error) {
 	if err != nil {
 		return nil, err
 	}
-	labels := m.Labels[m.Meta.Axes:]
 	e := &Encoder{Space: NewSpace(m), problem: p, numbered: m.Meta.Numbered}
 	if m.Grammar == nil {
 		e.forms = m.Meta.Forms
@@ -83,13 +82,7 @@ func load(m *model.Model, backend lasso.Backend, p Problem) (*Encoder, error) {
 	e.Job = Job{Width: m.Atoms.Cols, Params: p.On(m), Uncounted: e.forms}
 	e.atoms, e.lengths = lassoAtoms(m, e.forms)
 	e.deriver = sync.OnceValue(func() *basis.Deriver { return basis.NewDeriver(m) })
-	e.atomOf = sync.OnceValue(func() map[string]int32 {
-		atomOf := map[string]int32{}
-		for j := 0; j < len(labels) && m.Kind().HasWordAtoms(); j++ {
-			atomOf[labels[j]] = int32(j)
-		}
-		return atomOf
-	})
+	e.atomOf = sync.OnceValue(func() map[string]int32 { return basis.WordAtoms(m) })
 	if e.derives() {
 		go e.deriver() // while the atoms load
 	}

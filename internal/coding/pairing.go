@@ -1,9 +1,10 @@
 package coding
 
 import (
+	"cmp"
 	"context"
-	"errors"
 	"fmt"
+	"io"
 	"slices"
 	"strconv"
 
@@ -87,9 +88,8 @@ func (r *Pairing) find(name string, place int) int {
 
 // Visit calls see with each row that the model has, until it returns false. The vector is lent.
 func (r *Pairing) Visit(ctx context.Context, see func(row int, raw []float32) bool) error {
-	enough, wanted := errors.New("enough"), true
-	check := r.Space.Checker()
-	err := r.Queue.Visit(ctx, func(_ int, name string, raw []float32) error {
+	check, wanted := r.Space.Checker(), true
+	err := r.Queue.Visit(ctx, func(name string, raw []float32) error {
 		row := r.Next(name)
 		if row < 0 {
 			return nil
@@ -101,17 +101,11 @@ func (r *Pairing) Visit(ctx context.Context, see func(row int, raw []float32) bo
 		}
 		wanted = wanted && see(row, raw)
 		if !wanted && r.withTerms >= fewestChecked {
-			return enough
+			return io.EOF
 		}
 		return nil
 	})
-	switch {
-	case errors.Is(err, enough):
-		return nil
-	case err != nil:
-		return err
-	}
-	return r.End()
+	return cmp.Or(err, r.End())
 }
 
 // End follows the last row.

@@ -5,10 +5,9 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"strconv"
-	"strings"
 
 	"github.com/wordeq/wordeq/internal/observe"
+	"github.com/wordeq/wordeq/internal/spelling"
 	"github.com/wordeq/wordeq/matrix"
 	"github.com/wordeq/wordeq/vectors"
 )
@@ -60,12 +59,13 @@ func (f *Filter) Facts() vectors.Facts {
 func (f *Filter) Next(ctx context.Context) (vectors.Chunk, error) {
 	kept, most := vectors.Chunk{Vectors: matrix.Dense{Cols: f.Width()}, Share: 1}, vectors.ChunkRows(f.Width())
 	for !f.ended && len(kept.Words) == 0 {
-		batch, err := f.queue.Take(ctx, most)
-		f.ended = errors.Is(err, io.EOF)
-		if err != nil && !f.ended {
+		batch, err := f.queue.takeRun(ctx)
+		if f.ended = errors.Is(err, io.EOF); err == nil {
+			f.keep(&kept, batch.runs[0].Chunk)
+			batch.Release()
+		} else if !f.ended {
 			return vectors.Chunk{}, err
 		}
-		f.keep(&kept, batch)
 	}
 	for ; f.ended && len(f.pending) > 0 && len(kept.Words) < most; f.pending = f.pending[1:] {
 		if err := f.compose(&kept, f.pending[0]); err != nil {
@@ -78,17 +78,14 @@ func (f *Filter) Next(ctx context.Context) (vectors.Chunk, error) {
 	return kept, nil
 }
 
-func (f *Filter) keep(kept *vectors.Chunk, batch Batch) {
-	words := batch.Words()
-	for i, vector := range batch.Vectors() {
-		if _, listed := f.found[words[i]]; listed {
-			f.found[words[i]] = true
-			kept.Words = append(kept.Words, words[i])
-			kept.Vectors.Append(vector)
-			kept.Share = batch.Share
+func (f *Filter) keep(kept *vectors.Chunk, chunk vectors.Chunk) {
+	for i, word := range chunk.Words {
+		if _, listed := f.found[word]; listed {
+			f.found[word], kept.Share = true, chunk.Share
+			kept.Words = append(kept.Words, word)
+			kept.Vectors.Append(chunk.Vectors.Row(i))
 		}
 	}
-	batch.Release()
 }
 
 func (f *Filter) compose(kept *vectors.Chunk, word string) (err error) {
@@ -112,25 +109,13 @@ func (f *Filter) compose(kept *vectors.Chunk, word string) (err error) {
 // finish gives the notices, and returns io.EOF unless no word was found.
 func (f *Filter) finish() error {
 	if len(f.Absent) == len(f.found) {
-		return fmt.Errorf("%w: %s", ErrNoneListed, quoteFew(f.Absent))
+		return fmt.Errorf("%w: %s", ErrNoneListed, spelling.Few(f.Absent, "%.40q"))
 	}
 	if f.composed > 0 {
 		f.notice(fmt.Sprintf("%d of the %d listed words were composed from their subwords", f.composed, len(f.found)))
 	}
 	if len(f.Absent) > 0 {
-		f.notice(fmt.Sprintf("%d of the %d listed words are not in the vectors: %s", len(f.Absent), len(f.found), quoteFew(f.Absent)))
+		f.notice(fmt.Sprintf("%d of the %d listed words are not in the vectors: %s", len(f.Absent), len(f.found), spelling.Few(f.Absent, "%.40q")))
 	}
 	return io.EOF
-}
-
-func quoteFew(words []string) string {
-	const most = 20
-	var quoted []string
-	for _, word := range words[:min(len(words), most)] {
-		quoted = append(quoted, fmt.Sprintf("%.40q", word))
-	}
-	if len(words) > most {
-		quoted = append(quoted, "and "+strconv.Itoa(len(words)-most)+" more")
-	}
-	return strings.Join(quoted, ", ")
 }

@@ -64,24 +64,26 @@ func (q *Queue) Facts() vectors.Facts {
 
 // Next takes a chunk's worth of the rows that lie together.
 func (q *Queue) Next(ctx context.Context) (vectors.Chunk, error) {
-	if err := q.Fill(ctx, 1, nil); err != nil {
-		return vectors.Chunk{}, err
-	}
-	rows := vectors.ChunkRows(q.Width())
-	if q.rows > 0 {
-		rows = min(rows, len(q.waiting[0].Words))
-	}
-	batch, err := q.Take(ctx, rows)
+	batch, err := q.takeRun(ctx)
 	if err != nil {
 		return vectors.Chunk{}, err
 	}
-	chunk := batch.runs[0].Chunk
-	chunk.Share = batch.Share
-	return chunk, nil
+	return batch.runs[0].Chunk, nil
 }
 
-// Fill reads until n rows wait, or the source ends. progress may be nil.
-func (q *Queue) Fill(ctx context.Context, n int, progress func(share float64)) error {
+// takeRun returns a batch of one run.
+func (q *Queue) takeRun(ctx context.Context) (Batch, error) {
+	if err := q.fill(ctx, 1, nil); err != nil {
+		return Batch{}, err
+	}
+	if q.rows == 0 {
+		return Batch{}, q.end()
+	}
+	return q.Take(ctx, min(vectors.ChunkRows(q.Width()), len(q.waiting[0].Words)))
+}
+
+// fill reads until n rows wait, or the source ends. progress may be nil.
+func (q *Queue) fill(ctx context.Context, n int, progress func(share float64)) error {
 	for q.rows < n && !q.ended {
 		chunk, err := q.source.Next(ctx)
 		if errors.Is(err, io.EOF) {
@@ -102,19 +104,19 @@ func (q *Queue) Fill(ctx context.Context, n int, progress func(share float64)) e
 	return nil
 }
 
-// Peek returns the waiting words and their vectors, which are good until they are taken.
-func (q *Queue) Peek() (words []string, rows [][]float32) {
-	waiting := Batch{runs: q.waiting, Rows: q.rows}
-	rows = make([][]float32, q.rows)
-	for i, vector := range waiting.Vectors() {
-		rows[i] = vector
+// Peek reads until at least n rows wait, or the source ends, and returns all that wait. Their vectors
+// are good until they are taken. progress may be nil.
+func (q *Queue) Peek(ctx context.Context, n int, progress func(share float64)) (words []string, rows [][]float32, err error) {
+	err = q.fill(ctx, n, progress)
+	for _, r := range q.waiting {
+		words, rows = append(words, r.Words...), slices.AppendSeq(rows, slices.Chunk(r.Vectors.Data, r.Vectors.Cols))
 	}
-	return waiting.Words(), rows
+	return words, rows, err
 }
 
 // Take removes the next n rows or what is left, and returns io.EOF if nothing is.
 func (q *Queue) Take(ctx context.Context, n int) (Batch, error) {
-	if err := q.Fill(ctx, n, nil); err != nil {
+	if err := q.fill(ctx, n, nil); err != nil {
 		return Batch{}, err
 	}
 	if q.rows == 0 {
@@ -126,6 +128,7 @@ func (q *Queue) Take(ctx context.Context, n int) (Batch, error) {
 		count := min(left, len(first.Words))
 		q.share += (first.Share - q.share) * float64(count) / float64(len(first.Words))
 		r := first.cut(count)
+		r.Share = q.share
 		if len(first.Words) == 0 {
 			*first = run{}
 			q.waiting = q.waiting[1:]
@@ -144,23 +147,30 @@ func (q *Queue) Take(ctx context.Context, n int) (Batch, error) {
 	return batch, nil
 }
 
-// Visit takes every row in turn, and lends it to see with its number, until see returns an error.
-func (q *Queue) Visit(ctx context.Context, see func(row int, word string, vector []float32) error) error {
+// Each takes all the rows, and lends them to see a few at a time, until it returns an error.
+func (q *Queue) Each(ctx context.Context, see func(vectors.Chunk) error) error {
 	for {
-		batch, err := q.Take(ctx, vectors.ChunkRows(q.Width()))
+		batch, err := q.takeRun(ctx)
+		if err == nil {
+			err = see(batch.runs[0].Chunk)
+		}
 		if errors.Is(err, io.EOF) {
 			return nil
 		} else if err != nil {
 			return err
 		}
-		words := batch.Words()
-		for i, vector := range batch.Vectors() {
-			if err := see(batch.First+i, words[i], vector); err != nil {
-				return err
-			}
-		}
 		batch.Release()
 	}
+}
+
+// Visit is Each for one row at a time. Either stops without an error if see returns io.EOF.
+func (q *Queue) Visit(ctx context.Context, see func(word string, vector []float32) error) error {
+	return q.Each(ctx, func(chunk vectors.Chunk) (err error) {
+		for i := 0; i < len(chunk.Words) && err == nil; i++ {
+			err = see(chunk.Words[i], chunk.Vectors.Row(i))
+		}
+		return err
+	})
 }
 
 func (q *Queue) end() error {
@@ -177,7 +187,7 @@ func (q *Queue) end() error {
 func (q *Queue) Hold(ctx context.Context, progress func(share float64)) error {
 	q.facts.Recycle = nil
 	q.keepWaiting()
-	return q.Fill(ctx, math.MaxInt, progress)
+	return q.fill(ctx, math.MaxInt, progress)
 }
 
 // keepWaiting saves the rows that wait from being recycled.
@@ -216,7 +226,7 @@ func (q *Queue) Estimate(ctx context.Context) (int, error) {
 	if q.facts.Rows > 0 {
 		return q.facts.Rows, nil
 	}
-	if err := q.Fill(ctx, sample, nil); err != nil || q.ended {
+	if err := q.fill(ctx, sample, nil); err != nil || q.ended {
 		return q.rows, err
 	}
 	if share := q.waiting[len(q.waiting)-1].Share; share > 0 {

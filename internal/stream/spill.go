@@ -8,6 +8,7 @@ import (
 	"github.com/wordeq/wordeq/internal/files"
 	"github.com/wordeq/wordeq/internal/mem"
 	"github.com/wordeq/wordeq/internal/npy"
+	"github.com/wordeq/wordeq/internal/observe"
 	"github.com/wordeq/wordeq/matrix"
 	"github.com/wordeq/wordeq/vectors"
 )
@@ -33,23 +34,14 @@ func (q *Queue) Spill(ctx context.Context, progress func(share float64)) (*Spill
 	}
 	s := &Spill{file: file, width: q.Width()}
 	q.spill = s
-	for {
-		batch, err := q.Take(ctx, vectors.ChunkRows(s.width))
-		if errors.Is(err, io.EOF) {
-			break
-		} else if err != nil {
-			return nil, err
-		}
-		for _, r := range batch.runs {
-			s.Words = append(s.Words, r.Words...)
-			if _, err := file.Write(npy.Bytes(r.Vectors.Data)); err != nil {
-				return nil, err
-			}
-		}
-		batch.Release()
-		if progress != nil {
-			progress(batch.Share)
-		}
+	err = q.Each(ctx, func(chunk vectors.Chunk) error {
+		observe.Optional(progress)(chunk.Share)
+		s.Words = append(s.Words, chunk.Words...)
+		_, err := file.Write(npy.Bytes(chunk.Vectors.Data))
+		return err
+	})
+	if err != nil {
+		return nil, err
 	}
 	*q = Queue{source: s.Source(), facts: q.facts, spill: s}
 	q.facts.Rows, q.facts.Recycle = len(s.Words), mem.Put

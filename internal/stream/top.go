@@ -32,10 +32,9 @@ type Ranking struct {
 // Files nearly always start with them. If not, the queue is spilled.
 func (q *Queue) TopWords(ctx context.Context, r Ranking) (words []string, rows [][]float32, err error) {
 	judged := max(r.Top, fewestToJudge)
-	if err := q.Fill(ctx, max(judged, judged+1), r.Progress); err != nil {
+	if words, rows, err = q.Peek(ctx, max(judged, judged+1), r.Progress); err != nil {
 		return nil, nil, err
 	}
-	words, rows = q.Peek()
 	inOrder := q.facts.Numbered || basis.ByFrequency(words[:min(judged, len(words))])
 	if inOrder && r.Frequencies == nil {
 		count := min(r.Top, len(words))
@@ -65,8 +64,8 @@ func (q *Queue) TopWords(ctx context.Context, r Ranking) (words []string, rows [
 // index returns all the words and a way to their vectors: from memory if they are all there.
 func (q *Queue) index(ctx context.Context, progress func(float64)) ([]string, func(int) ([]float32, error), error) {
 	if q.ended && q.spill == nil {
-		words, rows := q.Peek()
-		return words, func(i int) ([]float32, error) { return rows[i], nil }, nil
+		words, rows, err := q.Peek(ctx, 0, nil)
+		return words, func(i int) ([]float32, error) { return rows[i], nil }, err
 	}
 	q.keepWaiting() // vectors that were peeked at must outlast the spill
 	s, err := q.Spill(ctx, progress)
@@ -115,7 +114,7 @@ func (q *Queue) Find(ctx context.Context, names []string) (map[string][]float32,
 	for _, name := range names {
 		wanted[name] = true
 	}
-	words, rows := q.Peek()
+	words, rows, _ := q.Peek(ctx, 0, nil) // which reads nothing
 	for i, word := range slices.Backward(words) {
 		if wanted[word] {
 			found[word] = rows[i]

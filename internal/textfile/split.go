@@ -69,8 +69,8 @@ func (s *Splitter) Record(text string) (record string, open bool) {
 	return strings.TrimSuffix(text[:length], "\n"), false
 }
 
-// WholeRecords returns how much of a text of whole lines can be split without what follows it.
-func (s *Splitter) WholeRecords(text string) int {
+// wholeRecords returns how much of a text of whole lines can be split without what follows it.
+func (s *Splitter) wholeRecords(text string) int {
 	for start := 0; start < len(text); {
 		record, open := s.Record(text[start:])
 		if open && start > 0 {

@@ -10,7 +10,7 @@ import (
 )
 
 func TestAStreamGivesTheSameRowsInBlocksOfAnySize(t *testing.T) {
-	defer func(size int64) { blockSize = size }(blockSize)
+	defer func(size int) { blockSize = size }(blockSize)
 	var text strings.Builder
 	var want []string
 	text.WriteString("My words\r\nword,count\r\n")
@@ -26,9 +26,9 @@ func TestAStreamGivesTheSameRowsInBlocksOfAnySize(t *testing.T) {
 	if err := os.WriteFile(path, []byte(text.String()), 0o600); err != nil {
 		t.Fatal(err)
 	}
-	for _, blockSize = range []int64{200, 333, int64(text.Len()), 1 << 20} {
+	for _, blockSize = range []int{200, 333, text.Len(), 1 << 20} {
 		var got []string
-		err := Stream(t.Context(), path, WordList, nil, strings.Clone, func(table *Table) (func(Row) error, error) {
+		err := Stream(t.Context(), path, WordList, nil, func(table *Table) (func(Row) error, error) {
 			word, err := table.One("word", table.Named("word"))
 			return func(r Row) error {
 				got = append(got, fmt.Sprint(r.Line, r.Cell(word)))

@@ -34,19 +34,14 @@ func Decode(r io.Reader) io.Reader { return transform.NewReader(r, unicode.BOMOv
 
 // Read gives the whole text of a list to parse, and names the file in any error.
 func Read[T any](ctx context.Context, path string, parse func(text string) (T, error)) (result T, err error) {
-	file, err := unpack.Open(ctx, path)
-	if err != nil {
-		return result, err
-	}
-	defer func() { _ = file.Close() }()
-	text, err := readAll(file)
-	if err = cmp.Or(err, checkText(text)); err == nil {
-		result, err = parse(text)
-	}
-	if err != nil {
-		return result, fmt.Errorf("%s: %w", file.Name, err)
-	}
-	return result, nil
+	err = unpack.Read(ctx, path, func(file *unpack.File) error {
+		text, err := readAll(file)
+		if err = cmp.Or(err, checkText(text)); err == nil {
+			result, err = parse(text)
+		}
+		return err
+	})
+	return result, err
 }
 
 func checkText(text string) error {

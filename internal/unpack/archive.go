@@ -14,6 +14,8 @@ import (
 	"strings"
 
 	"github.com/klauspost/compress/flate"
+
+	"github.com/wordeq/wordeq/internal/spelling"
 )
 
 // ChoiceError reports an archive of several files, when none of them was chosen.
@@ -25,12 +27,7 @@ type ChoiceError struct {
 }
 
 func (e *ChoiceError) Error() string {
-	const most = 8
-	list := strings.Join(e.Choices[:min(len(e.Choices), most)], ", ")
-	if len(e.Choices) > most {
-		list += fmt.Sprintf(" and %d more", len(e.Choices)-most)
-	}
-	return fmt.Sprintf("this %s file holds %s; %s", e.Format, list, e.Advice)
+	return fmt.Sprintf("this %s file holds %s; %s", e.Format, spelling.Few(e.Choices, "%s"), e.Advice)
 }
 
 // member is a regular file in an archive.

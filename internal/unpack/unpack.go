@@ -49,9 +49,27 @@ func Open(ctx context.Context, path string) (*File, error) {
 	}
 	if err != nil {
 		_ = f.Close()
-		return nil, fmt.Errorf("%s: %w", f.Name, err)
+		return nil, f.Named(err)
 	}
 	return f, nil
+}
+
+// Read opens a file for the time that read takes, and names it in any error.
+func Read(ctx context.Context, path string, read func(*File) error) error {
+	f, err := Open(ctx, path)
+	if err != nil {
+		return err
+	}
+	defer func() { _ = f.Close() }()
+	return f.Named(read(f))
+}
+
+// Named puts the file's name before an error, which may be nil.
+func (f *File) Named(err error) error {
+	if err == nil {
+		return nil
+	}
+	return fmt.Errorf("%s: %w", f.Name, err)
 }
 
 // New is like Open, for content that is read in order, and that messages call by name.
