@@ -107,14 +107,16 @@ func (b Tab) Open(page string) {
 	b.Do(chromedp.Navigate(b.Site + page))
 }
 
-// Follow takes a step that loads a page, and waits for that.
+// Follow takes a step that loads a page, and waits for that. It tries again if the step fails, since a
+// live form may replace an element between its being found and clicked.
 func (b Tab) Follow(step Step) {
 	b.Helper()
 	ctx, cancel := context.WithTimeout(b.Ctx, stepTimeout)
 	defer cancel()
-	if _, err := chromedp.RunResponse(ctx, step); err != nil {
-		b.Fatal(err)
-	}
+	eventually(b.T, func() error {
+		_, err := chromedp.RunResponse(ctx, step)
+		return err
+	})
 }
 
 // Click follows the first link or button that a CSS selector finds.
