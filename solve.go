@@ -10,7 +10,6 @@ import (
 	"github.com/wordeq/wordeq/internal/coding"
 	"github.com/wordeq/wordeq/lasso"
 	"github.com/wordeq/wordeq/matrix"
-	"github.com/wordeq/wordeq/vectors"
 )
 
 // Signals is a matrix that is read a few rows at a time, by the methods Shape and Read of a [vectors.Array].
@@ -24,7 +23,7 @@ func Solve(ctx context.Context, atoms matrix.Dense, signals Signals, o Options) 
 	if err != nil {
 		return matrix.Sparse{}, Report{}, err
 	}
-	input := newInput(signals)
+	input := &coding.Input{Signals: signals}
 	backend, release, err := backends.Start(o.Backend, func() (backends.Job, error) {
 		rows, _ := signals.Shape()
 		head, err := input.Head()
@@ -40,11 +39,7 @@ func Solve(ctx context.Context, atoms matrix.Dense, signals Signals, o Options) 
 	}
 	defer func() { _ = coder.Close() }()
 	o.Backend = backend
-	codes, report, err := solveInput(ctx, coder, input, o)
-	if err == nil {
-		report.Seconds.Since("solve", start)
-	}
-	return codes, report, err
+	return solveInput(ctx, coder, input, o, start)
 }
 
 // SolveWith is like Solve, on atoms that are already loaded on o.Backend.
@@ -53,21 +48,11 @@ func SolveWith(ctx context.Context, coder *lasso.Coder, signals Signals, o Optio
 	if err != nil {
 		return matrix.Sparse{}, Report{}, err
 	}
-	return solveInput(ctx, coder, newInput(signals), o)
+	return solveInput(ctx, coder, &coding.Input{Signals: signals}, o, time.Now())
 }
 
-// newInput asks for an Array itself, since a type that embeds one may have a Read of its own.
-func newInput(signals Signals) *coding.Input {
-	input := &coding.Input{Signals: signals}
-	if array, ok := signals.(*vectors.Array); ok {
-		input.Claim = array.Claim
-	}
-	return input
-}
-
-func solveInput(ctx context.Context, coder *lasso.Coder, input *coding.Input, o Options) (matrix.Sparse, Report, error) {
-	start, seconds := time.Now(), Seconds{}
-	problem := coding.Job{Coder: coder, Params: o.params()}
+func solveInput(ctx context.Context, coder *lasso.Coder, input *coding.Input, o Options, start time.Time) (matrix.Sparse, Report, error) {
+	problem, seconds := coding.Job{Coder: coder, Params: o.params()}, Seconds{}
 	codes, tally, err := problem.Codes(ctx, input, o.stage("solve"))
 	if err != nil {
 		return matrix.Sparse{}, Report{}, err

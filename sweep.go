@@ -114,7 +114,10 @@ func (s *sweep) curve(ctx context.Context, method Method, index int) error {
 	}
 	return j.run(ctx, s.words.Clone(), func() error {
 		s.bases[index] = j.Basis
-		path := coding.NewPath(j.words)
+		path, err := j.encoder.NewPath(ctx, j.words)
+		if err != nil {
+			return err
+		}
 		for _, alpha := range s.Alphas {
 			encoder, err := j.encoder.At(alpha)
 			if err != nil {

@@ -55,11 +55,14 @@ func align(ctx context.Context, s shared, notice func(string)) (*moves, error) {
 		return nil, fmt.Errorf("%w: %d, of %d and %d, and aligning them takes %d", ErrFewShared, len(s.words), s.sizes[0], s.sizes[1], least)
 	}
 	top := min(len(s.words), max(wordeq.DefaultTop, 4*least))
-	from, errA := centred(s.words[:top], s.rows[0], notice)
-	to, errB := centred(s.words[:top], s.rows[1], notice)
-	if err := errors.Join(errA, errB); err != nil {
-		return nil, err
+	var sides [2]matrix.Dense
+	for i, rows := range s.rows {
+		sides[i] = matrix.Dense{Rows: len(rows), Cols: len(rows[0]), Data: slices.Concat(rows...)}
+		if err := basis.Centre(slices.Collect(slices.Chunk(sides[i].Data, sides[i].Cols)), s.words[:top], notice); err != nil {
+			return nil, err
+		}
 	}
+	from, to := sides[0], sides[1]
 	// The wider side is rotated. Of two as wide the values decide, so that a swap changes no rounding.
 	m := &moves{words: s.words, sign: 1}
 	if from.Cols < to.Cols || from.Cols == to.Cols && slices.Compare(from.Data, to.Data) < 0 {
@@ -78,27 +81,6 @@ func align(ctx context.Context, s shared, notice func(string)) (*moves, error) {
 	m.measure(linear.Times(from, rotation), to)
 	m.midpoints = vectors.Chunk{Words: slices.Clone(s.words[:top]), Vectors: to.Slice(0, top)}
 	return m, ctx.Err()
-}
-
-// centred returns the rows at unit length, less the mean of the first ones, which top names.
-func centred(top []string, rows [][]float32, notice func(string)) (matrix.Dense, error) {
-	mean, err := basis.RobustMean(notice, func(see func(string, []float32)) error {
-		for i, word := range top {
-			see(word, rows[i])
-		}
-		return nil
-	})
-	if err != nil {
-		return matrix.Dense{}, err
-	}
-	unit := matrix.NewDense(len(rows), len(mean.Vector))
-	parallel.Chunks(len(rows), chunkRows, func(first, end int) {
-		split := basis.NewProjector(mean.Vector, matrix.Dense{}).Splitter()
-		for i := first; i < end; i++ {
-			split(unit.Row(i), nil, rows[i])
-		}
-	})
-	return unit, nil
 }
 
 // procrustes returns the R with orthonormal columns for which aR is nearest to b, and the mean product

@@ -10,6 +10,7 @@ import (
 	"gonum.org/v1/gonum/mat"
 
 	"github.com/wordeq/wordeq/features"
+	"github.com/wordeq/wordeq/internal/linear"
 	"github.com/wordeq/wordeq/internal/simd"
 	"github.com/wordeq/wordeq/matrix"
 )
@@ -42,48 +43,29 @@ func newMoments(ctx context.Context, table *features.Table, weights matrix.Spars
 			sample.AppendRow(weights.Row(text))
 		}
 	}
-	var columns simd.Rows[float32] // only for the covariance, since a readable model has thousands
 	var err error
 	if x.codes != nil {
 		if sample, err = table.Vectors(ctx, features.Bags{Sparse: sample}, features.Weighting{Pool: features.Sum}); err != nil {
 			return m, err
 		}
-	} else if width <= widestCovariance {
-		columns = simd.NewRows[float32](width, n)
 	}
-	for text := range n {
-		used, values := sample.Row(text)
-		for k, j := range used {
-			m.mean[j] += float64(values[k])
-			m.variance[j] += float64(values[k]) * float64(values[k])
-			if columns.Count > 0 {
-				columns.Data[int(j)*columns.Stride+text] = values[k]
-			}
-		}
+	for k, j := range sample.Indices {
+		x := float64(sample.Data[k])
+		m.mean[j], m.variance[j] = m.mean[j]+x, m.variance[j]+x*x
 	}
 	for j := range width {
 		m.mean[j] /= float64(n)
 		m.variance[j] = max(m.variance[j]/float64(n)-m.mean[j]*m.mean[j], 0)
 	}
-	if columns.Count > 0 {
-		m.covariance = covariance(columns, m.mean)
+	if x.codes == nil && width <= widestCovariance {
+		centred := matrix.Dense{Rows: n, Cols: width, Data: sample.Data}
+		for k := range centred.Data {
+			centred.Data[k] -= float32(m.mean[k%width])
+		}
+		m.covariance = linear.Gram(centred)
+		m.covariance.ScaleSym(1/float64(n), m.covariance)
 	}
 	return m, nil
-}
-
-// covariance takes a row for each variable, and centres it in place.
-func covariance(columns simd.Rows[float32], means []float64) *mat.SymDense {
-	c, all, sums := mat.NewSymDense(columns.Count, nil), simd.Sequence(columns.Count), make([]float32, columns.Count)
-	for j, mean := range means {
-		for k := range columns.Width {
-			columns.Row(j)[k] -= float32(mean)
-		}
-		simd.Dots(sums, columns.Row(j), columns, all[:j+1])
-		for i, sum := range sums[:j+1] {
-			c.SetSym(i, j, float64(sum)/float64(columns.Width))
-		}
-	}
-	return c
 }
 
 // scaling is a U for which UᵀU is near the Hessian of a regression on centred columns. In the

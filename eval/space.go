@@ -116,20 +116,11 @@ func Rebuilt(m *model.Model) (*Space, error) {
 // notice is told of any outliers, which are no part of the mean.
 func Centred(words []string, vectors matrix.Dense, top int, notice func(string)) (*Space, error) {
 	s := Dense(words, vectors)
-	raw := make([][]float32, min(top, len(words)))
-	for i := range raw {
-		_, raw[i] = s.row(i)
+	rows := make([][]float32, len(words))
+	for i := range rows {
+		_, rows[i] = s.row(i)
 	}
-	b, _, err := basis.Bare(s.words[:len(raw)], raw, notice)
-	if err != nil {
-		return nil, err
-	}
-	for row := range vectors.Rows {
-		if v := vectors.Row(row); simd.Norm(v) > 0 {
-			simd.Centre(v, v, b.Mean)
-		}
-	}
-	return s, nil
+	return s, basis.Centre(rows, s.words[:min(top, len(words))], notice)
 }
 
 func negate(v []float32) {

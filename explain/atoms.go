@@ -31,7 +31,6 @@ var errNotFinite = errors.New("an atom holds NaN, or a value that is too large o
 // For a language model's folder, open the source with [vectors.Options.Output].
 func ReadAtoms(ctx context.Context, source vectors.Source) (*model.Model, error) {
 	queue, width := stream.New(source), source.Width()
-	defer queue.Close()
 	atoms, promised := matrix.Dense{Cols: width}, queue.Facts().Rows
 	var names []string
 	err := queue.Visit(ctx, func(name string, vector []float32) error {

@@ -38,7 +38,6 @@ func Find(ctx context.Context, m *model.Model, raw vectors.Source, texts ...stri
 	if err != nil {
 		return nil, err
 	}
-	defer rows.Queue.Close()
 	space, queries := search.New(m), make([]Query, len(texts))
 	wanted := map[int]bool{}
 	for i, text := range texts {
@@ -117,7 +116,6 @@ func Similar(ctx context.Context, m *model.Model, raw vectors.Source, q Query, n
 	if err != nil {
 		return nil, err
 	}
-	defer rows.Queue.Close()
 	switch {
 	case n < 1:
 		return nil, fmt.Errorf("a list cannot have %d rows", n)

@@ -53,7 +53,7 @@ type Contribution struct {
 
 // Split divides the cosine of two vectors among their terms. With u = Σ xⱼaⱼ + r, term j of u has
 // the part xⱼ(aⱼ·v)/‖u‖‖v‖. The same holds for v, and the two splits are averaged.
-// A zero vector has a cosine of 0. The model must not be a forest.
+// A zero vector has a cosine of 0. In a forest, which has no atoms, the vectors are the codes with their zeros.
 func Split(m *model.Model, a, b Side) Comparison {
 	c := Comparison{Terms: []Contribution{}}
 	lengths := simd.Norm(a.Vector) * simd.Norm(b.Vector)
@@ -63,7 +63,11 @@ func Split(m *model.Model, a, b Side) Comparison {
 	parts := map[int32]float64{}
 	add := func(side Side, other []float32) {
 		for k, column := range side.Columns {
-			parts[column] += float64(side.Weights[k]) * simd.Dot(m.Atoms.Row(int(column)), other) / (2 * lengths)
+			if m.Kind() != model.Forest {
+				parts[column] += float64(side.Weights[k]) * simd.Dot(m.Atoms.Row(int(column)), other) / (2 * lengths)
+			} else if other[column] != 0 {
+				parts[column] += float64(side.Weights[k]) * float64(other[column]) / (2 * lengths)
+			}
 		}
 	}
 	add(a, b.Vector)

@@ -3,11 +3,8 @@ package forest
 import (
 	"cmp"
 	"context"
-	"errors"
 	"math/rand/v2"
 	"slices"
-
-	"gonum.org/v1/gonum/mat"
 
 	"github.com/wordeq/wordeq/internal/dictionary"
 	"github.com/wordeq/wordeq/internal/linear"
@@ -57,18 +54,15 @@ func (t *batchTrainer) advance(ctx context.Context, s *state, round int) (float6
 		a.Atoms, a.Codes = linear.Times(s.mixture, linear.Cross(old, s.contexts)), linear.Compress(s.codes)
 		a.FitAtoms()
 	} else {
-		axes, err := t.principalAxes(z)
-		if err != nil {
-			return 0, err
-		}
+		axes := t.principalAxes(z)
 		a.Signals = linear.Times(z, axes)
 		if round < first {
 			s.codes = z
 			return t.outside(a.Signals) + dictionary.Penalty(a.Params, linear.Compress(a.Signals))/float64(z.Rows), nil
 		}
 		s.contexts = linear.Times(s.contexts, axes)
-		a.Atoms, err = t.arrange(ctx, a.Signals)
-		if err != nil {
+		var err error
+		if a.Atoms, err = t.arrange(ctx, a.Signals); err != nil {
 			return 0, err
 		}
 	}
@@ -85,27 +79,17 @@ func (t *batchTrainer) outside(z matrix.Dense) float64 {
 }
 
 // principalAxes returns a column for each node: an eigenvector of zᵀz, the wider the nearer a root.
-func (t *batchTrainer) principalAxes(z matrix.Dense) (matrix.Dense, error) {
-	n := z.Cols
-	gram := make([]float64, n*n)
-	for i, x := range linear.Cross(z, z).Data {
-		gram[i] = float64(x)
-	}
-	var eigen mat.EigenSym
-	if !eigen.Factorize(mat.NewSymDense(n, gram), true) {
-		return matrix.Dense{}, errors.New("the principal axes of the PMI did not converge")
-	}
-	var vectors mat.Dense
-	eigen.VectorsTo(&vectors)
+func (t *batchTrainer) principalAxes(z matrix.Dense) matrix.Dense {
 	nodes, depths := simd.Sequence(len(t.Forest)), nodeDepths(t.Forest)
 	slices.SortStableFunc(nodes, func(a, b int32) int { return cmp.Compare(depths[a], depths[b]) })
-	axes := matrix.NewDense(n, len(nodes))
-	for i := range n {
-		for rank, node := range nodes {
-			axes.Row(i)[node] = float32(vectors.At(i, n-1-rank))
+	widest, _ := linear.Axes(z)
+	axes := matrix.NewDense(z.Cols, len(nodes))
+	for rank, node := range nodes {
+		for i, x := range widest.Row(rank) {
+			axes.Row(i)[node] = x
 		}
 	}
-	return axes, nil
+	return axes
 }
 
 // random returns a matrix of values that are uniform from −size to size.

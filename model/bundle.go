@@ -46,7 +46,7 @@ func (b Bundle) Load(path string) error {
 		return err
 	} else if err == nil {
 		defer func() { _ = r.Close() }()
-		r.read(b.Kind+".json", func(member io.Reader) error { return json.NewDecoder(io.LimitReader(member, maxMeta)).Decode(b.Meta) })
+		r.json(b.Kind+".json", b.Meta)
 	}
 	if err != nil || r.err != nil {
 		return fmt.Errorf("%s is no %s file of wordeq forest, or is cut off", path, b.Kind)

@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"fmt"
 	"strings"
+
+	"github.com/wordeq/wordeq/lasso"
 )
 
 // Kind says what a model's atoms and rows are.
@@ -93,13 +95,8 @@ func (m *Model) checkForest() error {
 	if m.Codes.Cols != columns || len(m.Meta.Parents) != columns || m.Meta.Axes != 0 {
 		return fmt.Errorf("%d labels have %d columns, %d parents and %d axes", columns, m.Codes.Cols, len(m.Meta.Parents), m.Meta.Axes)
 	}
-	for j, parent := range m.Meta.Parents {
-		if parent < -1 || int(parent) >= j {
-			return fmt.Errorf("column %d has the parent %d, which is neither -1 nor an earlier column", j, parent)
-		}
-	}
 	if m.Codes.Rows() != len(m.Words) {
 		return fmt.Errorf("%d words have %d codes", len(m.Words), m.Codes.Rows())
 	}
-	return cmp.Or(checkFinite(m.Codes.Data), m.Codes.Check())
+	return cmp.Or(lasso.Forest(m.Meta.Parents).Check(), checkFinite(m.Codes.Data), m.Codes.Check())
 }

@@ -42,7 +42,7 @@ func Read(name string, content io.ReaderAt, size int64) (*Model, error) {
 
 func (r *memberReader) model(path string) (*Model, error) {
 	m := &Model{}
-	r.read("meta.json", func(member io.Reader) error { return json.NewDecoder(io.LimitReader(member, maxMeta)).Decode(&m.Meta) })
+	r.json("meta.json", &m.Meta)
 	switch {
 	case errors.Is(r.err, fs.ErrNotExist):
 		return nil, fmt.Errorf("%s %w, for it has no meta.json; wordeq encode makes one", path, ErrNotModel)
@@ -144,6 +144,10 @@ func (r *memberReader) read(name string, parse func(io.Reader) error) {
 	}
 }
 
+func (r *memberReader) json(name string, value any) {
+	r.read(name, func(member io.Reader) error { return json.NewDecoder(io.LimitReader(member, maxMeta)).Decode(value) })
+}
+
 func (r *memberReader) lines(name string) (words []string) {
 	r.read(name, func(member io.Reader) error {
 		var text strings.Builder
@@ -158,7 +162,7 @@ func (r *memberReader) lines(name string) (words []string) {
 
 func (r *memberReader) grammar() *Grammar {
 	g := &Grammar{}
-	r.read(grammarMember, func(member io.Reader) error { return json.NewDecoder(io.LimitReader(member, maxMeta)).Decode(g) })
+	r.json(grammarMember, g)
 	if lines := r.lines(linksMember); r.err == nil {
 		g.Links, r.err = parseLinks(lines)
 	}

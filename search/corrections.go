@@ -78,7 +78,7 @@ var separators = strings.NewReplacer("-", "", "_", "", " ", "")
 // parts reads king-man as a difference, and New York as two words with the sign of the whole.
 // It returns nil for a word that is neither.
 func (s *Space) parts(o operand) []operand {
-	parts := splitAtEverySign(o.Word)
+	parts := split(o.Word, anySign)
 	if words := strings.Fields(o.Word); parts == nil && len(words) > 1 && s.Kind() != model.Explained {
 		for _, word := range words {
 			parts = append(parts, operand{word, o.Sign})

@@ -128,14 +128,9 @@ func (q Query) hasTerm(word string) bool {
 
 func (s *Space) shared(q Query, row int) []model.Term {
 	columns, weights := s.Codes.Row(row)
-	var order []int
-	product := func(k int) float32 { return weights[k] * linear.At(q.columns, q.weights, columns[k]) }
-	for k := range columns {
-		if product(k) > 0 {
-			order = append(order, k)
-		}
-	}
-	slices.SortStableFunc(order, func(a, b int) int { return cmp.Compare(product(b), product(a)) })
+	product := func(k int32) float32 { return weights[k] * linear.At(q.columns, q.weights, columns[k]) }
+	order := slices.DeleteFunc(simd.Sequence(len(columns)), func(k int32) bool { return product(k) <= 0 })
+	slices.SortStableFunc(order, func(a, b int32) int { return cmp.Compare(product(b), product(a)) })
 	words, axes := []model.Term{}, []model.Term{}
 	for _, k := range order {
 		if t := s.Terms(columns[k:k+1], weights[k:k+1])[0]; t.Axis {

@@ -38,9 +38,6 @@ func readings(text string) [][]operand {
 	return all
 }
 
-// splitAtEverySign reads even "king-man" as a sum. It returns nil if text has no sign between two words.
-func splitAtEverySign(text string) []operand { return split(text, anySign) }
-
 // split returns nil unless the signs part text into two words or more.
 func split(text string, sign *regexp.Regexp) []operand {
 	words := sign.Split(" "+text, -1)

@@ -118,7 +118,7 @@ func (v vocabulary) atomRows(lexicon string, allowed func(word string) bool) []i
 		if !allowed(word) {
 			continue
 		}
-		root := lemmas.head(affix.Fold(word))
+		root := lemmas.root(affix.Fold(word), true)
 		if lexicon == englishLexicon { // elsewhere, an accent may make another word
 			plain := affix.Plain(root)
 			root = cmp.Or(spelled[plain], root)

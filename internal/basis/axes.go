@@ -39,9 +39,9 @@ var recipes = []recipe{
 func (b *Basis) addAxes(v vocabulary, grammar []recipe, o Options) error {
 	recipes := b.ownRecipes(grammar, o)
 	var unsupported, crowded []string
-	terms := make([]float32, b.Axes+len(recipes))
+	terms := make([]float32, b.Meta.Axes+len(recipes))
 	for _, r := range recipes {
-		if b.Axes >= v.vectors.Width/2 {
+		if b.Meta.Axes >= v.vectors.Width/2 {
 			crowded = append(crowded, r.name)
 			continue
 		}
@@ -58,8 +58,8 @@ func (b *Basis) addAxes(v vocabulary, grammar []recipe, o Options) error {
 		}
 		earlier.project(axis, terms, axis) // a second pass removes the first one's rounding
 		simd.Normalize(axis)
-		b.add(r.name, axis)
-		b.Axes++
+		b.Add(r.name, axis)
+		b.Meta.Axes++
 	}
 	if len(unsupported) > 0 {
 		o.Notice("axes left out, since too few words show them: " + strings.Join(unsupported, ", "))
@@ -78,10 +78,7 @@ func (b *Basis) addAxes(v vocabulary, grammar []recipe, o Options) error {
 // sum returns Σ weights[i]·(vector rows[i]).
 func (v vocabulary) sum(rows []int32, weights []float32) []float32 {
 	total := make([]float32, v.vectors.Stride)
-	simd.Subtract(total, total, v.vectors, rows, weights)
-	for k := range total {
-		total[k] = -total[k]
-	}
+	simd.Combine(total, v.vectors.Data, rows, weights)
 	return total
 }
 

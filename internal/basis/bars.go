@@ -21,7 +21,7 @@ func NewBars(wordLabels []string, lexicon string) *Bars {
 	lemmas := lemmasOf(lexicon)
 	return newBars(wordLabels, lemmas, func(word string) []string {
 		spelling := affix.Fold(word)
-		if root := lemmas.root(spelling); root != spelling {
+		if root := lemmas.root(spelling, false); root != spelling {
 			return []string{Stem(spelling), Stem(root)}
 		}
 		return []string{Stem(spelling)}

@@ -3,6 +3,7 @@
 package basis
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -11,7 +12,6 @@ import (
 
 	"github.com/wordeq/wordeq/internal/observe"
 	"github.com/wordeq/wordeq/internal/simd"
-	"github.com/wordeq/wordeq/matrix"
 	"github.com/wordeq/wordeq/model"
 )
 
@@ -63,18 +63,10 @@ type Options struct {
 	Progress func(share float64) // may be nil
 }
 
-// Basis is the columns of a model: the forms, the axes, then the words.
+// Basis is a model with no words. Its columns are the forms, the axes, then the words.
 type Basis struct {
-	Mean          []float32
-	Labels        []string
-	Atoms         matrix.Dense   // a unit row a label
-	Axes          int            // the columns before the words
-	Forms         int            // the first of those, which are steps from a lemma; the others are orthonormal
-	Components    int            // the first of those others, which are principal components
-	Grammar       *model.Grammar // nil under the paper's method
-	Lexicon       string         // "english", "found", "listed", "custom" or "none"
-	Rows          []int32        // of the words that it was built from
-	TypicalLength float64        // of the raw vectors: their geometric mean
+	model.Model
+	Kept []int32 // the rows that it was built from
 }
 
 // Build makes a basis from raw vectors, the most frequent word first. Zero rows play no part,
@@ -97,18 +89,21 @@ func Build(ctx context.Context, words []string, raw [][]float32, o Options) (*Ba
 	o.Named = maps.Clone(o.Named)
 	maps.DeleteFunc(o.Named, func(_ string, vector []float32) bool { return v.isOutlier(vector) })
 	if o.Readable {
+		b.Meta.Method, b.Meta.Select = string(model.Readable), "lemmas"
 		err = b.buildReadable(v, o)
 	} else {
+		b.Meta.Select = string(cmp.Or(o.Select, Paper))
 		err = b.buildPaper(ctx, v, o)
 	}
-	if err != nil {
-		return nil, err
+	if o.Words != nil {
+		b.Meta.Select = "list"
 	}
-	return b, ctx.Err()
+	return b, cmp.Or(err, ctx.Err())
 }
 
-func (b *Basis) add(label string, atom []float32) {
-	b.Labels = append(b.Labels, label)
+// Add appends a column. The atom may be padded.
+func (b *Basis) Add(label string, atom []float32) {
+	b.Labels, b.Codes.Cols = append(b.Labels, label), len(b.Labels)+1
 	b.Atoms.Append(atom[:b.Atoms.Cols])
 }
 

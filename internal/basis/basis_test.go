@@ -40,7 +40,7 @@ func (v vocabulary) try(t *testing.T, o basis.Options) (b *basis.Basis, notices 
 	o.Notice = func(text string) { notices += text + "\n" }
 	b, err = basis.Build(t.Context(), v.words, v.rows, o)
 	if err == nil {
-		b.Rows = nil // so that bases of the same words are equal, whatever rows were left out
+		b.Kept = nil // so that bases of the same words are equal, whatever rows were left out
 	}
 	return b, notices, err
 }
@@ -78,8 +78,8 @@ func TestAxesAreThePapersAndMeanWhatTheySay(t *testing.T) {
 	v := english(t, 6000)
 	b, notices := v.build(t, basis.Options{Size: 20})
 	want := strings.Fields("C0 CAPITALIZATION POS-NOUN POS-VERB POS-ADJ POS-ADV POS-PROPN POS-NUM PLURAL-NOUN PARTICIPLE PAST-TENSE")
-	if !slices.Equal(b.Labels[:b.Axes], want) || notices != "" {
-		t.Fatalf("got axes %v and notices %q", b.Labels[:b.Axes], notices)
+	if !slices.Equal(b.Labels[:b.Meta.Axes], want) || notices != "" {
+		t.Fatalf("got axes %v and notices %q", b.Labels[:b.Meta.Axes], notices)
 	}
 	unit := v.unit()
 	on := func(axis, word string) float64 {
@@ -95,7 +95,7 @@ func TestAxesAreThePapersAndMeanWhatTheySay(t *testing.T) {
 			t.Errorf("on %s, %s is %.2f and %s is %.2f", c[0], c[1], high, c[2], low)
 		}
 	}
-	for i := range b.Axes {
+	for i := range b.Meta.Axes {
 		for j := range b.Labels {
 			want := map[bool]float64{true: 1}[i == j]
 			if got := floats.Dot(wide(b.Atoms.Row(i)), wide(b.Atoms.Row(j))); !(math.Abs(got-want) < 1e-5) {
@@ -132,7 +132,7 @@ func TestAnUncasedVocabularyHasNoCapitalAxis(t *testing.T) {
 		v.words[i] = strings.ToLower(word)
 	}
 	b, notices := v.build(t, basis.Options{Size: 10})
-	if b.Axes != 10 || slices.Contains(b.Labels, "CAPITALIZATION") || !strings.Contains(notices, "CAPITALIZATION") {
+	if b.Meta.Axes != 10 || slices.Contains(b.Labels, "CAPITALIZATION") || !strings.Contains(notices, "CAPITALIZATION") {
 		t.Errorf("got labels %v and notices %q", b.Labels, notices)
 	}
 }
@@ -167,7 +167,7 @@ func TestAnotherLanguageNeedsItsOwnTags(t *testing.T) {
 			t.Fatal(name, err)
 		}
 		b, _ := v.build(t, basis.Options{Lexicon: lexicon})
-		if got := slices.Sorted(slices.Values(b.Labels[b.Axes:])); !slices.Equal(got, []string{"Haus", "läuft", "schön"}) {
+		if got := slices.Sorted(slices.Values(b.Labels[b.Meta.Axes:])); !slices.Equal(got, []string{"Haus", "läuft", "schön"}) {
 			t.Errorf("%s: got words %v", name, got)
 		}
 	}

@@ -28,18 +28,18 @@ const (
 func (b *Basis) addComponents(v vocabulary, o Options) {
 	most := min(MostComponents, v.vectors.Width/dimensionsPerComponent)
 	huge, isRich := v.countHuge(most)
-	for isRich && b.Components < min(max(huge, o.Components), most) {
-		axis := v.component(b.Components < huge)
+	for isRich && b.Meta.Components < min(max(huge, o.Components), most) {
+		axis := v.component(b.Meta.Components < huge)
 		if !NewProjector(b.Mean, b.Atoms).toAtom(axis) {
 			return
 		}
 		v.remove(axis)
-		label := fmt.Sprint("C", b.Components)
+		label := fmt.Sprint("C", b.Meta.Components)
 		for slices.ContainsFunc(o.Axes, func(a Axis) bool { return a.Name == label }) {
 			label += "'"
 		}
-		b.add(label, axis)
-		b.Axes, b.Components = b.Axes+1, b.Components+1
+		b.Add(label, axis)
+		b.Meta.Axes, b.Meta.Components = b.Meta.Axes+1, b.Meta.Components+1
 	}
 }
 
@@ -100,9 +100,11 @@ func (v vocabulary) component(isHuge bool) []float32 {
 // centre sets a padded dst to a raw vector as the vocabulary has it: less the mean and the components, at unit length.
 func (b *Basis) centre(dst, raw []float32) {
 	centreExactly(dst, raw, b.Mean)
-	if b.Components > 0 {
+	if b.Meta.Components > 0 {
 		NewProjector(b.Mean, b.components()).toAtom(dst)
 	}
 }
 
-func (b *Basis) components() matrix.Dense { return b.Atoms.Slice(b.Forms, b.Forms+b.Components) }
+func (b *Basis) components() matrix.Dense {
+	return b.Atoms.Slice(b.Meta.Forms, b.Meta.Forms+b.Meta.Components)
+}

@@ -123,7 +123,7 @@ func (d *Deriver) fromLexicon(word string) (all []Derivation) {
 	case isAtom && (!isInflected || word != spelling): // it is its own lemma, as the name Aires is
 		return []Derivation{d.derivation(word, NoLemma, "", nil)}
 	case len(d.labels) == 0 && d.lemmas != nil && english().prefersSmall(affix.Trim(word)):
-		label = d.lemmas.root(spelling) // topics have no lemmas as atoms, so the lexicon tells King from Paris
+		label = d.lemmas.root(spelling, false) // topics have no lemmas as atoms, so the lexicon tells King from Paris
 	case !isInflected:
 		d.rules.Bases(spelling, d.known(), func(base string, form int32) {
 			atom := d.plainest(base)

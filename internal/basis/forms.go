@@ -91,10 +91,10 @@ func (b *Basis) addForms(r affix.Result, space *Projector, axes []string) {
 	for k, f := range r.Forms {
 		columns[k] = -1
 		if !slices.Contains(axes, f.Label) && !slices.Contains(b.Labels, f.Label) && simd.Normalize(f.Step) > 0 && space.toAtom(f.Step) {
-			columns[k] = int32(b.Forms)
-			b.add(f.Label, f.Step)
+			columns[k] = int32(b.Meta.Forms)
+			b.Add(f.Label, f.Step)
 			b.Grammar.Forms = append(b.Grammar.Forms, f.Form)
-			b.Forms++
+			b.Meta.Forms++
 		}
 	}
 	for _, link := range r.Links {

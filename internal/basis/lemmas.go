@@ -56,26 +56,13 @@ func lemmasOf(lexicon string) lemmaTable {
 	return englishLemmas()
 }
 
-// root returns the last lemma behind a folded spelling, which may be that spelling.
-func (t lemmaTable) root(spelling string) string {
-	for {
-		next, inflected := t[spelling]
-		if !inflected {
-			return spelling
-		}
-		spelling = next.lemma
+// root returns the last lemma behind a folded spelling, which may be that spelling. With stopAtOwn it
+// stops at a word that has a meaning of its own.
+func (t lemmaTable) root(spelling string, stopAtOwn bool) string {
+	if next, inflected := t[spelling]; inflected && (!next.own || !stopAtOwn) {
+		return t.root(next.lemma, stopAtOwn)
 	}
-}
-
-// head is like root, but stops at a word with a meaning of its own.
-func (t lemmaTable) head(spelling string) string {
-	for {
-		next, inflected := t[spelling]
-		if !inflected || next.own {
-			return spelling
-		}
-		spelling = next.lemma
-	}
+	return spelling
 }
 
 // forms returns the forms that lead to a folded spelling from a lemma behind it, or else from its root.

@@ -34,7 +34,7 @@ func (b *Basis) addListed(space *Projector, o Options) error {
 			return fmt.Errorf("the axes leave nothing of the basis word %q", word)
 		}
 		seen[word] = true
-		b.add(word, atom)
+		b.Add(word, atom)
 	}
 	return nil
 }

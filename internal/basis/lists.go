@@ -3,6 +3,8 @@ package basis
 import (
 	"cmp"
 	"context"
+	"encoding/json"
+	"fmt"
 	"maps"
 	"math"
 	"regexp"
@@ -41,17 +43,34 @@ func readTags(t *textfile.Table) (*Lexicon, error) {
 	if err != nil {
 		return nil, err
 	}
-	tags := make(map[string]tag, len(t.Rows))
-	err = t.Each(func(r textfile.Row) error {
-		if !isTag(r.Cell(pos)) {
+	l := newLexicon(make(map[string]tag, len(t.Rows)), false)
+	return l, t.Each(func(r textfile.Row) error {
+		if !l.add(r.Cell(word), r.Cell(pos)) {
 			return textfile.ErrRow
-		}
-		if _, repeat := tags[r.Cell(word)]; !repeat {
-			tags[r.Cell(word)] = tag{pos: strings.ToUpper(r.Cell(pos)), rank: int32(len(tags) + 1), listed: true}
 		}
 		return nil
 	})
-	return newLexicon(tags, false), err
+}
+
+// UnmarshalJSON reads a list of pairs of a word and its tag, the most frequent word first.
+func (l *Lexicon) UnmarshalJSON(text []byte) error {
+	var pairs [][2]string
+	err := json.Unmarshal(text, &pairs)
+	*l = *newLexicon(make(map[string]tag, len(pairs)), false)
+	for _, pair := range pairs {
+		if !l.add(pair[0], pair[1]) {
+			return fmt.Errorf("%.40q is not a Universal Dependencies tag, such as NOUN, VERB or ADJ", pair[1])
+		}
+	}
+	return err
+}
+
+// add gives a word its first tag, and reports whether pos is a tag at all.
+func (l *Lexicon) add(word, pos string) bool {
+	if _, repeat := l.tags[word]; !repeat {
+		l.tags[word] = tag{pos: strings.ToUpper(pos), rank: int32(len(l.tags) + 1), listed: true}
+	}
+	return isTag(pos)
 }
 
 // ReadFrequencies reads a table of words and their counts or ranks, or else words alone, the most

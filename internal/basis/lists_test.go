@@ -81,7 +81,7 @@ func TestTagsAsUsersSaveThem(t *testing.T) {
 			t.Fatalf("%q: %v", text, err)
 		}
 		b, err := basis.Build(t.Context(), words, rows, basis.Options{Lexicon: lexicon, Notice: func(string) {}})
-		if err != nil || !slices.Equal(slices.Sorted(slices.Values(b.Labels[b.Axes:])), []string{"New York", "laufen", "word"}) {
+		if err != nil || !slices.Equal(slices.Sorted(slices.Values(b.Labels[b.Meta.Axes:])), []string{"New York", "laufen", "word"}) {
 			t.Errorf("%q: got %v, %v", text, b, err)
 		}
 	}

@@ -11,6 +11,7 @@ import (
 	"github.com/wordeq/wordeq/internal/simd"
 	"github.com/wordeq/wordeq/internal/spelling"
 	"github.com/wordeq/wordeq/matrix"
+	"github.com/wordeq/wordeq/model"
 )
 
 const (
@@ -59,15 +60,7 @@ func Bare(words []string, raw [][]float32, notice func(string)) (*Basis, matrix.
 // normalise returns a basis with a mean and a typical length, and the words that those come from.
 func normalise(words []string, raw [][]float32, notice func(string)) (*Basis, vocabulary, error) {
 	var v vocabulary
-	if len(raw) == 0 {
-		return nil, v, errors.New("there are no words to build a basis from")
-	}
-	mean, err := RobustMean(notice, func(see func(string, []float32)) error {
-		for i, word := range words {
-			see(word, raw[i])
-		}
-		return nil
-	})
+	mean, err := meanOf(words, raw, notice)
 	if err != nil {
 		return nil, v, err
 	}
@@ -83,11 +76,9 @@ func normalise(words []string, raw [][]float32, notice func(string)) (*Basis, vo
 		kept, rows = append(kept, raw[i]), append(rows, int32(i))
 		logLengths += math.Log(mean.lengths[i])
 	}
-	if len(kept) == 0 {
-		return nil, v, errors.New("every vector is zero, or has one value all through")
-	}
 
-	b := &Basis{Mean: mean.Vector, Rows: rows, Atoms: matrix.Dense{Cols: len(raw[0])}, TypicalLength: math.Exp(logLengths / float64(len(kept)))}
+	b := &Basis{model.Model{Mean: mean.Vector, Atoms: matrix.Dense{Cols: len(raw[0])}}, rows}
+	b.Meta = model.Meta{Version: model.Version, Top: len(words), Lexicon: noLexicon, TypicalLength: math.Exp(logLengths / float64(len(kept)))}
 	v.rows = spelling.Places(v.words)
 	v.vectors, v.lengths = simd.NewRows[float32](len(kept), len(raw[0])), make([]float64, len(kept))
 	parallel.Chunks(len(kept), chunkRows, func(from, to int) {
@@ -96,6 +87,37 @@ func normalise(words []string, raw [][]float32, notice func(string)) (*Basis, vo
 		}
 	})
 	return b, v, nil
+}
+
+// Centre takes the robust mean of the first rows, which top names, off all of them, and scales each to
+// unit length, in place. A zero vector stays zero.
+func Centre(rows [][]float32, top []string, notice func(string)) error {
+	mean, err := meanOf(top, rows, notice)
+	if err != nil {
+		return err
+	}
+	parallel.Chunks(len(rows), chunkRows, func(from, to int) {
+		for _, row := range rows[from:to] {
+			if simd.Norm(row) > 0 {
+				simd.Centre(row, row, mean.Vector)
+			}
+		}
+	})
+	return nil
+}
+
+// meanOf is RobustMean for the first rows in memory, which words names.
+func meanOf(words []string, raw [][]float32, notice func(string)) (Mean, error) {
+	mean, err := RobustMean(notice, func(see func(string, []float32)) error {
+		for i, word := range words {
+			see(word, raw[i])
+		}
+		return nil
+	})
+	if err == nil && mean.Vector == nil {
+		err = errors.New("every vector is zero, or has one value all through")
+	}
+	return mean, err
 }
 
 // Mean is that of some rows, without the zero ones and the outliers.

@@ -54,7 +54,7 @@ func TestOwnAxesAreAddedOrReplaceTheirNamesakes(t *testing.T) {
 		o.Named[word] = v.rows[i]
 	}
 	b, notices := v.build(t, o)
-	if b.Axes != 12 || b.Labels[11] != "GENDER" || !strings.Contains(notices, "GENDER goes without 2 words") {
+	if b.Meta.Axes != 12 || b.Labels[11] != "GENDER" || !strings.Contains(notices, "GENDER goes without 2 words") {
 		t.Fatalf("got labels %v and notices %q", b.Labels, notices)
 	}
 	unit := v.unit()

@@ -17,12 +17,11 @@ func (b *Basis) buildPaper(ctx context.Context, v vocabulary, o Options) error {
 	hasWords := slices.ContainsFunc(v.words, isWord)
 	isCandidate := func(i int) bool { return isWord(v.words[i]) || !hasWords && v.words[i] != "" }
 	var grammar []recipe
-	b.Lexicon = noLexicon
 	if !o.NoGrammar {
-		b.Lexicon = customLexicon
+		b.Meta.Lexicon = customLexicon
 		lexicon := cmp.Or(o.Lexicon, english())
 		if lexicon.english {
-			b.Lexicon = englishLexicon
+			b.Meta.Lexicon = englishLexicon
 			if err := lexicon.checkCoverage(v.words); err != nil {
 				return err
 			}
@@ -54,7 +53,7 @@ func (b *Basis) addSelected(ctx context.Context, v vocabulary, allowed func(i in
 	// Else garbage could grow to the size of the table before the collector next ran.
 	runtime.GC()
 	for _, i := range chosen {
-		b.add(v.words[own[i]], atoms[i])
+		b.Add(v.words[own[i]], atoms[i])
 	}
 	return err
 }
@@ -65,7 +64,7 @@ func (b *Basis) candidates(v vocabulary, allowed func(i int) bool, toRemainders 
 	space, all := NewProjector(b.Mean, b.Atoms), make([][]float32, len(v.words))
 	weights = slices.Repeat([]float32{1}, len(v.words))
 	parallel.Chunks(len(v.words), chunkRows, func(from, to int) {
-		atom, terms := make([]float32, v.vectors.Stride), make([]float32, b.Axes)
+		atom, terms := make([]float32, v.vectors.Stride), make([]float32, b.Meta.Axes)
 		for i := from; i < to; i++ {
 			if space.project(atom, terms, v.vectors.Row(i)); toRemainders {
 				copy(v.vectors.Row(i), atom)

@@ -5,7 +5,6 @@ import (
 	"slices"
 
 	"github.com/wordeq/wordeq/internal/affix"
-	"github.com/wordeq/wordeq/matrix"
 	"github.com/wordeq/wordeq/model"
 )
 
@@ -33,27 +32,27 @@ func Floor(alpha float64) float64 { return alpha / 3.5 }
 
 // buildReadable adds the forms, the components, the user's axes and the word atoms, in that order.
 func (b *Basis) buildReadable(v vocabulary, o Options) error {
-	axes := &Basis{Mean: b.Mean, Atoms: matrix.Dense{Cols: b.Atoms.Cols}}
+	axes := &Basis{Model: b.Model} // which has no column yet
 	axes.addComponents(v, o)
 	if err := axes.addAxes(v, nil, o); err != nil {
 		return err
 	}
 	space := NewProjector(b.Mean, axes.Atoms)
 	var grammar affix.Result
-	b.Lexicon, grammar = o.grammar(v)
+	b.Meta.Lexicon, grammar = o.grammar(v)
 	b.Grammar = &model.Grammar{}
 	b.addForms(grammar, space, axes.Labels)
 	for i, label := range axes.Labels {
-		b.add(label, axes.Atoms.Row(i))
+		b.Add(label, axes.Atoms.Row(i))
 	}
-	b.Axes, b.Components = len(b.Labels), axes.Components
-	if b.Lexicon == englishLexicon {
+	b.Meta.Axes, b.Meta.Components = len(b.Labels), axes.Meta.Components
+	if b.Meta.Lexicon == englishLexicon {
 		b.noteAbsentForms(IsCased(v.words), o.Notice)
 	}
 	if o.Words != nil {
 		return b.addListed(space, o)
 	}
-	return b.addLemmas(v, v.lemmaRows(b.Lexicon, grammar.IsLemma, o.atomFilter(v.words, b.Lexicon)), space, o.Size)
+	return b.addLemmas(v, v.lemmaRows(b.Meta.Lexicon, grammar.IsLemma, o.atomFilter(v.words, b.Meta.Lexicon)), space, o.Size)
 }
 
 // addLemmas adds the word atoms: the first size of the rows, or all if that is 0. It overwrites their vectors.
@@ -61,14 +60,14 @@ func (b *Basis) addLemmas(v vocabulary, rows []int32, space *Projector, size int
 	b.Atoms.Data = slices.Grow(b.Atoms.Data, len(rows)*b.Atoms.Cols)
 	for _, row := range rows {
 		atom := v.vectors.Row(int(row))
-		if space.toAtom(atom) && !slices.Contains(b.Labels[:b.Axes], v.words[row]) {
-			b.add(v.words[row], atom)
+		if space.toAtom(atom) && !slices.Contains(b.Labels[:b.Meta.Axes], v.words[row]) {
+			b.Add(v.words[row], atom)
 		}
-		if size > 0 && len(b.Labels)-b.Axes == size {
+		if size > 0 && len(b.Labels)-b.Meta.Axes == size {
 			break
 		}
 	}
-	if len(b.Labels) == b.Axes {
+	if len(b.Labels) == b.Meta.Axes {
 		return fmt.Errorf("none of the %d words can be a basis word: those start with a letter or a digit, and differ from the mean", len(v.words))
 	}
 	return nil

@@ -36,12 +36,12 @@ func (v vocabulary) named() map[string][]float32 {
 func expectAtoms(t *testing.T, b *basis.Basis, present, absent string) {
 	t.Helper()
 	for word := range strings.FieldsSeq(present) {
-		if !slices.Contains(b.Labels[b.Axes:], word) {
+		if !slices.Contains(b.Labels[b.Meta.Axes:], word) {
 			t.Errorf("%s has no atom", word)
 		}
 	}
 	for word := range strings.FieldsSeq(absent) {
-		if slices.Contains(b.Labels[b.Axes:], word) {
+		if slices.Contains(b.Labels[b.Meta.Axes:], word) {
 			t.Errorf("%s has an atom", word)
 		}
 	}
@@ -50,13 +50,13 @@ func expectAtoms(t *testing.T, b *basis.Basis, present, absent string) {
 func TestEachLemmaHasItsOwnVectorAsAnAtom(t *testing.T) {
 	v := english(t, 16_000)
 	b, notices := v.build(t, basis.Options{Readable: true})
-	if b.Forms != 8 || b.Axes != 8 || b.Lexicon != "english" || notices != "" {
-		t.Fatalf("got columns %v, the lexicon %q and notices %q", b.Labels[:b.Axes], b.Lexicon, notices)
+	if b.Meta.Forms != 8 || b.Meta.Axes != 8 || b.Meta.Lexicon != "english" || notices != "" {
+		t.Fatalf("got columns %v, the lexicon %q and notices %q", b.Labels[:b.Meta.Axes], b.Meta.Lexicon, notices)
 	}
 	expectAtoms(t, b, "run storm Paris 1990 color county apple Apple build building ground news us U.S. TV",
 		"running ran storms The colour County children are better -You n't </s> , b")
 	unit := v.unit()
-	for j := b.Axes; j < len(b.Labels); j += 50 {
+	for j := b.Meta.Axes; j < len(b.Labels); j += 50 {
 		if !floats.EqualApprox(wide(b.Atoms.Row(j)), unit.RawRowView(slices.Index(v.words, b.Labels[j])), 1e-6) {
 			t.Errorf("the atom %s is not its word", b.Labels[j])
 		}
@@ -68,12 +68,12 @@ func TestEachLemmaHasItsOwnVectorAsAnAtom(t *testing.T) {
 	}
 	for form, pair := range pairs {
 		lemma, word := unit.RawRowView(slices.Index(v.words, pair[0])), unit.RawRowView(slices.Index(v.words, pair[1]))
-		along := make([]float64, b.Forms)
+		along := make([]float64, b.Meta.Forms)
 		for j := range along {
 			along[j] = floats.Dot(wide(b.Atoms.Row(j)), word) - floats.Dot(wide(b.Atoms.Row(j)), lemma)
 		}
 		if floats.MaxIdx(along) != form {
-			t.Errorf("the step %v goes %.2f along %v", pair, along, b.Labels[:b.Forms])
+			t.Errorf("the step %v goes %.2f along %v", pair, along, b.Labels[:b.Meta.Forms])
 		}
 	}
 
@@ -105,13 +105,13 @@ func TestOwnAxesComeAfterTheFormsAndAreProjectedOut(t *testing.T) {
 		{Name: "GENDER", From: []string{"he", "man"}, To: []string{"she", "woman"}},
 		{Name: "PLURAL-NOUN", From: []string{"car"}, To: []string{"cars"}},
 	}})
-	if got := b.Labels[b.Forms:]; !slices.Equal(got, []string{"GENDER", "PLURAL-NOUN", "king", "running"}) || b.Labels[0] != "PAST-TENSE" {
+	if got := b.Labels[b.Meta.Forms:]; !slices.Equal(got, []string{"GENDER", "PLURAL-NOUN", "king", "running"}) || b.Labels[0] != "PAST-TENSE" {
 		t.Fatalf("got labels %v", b.Labels)
 	}
 	for i := range b.Labels {
 		for j := range b.Labels {
 			want := map[bool]float64{true: 1}[i == j]
-			isAxis := i >= b.Forms && i < b.Axes
+			isAxis := i >= b.Meta.Forms && i < b.Meta.Axes
 			if got := floats.Dot(wide(b.Atoms.Row(i)), wide(b.Atoms.Row(j))); (isAxis || i == j) && !(math.Abs(got-want) < 1e-5) {
 				t.Errorf("%s·%s = %g", b.Labels[i], b.Labels[j], got)
 			}
@@ -143,8 +143,8 @@ func TestOtherVocabulariesNeedNoSetting(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			b, notices := c.words.build(t, basis.Options{Readable: true})
-			if b.Lexicon != c.lexicon || !strings.Contains(notices, c.notice) {
-				t.Errorf("got the lexicon %q and notices %q", b.Lexicon, notices)
+			if b.Meta.Lexicon != c.lexicon || !strings.Contains(notices, c.notice) {
+				t.Errorf("got the lexicon %q and notices %q", b.Meta.Lexicon, notices)
 			}
 			expectAtoms(t, b, c.present, c.absent)
 		})
@@ -155,8 +155,8 @@ func TestNoGrammarAndOwnTagsUnderTheReadableMethod(t *testing.T) {
 	v := english(t, 3000)
 	b, _ := v.build(t, basis.Options{Readable: true, NoGrammar: true})
 	expectAtoms(t, b, "run running the", "The")
-	if b.Axes != 0 || b.Lexicon != "none" {
-		t.Errorf("got columns %v and the lexicon %q", b.Labels[:b.Axes], b.Lexicon)
+	if b.Meta.Axes != 0 || b.Meta.Lexicon != "none" {
+		t.Errorf("got columns %v and the lexicon %q", b.Labels[:b.Meta.Axes], b.Meta.Lexicon)
 	}
 
 	path := filepath.Join(t.TempDir(), "tags")
@@ -167,7 +167,7 @@ func TestNoGrammarAndOwnTagsUnderTheReadableMethod(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	if b, _ = v.build(t, basis.Options{Readable: true, Lexicon: tags}); !slices.Equal(b.Labels[b.Axes:], []string{"run", "Paris"}) {
+	if b, _ = v.build(t, basis.Options{Readable: true, Lexicon: tags}); !slices.Equal(b.Labels[b.Meta.Axes:], []string{"run", "Paris"}) {
 		t.Errorf("got labels %v", b.Labels)
 	}
 }

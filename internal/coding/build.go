@@ -1,7 +1,6 @@
 package coding
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -12,7 +11,6 @@ import (
 	"github.com/wordeq/wordeq/internal/stream"
 	"github.com/wordeq/wordeq/internal/topics"
 	"github.com/wordeq/wordeq/lasso"
-	"github.com/wordeq/wordeq/matrix"
 	"github.com/wordeq/wordeq/model"
 )
 
@@ -84,18 +82,12 @@ func (t *Top) build(ctx context.Context, o basis.Options, grouping *topics.Optio
 	if err != nil {
 		return nil, false, err
 	}
-	m = t.model(b, string(cmp.Or(o.Select, basis.Paper)))
-	if o.Readable {
-		m.Meta.Method, m.Meta.Select = string(model.Readable), "lemmas"
-	}
-	if o.Words != nil {
-		m.Meta.Select = "list"
-	}
+	m, b.Meta.Numbered = &b.Model, t.queue.Facts().Numbered
 	if grouping != nil {
 		err = topics.Replace(ctx, m, *grouping)
 	}
 	if o.Readable && err == nil {
-		hasHub, err = t.try(ctx, m, b.Rows, seekHub)
+		hasHub, err = t.try(ctx, m, b.Kept, seekHub)
 	}
 	return m, hasHub, err
 }
@@ -127,21 +119,11 @@ func (t *Top) Learn(ctx context.Context, backend lasso.Backend, p lasso.Params, 
 	if err != nil {
 		return nil, err
 	}
-	b.Atoms, b.Lexicon = a.Atoms, "none"
 	for j := range size {
-		b.Labels = append(b.Labels, fmt.Sprint("atom", j))
+		b.Add(fmt.Sprint("atom", j), a.Atoms.Row(j))
 	}
-	m := t.model(b, string(model.Learned))
-	m.Meta.Training = training
-	return m, nil
-}
-
-func (t *Top) model(b *basis.Basis, selection string) *model.Model {
-	meta := model.Meta{
-		Version: model.Version, Axes: b.Axes, Forms: b.Forms, Components: b.Components, Top: len(t.Words), Select: selection,
-		Lexicon: b.Lexicon, TypicalLength: b.TypicalLength, Numbered: t.queue.Facts().Numbered,
-	}
-	return &model.Model{Meta: meta, Labels: b.Labels, Atoms: b.Atoms, Mean: b.Mean, Grammar: b.Grammar, Codes: matrix.Sparse{Cols: len(b.Labels)}}
+	b.Meta.Select, b.Meta.Training, b.Meta.Numbered = string(model.Learned), training, t.queue.Facts().Numbered
+	return &b.Model, nil
 }
 
 // blankRepeats lets only a name's first row be an atom, so that no two columns share a label.

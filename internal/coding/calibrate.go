@@ -3,6 +3,7 @@ package coding
 import (
 	"context"
 
+	"github.com/wordeq/wordeq/internal/linear"
 	"github.com/wordeq/wordeq/lasso"
 	"github.com/wordeq/wordeq/matrix"
 	"github.com/wordeq/wordeq/model"
@@ -13,7 +14,7 @@ import (
 func (e *Encoder) calibrate(ctx context.Context) error {
 	explains := e.model.Kind() == model.Explained
 	if explains {
-		e.lens = newLens(e.atoms, e.model.Lengths)
+		e.lens = &lens{linear.NewScreen(e.atoms), e.model.Lengths}
 	}
 	before, m, p := e.model.Meta, *e.model, e.Params
 	now := e.NewModel()
@@ -47,12 +48,13 @@ func (e *Encoder) judge(signals matrix.Dense, p lasso.Params, result *lasso.Resu
 	}
 	meta := &e.model.Meta
 	if meta.AllTerms || p.Terms == 0 || len(meta.Gains) == 0 { // every term stays
-		nearest, _ = e.lens.look(signals, matrix.Sparse{}, p.Penalty)
+		nearest, _ = e.lens.look(signals, matrix.Sparse{}, p.Penalty, 0)
 		return nearest
 	}
-	nearest, views := e.lens.look(signals, result.Codes, p.Penalty)
+	nearest, standing := e.lens.look(signals, result.Codes, p.Penalty, meta.Gains[len(meta.Gains)-1])
+	// A term is more than a correction if its atom stands out, with the term's sign.
 	stands := func(row int, atom int32, weight float64) bool {
-		return !meta.StandOut || e.lens.stands(views[row][atom], weight, meta.Gains[len(meta.Gains)-1])
+		return !meta.StandOut || standing[row][atom]*weight > 0
 	}
 	pruneByChance(e.atoms, signals, result, meta.Gains, e.model.ChanceAt, stands, p.Penalty)
 	return nearest

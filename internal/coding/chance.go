@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/wordeq/wordeq/internal/leastsq"
+	"github.com/wordeq/wordeq/internal/linear"
 	"github.com/wordeq/wordeq/internal/simd"
 	"github.com/wordeq/wordeq/lasso"
 	"github.com/wordeq/wordeq/matrix"
@@ -25,12 +26,7 @@ const (
 
 // randomDirections returns Gaussian vectors, the same on every call.
 func randomDirections(width int) matrix.Dense {
-	random := rand.New(rand.NewPCG(1, 15))
-	m := matrix.NewDense(directions, width)
-	for i := range m.Data {
-		m.Data[i] = float32(random.NormFloat64())
-	}
-	return m
+	return linear.Gaussian(directions, width, rand.NewPCG(1, 15))
 }
 
 // measureChance takes the codes of random signals. It returns what a quantile of them stay under: in

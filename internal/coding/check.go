@@ -9,11 +9,11 @@ import (
 	"slices"
 
 	"github.com/wordeq/wordeq/internal/basis"
+	"github.com/wordeq/wordeq/internal/linear"
 	"github.com/wordeq/wordeq/internal/parallel"
 	"github.com/wordeq/wordeq/internal/simd"
 	"github.com/wordeq/wordeq/internal/spelling"
 	"github.com/wordeq/wordeq/lasso"
-	"github.com/wordeq/wordeq/matrix"
 	"github.com/wordeq/wordeq/vectors"
 )
 
@@ -203,12 +203,9 @@ func (c *basisCheck) compareLengths() error {
 // bestCosines returns the median cosine with the nearest atom: of the sample, of random directions,
 // and of basis words. The mean's direction is left out, as all rows would share what centring adds.
 func (c *basisCheck) bestCosines() (rows, random, words float64) {
-	e, rng := c.encoder, rand.New(rand.NewPCG(1, 1))
-	noise, atoms, own := matrix.NewDense(sampleRows, e.atoms.Cols), make([][]float32, sampleRows), make([][]int32, sampleRows)
+	e := c.encoder
+	noise, atoms, own := linear.Gaussian(sampleRows, e.atoms.Cols, rand.NewPCG(1, 1)), make([][]float32, sampleRows), make([][]int32, sampleRows)
 	directions := make([][]float32, sampleRows)
-	for k := range noise.Data {
-		noise.Data[k] = float32(rng.NormFloat64())
-	}
 	for i := range sampleRows {
 		j := e.forms + i*(e.atoms.Rows-e.forms)/sampleRows
 		directions[i], atoms[i], own[i] = noise.Row(i), e.atoms.Row(j), []int32{int32(j)}
@@ -220,12 +217,11 @@ func (c *basisCheck) bestCosines() (rows, random, words float64) {
 }
 
 func (e *Encoder) medianCosine(space *basis.Projector, rows [][]float32, barred [][]int32) float64 {
-	cosines := make([]float64, len(rows))
-	parallel.Chunks(len(rows), 1, func(i, _ int) {
+	cosines := parallel.Map(len(rows), 1, func(i, _ int) float64 {
 		signal := make([]float32, e.atoms.Cols)
 		space.Splitter()(signal, make([]float32, e.axes.Rows), rows[i])
 		simd.Normalize(signal)
-		cosines[i] = e.Coder.EmptyingAlpha(signal, lasso.Batch{Barred: barred}.BarredAtoms(i), lasso.L1) / 2
+		return e.Coder.EmptyingAlpha(signal, lasso.Batch{Barred: barred}.BarredAtoms(i), lasso.L1) / 2
 	})
 	slices.Sort(cosines)
 	return cosines[len(cosines)/2]

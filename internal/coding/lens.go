@@ -4,10 +4,9 @@ import (
 	"maps"
 	"math"
 	"slices"
-	"sync"
 
+	"github.com/wordeq/wordeq/internal/linear"
 	"github.com/wordeq/wordeq/internal/simd"
-	"github.com/wordeq/wordeq/internal/top"
 	"github.com/wordeq/wordeq/lasso"
 	"github.com/wordeq/wordeq/matrix"
 )
@@ -17,61 +16,30 @@ const (
 	nearestAtoms = 5
 	// An atom stands out if under this share of the atoms, or under leastRivals, move further its way.
 	rivalShare, leastRivals = 0.005, 100
-	// So many signals share a product, since the table outgrows the caches.
-	signalsPerLook = 8 * simd.TileRows
 )
 
 // lens looks at a signal's cosine with every atom, as the logit lens does. That gives the nearest
 // atoms, and tells a term that the signal holds from one that only cancels a part of another term.
 // It is safe for concurrent use.
 type lens struct {
-	atoms   matrix.Dense // at unit length, or zero
-	lengths []float32    // times which a cosine is a logit; nil unless the atoms are a decoder's
-	table   func() simd.Table
-	probes  sync.Pool // of *[]*simd.Probe
+	*linear.Screen
+	lengths []float32 // times which a cosine is a logit; nil unless the atoms are a decoder's
 }
 
-func newLens(atoms matrix.Dense, lengths []float32) *lens {
-	l := &lens{atoms: atoms, lengths: lengths}
-	l.table = sync.OnceValue(func() simd.Table {
-		return simd.NewTable(simd.View(atoms.Data, atoms.Cols), func(int) float64 { return 1 })
+// look returns each signal's nearest atoms and, if codes has rows, the atoms of its code that stand out.
+func (l *lens) look(signals matrix.Dense, codes matrix.Sparse, penalty lasso.Penalty, lastGain float64) (nearest matrix.Sparse, standing []map[int32]float64) {
+	nearest.Cols = l.Atoms.Rows
+	l.Each(signals, func(row int, probe *simd.Probe) {
+		l.appendNearest(&nearest, signals.Row(row), probe, penalty)
+		if codes.Rows() > 0 {
+			support, _ := codes.Row(row)
+			standing = append(standing, l.standing(signals.Row(row), probe, support, lastGain))
+		}
 	})
-	l.probes.New = func() any { return new([]*simd.Probe) }
-	return l
+	return nearest, standing
 }
 
-// view is what the lens sees of one atom in one signal.
-type view struct {
-	cosine float64
-	rivals int // the atoms that the signal moves further, in the direction of that cosine
-}
-
-// look returns each signal's nearest atoms and, if codes has rows, its view of each atom of its code.
-func (l *lens) look(signals matrix.Dense, codes matrix.Sparse, penalty lasso.Penalty) (nearest matrix.Sparse, views []map[int32]view) {
-	pooled := l.probes.Get().(*[]*simd.Probe)
-	defer l.probes.Put(pooled)
-	for len(*pooled) < min(signalsPerLook, signals.Rows) {
-		*pooled = append(*pooled, simd.NewProbe(l.atoms.Rows, l.atoms.Cols))
-	}
-	nearest.Cols = l.atoms.Rows
-	for first := 0; first < signals.Rows; first += signalsPerLook {
-		probes := (*pooled)[:min(signalsPerLook, signals.Rows-first)]
-		for i, probe := range probes {
-			l.table().Aim(probe, signals.Row(first+i), 1)
-		}
-		l.table().Estimate(probes, true)
-		for i, probe := range probes {
-			l.appendNearest(&nearest, signals.Row(first+i), probe, penalty)
-			if codes.Rows() > 0 {
-				support, _ := codes.Row(first + i)
-				views = append(views, l.view(signals.Row(first+i), probe, support))
-			}
-		}
-	}
-	return nearest, views
-}
-
-// appendNearest adds a row. The estimates only nominate, within their doubt, and exact cosines choose.
+// appendNearest adds a row.
 func (l *lens) appendNearest(nearest *matrix.Sparse, signal []float32, probe *simd.Probe, penalty lasso.Penalty) {
 	cosines, signs := map[int32]float32{}, []int{1, -1}
 	if penalty == lasso.NonNegative {
@@ -81,35 +49,16 @@ func (l *lens) appendNearest(nearest *matrix.Sparse, signal []float32, probe *si
 		signs = nil
 	}
 	for _, sign := range signs {
-		best := top.List[int32]{N: nearestAtoms}
-		for _, j := range nominate(probe.Estimates[:l.atoms.Rows], sign, int(2*probe.Doubt/probe.Unit)+1) {
-			if pull := float64(sign) * simd.Dot(signal, l.atoms.Row(int(j))); pull > 0 {
-				best.Add(pull, func() int32 { return j })
+		for _, j := range l.Nearest(signal, probe, sign, nearestAtoms) {
+			if cosine := simd.Dot(signal, l.Atoms.Row(int(j))); float64(sign)*cosine > 0 {
+				cosines[j] = float32(cosine)
 			}
-		}
-		for _, j := range best.Items() {
-			cosines[j] = float32(simd.Dot(signal, l.atoms.Row(int(j))))
 		}
 	}
 	for _, j := range slices.Sorted(maps.Keys(cosines)) {
 		nearest.Add(j, cosines[j])
 	}
 	nearest.EndRow()
-}
-
-// nominate returns the atoms whose estimate, times the sign, is within a margin of the nearestAtoms highest.
-func nominate(estimates []int16, sign, margin int) (atoms []int32) {
-	var highest [nearestAtoms]int // rising
-	bar := -margin
-	for j, estimate := range estimates {
-		if pull := sign * int(estimate); pull >= bar {
-			atoms = append(atoms, int32(j))
-			highest[0] = max(highest[0], pull)
-			slices.Sort(highest[:])
-			bar = highest[0] - margin
-		}
-	}
-	return slices.DeleteFunc(atoms, func(j int32) bool { return sign*int(estimates[j]) < bar })
 }
 
 func (l *lens) length(atom int) float64 {
@@ -119,17 +68,17 @@ func (l *lens) length(atom int) float64 {
 	return float64(l.lengths[atom])
 }
 
-// view counts the rivals of all the atoms of a support in one pass.
-func (l *lens) view(signal []float32, probe *simd.Probe, support []int32) map[int32]view {
-	views, bars := make([]view, len(support)), make([]float64, len(support))
-	least := math.Inf(1)
+// standing returns the cosines of those atoms of a support that stand out: few rivals move further
+// their way. On a decoder, a term thus names a token that the row moves most. Elsewhere a large cluster near one
+// term must not hide the others, so it is enough that the atom alone gains as much as the last term of a budget has to.
+func (l *lens) standing(signal []float32, probe *simd.Probe, support []int32, lastGain float64) map[int32]float64 {
+	cosines, bars, rivals := make(map[int32]float64, len(support)), make([]float64, len(support)), make([]int, len(support))
 	for k, j := range support {
-		views[k].cosine = simd.Dot(signal, l.atoms.Row(int(j)))
-		bars[k] = (views[k].cosine + math.Copysign(probe.Doubt, views[k].cosine)) * l.length(int(j)) / probe.Unit
-		least = min(least, math.Abs(bars[k]))
+		cosines[j] = simd.Dot(signal, l.Atoms.Row(int(j)))
+		bars[k] = (cosines[j] + math.Copysign(probe.Doubt, cosines[j])) * l.length(int(j)) / probe.Unit
 	}
-	byAtom, most := make(map[int32]view, len(support)), l.mostRivals()
-	for j, estimate := range probe.Estimates[:l.atoms.Rows] {
+	most, least := max(int(rivalShare*float64(l.Atoms.Rows)), leastRivals), 0.0
+	for j, estimate := range probe.Estimates[:l.Atoms.Rows] {
 		move := float64(estimate) * l.length(j)
 		if math.Abs(move) <= least {
 			continue
@@ -137,25 +86,17 @@ func (l *lens) view(signal []float32, probe *simd.Probe, support []int32) map[in
 		least = math.Inf(1)
 		for k, bar := range bars {
 			if move*bar > bar*bar {
-				views[k].rivals++
+				rivals[k]++
 			}
-			if views[k].rivals < most { // past that, its count no longer matters
+			if rivals[k] < most { // past that, its count no longer matters
 				least = min(least, math.Abs(bar))
 			}
 		}
 	}
 	for k, j := range support {
-		byAtom[j] = views[k]
+		if rivals[k] >= most && (l.lengths != nil || cosines[j]*cosines[j] <= lastGain) {
+			delete(cosines, j)
+		}
 	}
-	return byAtom
-}
-
-func (l *lens) mostRivals() int { return max(int(rivalShare*float64(l.atoms.Rows)), leastRivals) }
-
-// stands reports whether a term is more than a correction: its atom's own cosine has its sign, and
-// stands out from the other atoms'. On a decoder, a term thus names a token that the row moves most.
-// Elsewhere a large cluster near one term must not hide the others, so it is enough that the atom
-// alone gains as much as the last term of a budget has to.
-func (l *lens) stands(v view, weight, lastGain float64) bool {
-	return v.cosine*weight > 0 && (v.rivals < l.mostRivals() || l.lengths == nil && v.cosine*v.cosine > lastGain)
+	return cosines
 }

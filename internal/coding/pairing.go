@@ -31,7 +31,7 @@ type Pairing struct {
 	withTerms int              // of the matched rows
 }
 
-// Pair returns the rows of a source. The caller must close their Queue.
+// Pair returns the rows of a source.
 func Pair(m *model.Model, source vectors.Source) (*Pairing, error) {
 	queue := stream.New(source)
 	space, err := SpaceFor(m, queue.Facts().Rows, queue.Width())

@@ -2,6 +2,7 @@ package coding
 
 import (
 	"context"
+	"errors"
 	"io"
 
 	"github.com/wordeq/wordeq/internal/stream"
@@ -9,39 +10,36 @@ import (
 )
 
 // Path solves the same words again and again, each time starting from their last codes.
-type Path struct {
-	words *stream.Queue // nil once they are all in parts
-	parts []*Part
+type Path []*Part
+
+// NewPath takes all the words of a queue that recycles no vectors, as after its Hold.
+func (e *Encoder) NewPath(ctx context.Context, words *stream.Queue) (p Path, err error) {
+	for next := e.Parts(ctx, words); ; {
+		part, err := next(e.Coder.Batching().Rows)
+		if errors.Is(err, io.EOF) {
+			return p, nil
+		} else if err != nil {
+			return nil, err
+		}
+		p, part.onPath = append(p, part), true
+	}
 }
 
-// NewPath takes a queue that recycles no vectors, as after its Hold.
-func NewPath(words *stream.Queue) *Path { return &Path{words: words} }
-
 // Solve returns the model of the next encoder. All must come from one by [Encoder.At].
-func (p *Path) Solve(ctx context.Context, e *Encoder, progress func(share float64)) (*model.Model, Tally, error) {
+func (p Path) Solve(ctx context.Context, e *Encoder, progress func(share float64)) (*model.Model, Tally, error) {
 	if err := e.calibrate(ctx); err != nil {
 		return nil, Tally{}, err
 	}
-	waiting := p.parts
 	next := func(int) (part *Part, err error) {
-		if len(waiting) == 0 {
+		if len(p) == 0 {
 			return nil, io.EOF
 		}
-		part, waiting = waiting[0], waiting[1:]
+		part, p = p[0], p[1:]
 		return part, nil
 	}
-	if p.words != nil {
-		take := e.Parts(ctx, p.words)
-		next = func(rows int) (*Part, error) {
-			part, err := take(rows)
-			part.onPath = true
-			return part, err
-		}
-	}
-	p.words, p.parts = nil, nil
 	var rows []model.Rows
 	tally, err := Run(ctx, e.Job, next, func(part *Part) error {
-		p.parts, rows = append(p.parts, part), append(rows, part.Encoded)
+		rows = append(rows, part.Encoded)
 		progress(part.Share)
 		return nil
 	})

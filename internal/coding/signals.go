@@ -5,6 +5,7 @@ import (
 
 	"github.com/wordeq/wordeq/lasso"
 	"github.com/wordeq/wordeq/matrix"
+	"github.com/wordeq/wordeq/vectors"
 )
 
 // Signals is a matrix that is read a few rows at a time.
@@ -17,9 +18,6 @@ type Signals interface {
 // Input is signals on their way into a job. The first few can be seen beforehand.
 type Input struct {
 	Signals
-	// Claim, unless it is nil, takes the place of Read. It may leave the values to fill, so that the
-	// workers read in parallel, into buffers that are used again.
-	Claim func(n int) (m matrix.Dense, fill func(dst matrix.Dense) error, err error)
 
 	head matrix.Dense
 }
@@ -36,11 +34,13 @@ func (in *Input) Head() (m matrix.Dense, err error) {
 // next returns the head first, whatever its size.
 func (in *Input) next(n int) (p *plainPart, err error) {
 	p = &plainPart{}
-	switch {
+	// An Array may leave the values to fill, so that the workers read in parallel, into buffers that are
+	// used again. A type that only embeds one may have a Read of its own.
+	switch array, isArray := in.Signals.(*vectors.Array); {
 	case in.head.Rows > 0:
 		p.signals, in.head = in.head, matrix.Dense{}
-	case in.Claim != nil:
-		p.signals, p.fill, err = in.Claim(n)
+	case isArray:
+		p.signals, p.fill, err = array.Claim(n)
 	default:
 		p.signals, err = in.Read(n)
 	}

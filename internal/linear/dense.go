@@ -4,6 +4,8 @@ package linear
 import (
 	"context"
 
+	"gonum.org/v1/gonum/mat"
+
 	"github.com/wordeq/wordeq/internal/parallel"
 	"github.com/wordeq/wordeq/internal/simd"
 	"github.com/wordeq/wordeq/matrix"
@@ -46,6 +48,11 @@ func Cross(a, b matrix.Dense) matrix.Dense {
 		c.Data[i] = float32(sum)
 	}
 	return c
+}
+
+// Gram returns mᵀm, as gonum's factorisations take it.
+func Gram(m matrix.Dense) *mat.SymDense {
+	return mat.NewSymDense(m.Cols, simd.Widen(nil, Cross(m, m).Data)[:m.Cols*m.Cols])
 }
 
 func product(a simd.Rows[float32], b simd.Panels[float32], cols int) simd.Rows[float32] {

@@ -6,6 +6,7 @@ import (
 
 	"gonum.org/v1/gonum/mat"
 
+	"github.com/wordeq/wordeq/internal/simd"
 	"github.com/wordeq/wordeq/matrix"
 )
 
@@ -14,10 +15,7 @@ import (
 // The values of m must be finite.
 func Principal(m matrix.Dense, k int) (directions matrix.Dense, values []float64) {
 	const rounds = 6
-	random, q := rand.New(rand.NewPCG(1, 2)), matrix.NewDense(m.Cols, k)
-	for i := range q.Data {
-		q.Data[i] = float32(random.NormFloat64())
-	}
+	q := Gaussian(m.Cols, k, rand.NewPCG(1, 2))
 	for range rounds {
 		// One pass loses the narrow directions beside one that is thousands of times as wide.
 		q = Orthonormal(Orthonormal(Cross(m, Times(m, q))))
@@ -28,23 +26,34 @@ func Principal(m matrix.Dense, k int) (directions matrix.Dense, values []float64
 // PrincipalWithin returns the orthonormal directions within the span of q's orthonormal columns along
 // which m is uncorrelated, as rows, the widest first. Their values are the sums of m's squares along them.
 func PrincipalWithin(m, q matrix.Dense) (directions matrix.Dense, values []float64) {
-	z, k := Times(m, q), q.Cols
-	gram := make([]float64, k*k)
-	for i, x := range Cross(z, z).Data {
-		gram[i] = float64(x)
+	axes, values := Axes(Times(m, q))
+	directions = matrix.NewDense(q.Cols, m.Cols)
+	for k := range directions.Data {
+		directions.Data[k] = float32(simd.Dot(axes.Row(k/m.Cols), q.Row(k%m.Cols)))
 	}
+	return directions, values
+}
+
+// Axes returns all the eigenvectors of mᵀm as rows, with their eigenvalues, the largest first.
+// m is narrow, and its values are finite.
+func Axes(m matrix.Dense) (axes matrix.Dense, values []float64) {
 	var eigen mat.EigenSym
-	var rotation mat.Dense
-	eigen.Factorize(mat.NewSymDense(k, gram), true) // which fails only on values that are not finite
-	eigen.VectorsTo(&rotation)
-	directions, values = matrix.NewDense(k, m.Cols), eigen.Values(nil)
-	for i := range k {
-		for j := range m.Cols {
-			for l, x := range q.Row(j) {
-				directions.Row(i)[j] += x * float32(rotation.At(l, k-1-i))
-			}
-		}
+	var columns mat.Dense
+	eigen.Factorize(Gram(m), true) // which fails only on values that are not finite
+	eigen.VectorsTo(&columns)
+	axes, values = matrix.NewDense(m.Cols, m.Cols), eigen.Values(nil)
+	for k := range axes.Data {
+		axes.Data[k] = float32(columns.At(k%m.Cols, m.Cols-1-k/m.Cols))
 	}
 	slices.Reverse(values)
-	return directions, values
+	return axes, values
+}
+
+// Gaussian returns a matrix of standard normal values.
+func Gaussian(rows, cols int, source rand.Source) matrix.Dense {
+	m, random := matrix.NewDense(rows, cols), rand.New(source)
+	for i := range m.Data {
+		m.Data[i] = float32(random.NormFloat64())
+	}
+	return m
 }

@@ -3,9 +3,11 @@ package topics
 
 import (
 	"context"
+	"math"
 	"math/rand/v2"
 	"slices"
 
+	"github.com/wordeq/wordeq/internal/linear"
 	"github.com/wordeq/wordeq/internal/parallel"
 	"github.com/wordeq/wordeq/internal/simd"
 	"github.com/wordeq/wordeq/matrix"
@@ -16,8 +18,8 @@ const (
 	rounds = 10
 	// The last rounds merge and split nothing, so that the clusters can settle.
 	settlingRounds = 2
-	// Rows that share one product with the centres.
-	rowsPerProduct = 96
+	// Rows to a piece of parallel work.
+	chunkRows = 96
 )
 
 // group is a cluster of words. K-means maximises the sum of the groups' lengths, which is that of
@@ -67,34 +69,16 @@ func centresOf(groups []group) matrix.Dense {
 	return centres
 }
 
-// nearest returns each row's nearest centre. With others, the rows are the centres, and each must
-// choose another if there is one. A 16-bit product finds the candidates and exact products choose
-// among them, so that the choice does not depend on the processor.
+// nearest returns each row's nearest centre. With others, the rows are two or more centres, and each must choose another.
 func nearest(rows, centres matrix.Dense, others bool) []int {
-	table := simd.NewTable(simd.View(centres.Data, centres.Cols), func(int) float64 { return 1 })
-	choices := make([]int, rows.Rows)
-	parallel.Chunks(rows.Rows, rowsPerProduct, func(from, to int) {
-		probes := make([]*simd.Probe, to-from)
-		for i := range probes {
-			probes[i] = simd.NewProbe(centres.Rows, rows.Cols)
-			table.Aim(probes[i], rows.Row(from+i), 1)
-		}
-		table.Estimate(probes, true)
-		for i, probe := range probes {
-			row, estimates, best := from+i, probe.Estimates[:centres.Rows], -2.0
+	screen, choices := linear.NewScreen(centres), make([]int, rows.Rows)
+	parallel.Chunks(rows.Rows, chunkRows, func(from, to int) {
+		screen.Each(rows.Slice(from, to), func(i int, probe *simd.Probe) {
 			if others {
-				estimates[row] = -1 << 15
+				probe.Estimates[from+i] = math.MinInt16
 			}
-			bar := int(slices.Max(estimates)) - int(2*probe.Doubt/probe.Unit) - 1
-			for j, estimate := range estimates {
-				if int(estimate) < bar {
-					continue
-				}
-				if cosine := simd.Dot(rows.Row(row), centres.Row(j)); cosine > best {
-					choices[row], best = j, cosine
-				}
-			}
-		}
+			choices[from+i] = int(screen.Nearest(rows.Row(from+i), probe, 1, 1)[0])
+		})
 	})
 	return choices
 }

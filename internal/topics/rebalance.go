@@ -21,7 +21,7 @@ type change struct {
 // a trade, and leaves two subjects in one group while another subject has two.
 func rebalance(words matrix.Dense, groups []group, k int, merge bool) []group {
 	splits, merges := make([]change, len(groups)), []change{}
-	parallel.Chunks(len(groups), rowsPerProduct, func(from, to int) {
+	parallel.Chunks(len(groups), chunkRows, func(from, to int) {
 		for j := from; j < to; j++ {
 			if a, b := halve(words, groups[j]); min(len(a.members), len(b.members)) >= nameWords {
 				splits[j] = change{[]int{j}, []group{a, b}, a.length + b.length - groups[j].length}

@@ -3,7 +3,6 @@ package explorer
 import (
 	"cmp"
 	"context"
-	"math"
 	"net/url"
 	"slices"
 
@@ -56,14 +55,12 @@ func (x *explorer) compare(ctx context.Context, query url.Values) (any, error) {
 	}
 
 	rows := termRows(a, b)
+	v.Comparison = explain.Split(x.Model, x.side(a), x.side(b))
+	addParts(rows, &v.Comparison)
 	if x.Kind() == model.Forest {
-		v.Comparison = x.splitCodes(rows, a, b)
-		addParts(rows, &v.Comparison)
 		v.Charts = x.treeCharts(rows, row{Weights: []float32{0, 0}, Parts: []float32{0}}, trees)
 		return v, nil
 	}
-	v.Comparison = explain.Split(x.Model, x.side(a), x.side(b))
-	addParts(rows, &v.Comparison)
 	if v.Raw != nil {
 		addParts(rows, v.Raw)
 	}
@@ -80,21 +77,6 @@ func (x *explorer) compare(ctx context.Context, query url.Values) (any, error) {
 func (x *explorer) side(q search.Query) explain.Side {
 	columns, weights := q.Code()
 	return explain.Side{Vector: x.Vector(q), Columns: columns, Weights: weights}
-}
-
-// splitCodes is for a forest, where the cosine is that of the codes, and so a plain sum of products.
-func (x *explorer) splitCodes(rows []row, a, b search.Query) explain.Comparison {
-	c := explain.Comparison{Cosine: float64(x.Cosine(a, b)), Terms: []explain.Contribution{}}
-	lengths := simd.Norm(x.Vector(a)) * simd.Norm(x.Vector(b))
-	for _, r := range rows {
-		if product := float64(r.Weights[0] * r.Weights[1]); product != 0 {
-			c.Terms = append(c.Terms, explain.Contribution{Label: x.Columns[r.Column].Label, Contribution: product / lengths, Column: int32(r.Column)})
-		}
-	}
-	slices.SortStableFunc(c.Terms, func(p, q explain.Contribution) int {
-		return cmp.Compare(math.Abs(q.Contribution), math.Abs(p.Contribution))
-	})
-	return c
 }
 
 func addParts(rows []row, c *explain.Comparison) {
