@@ -87,6 +87,31 @@ func Rows(ctx context.Context, m *model.Model, labels []string) ([]Group, error)
 	return t.compare(ctx, nil)
 }
 
+// NamedRows is [Rows] for labels that each come with a name, such as their text. If the names are the rows' own in
+// any order, whatever their spaces, each row takes the label of its name. Otherwise labels go by place, and
+// rows that have only numbers take the names, to show as examples.
+func NamedRows(ctx context.Context, m *model.Model, names, labels []string) ([]Group, error) {
+	if len(names) != len(m.Words) || len(names) != len(labels) {
+		return Rows(ctx, m, labels)
+	}
+	if named := *m; spelling.AreRowNumbers(m.Words) {
+		named.Words = names
+		return Rows(ctx, &named, labels)
+	}
+	oneLine := func(text string) string { return strings.Join(strings.Fields(text), " ") }
+	left, matched := map[string][]string{}, make([]string, len(labels))
+	for i, name := range names {
+		left[oneLine(name)] = append(left[oneLine(name)], labels[i])
+	}
+	for row, name := range m.Words {
+		if name = oneLine(name); len(left[name]) == 0 {
+			return Rows(ctx, m, labels)
+		}
+		matched[row], left[name] = left[name][0], left[name][1:]
+	}
+	return Rows(ctx, m, matched)
+}
+
 // compare returns the groups by name. words is nil unless the rows are texts.
 func (t *tally) compare(ctx context.Context, words *wordTally) ([]Group, error) {
 	if err := t.check(); err != nil {

@@ -142,18 +142,14 @@ func joined[T npy.Number](parts [][]T) io.Reader {
 // lines escapes the parts on all cores.
 func lines(name string, parts ...[]string) member {
 	return member{name, func(w io.Writer) error {
-		texts := make([][]byte, len(parts))
-		parallel.Chunks(len(parts), 1, func(i, _ int) {
+		_, err := io.Copy(w, io.MultiReader(parallel.Map(len(parts), 1, func(i, _ int) io.Reader {
+			var text []byte
 			for _, word := range parts[i] {
-				texts[i] = append(append(texts[i], spelling.Escape(word)...), '\n')
+				text = append(append(text, spelling.Escape(word)...), '\n')
 			}
-		})
-		for _, text := range texts {
-			if _, err := w.Write(text); err != nil {
-				return err
-			}
-		}
-		return nil
+			return bytes.NewReader(text)
+		})...))
+		return err
 	}}
 }
 

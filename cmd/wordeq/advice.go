@@ -24,7 +24,6 @@ func (s *session) advice(err error, prefix string) string {
 		err    error
 		advice string
 	}{
-		{nil, s.typedAdvice(err, prefix)},
 		{forest.ErrTooSmall, "lower --min-count, or --trees and --branching"},
 		{forest.ErrEmptyCodes, "try a smaller --alpha"},
 
@@ -57,18 +56,18 @@ func (s *session) advice(err error, prefix string) string {
 		{vectors.ErrNotArray, "wordeq convert makes one from vectors"},
 		{vectors.ErrUnwritable, `--escape writes such bytes as \x20 or \n`},
 	} {
-		if remedy.advice != "" && (remedy.err == nil || errors.Is(err, remedy.err)) {
+		if errors.Is(err, remedy.err) {
 			return "; " + remedy.advice
 		}
 	}
-	return ""
+	return s.typedAdvice(err, prefix)
 }
 
 // adviseOn adds the advice for an input whose options start with prefix. The error then loses its type,
 // so that it gets no second advice.
 func (s *session) adviseOn(err error, prefix string) error {
-	if err != nil && s.advice(err, prefix) != "" {
-		return errors.New(err.Error() + s.advice(err, prefix))
+	if advice := s.advice(err, prefix); advice != "" {
+		return errors.New(err.Error() + advice)
 	}
 	return err
 }
@@ -80,14 +79,14 @@ func (s *session) typedAdvice(err error, prefix string) string {
 		elsewhere = "write it out with wordeq convert, and there "
 	}
 	if isType[*vectors.TensorError](err) {
-		return elsewhere + "choose one with " + s.flag(prefix+"tensor") + ", from those that wordeq info lists"
+		return "; " + elsewhere + "choose one with " + s.flag(prefix+"tensor") + ", from those that wordeq info lists"
 	}
 	if e, ok := errors.AsType[*vectors.NamesError](err); ok && e.MayBePadding() {
-		return elsewhere + "add " + s.flag(prefix+"limit", e.Names) + " if the last rows are padding"
+		return "; " + elsewhere + "add " + s.flag(prefix+"limit", e.Names) + " if the last rows are padding"
 	}
 	if e, ok := errors.AsType[wordeq.EmptyCodesError](err); ok && e.Better > 0 {
 		rounded, _ := strconv.ParseFloat(fmt.Sprintf("%.2g", e.Better), 64)
-		return "try " + s.flag("alpha", rounded)
+		return "; try " + s.flag("alpha", rounded)
 	}
 	if e, ok := errors.AsType[*textfile.AmbiguousError](err); ok {
 		flags := e.Choices()
@@ -97,7 +96,7 @@ func (s *session) typedAdvice(err error, prefix string) string {
 				flags[i] = s.flag(role+"-column", column)
 			}
 		}
-		return "choose with " + strings.Join(flags, " or ")
+		return "; choose with " + strings.Join(flags, " or ")
 	}
 	return ""
 }

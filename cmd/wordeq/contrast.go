@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"math"
 	"slices"
-	"strconv"
 	"strings"
 	"unicode"
 
@@ -45,11 +44,6 @@ type labelList []string
 
 func (r *contrastRequest) run(s *session) (err error) {
 	var groups []contrast.Group
-	if r.Plot.path != "" {
-		if err := plots.Check(r.Plot.path); err != nil {
-			return err
-		}
-	}
 	noun := "texts"
 	switch {
 	case r.Texts.content != nil:
@@ -97,7 +91,7 @@ func (r *contrastRequest) ofTexts(s *session, read func(add func(label, text str
 	for _, name := range r.Model.Words {
 		sentences += min(strings.Count(strings.TrimSpace(name), " "), 1)
 	}
-	if r.Model.Kind() == model.Explained && 2*sentences > len(r.Model.Words) || isNumbered(r.Model.Words) {
+	if r.Model.Kind() == model.Explained && 2*sentences > len(r.Model.Words) || spelling.AreRowNumbers(r.Model.Words) {
 		return nil, usagef("the rows of %s are not words; to compare the rows themselves, give their labels with %s", nameOf(r.Model.input), s.flag("labels"))
 	}
 	table, err := r.tableOf(s, r.Model.Model)
@@ -111,50 +105,14 @@ func (r *contrastRequest) ofRows(s *session) (_ []contrast.Group, err error) {
 	if err := s.refuse("is for texts, not for "+s.flag("labels"), "with"); err != nil {
 		return nil, err
 	}
-	m, labels := *r.Model.Model, []string(r.Labels.content)
+	labels, names := []string(r.Labels.content), []string(nil)
 	if r.Labels.path != "" {
-		var texts []string
-		if labels, texts, err = eval.ReadLabels(s.ctx, r.Labels.path, r.textReading(s, r.Column)); err != nil {
+		if labels, names, err = eval.ReadLabels(s.ctx, r.Labels.path, r.textReading(s, r.Column)); err != nil {
 			return nil, err
 		}
-		if len(texts) == len(m.Words) && isNumbered(m.Words) {
-			m.Words = texts // as examples
-		} else if matched := labelsByName(m.Words, texts, labels); matched != nil {
-			labels = matched
-		}
 	}
-	return contrast.Rows(s.ctx, &m, labels)
+	return contrast.NamedRows(s.ctx, r.Model.Model, names, labels)
 }
-
-func isNumbered(names []string) bool {
-	for row, name := range names {
-		if name != strconv.Itoa(row) {
-			return false
-		}
-	}
-	return true
-}
-
-// labelsByName gives each row the label of its name, if the names are the rows' own in any order. Otherwise it is nil.
-func labelsByName(rows, names, labels []string) (matched []string) {
-	if len(names) != len(rows) {
-		return nil
-	}
-	left := map[string][]string{}
-	for i, name := range names {
-		left[oneLine(name)] = append(left[oneLine(name)], labels[i])
-	}
-	for _, name := range rows {
-		name = oneLine(name)
-		if len(left[name]) == 0 {
-			return nil
-		}
-		matched, left[name] = append(matched, left[name][0]), left[name][1:]
-	}
-	return matched
-}
-
-func oneLine(text string) string { return strings.Join(strings.Fields(text), " ") }
 
 func noteCoverage(s *session, groups []contrast.Group) {
 	const fewKnown = 0.6 // text in the model's language has nine tenths

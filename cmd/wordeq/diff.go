@@ -42,11 +42,8 @@ type diffRequest struct {
 	backendOptions
 }
 
-func (r *diffRequest) run(s *session) (err error) {
-	o := diff.Options{Terms: r.Terms, Size: r.Size, Notice: s.notice, Progress: s.progress}
-	if o.Backend, err = r.backend(s); err != nil {
-		return err
-	}
+func (r *diffRequest) run(s *session) error {
+	o := diff.Options{Terms: r.Terms, Size: r.Size, Backend: s.backend, Notice: s.notice, Progress: s.progress}
 	a, err := r.open(s, "a-", r.A, r.AWords, r.ATensor)
 	if err != nil {
 		return err

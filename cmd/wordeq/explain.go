@@ -47,17 +47,14 @@ type explainRequest struct {
 	backendOptions
 }
 
-func (r *explainRequest) run(s *session) (err error) {
+func (r *explainRequest) run(s *session) error {
 	o := explain.Options{
 		Terms: r.Terms, Alpha: r.Alpha, AllTerms: r.AllTerms, Signed: r.Signed, NonNegative: s.given("signed") && !r.Signed,
 		Centre: r.Centre, KeepOffset: s.given("centre"),
-		Only: r.Only.content, Notice: s.notice, Progress: s.progress,
+		Only: r.Only.content, Backend: s.backend, Notice: s.notice, Progress: s.progress,
 	}
 	if s.given("alpha") && !(r.Alpha > 0) {
 		return usagef("%s must be a positive number", s.flag("alpha"))
-	}
-	if o.Backend, err = r.backend(s); err != nil {
-		return err
 	}
 	atoms, err := r.readAtoms(s)
 	if err != nil {

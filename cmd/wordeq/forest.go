@@ -65,9 +65,6 @@ func (r *forestRequest) run(s *session) error {
 	}
 	o.Observer = forest.Observer{Notice: s.notice, Progress: s.progress, Round: roundPrinter(s, o.Settings.Rounds)}
 	o.Checkpoint = forest.Checkpoint{Path: r.Output.path + ".checkpoint", Every: r.CheckpointEvery}
-	if o.Backend, err = r.backend(s); err != nil {
-		return err
-	}
 	report, err := wordeq.Forest(s.ctx, r.Corpus.path, r.Output.path, o)
 	if stopped, ok := errors.AsType[*forest.InterruptedError](err); ok {
 		return errors.New(stopped.Error()) // without its cause, which would read "nothing was written"
@@ -80,7 +77,7 @@ func (r *forestRequest) run(s *session) error {
 }
 
 func (r *forestRequest) job(s *session) (o wordeq.ForestOptions, err error) {
-	o.SaveCounts = r.SaveCounts.path
+	o.SaveCounts, o.Backend = r.SaveCounts.path, s.backend
 	o.Counting = model.Counting{Window: r.Window, MinCount: r.MinCount, MaxWords: r.MaxWords, Subsample: r.Subsample, Flat: r.Flat, Cased: r.Cased}
 	o.Settings = forest.Settings{
 		Training: model.Training{Method: r.Method, Rounds: cmp.Or(r.Rounds, forest.DefaultRounds[r.Method]), Seed: uint64(r.Seed)},

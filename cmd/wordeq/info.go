@@ -44,7 +44,7 @@ func (r *infoRequest) run(s *session) error {
 	case several && !choice.Missed:
 		return listChoices(s, choice.Format, choice.Advice, choice.Choices)
 	case severalTensors && tensors.Asked == "" && !s.given("words"):
-		return listChoices(s, tensors.Format, chooseTensor, texts(tensors.Matrices))
+		return listChoices(s, tensors.Format, chooseTensor, each(tensors.Matrices, "%s"))
 	case err != nil:
 		return err
 	case m != nil:
@@ -55,22 +55,8 @@ func (r *infoRequest) run(s *session) error {
 
 // listChoices describes a file that holds several things.
 func listChoices(s *session, format, advice string, choices []string) error {
-	lines := append([]string{fmt.Sprintf("a %s file; %s", format, advice)}, indented(choices)...)
+	lines := append([]string{fmt.Sprintf("a %s file; %s", format, advice)}, each(choices, "  %s")...)
 	return s.result(map[string]any{"format": format, "holds": choices}, lines...)
-}
-
-func texts(matrices []vectors.Matrix) (lines []string) {
-	for _, m := range matrices {
-		lines = append(lines, m.String())
-	}
-	return lines
-}
-
-func indented(lines []string) (moved []string) {
-	for _, line := range lines {
-		moved = append(moved, "  "+line)
-	}
-	return moved
 }
 
 func (r *infoRequest) describeVectors(s *session, reader *vectors.Reader) error {
@@ -105,8 +91,8 @@ func (r *infoRequest) describeVectors(s *session, reader *vectors.Reader) error 
 		return err
 	}
 	if len(matrices) > 1 && r.Tensor == "" {
-		result.Holds = texts(matrices)
-		lines = slices.Concat(lines, table("matrices", chooseTensor), indented(result.Holds))
+		result.Holds = each(matrices, "%s")
+		lines = slices.Concat(lines, table("matrices", chooseTensor), each(result.Holds, "  %s"))
 	}
 	return s.result(result, lines...)
 }
@@ -171,6 +157,14 @@ func table(cells ...any) (lines []string) {
 		if pair[1] != "" {
 			lines = append(lines, fmt.Sprintf("%-9v %v", pair...))
 		}
+	}
+	return lines
+}
+
+// each formats every item of a list.
+func each[T any](items []T, format string) (lines []string) {
+	for _, item := range items {
+		lines = append(lines, fmt.Sprintf(format, item))
 	}
 	return lines
 }

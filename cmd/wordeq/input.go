@@ -12,6 +12,7 @@ import (
 	"slices"
 
 	"github.com/wordeq/wordeq"
+	"github.com/wordeq/wordeq/cmd/wordeq/internal/plots"
 	"github.com/wordeq/wordeq/cmd/wordeq/internal/worker"
 	"github.com/wordeq/wordeq/internal/basis"
 	"github.com/wordeq/wordeq/internal/files"
@@ -93,7 +94,11 @@ func (s *session) checkFiles() error {
 			return usagef("%s and %s name the same file", s.flag(other), s.flag(o.name))
 		}
 		writers[whole] = o.name
-		if err := files.CheckOutput(file.path, s.inputs...); err != nil {
+		check := files.CheckOutput
+		if o.name == "plot" {
+			check = plots.Check
+		}
+		if err := check(file.path, s.inputs...); err != nil {
 			return err
 		}
 	}

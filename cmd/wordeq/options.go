@@ -96,7 +96,7 @@ func (r backendOptions) backend(s *session) (lasso.Backend, error) {
 	if r.Backend == "cpu" && r.Devices != nil {
 		return nil, s.refuse("has no effect with "+s.flag("backend", "cpu"), "devices")
 	}
-	return backends.Named(cmp.Or(r.Backend, "auto"), r.Devices)
+	return backends.Named(r.Backend, r.Devices)
 }
 
 type solverOptions struct {
@@ -109,11 +109,11 @@ type solverOptions struct {
 	backendOptions
 }
 
-func (r solverOptions) solving(s *session) (o wordeq.Options, err error) {
-	o = wordeq.Options{
+func (r solverOptions) solving(s *session) (wordeq.Options, error) {
+	o := wordeq.Options{
 		Params: lasso.Params{Alpha: r.Alpha, Tolerance: r.Tol, Refit: r.Refit, Terms: r.Terms, Form: lasso.Form(max(slices.Index(lasso.Forms, r.Solver), 0))},
 		Signed: s.given("nonneg") && !r.Nonneg, NoRefit: s.given("refit") && !r.Refit,
-		Notice: s.notice, Progress: s.progress, Warn: func(warning error) { s.notice(warning.Error() + s.advice(warning, "")) },
+		Backend: s.backend, Notice: s.notice, Progress: s.progress, Warn: func(warning error) { s.notice(warning.Error() + s.advice(warning, "")) },
 	}
 	if r.Nonneg {
 		o.Penalty = lasso.NonNegative
@@ -128,8 +128,7 @@ func (r solverOptions) solving(s *session) (o wordeq.Options, err error) {
 	if err := p.Check(); err != nil {
 		return o, usageError{err}
 	}
-	o.Backend, err = r.backend(s)
-	return o, err
+	return o, nil
 }
 
 // encodeOptions say how to read vectors, build their basis and solve them.

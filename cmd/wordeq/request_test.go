@@ -13,7 +13,6 @@ import (
 	"github.com/wordeq/wordeq"
 	"github.com/wordeq/wordeq/cmd/wordeq/internal/worker"
 	"github.com/wordeq/wordeq/forest"
-	"github.com/wordeq/wordeq/internal/backends"
 	"github.com/wordeq/wordeq/internal/basis"
 	"github.com/wordeq/wordeq/lasso"
 	"github.com/wordeq/wordeq/model"
@@ -67,7 +66,7 @@ func TestAnOptionIsSpelledAsItsUserWould(t *testing.T) {
 func TestTagsAgreeWithTheLibrary(t *testing.T) {
 	sweep, encode, trees := newSession(sweepCommand).options, newSession(encodeCommand).options, newSession(forestCommand).options
 	for o, want := range map[*option][]string{
-		encode.find("solver"): lasso.Forms, encode.find("backend"): backends.Names, encode.find("select"): basis.Selections,
+		encode.find("solver"): lasso.Forms, encode.find("select"): basis.Selections,
 		sweep.find("space"): model.Spaces, trees.find("method"): forest.Methods,
 	} {
 		if !slices.Equal(o.list("choices"), want) {

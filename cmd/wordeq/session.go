@@ -13,6 +13,7 @@ import (
 	"time"
 
 	"github.com/wordeq/wordeq/internal/simd"
+	"github.com/wordeq/wordeq/lasso"
 )
 
 // session is one run of a command, from the command line or from Python.
@@ -21,8 +22,9 @@ type session struct {
 	ctx     context.Context
 	command command // with a copy of its request, which options point into
 	options options
-	inputs  []string    // the files that the request reads
-	opened  []io.Closer // to be closed at the end
+	backend lasso.Backend // nil for auto
+	inputs  []string      // the files that the request reads
+	opened  []io.Closer   // to be closed at the end
 }
 
 func newSession(c command) *session {
@@ -37,7 +39,7 @@ func newSession(c command) *session {
 func (s *session) run(ctx context.Context) error {
 	s.ctx, s.start = ctx, time.Now()
 	defer s.close()
-	for _, step := range []func(*session) error{(*session).checkOptions, (*session).setCPU, (*session).checkFiles, (*session).loadFiles, s.command.request.run} {
+	for _, step := range []func(*session) error{(*session).checkOptions, (*session).chooseHardware, (*session).checkFiles, (*session).loadFiles, s.command.request.run} {
 		if err := step(s); err != nil {
 			return fmt.Errorf("%w%s", err, s.advice(err, ""))
 		}
@@ -52,7 +54,7 @@ func (s *session) close() {
 	}
 }
 
-func (s *session) setCPU() error {
+func (s *session) chooseHardware() (err error) {
 	if threads := s.options.find("threads"); threads != nil {
 		runtime.GOMAXPROCS(int(threads.value.Int())) // 0 changes nothing
 	}
@@ -61,7 +63,12 @@ func (s *session) setCPU() error {
 			return fmt.Errorf("WORDEQ_SIMD: %w", err)
 		}
 	}
-	return nil
+	if r, solves := s.command.request.(interface {
+		backend(*session) (lasso.Backend, error)
+	}); solves {
+		s.backend, err = r.backend(s)
+	}
+	return err
 }
 
 func (s *session) checkOptions() (err error) {

@@ -98,7 +98,7 @@ func (r *showRequest) run(s *session) error {
 	return cmp.Or(s.result(answers, lines...), unknown)
 }
 
-func (r *showRequest) check(s *session) (err error) {
+func (r *showRequest) check(s *session) error {
 	switch {
 	case s.json && r.Format != "text":
 		return s.refuse("has no effect with --json", "format")
@@ -107,12 +107,9 @@ func (r *showRequest) check(s *session) (err error) {
 	case r.Senses && r.Model.Kind() == model.Forest:
 		return s.refuse("needs atoms, and a forest has none", "senses")
 	case r.Model.Kind() != model.Forest:
-		err = s.refuse("is for a model from wordeq forest", "trees")
+		return s.refuse("is for a model from wordeq forest", "trees")
 	}
-	if err == nil && s.given("plot") {
-		err = plots.Check(r.Plot.path)
-	}
-	return err
+	return nil
 }
 
 func (r *showRequest) drawBars(s *session, equations []model.Equation) error {

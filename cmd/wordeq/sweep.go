@@ -9,7 +9,6 @@ import (
 	"strings"
 
 	"github.com/wordeq/wordeq"
-	"github.com/wordeq/wordeq/cmd/wordeq/internal/plots"
 	"github.com/wordeq/wordeq/eval"
 	"github.com/wordeq/wordeq/internal/basis"
 	"github.com/wordeq/wordeq/internal/files"
@@ -134,11 +133,8 @@ func (r *sweepRequest) modelPath(method string, alpha float64) string {
 }
 
 func (r *sweepRequest) checkOutputs(s *session, plan wordeq.Plan) (err error) {
-	if s.given("plot") {
-		err = plots.Check(r.Plot.path)
-	}
-	if err != nil || r.SaveModels == "" {
-		return err
+	if r.SaveModels == "" {
+		return nil
 	}
 	err = os.MkdirAll(r.SaveModels, 0o777)
 	for _, method := range plan.Methods {

@@ -45,10 +45,10 @@ func (r withOption) tableOf(s *session, first *model.Model) (*features.Table, er
 	models := []*model.Model{first}
 	for _, f := range r.With {
 		space, err := s.loadModel(f)
-		if err != nil {
-			return nil, err
+		if err == nil {
+			err = needWords(f, space.Model)
 		}
-		if err := needWords(f, space.Model); err != nil {
+		if err != nil {
 			return nil, err
 		}
 		models = append(models, space.Model)

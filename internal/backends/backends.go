@@ -10,9 +10,6 @@ import (
 	"github.com/wordeq/wordeq/lasso"
 )
 
-// Names lists what Named takes.
-var Names = []string{"auto", "cpu", "cuda"}
-
 // The reasons that there is no CUDA backend.
 var (
 	ErrCPUBuild = errors.New("this build of wordeq is for the CPU alone")

@@ -40,7 +40,7 @@ func (v vocabulary) try(t *testing.T, o basis.Options) (b *basis.Basis, notices 
 	o.Notice = func(text string) { notices += text + "\n" }
 	b, err = basis.Build(t.Context(), v.words, v.rows, o)
 	if err == nil {
-		b.Kept = nil // so that bases of the same words are equal, whatever rows were left out
+		b.Kept, b.Meta.Top = nil, 0 // so that bases of the same words are equal, whatever rows were left out
 	}
 	return b, notices, err
 }

@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strconv"
 
+	"github.com/wordeq/wordeq/internal/spelling"
 	"github.com/wordeq/wordeq/internal/stream"
 	"github.com/wordeq/wordeq/model"
 	"github.com/wordeq/wordeq/vectors"
@@ -38,17 +39,10 @@ func Pair(m *model.Model, source vectors.Source) (*Pairing, error) {
 	if err != nil {
 		return nil, err
 	}
-	r := &Pairing{Model: m, Space: space, Queue: queue}
-	allNumbers, allInPlace := true, true
-	for row := 0; row < len(m.Words) && allNumbers; row++ {
-		number, err := strconv.Atoi(m.Words[row])
-		allNumbers = err == nil
-		allInPlace = allInPlace && allNumbers && number == row
-	}
 	// Numbers pick rows of a bare matrix, unless they are as many as its rows: then they are names, such as ids.
-	facts := queue.Facts()
-	r.byPlace = allInPlace || facts.Numbered && (!allNumbers || facts.Rows == len(m.Words))
-	return r, nil
+	facts, isText := queue.Facts(), func(name string) bool { _, err := strconv.Atoi(name); return err != nil }
+	byPlace := spelling.AreRowNumbers(m.Words) || facts.Numbered && (facts.Rows == len(m.Words) || slices.ContainsFunc(m.Words, isText))
+	return &Pairing{Model: m, Space: space, Queue: queue, byPlace: byPlace}, nil
 }
 
 // Next returns the model's row for the source's next one, or -1.

@@ -3,6 +3,7 @@ package spelling
 import (
 	"fmt"
 	"slices"
+	"strconv"
 	"strings"
 )
 
@@ -31,4 +32,14 @@ func Few[T any](items []T, format string) string {
 		return fmt.Sprintf("%s and %d more", Join(items, most, format, ", "), len(items)-most)
 	}
 	return Join(items, most, format, ", ")
+}
+
+// AreRowNumbers reports whether names are 0, 1, 2 and so on, as those of a bare matrix are.
+func AreRowNumbers(names []string) bool {
+	for row, name := range names {
+		if name != strconv.Itoa(row) {
+			return false
+		}
+	}
+	return true
 }

@@ -3,7 +3,6 @@ package explorer
 import (
 	"cmp"
 	"context"
-	"net/url"
 	"slices"
 
 	"github.com/wordeq/wordeq/explain"
@@ -22,14 +21,10 @@ type compareView struct {
 	Difference string  `json:"-"`
 }
 
-func (x *explorer) compare(ctx context.Context, query url.Values) (any, error) {
+func (x *explorer) compare(ctx context.Context, query parameters) (any, error) {
 	v := compareView{Words: []search.Answer{}, Comparison: explain.Comparison{Terms: []explain.Contribution{}}}
 	if query.Get("a") == "" || query.Get("b") == "" {
 		return v, nil
-	}
-	trees, err := numberParameter(query, "trees", defaultTrees, 1, maxTrees)
-	if err != nil {
-		return nil, err
 	}
 	a, err := x.find(query, "a")
 	if err != nil {
@@ -58,7 +53,7 @@ func (x *explorer) compare(ctx context.Context, query url.Values) (any, error) {
 	v.Comparison = explain.Split(x.Model, x.side(a), x.side(b))
 	addParts(rows, &v.Comparison)
 	if x.Kind() == model.Forest {
-		v.Charts = x.treeCharts(rows, row{Weights: []float32{0, 0}, Parts: []float32{0}}, trees)
+		v.Charts = x.treeCharts(rows, row{Weights: []float32{0, 0}, Parts: []float32{0}}, query.trees)
 		return v, nil
 	}
 	if v.Raw != nil {

@@ -33,12 +33,8 @@ type end struct {
 	Scale     scale
 }
 
-func (x *explorer) dim(_ context.Context, query url.Values) (any, error) {
-	n, err := numberParameter(query, "n", defaultCount, 1, maxCount)
-	if err != nil {
-		return nil, err
-	}
-	d, err := x.Dimension(query.Get("q"), n)
+func (x *explorer) dim(_ context.Context, query parameters) (any, error) {
+	d, err := x.Dimension(query.Get("q"), query.n)
 	if err != nil {
 		return nil, notFound(err, query, "q")
 	}

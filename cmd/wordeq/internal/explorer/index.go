@@ -3,7 +3,6 @@ package explorer
 import (
 	"context"
 	"math"
-	"net/url"
 	"slices"
 	"strings"
 	"unicode"
@@ -36,7 +35,7 @@ var (
 	exampleSums  = []string{"king - man + woman", "Berlin - Germany + Spain", "years - year + month"}
 )
 
-func (x *explorer) index(context.Context, url.Values) (any, error) { return x.frontPage(), nil }
+func (x *explorer) index(context.Context, parameters) (any, error) { return x.frontPage(), nil }
 
 func (x *explorer) newFrontPage() indexView {
 	v := indexView{Words: len(x.Words), Dimensions: len(x.Labels), Meta: x.Meta, Axes: x.Columns[:min(x.Meta.Axes, frontAxes)]}

@@ -3,14 +3,12 @@ package explorer
 import (
 	"cmp"
 	"context"
-	"net/url"
 	"slices"
 	"strings"
 
-	"github.com/wordeq/wordeq/model"
-
 	"github.com/wordeq/wordeq/cmd/wordeq/internal/plots"
 	"github.com/wordeq/wordeq/internal/simd"
+	"github.com/wordeq/wordeq/model"
 	"github.com/wordeq/wordeq/search"
 )
 
@@ -33,7 +31,7 @@ type listing struct {
 }
 
 // ordered returns the items in the order that the query asks for.
-func ordered(query url.Values, orders []order) ([]int32, error) {
+func ordered(query parameters, orders []order) ([]int32, error) {
 	chosen := slices.IndexFunc(orders, func(o order) bool { return o.Key == cmp.Or(query.Get("order"), orders[0].Key) })
 	if chosen < 0 {
 		return nil, badRequest("order must be %s or %s, not %.40q", orders[0].Key, orders[1].Key, query.Get("order"))
@@ -42,9 +40,9 @@ func ordered(query url.Values, orders []order) ([]int32, error) {
 }
 
 // paginate returns the page of items that the query asks for.
-func paginate(query url.Values, orders []order, items []int32) (listing, []int32, error) {
+func paginate(query parameters, orders []order, items []int32) (listing, []int32, error) {
 	pages := max((len(items)+perPage-1)/perPage, 1)
-	page, err := numberParameter(query, "page", 1, 1, pages)
+	page, err := numberParameter(query.Values, "page", 1, 1, pages)
 	if err != nil {
 		return listing{}, nil, err
 	}
@@ -62,7 +60,7 @@ type dimsView struct {
 	IsWord bool              `json:"-"` // the filter is a word of the model
 }
 
-func (x *explorer) dims(_ context.Context, query url.Values) (any, error) {
+func (x *explorer) dims(_ context.Context, query parameters) (any, error) {
 	if x.Kind() == model.Forest {
 		return dimsView{listing: listing{Page: 1, Pages: 1, Matches: len(x.Columns)}, Dimensions: x.Columns, Parents: x.Meta.Parents, Trees: x.trees}, nil
 	}
@@ -122,7 +120,7 @@ type rowsView struct {
 	Rows []numberedRow `json:"rows"`
 }
 
-func (x *explorer) rows(_ context.Context, query url.Values) (any, error) {
+func (x *explorer) rows(_ context.Context, query parameters) (any, error) {
 	rows, err := ordered(query, x.rowOrders)
 	if err != nil {
 		return nil, err

@@ -23,9 +23,6 @@ type Live struct {
 
 // NewLive reads the vectors that a model was made from. The caller must Close it.
 func NewLive(ctx context.Context, m *model.Model, source vectors.Source, progress func(share float64)) (*Live, error) {
-	if m.Kind() == model.Forest {
-		return nil, errors.New("a forest is made from a corpus, so it has no vectors")
-	}
 	l := &Live{model: m, queue: stream.New(source)}
 	if _, err := coding.SpaceFor(m, l.queue.Facts().Rows, l.queue.Width()); err != nil {
 		return nil, err
@@ -33,22 +30,16 @@ func NewLive(ctx context.Context, m *model.Model, source vectors.Source, progres
 	if m.Kind() != model.Explained && !m.Meta.Numbered && !l.queue.Facts().Numbered { // rows are matched by name, so the other words need not be stored
 		l.queue = stream.New(stream.NewFilter(l.queue, m.Words, nil, nil))
 	}
-	if err := l.load(ctx, progress); err != nil {
-		l.queue.Close()
-		return nil, err
+	var err error
+	if l.spill, err = l.queue.Spill(ctx, progress); errors.Is(err, stream.ErrNoneListed) {
+		err = fmt.Errorf("%w: they have none of its words", explain.ErrOtherVectors)
+	} else if err == nil {
+		l.places, err = coding.Places(ctx, m, l.queue)
+	}
+	if err != nil {
+		return nil, errors.Join(err, l.Close())
 	}
 	return l, nil
-}
-
-func (l *Live) load(ctx context.Context, progress func(share float64)) (err error) {
-	l.spill, err = l.queue.Spill(ctx, progress)
-	if errors.Is(err, stream.ErrNoneListed) {
-		return fmt.Errorf("%w: they have none of its words", explain.ErrOtherVectors)
-	} else if err != nil {
-		return err
-	}
-	l.places, err = coding.Places(ctx, l.model, l.queue)
-	return err
 }
 
 // Close removes the file.

@@ -5,9 +5,9 @@ import (
 	"fmt"
 	"math"
 	"slices"
-	"strconv"
 	"strings"
 
+	"github.com/wordeq/wordeq/cmd/wordeq/internal/plots"
 	"github.com/wordeq/wordeq/model"
 	"github.com/wordeq/wordeq/search"
 )
@@ -25,11 +25,8 @@ type tick struct {
 }
 
 func (s scale) ticks() (ticks []tick) {
-	const most, slack = 6, 1e-9
-	low, high := min(s.from, s.to), max(s.from, s.to)
-	step := search.RoundStep((high - low) / most)
-	for i := int(math.Ceil(low/step - slack)); float64(i) <= high/step+slack; i++ {
-		ticks = append(ticks, tick{s.at(float64(i) * step), minus(strconv.FormatFloat(float64(i)*step, 'f', -1, 32))})
+	for _, t := range plots.Ticks(min(s.from, s.to), max(s.from, s.to), 6) {
+		ticks = append(ticks, tick{s.at(t.Value), minus(t.Label)})
 	}
 	return ticks
 }

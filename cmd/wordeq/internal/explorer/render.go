@@ -2,6 +2,7 @@ package explorer
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -17,7 +18,13 @@ import (
 )
 
 // view makes the value behind a page and its JSON.
-type view func(ctx context.Context, query url.Values) (any, error)
+type view func(ctx context.Context, query parameters) (any, error)
+
+// parameters is the query of an address, with the numbers that several pages take.
+type parameters struct {
+	url.Values
+	n, trees int
+}
 
 func (x *explorer) route(name string, v view) http.Handler {
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
@@ -57,10 +64,15 @@ func (x *explorer) runView(r *http.Request, v view) (any, error) {
 	if err != nil {
 		return nil, badRequest("the address is not percent-encoded: %v", err)
 	}
+	n, countErr := numberParameter(query, "n", defaultCount, 1, maxCount)
+	trees, treesErr := numberParameter(query, "trees", defaultTrees, 1, maxTrees)
+	if err := cmp.Or(countErr, treesErr); err != nil {
+		return nil, err
+	}
 	select {
 	case x.searches <- struct{}{}:
 		defer func() { <-x.searches }()
-		return v(r.Context(), query)
+		return v(r.Context(), parameters{query, n, trees})
 	case <-r.Context().Done():
 		return nil, r.Context().Err()
 	}
@@ -85,7 +97,7 @@ func badRequest(format string, args ...any) error {
 }
 
 // notFound adds a link for each suggestion of a failed search. The link changes the parameter key.
-func notFound(err error, query url.Values, key string) error {
+func notFound(err error, query parameters, key string) error {
 	p := &problem{status: http.StatusNotFound}
 	var suggestions []string
 	if e, ok := errors.AsType[*model.UnknownWordError](err); ok {
@@ -99,13 +111,13 @@ func notFound(err error, query url.Values, key string) error {
 	}
 	p.Message = strings.TrimSuffix(err.Error(), spelling.Try(suggestions))
 	for _, text := range suggestions {
-		p.Suggestions, p.Links = append(p.Suggestions, model.Text(text)), append(p.Links, frame{Query: query}.With(key, text))
+		p.Suggestions, p.Links = append(p.Suggestions, model.Text(text)), append(p.Links, frame{Query: query.Values}.With(key, text))
 	}
 	return p
 }
 
 // find returns the word or the sum that a parameter names.
-func (x *explorer) find(query url.Values, key string) (search.Query, error) {
+func (x *explorer) find(query parameters, key string) (search.Query, error) {
 	q, err := x.Find(query.Get(key))
 	return q, notFound(err, query, key)
 }

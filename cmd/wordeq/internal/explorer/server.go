@@ -91,7 +91,7 @@ func New(m *model.Model, o Options) http.Handler {
 		mux.Handle("GET /"+name, x.route(name, v))
 		mux.Handle("GET /"+name+".json", x.route(name, v))
 	}
-	mux.Handle("GET /", x.route("error", func(context.Context, url.Values) (any, error) {
+	mux.Handle("GET /", x.route("error", func(context.Context, parameters) (any, error) {
 		return nil, &problem{status: http.StatusNotFound, Message: "there is no such page"}
 	}))
 	return x.guard(mux)

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"math"
-	"net/url"
 
 	"github.com/wordeq/wordeq"
 	"github.com/wordeq/wordeq/model"
@@ -55,12 +54,12 @@ func (x *explorer) solve(ctx context.Context, q search.Query, alphas []float64) 
 }
 
 // atAlpha solves a word again, at the α that the query asks for.
-func (x *explorer) atAlpha(ctx context.Context, q search.Query, query url.Values) (search.Query, float64, error) {
+func (x *explorer) atAlpha(ctx context.Context, q search.Query, query parameters) (search.Query, float64, error) {
 	if x.Kind() == model.Explained {
 		return q, 0, badRequest("an explained model cannot be solved again at another α")
 	}
 	least, own, most := x.alphas()
-	alpha, err := numberParameter(query, "alpha", own, least, most)
+	alpha, err := numberParameter(query.Values, "alpha", own, least, most)
 	if err != nil {
 		return q, 0, err
 	}

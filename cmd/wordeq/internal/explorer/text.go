@@ -2,7 +2,6 @@ package explorer
 
 import (
 	"context"
-	"net/url"
 
 	"github.com/wordeq/wordeq/features"
 	"github.com/wordeq/wordeq/model"
@@ -34,11 +33,7 @@ func (x *explorer) newTextEncoder() (func(text string) features.Equation, error)
 	return func(text string) features.Equation { return table.Equation(text, weighting) }, nil
 }
 
-func (x *explorer) text(_ context.Context, query url.Values) (any, error) {
-	n, err := numberParameter(query, "n", defaultCount, 1, maxCount)
-	if err != nil {
-		return nil, err
-	}
+func (x *explorer) text(_ context.Context, query parameters) (any, error) {
 	encode, err := x.textEncoder()
 	if err != nil {
 		return nil, err
@@ -50,7 +45,7 @@ func (x *explorer) text(_ context.Context, query url.Values) (any, error) {
 	var rows []row
 	seen := map[bool]int{} // axes, and other terms
 	for _, t := range e.Terms {
-		if seen[t.Axis]++; seen[t.Axis] > n {
+		if seen[t.Axis]++; seen[t.Axis] > query.n {
 			continue
 		}
 		v.Terms = append(v.Terms, textTerm{model.Text(t.Label), t.Weight, t.Axis, t.Words})

@@ -3,7 +3,6 @@ package explorer
 import (
 	"context"
 	"net/http"
-	"net/url"
 	"slices"
 
 	"github.com/wordeq/wordeq/internal/spelling"
@@ -33,15 +32,7 @@ type wordView struct {
 	NoVector bool      `json:"-"`
 }
 
-func (x *explorer) word(ctx context.Context, query url.Values) (any, error) {
-	n, err := numberParameter(query, "n", defaultCount, 1, maxCount)
-	if err != nil {
-		return nil, err
-	}
-	trees, err := numberParameter(query, "trees", defaultTrees, 1, maxTrees)
-	if err != nil {
-		return nil, err
-	}
+func (x *explorer) word(ctx context.Context, query parameters) (any, error) {
 	q, err := x.find(query, "q")
 	if err != nil {
 		return nil, x.unknownWord(query, err)
@@ -67,15 +58,15 @@ func (x *explorer) word(ctx context.Context, query url.Values) (any, error) {
 	if column := x.Column(model.Term{Label: q.Word}); column >= 0 && x.Kind().HasWordAtoms() {
 		v.Users = x.Columns[column].Words
 	}
-	v.Answer = x.Answer(q, n)
+	v.Answer = x.Answer(q, query.n)
 	v.ByChance = q.IsByChance()
-	v.HasMore = len(v.Nearest) == n
+	v.HasMore = len(v.Nearest) == query.n
 	if v.Path != nil {
 		_, own, _ := x.alphas()
 		v.Plot = newPathPlot(v.Path.Steps, pathStep{v.Alpha, v.Answer}, own)
 	}
 	if x.Kind() == model.Forest {
-		v.Charts = x.treeCharts(termRows(q), row{Weights: []float32{0}}, trees)
+		v.Charts = x.treeCharts(termRows(q), row{Weights: []float32{0}}, query.trees)
 	} else {
 		v.Charts = x.wordCharts(q)
 	}
@@ -83,7 +74,7 @@ func (x *explorer) word(ctx context.Context, query url.Values) (any, error) {
 }
 
 // unknownWord is the error for a failed search. A search for a dimension is redirected to its page.
-func (x *explorer) unknownWord(query url.Values, err error) error {
+func (x *explorer) unknownWord(query parameters, err error) error {
 	if query.Get("q") == "" {
 		return badRequest("type a word, or a sum such as a - b + c")
 	}
@@ -94,7 +85,7 @@ func (x *explorer) unknownWord(query url.Values, err error) error {
 }
 
 // complete completes the last word in the search box, and returns the whole text with each completion.
-func (x *explorer) complete(_ context.Context, query url.Values) (any, error) {
+func (x *explorer) complete(_ context.Context, query parameters) (any, error) {
 	texts := []string{}
 	head, prefix := search.LastOperand(query.Get("q"))
 	if prefix == "" {

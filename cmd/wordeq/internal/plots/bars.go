@@ -65,8 +65,6 @@ func Equations(ctx context.Context, path string, equations []Bars) error {
 		height += heightOf(row) + panelGap
 	}
 	return Save(ctx, path, 2*margin+vg.Length(across)*(p.width+panelGap)-panelGap, height, func(c draw.Canvas) {
-		c.SetColor(color.White)
-		c.Fill(c.Path())
 		top := height - margin
 		for row := range slices.Chunk(equations, across) {
 			for i, e := range row {
@@ -121,8 +119,7 @@ func (p *panel) paint(c draw.Canvas, corner vg.Point, e Bars) {
 	for _, t := range slices.SortedStableFunc(slices.Values(e.Terms), bySense) {
 		end := zero + vg.Length(t.Weight)*p.unit
 		c.FillText(label, at(p.labelsEnd, y-lift), shortened(t.Label))
-		c.SetColor(barColour(t))
-		c.Fill(vg.Rectangle{Min: at(min(zero, end), y+barHeight/2.0), Max: at(max(zero, end), y-barHeight/2.0)}.Path())
+		fill(c, barColour(t), corner.X+zero, corner.X+end, corner.Y-y, barHeight)
 		c.FillText(style(8, grey), at(max(zero, end)+labelGap, y-lift), weightText(t))
 		y += rowHeight
 	}

@@ -4,7 +4,6 @@ import (
 	"context"
 	"fmt"
 	"image/color"
-	"math"
 	"slices"
 
 	"gonum.org/v1/plot"
@@ -50,14 +49,9 @@ func Contrast(ctx context.Context, path string, groups []contrast.Group, most in
 	width = 2*margin + max(width, left+bars+right+3*gap)
 	x := func(value float64) vg.Length { return margin + left + gap + bars*vg.Length((value-low)/(high-low)) }
 	return Save(ctx, path, width, height, func(c draw.Canvas) {
-		box := func(shade color.Color, from, to, y, thickness vg.Length) {
-			c.SetColor(shade)
-			c.Fill(vg.Rectangle{Min: vg.Point{X: from, Y: y - thickness/2}, Max: vg.Point{X: to, Y: y + thickness/2}}.Path())
-		}
-		box(color.White, 0, width, height/2, height)
 		var ticks []plot.Tick
 		if high > low {
-			ticks = signedTicks(low, high)
+			ticks = Ticks(low, high, 5)
 		}
 		y := height - margin - line/2
 		for i, g := range groups {
@@ -65,10 +59,10 @@ func Contrast(ctx context.Context, path string, groups []contrast.Group, most in
 			for _, f := range shown(g) {
 				y -= line
 				for _, t := range ticks {
-					box(color.Gray{Y: 225}, x(t.Value)-0.25, x(t.Value)+0.25, y, line)
+					fill(c, color.Gray{Y: 225}, x(t.Value)-0.25, x(t.Value)+0.25, y, line)
 				}
-				box(colours[i%len(colours)], x(0), x(f.Mean), y+2, 6.5)
-				box(color.Gray{Y: 165}, x(0), x(f.Others), y-3.25, 4)
+				fill(c, colours[i%len(colours)], x(0), x(f.Mean), y+2, 6.5)
+				fill(c, color.Gray{Y: 165}, x(0), x(f.Others), y-3.25, 4)
 				c.FillText(label, vg.Point{X: margin + left, Y: y}, shortened(string(f.Label)))
 				c.FillText(remark, vg.Point{X: x(high) + gap, Y: y}, shortened(f.WordList()))
 			}
@@ -79,13 +73,4 @@ func Contrast(ctx context.Context, path string, groups []contrast.Group, most in
 		}
 		c.FillText(remark, vg.Point{X: margin, Y: y - line*0.7}, footer)
 	})
-}
-
-// signedTicks is every other of roundTicks, on both sides of 0.
-func signedTicks(low, high float64) (ticks []plot.Tick) {
-	step := roundTicks(0, high-low)[2].Value
-	for i := math.Ceil(low / step); i*step <= high; i++ {
-		ticks = append(ticks, plot.Tick{Value: i * step, Label: fmt.Sprintf("%.6g", i*step+0)})
-	}
-	return ticks
 }

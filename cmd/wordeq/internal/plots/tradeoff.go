@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"image/color"
 	"math"
-	"strconv"
 
 	"gonum.org/v1/plot"
 	"gonum.org/v1/plot/plotter"
@@ -32,7 +31,6 @@ func Tradeoff(ctx context.Context, path string, curves []Curve) error {
 	p, grid := plot.New(), plotter.NewGrid()
 	p.X.Label.Text, p.Y.Label.Text = "Nonzeros a word, grammar axes included", "Squared reconstruction error"
 	p.X.Padding, p.Y.Padding, p.X.Label.Padding, p.Y.Label.Padding = 0, 0, 4, 4
-	p.X.Tick.Marker, p.Y.Tick.Marker = plot.TickerFunc(roundTicks), plot.TickerFunc(roundTicks)
 	p.Legend.Top, p.Legend.XOffs, p.Legend.YOffs, p.Legend.Padding, p.Legend.ThumbnailWidth = true, -8, -6, 2, 26
 	p.Legend.TextStyle.Font.Size = 11
 	grid.Vertical.Color, grid.Horizontal.Color = color.Gray{Y: 232}, color.Gray{Y: 232}
@@ -51,16 +49,13 @@ func Tradeoff(ctx context.Context, path string, curves []Curve) error {
 		p.Legend.Add(curve.Name, line, points)
 	}
 	p.X.Min, p.X.Max, p.Y.Min, p.Y.Max = 0, max(1.13*p.X.Max, 1), 0, max(1.1*p.Y.Max, 0.01)
+	p.X.Tick.Marker, p.Y.Tick.Marker = plot.ConstantTicks(Ticks(0, p.X.Max, 10)), plot.ConstantTicks(Ticks(0, p.Y.Max, 10))
 	labels, err := alphaLabels(curves[0], p.Y.Max)
 	if err != nil {
 		return err
 	}
 	p.Add(labels)
-	return Save(ctx, path, 5.5*vg.Inch, 3.8*vg.Inch, func(c draw.Canvas) {
-		c.SetColor(color.White)
-		c.Fill(c.Path())
-		p.Draw(draw.Crop(c, 4, -8, 4, -6))
-	})
+	return Save(ctx, path, 5.5*vg.Inch, 3.8*vg.Inch, func(c draw.Canvas) { p.Draw(draw.Crop(c, 4, -8, 4, -6)) })
 }
 
 // alphaLabels skips the points that would crowd the last label.
@@ -81,18 +76,4 @@ func alphaLabels(curve Curve, height float64) (*plotter.Labels, error) {
 		labels.TextStyle[i].Font.Size, labels.TextStyle[i].Color = 9, color.Gray{Y: 70}
 	}
 	return labels, nil
-}
-
-// roundTicks labels five to ten multiples of 1, 2 or 5. gonum's own would label only three.
-func roundTicks(_, top float64) (ticks []plot.Tick) {
-	step := math.Pow(10, math.Floor(math.Log10(top)))
-	for _, divisor := range []float64{2, 2.5, 2} {
-		if top/step < 4 {
-			step /= divisor
-		}
-	}
-	for i := 0.0; i*step <= top; i++ {
-		ticks = append(ticks, plot.Tick{Value: i * step, Label: strconv.FormatFloat(i*step, 'g', 6, 64)})
-	}
-	return ticks
 }

@@ -49,8 +49,6 @@ var columns = []column{
 func (d *Trees) Save(ctx context.Context, path string) error {
 	lefts, height := d.layout()
 	return Save(ctx, path, lefts[len(lefts)-1]-gutter+margin, height, func(c draw.Canvas) {
-		c.SetColor(color.White)
-		c.Fill(c.Path())
 		y, nameLefts := height-margin-header/2, lefts[len(d.words):]
 		for i, word := range d.words {
 			c.FillText(style(11, color.Black), vg.Point{X: lefts[i], Y: y}, word)
@@ -116,10 +114,8 @@ func (d *Trees) paintNode(c draw.Canvas, at vg.Point, guides []Guide, weight flo
 			c.StrokeLines(lineStyle, []vg.Point{{X: x, Y: top}, {X: x, Y: at.Y}, at})
 		}
 	}
-	box := vg.Rectangle{Min: vg.Point{X: at.X, Y: at.Y - boxHeight/2}, Max: vg.Point{X: at.X + boxWidth, Y: at.Y + boxHeight/2}}.Path()
-	fill, ink := d.shade(weight)
-	c.SetColor(fill)
-	c.Fill(box)
+	shade, ink := d.shade(weight)
+	box := fill(c, shade, at.X, at.X+boxWidth, at.Y, boxHeight)
 	c.SetLineStyle(lineStyle)
 	c.Stroke(box)
 	if weight != 0 {
