@@ -2,6 +2,7 @@ package wordeq
 
 import (
 	"context"
+	"time"
 
 	"github.com/wordeq/wordeq/internal/stream"
 	"github.com/wordeq/wordeq/matrix"
@@ -10,13 +11,31 @@ import (
 )
 
 // Encode gives every word of a source its equation, on o.Basis or on a basis that it builds.
-func Encode(ctx context.Context, source vectors.Source, o Options) (*model.Model, Report, error) {
-	return (&job{Options: o}).encode(ctx, source)
+func Encode(ctx context.Context, source vectors.Source, o Options) (m *model.Model, report Report, err error) {
+	j := &job{Options: o}
+	err = j.run(ctx, source, func() (err error) {
+		m, report, err = j.collect(ctx)
+		return err
+	})
+	return m, report, err
 }
 
 // EncodeFile is like Encode, but writes the model to path. Codes past 256 MiB wait on disk.
-func EncodeFile(ctx context.Context, source vectors.Source, path string, o Options) (Report, error) {
-	return (&job{Options: o}).encodeFile(ctx, source, path)
+func EncodeFile(ctx context.Context, source vectors.Source, path string, o Options) (report Report, err error) {
+	j := &job{Options: o}
+	err = j.run(ctx, source, func() error {
+		w, err := model.NewWriter(path, j.encoder.NewModel())
+		if err != nil {
+			return err
+		}
+		defer func() { _ = w.Close() }()
+		if report, err = j.solve(ctx, w.Append); err != nil {
+			return err
+		}
+		defer j.seconds.Since("write", time.Now())
+		return w.Commit(ctx)
+	})
+	return report, err
 }
 
 // EncodeEach is like Encode, but keeps nothing: it gives emit a model of each few words, in order.

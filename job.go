@@ -19,9 +19,8 @@ import (
 // job is the encoding of one source.
 type job struct {
 	Options
-	learner *Learner // nil unless the atoms are to be learned
-	trust   coding.Trust
-	passes  int // how often each word is solved; 0 means once
+	trust  coding.Trust
+	passes int // how often each word is solved; 0 means once
 
 	top     *coding.Top // from building a basis until that is loaded
 	encoder *coding.Encoder
@@ -32,8 +31,7 @@ type job struct {
 
 // run starts the job, calls work, and frees all that it took.
 func (j *job) run(ctx context.Context, source vectors.Source, work func() error) (err error) {
-	j.Options, err = j.complete()
-	if err = cmp.Or(err, j.learner.check(j.Options)); err != nil {
+	if j.Options, err = j.complete(); err != nil {
 		return err
 	}
 	j.words, j.seconds = stream.New(source), Seconds{}
@@ -148,28 +146,4 @@ func (j *job) collect(ctx context.Context) (*model.Model, Report, error) {
 		return nil, Report{}, err
 	}
 	return j.encoder.NewModel(parts...), report, nil
-}
-
-func (j *job) encode(ctx context.Context, source vectors.Source) (m *model.Model, report Report, err error) {
-	err = j.run(ctx, source, func() (err error) {
-		m, report, err = j.collect(ctx)
-		return err
-	})
-	return m, report, err
-}
-
-func (j *job) encodeFile(ctx context.Context, source vectors.Source, path string) (report Report, err error) {
-	err = j.run(ctx, source, func() (err error) {
-		w, err := model.NewWriter(path, j.encoder.NewModel())
-		if err != nil {
-			return err
-		}
-		defer func() { _ = w.Close() }()
-		if report, err = j.solve(ctx, w.Append); err != nil {
-			return err
-		}
-		defer j.seconds.Since("write", time.Now())
-		return w.Commit(ctx)
-	})
-	return report, err
 }

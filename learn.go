@@ -3,8 +3,6 @@ package wordeq
 import (
 	"cmp"
 	"context"
-	"errors"
-	"fmt"
 
 	"github.com/wordeq/wordeq/model"
 	"github.com/wordeq/wordeq/vectors"
@@ -29,26 +27,16 @@ type Learner struct {
 
 // Encode is [Learn] with these settings.
 func (l Learner) Encode(ctx context.Context, source vectors.Source, o Options) (*model.Model, Report, error) {
-	return l.job(o).encode(ctx, source)
+	return Encode(ctx, source, l.into(o))
 }
 
 // EncodeFile is like Encode, but writes the model to path.
 func (l Learner) EncodeFile(ctx context.Context, source vectors.Source, path string, o Options) (Report, error) {
-	return l.job(o).encodeFile(ctx, source, path)
+	return EncodeFile(ctx, source, path, l.into(o))
 }
 
-func (l Learner) job(o Options) *job {
+func (l Learner) into(o Options) Options {
 	l.Rounds, l.Seed = cmp.Or(l.Rounds, DefaultLearningRounds), cmp.Or(l.Seed, 1)
-	return &job{Options: o, learner: &l}
-}
-
-func (l *Learner) check(o Options) error {
-	switch {
-	case l == nil:
-	case o.Basis != nil:
-		return errors.New("atoms are learned afresh; to use those of a model, encode with it as the basis")
-	case l.Rounds < 0 || o.Size < 0:
-		return fmt.Errorf("there cannot be %d rounds or %d atoms", l.Rounds, o.Size)
-	}
-	return nil
+	o.learner = &l
+	return o
 }

@@ -71,6 +71,8 @@ type Options struct {
 	Notice   func(text string)                 // may be nil
 	Warn     func(error)                       // takes the notices that have a type; nil means Notice
 	Progress func(stage string, share float64) // may be nil; the stages are those of Seconds
+
+	learner *Learner // nil unless the atoms are to be learned
 }
 
 // SolvedAs returns the options with which a model's words were solved.
@@ -102,6 +104,10 @@ func (o Options) complete() (Options, error) {
 		return o, fmt.Errorf("a basis of size %d cannot be built from %d words", o.Size, o.Top)
 	case o.Topics && (o.Paper || o.Select != ""):
 		return o, errors.New("topics and the paper's method exclude each other")
+	case o.learner != nil && o.Basis != nil:
+		return o, errors.New("atoms are learned afresh; to use those of a model, encode with it as the basis")
+	case o.learner != nil && o.learner.Rounds < 0:
+		return o, fmt.Errorf("there cannot be %d rounds", o.learner.Rounds)
 	}
 	return o, o.params().Check()
 }

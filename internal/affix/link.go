@@ -24,8 +24,8 @@ const (
 	leastFit = 0.45
 	// Spellings that differ only in case, accents or the marks around them are linked above this cosine.
 	leastVariantCosine = 0.5
-	// LeastUses is how many words a form needs. The mean of fewer steps says more about their meaning than their grammar.
-	LeastUses = 10
+	// leastUses is how many words a form needs. The mean of fewer steps says more about their meaning than their grammar.
+	leastUses = 10
 	// A linked word is a lemma too if that adds this much, in all, to the fit of its own forms.
 	lemmaGain = 0.2
 
@@ -54,12 +54,12 @@ func Find(w Words) Result {
 	edges := slices.Concat(w.ruleEdges(rules), w.variantEdges())
 	derived, _ := w.derive(rules, edges)
 	// Rules that are nearly the same take words from each other, so the rarest go first.
-	edges = dropRare(edges, derived, LeastUses/2)
+	edges = dropRare(edges, derived, leastUses/2)
 	rules, edges = w.addShortcuts(rules, edges, derived)
 	for {
 		derived, isLemma := w.derive(rules, edges)
 		before := len(edges)
-		if edges = dropRare(edges, derived, LeastUses); len(edges) == before {
+		if edges = dropRare(edges, derived, leastUses); len(edges) == before {
 			return w.result(rules, derived, isLemma)
 		}
 	}
@@ -151,7 +151,7 @@ func (w Words) addShortcuts(rules []rule, edges []edge, derived []derivation) ([
 			continue
 		}
 		if r, found := change(w.Words[d.lemma], w.Words[row]); found {
-			if pairs[r] = append(pairs[r], pair{d.lemma, int32(row)}); len(pairs[r]) == LeastUses {
+			if pairs[r] = append(pairs[r], pair{d.lemma, int32(row)}); len(pairs[r]) == leastUses {
 				changes = append(changes, r)
 			}
 		}
@@ -265,18 +265,20 @@ func (t trees) root(word int32) (root int32, depth int) {
 }
 
 func (w Words) result(rules []rule, derived []derivation, isLemma []bool) Result {
-	steps, links := make([]step, len(rules)), []link(nil)
-	for k, r := range rules {
-		steps[k] = step{label: r.Label(), rules: []model.Rule{r.Rule}, mean: r.step}
+	r := Result{IsLemma: isLemma}
+	for _, rule := range rules {
+		r.Forms = append(r.Forms, Form{Form: model.Form{Rules: []model.Rule{rule.Rule}}, Label: rule.Label(), Step: rule.step})
 	}
 	for row, d := range derived {
-		if !d.linked {
-			continue
+		if d.linked {
+			r.Links = append(r.Links, model.Link{Word: w.Words[row], Lemma: w.Words[d.lemma], Forms: d.rules})
 		}
-		links = append(links, link{w.Words[row], d.lemma, d.rules})
 		if len(d.rules) == 1 {
-			steps[d.rules[0]].pairs = append(steps[d.rules[0]].pairs, pair{d.lemma, int32(row)})
+			r.Forms[d.rules[0]].Add(d.lemma, int32(row))
 		}
 	}
-	return w.newResult(steps, links, isLemma)
+	for k := range r.Forms {
+		w.addExamples(&r.Forms[k])
+	}
+	return r.finish()
 }

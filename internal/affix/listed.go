@@ -23,52 +23,45 @@ func Listed(w Words, dictionary []Lemma) Result {
 	for _, e := range entries {
 		isListed[e.lemma] = true
 	}
-	steps, stepOf := []step(nil), map[string]int32{}
-	var links []link
-	linksOf := map[int32][]link{}
+	r, formOf, linksOf := Result{IsLemma: make([]bool, len(w.Words))}, map[string]int32{}, map[int32][]model.Link{}
 	for _, e := range entries {
 		// Of two lemmas that are forms of each other, only the rarer is derived.
 		if e.row >= 0 && isListed[e.row] && e.row <= e.lemma {
 			continue
 		}
-		l := link{word: e.form, lemma: e.lemma}
-		r, _ := change(w.Words[e.lemma], e.form)
-		if label := cmp.Or(e.name, r.Label()); label != "" {
-			s, seen := stepOf[label]
-			if !seen {
-				s, stepOf[label], steps = int32(len(steps)), int32(len(steps)), append(steps, step{label: label})
+		link := model.Link{Word: e.form, Lemma: w.Words[e.lemma]}
+		rule, _ := change(link.Lemma, link.Word)
+		if label := cmp.Or(e.name, rule.Label()); label != "" {
+			if _, seen := formOf[label]; !seen {
+				formOf[label], r.Forms = int32(len(r.Forms)), append(r.Forms, Form{Label: label})
 			}
-			l.steps = []int32{s}
-			if e.row >= 0 {
-				steps[s].pairs = append(steps[s].pairs, pair{e.lemma, e.row})
+			if link.Forms = []int32{formOf[label]}; e.row >= 0 {
+				r.Forms[formOf[label]].Add(e.lemma, e.row)
 			}
 		}
-		links, linksOf[e.row] = append(links, l), append(linksOf[e.row], l)
+		r.Links, linksOf[e.row] = append(r.Links, link), append(linksOf[e.row], link)
 	}
-	isLemma := make([]bool, len(w.Words))
-	for row := range int32(len(isLemma)) {
-		isLemma[row] = isListed[row] || linksOf[row] == nil
+	for row := range int32(len(w.Words)) {
+		r.IsLemma[row] = isListed[row] || linksOf[row] == nil
 	}
 	// A spelling that the dictionary lacks, such as Häuser in capitals, is derived as the usual one is.
 	for _, e := range w.variantEdges() {
 		if linksOf[e.word] != nil || isListed[e.word] {
 			continue
 		}
-		isLemma[e.word] = false
-		if isLemma[e.base] {
-			links = append(links, link{word: w.Words[e.word], lemma: e.base})
-			continue
+		links := linksOf[e.base]
+		if r.IsLemma[e.word] = false; r.IsLemma[e.base] {
+			links = []model.Link{{Lemma: w.Words[e.base]}}
 		}
-		for _, l := range linksOf[e.base] {
-			links = append(links, link{w.Words[e.word], l.lemma, l.steps})
-		}
-	}
-	for s := range steps {
-		if len(steps[s].pairs) >= LeastUses {
-			steps[s].mean, steps[s].rules = w.meanStep(steps[s].pairs), w.commonChanges(steps[s].pairs)
+		for _, link := range links {
+			r.Links = append(r.Links, model.Link{Word: w.Words[e.word], Lemma: link.Lemma, Forms: link.Forms})
 		}
 	}
-	return w.newResult(steps, links, isLemma)
+	for k, f := range r.Forms {
+		r.Forms[k].Rules = w.commonChanges(f.pairs)
+		w.Measure(&r.Forms[k])
+	}
+	return r.finish()
 }
 
 // entry is a line of a dictionary, in the spellings of the vocabulary.
@@ -108,6 +101,6 @@ func (w Words) commonChanges(pairs []pair) []model.Rule {
 			counts[r]++
 		}
 	}
-	maps.DeleteFunc(counts, func(_ model.Rule, count int) bool { return count < LeastUses })
+	maps.DeleteFunc(counts, func(_ model.Rule, count int) bool { return count < leastUses })
 	return slices.SortedFunc(maps.Keys(counts), func(a, b model.Rule) int { return cmp.Compare(a.Label(), b.Label()) })
 }

@@ -20,73 +20,60 @@ type Result struct {
 type Form struct {
 	model.Form
 	Label string
-	Step  []float32 // the mean of word − base, padded as the vectors are
+	Step  []float32 // the mean of word − base, padded as the vectors are; nil if too few words show it
+
+	pairs []pair // the most frequent word first
 }
 
-// step is a form in the making.
-type step struct {
-	label string
-	rules []model.Rule
-	pairs []pair    // the most frequent word first
-	mean  []float32 // nil if it cannot be a form
+// Keep leaves only some forms, in that order, and takes the others out of the links.
+func (r *Result) Keep(kept []int32) {
+	forms := make([]Form, len(kept))
+	for place, form := range kept {
+		forms[place] = r.Forms[form]
+	}
+	for i, link := range r.Links {
+		r.Links[i].Forms = nil
+		for _, form := range link.Forms {
+			if place := int32(slices.Index(kept, form)); place >= 0 && !slices.Contains(r.Links[i].Forms, place) {
+				r.Links[i].Forms = append(r.Links[i].Forms, place)
+			}
+		}
+	}
+	r.Forms = forms
 }
 
-type link struct {
-	word  string
-	lemma int32
-	steps []int32
-}
-
-// newResult makes a form of each step that has a mean and is used.
-func (w Words) newResult(steps []step, links []link, isLemma []bool) Result {
-	r, uses := Result{IsLemma: isLemma}, make([]int, len(steps))
-	var used []int32
-	for _, l := range links {
-		for _, s := range l.steps {
-			if uses[s]++; uses[s] == 1 && steps[s].mean != nil {
-				used = append(used, s)
+// finish keeps the forms that have a step and are used, the most used first.
+func (r Result) finish() Result {
+	uses, used := make([]int, len(r.Forms)), []int32{}
+	for _, link := range r.Links {
+		for _, form := range link.Forms {
+			if uses[form]++; uses[form] == 1 && r.Forms[form].Step != nil {
+				used = append(used, form)
 			}
 		}
 	}
 	slices.SortStableFunc(used, func(a, b int32) int { return cmp.Compare(uses[b], uses[a]) })
-	formOf := map[int32]int32{}
-	for form, s := range used {
-		formOf[s] = int32(form)
-		r.Forms = append(r.Forms, w.form(steps[s]))
-	}
-	for _, l := range links {
-		named := model.Link{Word: l.word, Lemma: w.Words[l.lemma]}
-		for _, s := range l.steps {
-			if form, isForm := formOf[s]; isForm && !slices.Contains(named.Forms, form) {
-				named.Forms = append(named.Forms, form)
-			}
-		}
-		r.Links = append(r.Links, named)
-	}
+	r.Keep(used)
 	return r
 }
 
-// NewForm makes a form of the steps from some bases to some words, given as rows in turn. Its Step is
-// nil if they are too few.
-func (w Words) NewForm(label string, rows []int32) Form {
-	s := step{label: label}
-	for k := 0; k < len(rows); k += 2 {
-		s.pairs = append(s.pairs, pair{rows[k], rows[k+1]})
+// Add notes that a form leads from one row to another.
+func (f *Form) Add(base, word int32) { f.pairs = append(f.pairs, pair{base, word}) }
+
+// Measure gives a form the mean step of its pairs, and examples, unless they are too few.
+func (w Words) Measure(f *Form) {
+	if len(f.pairs) >= leastUses {
+		f.Step = w.meanStep(f.pairs)
+		w.addExamples(f)
 	}
-	if len(s.pairs) < LeastUses {
-		return Form{Label: label}
-	}
-	s.mean = w.meanStep(s.pairs)
-	return w.form(s)
 }
 
-// form takes as examples the frequent pairs that fit best.
-func (w Words) form(s step) Form {
+// addExamples takes the frequent pairs that fit best.
+func (w Words) addExamples(f *Form) {
 	const choice = 5 * examplesPerForm
-	f, frequent := Form{Form: model.Form{Rules: s.rules}, Label: s.label, Step: s.mean}, slices.Clone(s.pairs[:min(len(s.pairs), choice)])
-	slices.SortStableFunc(frequent, func(a, b pair) int { return cmp.Compare(w.fit(b, s.mean), w.fit(a, s.mean)) })
+	frequent := slices.Clone(f.pairs[:min(len(f.pairs), choice)])
+	slices.SortStableFunc(frequent, func(a, b pair) int { return cmp.Compare(w.fit(b, f.Step), w.fit(a, f.Step)) })
 	for _, p := range frequent[:min(len(frequent), examplesPerForm)] {
 		f.Examples = append(f.Examples, model.Pair{Base: w.Words[p.base], Word: w.Words[p.word]})
 	}
-	return f
 }

@@ -50,16 +50,15 @@ func titled(word string) string {
 
 // builtInForms returns the forms with these labels. One that too few words show has no step.
 func (v vocabulary) builtInForms(labels []string, lemmas lemmaTable) []affix.Form {
-	pairs := map[string][]int32{} // the rows of a base and then of its form, pair after pair
+	forms := make([]affix.Form, len(labels))
 	for row, word := range v.words {
-		if form, base, found := v.builtInStep(int32(row), word, lemmas); found {
-			pairs[form] = append(pairs[form], base, int32(row))
+		if form, base, found := v.builtInStep(int32(row), word, lemmas); found && slices.Contains(labels, form) {
+			forms[slices.Index(labels, form)].Add(base, int32(row))
 		}
 	}
-	forms := make([]affix.Form, len(labels))
 	for k, label := range labels {
-		forms[k] = affix.Words{Words: v.words, Vectors: v.vectors}.NewForm(label, pairs[label])
-		forms[k].Rules = englishRules[label]
+		forms[k].Label, forms[k].Rules = label, englishRules[label]
+		affix.Words{Words: v.words, Vectors: v.vectors}.Measure(&forms[k])
 	}
 	return forms
 }
@@ -87,26 +86,16 @@ func (v vocabulary) builtInStep(row int32, word string, lemmas lemmaTable) (form
 
 // addForms adds the step of each form, less the axes, unless an axis has taken its name.
 func (b *Basis) addForms(r affix.Result, space *Projector, axes []string) {
-	columns := make([]int32, len(r.Forms))
+	var kept []int32
+	b.Grammar = &model.Grammar{}
 	for k, f := range r.Forms {
-		columns[k] = -1
 		if !slices.Contains(axes, f.Label) && !slices.Contains(b.Labels, f.Label) && simd.Normalize(f.Step) > 0 && space.toAtom(f.Step) {
-			columns[k] = int32(b.Meta.Forms)
 			b.Add(f.Label, f.Step)
-			b.Grammar.Forms = append(b.Grammar.Forms, f.Form)
-			b.Meta.Forms++
+			kept, b.Grammar.Forms = append(kept, int32(k)), append(b.Grammar.Forms, f.Form)
 		}
 	}
-	for _, link := range r.Links {
-		var forms []int32
-		for _, form := range link.Forms {
-			if columns[form] >= 0 {
-				forms = append(forms, columns[form])
-			}
-		}
-		link.Forms = forms
-		b.Grammar.Links = append(b.Grammar.Links, link)
-	}
+	r.Keep(kept)
+	b.Meta.Forms, b.Grammar.Links = len(kept), r.Links
 }
 
 // noteAbsentForms tells of the English forms that are neither a form nor an axis.

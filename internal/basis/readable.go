@@ -5,7 +5,6 @@ import (
 	"slices"
 
 	"github.com/wordeq/wordeq/internal/affix"
-	"github.com/wordeq/wordeq/model"
 )
 
 // A longer atom enters the lasso sooner. Rare words are so many that one often fits by chance, so a word's
@@ -40,7 +39,6 @@ func (b *Basis) buildReadable(v vocabulary, o Options) error {
 	space := NewProjector(b.Mean, axes.Atoms)
 	var grammar affix.Result
 	b.Meta.Lexicon, grammar = o.grammar(v)
-	b.Grammar = &model.Grammar{}
 	b.addForms(grammar, space, axes.Labels)
 	for i, label := range axes.Labels {
 		b.Add(label, axes.Atoms.Row(i))
