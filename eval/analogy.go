@@ -164,19 +164,14 @@ func (set *Set) tally(score *Score, covered []item, right []bool) {
 	}
 	for i, it := range covered {
 		counts[it.section].covered++
-		if right[i] {
-			counts[it.section].right++
-		}
+		counts[it.section].right += one(right[i])
 	}
 	accuracy := func(counts ...count) *float64 {
 		var sum count
 		for _, c := range counts {
 			sum.right, sum.covered = sum.right+c.right, sum.covered+c.covered
 		}
-		if sum.covered == 0 {
-			return nil
-		}
-		return new(float64(sum.right) / float64(sum.covered))
+		return share(sum.right, sum.covered)
 	}
 	halves := map[bool][]count{}
 	for k, name := range set.sections {

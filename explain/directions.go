@@ -45,10 +45,6 @@ func projectOut(atoms matrix.Dense, directions, lengths []float32) {
 	})
 }
 
-func hasSpread(atoms matrix.Dense) bool {
-	return atoms.Rows >= fewestForSpread && atoms.Cols >= narrowestForSpread
-}
-
 // sampleOf returns a copy of evenly spaced rows.
 func sampleOf(atoms matrix.Dense) matrix.Dense {
 	sample := matrix.Dense{Cols: atoms.Cols}
@@ -64,7 +60,7 @@ func sampleOf(atoms matrix.Dense) matrix.Dense {
 // Any row from the atoms' space is mostly a huge direction too, so that some atom always fits it far
 // better than it fits the random directions that measure chance.
 func wideDirections(atoms matrix.Dense, lengths []float32, least int) (directions []float32, huge int) {
-	if !hasSpread(atoms) {
+	if atoms.Rows < fewestForSpread || atoms.Cols < narrowestForSpread {
 		return nil, 0
 	}
 	sample := sampleOf(atoms)

@@ -170,9 +170,7 @@ func (s *Space) companions(column int, values []float32) []model.Text {
 	for row, value := range values {
 		if value != 0 {
 			columns, weights := s.Codes.Row(row)
-			for k, other := range columns {
-				products[other] += value * weights[k]
-			}
+			linear.AddScaled(products, value, columns, weights)
 		}
 	}
 	products[column] = 0

@@ -3,9 +3,10 @@ package search
 import (
 	"context"
 	"fmt"
-	"maps"
 	"slices"
 
+	"github.com/wordeq/wordeq/internal/linear"
+	"github.com/wordeq/wordeq/matrix"
 	"github.com/wordeq/wordeq/model"
 )
 
@@ -33,12 +34,11 @@ func (q Query) IsSum() bool { return len(q.Rows) > 1 }
 
 // Cancels reports whether the query is a sum that subtracts each word as often as it adds it.
 func (q Query) Cancels() bool {
-	totals := map[int32]float32{}
+	totals := map[int]float32{}
 	for i, row := range q.Rows {
-		totals[int32(row)] += q.Signs[i]
+		totals[row] += q.Signs[i]
 	}
-	left, _ := nonzeros(totals)
-	return q.IsSum() && len(left) == 0
+	return q.IsSum() && !slices.ContainsFunc(q.Rows, func(row int) bool { return totals[row] != 0 })
 }
 
 // Find returns the word that text is, or else the sum that it spells, such as "king - man + woman".
@@ -98,14 +98,12 @@ func (s *Space) sum(operands []operand, rows []int) (Query, error) {
 }
 
 func (s *Space) addCodes(q *Query) {
-	code := map[int32]float32{}
+	code := matrix.NewDense(1, len(s.Labels))
 	for i, row := range q.Rows {
 		columns, weights := s.Codes.Row(row)
-		for k, column := range columns {
-			code[column] += q.Signs[i] * weights[k]
-		}
+		linear.AddScaled(code.Data, q.Signs[i], columns, weights)
 	}
-	q.columns, q.weights = nonzeros(code)
+	q.columns, q.weights = linear.Compress(code).Row(0)
 }
 
 // solve is for a model that writes each word by its neighbours, so that near words share few terms
@@ -126,20 +124,11 @@ func (s *Space) solve(q *Query) error {
 
 // With returns a query for the same word with another equation, over the same labels.
 func (s *Space) With(q Query, e model.Equation) Query {
-	code := map[int32]float32{}
+	code := matrix.NewDense(1, len(s.Labels))
 	for _, t := range e.Terms {
-		code[int32(s.Column(t))] += t.Weight
+		code.Data[s.Column(t)] += t.Weight
 	}
 	q.Equation, q.vector = e, nil
-	q.columns, q.weights = nonzeros(code)
+	q.columns, q.weights = linear.Compress(code).Row(0)
 	return q
-}
-
-func nonzeros(code map[int32]float32) (columns []int32, weights []float32) {
-	for _, column := range slices.Sorted(maps.Keys(code)) {
-		if code[column] != 0 {
-			columns, weights = append(columns, column), append(weights, code[column])
-		}
-	}
-	return columns, weights
 }

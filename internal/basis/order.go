@@ -31,7 +31,7 @@ func ByFrequency(words []string) bool {
 	words = slices.DeleteFunc(slices.Clone(words[:min(len(words), OrderSample)]), func(word string) bool { return !isWord(word) || len(word) < 2 })
 	isCharacter := func(word string) bool { return utf8.RuneCountInString(word) == 1 }
 	longer := slices.DeleteFunc(slices.Clone(words), isCharacter)
-	if isLatin(longer) { // a tokenizer lists the characters of every script
+	if 2*count(longer, func(word string) bool { return word[0] < utf8.RuneSelf }) > len(longer) { // mostly Latin, where a tokenizer lists the characters of every script
 		words = longer
 	}
 	if isAlphabetical(words) || isByInitial(words) || isByLength(words) {
@@ -110,15 +110,6 @@ func isByInitial(words []string) bool {
 		near += one(i-start < len(words)/8)
 	}
 	return near > sortedShare*repeats
-}
-
-// isLatin reports whether most words start with an ASCII letter.
-func isLatin(words []string) bool {
-	var latin float64
-	for _, word := range words {
-		latin += one(word[0] < utf8.RuneSelf)
-	}
-	return 2*latin > float64(len(words))
 }
 
 // bareLetters drops case, accents and punctuation, as a dictionary does at first.

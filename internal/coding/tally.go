@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/wordeq/wordeq/internal/simd"
 	"github.com/wordeq/wordeq/lasso"
 )
 
@@ -60,17 +61,13 @@ func (j Job) count(batch lasso.Batch, result lasso.Result) Tally {
 			continue
 		}
 		t.Empty++
-		if isZero(batch.Signals.Row(i)) {
+		if simd.Norm(batch.Signals.Row(i)) == 0 {
 			t.zero++
 		} else if len(t.emptied) < emptySample {
 			t.emptied = append(t.emptied, signal{slices.Clone(batch.Signals.Row(i)), batch.BarredAtoms(i)})
 		}
 	}
 	return t
-}
-
-func isZero(signal []float32) bool {
-	return !slices.ContainsFunc(signal, func(x float32) bool { return x != 0 })
 }
 
 func (t *Tally) add(other Tally) {

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/wordeq/wordeq/cpu"
+	"github.com/wordeq/wordeq/internal/simd"
 	"github.com/wordeq/wordeq/internal/stream"
 	"github.com/wordeq/wordeq/lasso"
 	"github.com/wordeq/wordeq/matrix"
@@ -33,14 +34,8 @@ const (
 	clearlyUnder, clearlyOver = 1.5, 3
 )
 
-// trial tries a new basis, of a kind that has forms, on samples of its top words. It always runs
-// on the CPU, so that a basis does not depend on the backend.
-type trial struct {
-	top     *Top
-	encoder *Encoder
-}
-
-// try takes the rows of the words that the basis was built from. It sets the basis's DefaultAlpha if it needs one,
+// try solves samples of the top words on a new basis that has forms. It always runs on the CPU, so that a basis does not
+// depend on the backend. It takes the rows that the basis was built from. It sets the basis's DefaultAlpha if it needs one,
 // and reports whether it has a hub, if one is sought.
 func (t *Top) try(ctx context.Context, m *model.Model, rows []int32, seekHub bool) (hasHub bool, err error) {
 	encoder, err := load(m, cpu.Backend{}, Problem{Params: lasso.Params{Tolerance: trialTolerance}})
@@ -48,20 +43,19 @@ func (t *Top) try(ctx context.Context, m *model.Model, rows []int32, seekHub boo
 		return false, err
 	}
 	t.tried = encoder // which holds nothing that needs closing
-	r := trial{t, encoder}
-	batch, codes, err := r.solve(ctx, sampleOf(rows, 0))
+	batch, codes, err := t.solve(ctx, encoder, sampleOf(rows, 0))
 	if err != nil {
 		return false, err
 	}
-	if m.Meta.DefaultAlpha = r.fittingAlpha(batch, codes); m.Meta.DefaultAlpha > 0 {
-		if r.encoder, err = encoder.At(m.Meta.DefaultAlpha); err == nil {
-			_, codes, err = r.solve(ctx, sampleOf(rows, 0))
+	if m.Meta.DefaultAlpha = encoder.fittingAlpha(batch, codes); m.Meta.DefaultAlpha > 0 {
+		if encoder, err = encoder.At(m.Meta.DefaultAlpha); err == nil {
+			_, codes, err = t.solve(ctx, encoder, sampleOf(rows, 0))
 		}
 	}
 	if err != nil || !seekHub {
 		return false, err
 	}
-	return r.hasHub(ctx, codes, rows)
+	return t.hasHub(ctx, encoder, codes, rows)
 }
 
 // samples returns how many samples some rows make.
@@ -76,26 +70,26 @@ func sampleOf(rows []int32, sample int) (some []int32) {
 }
 
 // solve returns the problem and the codes of some top words.
-func (r trial) solve(ctx context.Context, rows []int32) (lasso.Batch, matrix.Sparse, error) {
-	chunk := vectors.Chunk{Vectors: matrix.Dense{Cols: r.encoder.Width}}
+func (t *Top) solve(ctx context.Context, encoder *Encoder, rows []int32) (lasso.Batch, matrix.Sparse, error) {
+	chunk := vectors.Chunk{Vectors: matrix.Dense{Cols: encoder.Width}}
 	for _, row := range rows {
-		chunk.Words = append(chunk.Words, r.top.Words[row])
-		chunk.Vectors.Append(r.top.Vectors[row])
+		chunk.Words = append(chunk.Words, t.Words[row])
+		chunk.Vectors.Append(t.Vectors[row])
 	}
-	batch, err := r.encoder.NewPart(stream.BatchOfChunk(chunk)).Prepare(matrix.NewDense(len(chunk.Words), r.encoder.Width))
+	batch, err := encoder.NewPart(stream.BatchOfChunk(chunk)).Prepare(matrix.NewDense(len(chunk.Words), encoder.Width))
 	if err != nil {
 		return batch, matrix.Sparse{}, err
 	}
-	result, err := r.encoder.Coder.Solve(ctx, batch, r.encoder.Params)
+	result, err := encoder.Coder.Solve(ctx, batch, encoder.Params)
 	return batch, result.Codes, err
 }
 
 // fittingAlpha takes a sample's codes at DefaultAlpha. If many are empty, it returns an α that
 // gives nearly all of them a term, and otherwise 0.
-func (r trial) fittingAlpha(batch lasso.Batch, codes matrix.Sparse) float64 {
+func (e *Encoder) fittingAlpha(batch lasso.Batch, codes matrix.Sparse) float64 {
 	var empty []int
 	for i := range codes.Rows() {
-		if codes.Offset(i) == codes.Offset(i+1) && !isZero(batch.Signals.Row(i)) {
+		if codes.Offset(i) == codes.Offset(i+1) && simd.Norm(batch.Signals.Row(i)) > 0 {
 			empty = append(empty, i)
 		}
 	}
@@ -104,7 +98,7 @@ func (r trial) fittingAlpha(batch lasso.Batch, codes matrix.Sparse) float64 {
 	}
 	emptying := make([]float64, len(empty))
 	for k, i := range empty {
-		emptying[k] = r.encoder.Coder.EmptyingAlpha(batch.Signals.Row(i), batch.BarredAtoms(i), lasso.NonNegative)
+		emptying[k] = e.Coder.EmptyingAlpha(batch.Signals.Row(i), batch.BarredAtoms(i), lasso.NonNegative)
 	}
 	slices.Sort(emptying)
 	// Little lower than it must be: the words that need it are mostly fragments, and all others gain noise.
@@ -116,7 +110,7 @@ func (r trial) fittingAlpha(batch lasso.Batch, codes matrix.Sparse) float64 {
 // hasHub takes the codes of a first sample, and solves more until the answer is clear. Those come from
 // the rarer half of the rows, since hubs serve rare words, and still rarer ones may follow the top words.
 // An atom that stays just under the limit counts as a hub only where words fit so poorly that α was lowered.
-func (r trial) hasHub(ctx context.Context, codes matrix.Sparse, rows []int32) (_ bool, err error) {
+func (t *Top) hasHub(ctx context.Context, encoder *Encoder, codes matrix.Sparse, rows []int32) (_ bool, err error) {
 	rarer := rows[len(rows)/2:]
 	uses, words, terms := make([]int, codes.Cols), 0, 0
 	for sample := 0; err == nil; sample++ {
@@ -125,7 +119,7 @@ func (r trial) hasHub(ctx context.Context, codes matrix.Sparse, rows []int32) (_
 		}
 		words, terms = words+codes.Rows(), terms+len(codes.Indices)
 		limit := max(hubShare*float64(words), hubRatio*float64(terms)/float64(len(uses)), 1)
-		if r.encoder.model.Meta.Components > 0 {
+		if encoder.model.Meta.Components > 0 {
 			limit *= laterHubs
 		}
 		errors := (float64(slices.Max(uses)) - limit) / math.Sqrt(limit)
@@ -135,9 +129,9 @@ func (r trial) hasHub(ctx context.Context, codes matrix.Sparse, rows []int32) (_
 		case errors < -clearlyUnder:
 			return false, nil
 		case errors > clearlyOver || sample == mostSamples:
-			return errors > 0 || r.encoder.model.Meta.DefaultAlpha > 0, nil
+			return errors > 0 || encoder.model.Meta.DefaultAlpha > 0, nil
 		}
-		_, codes, err = r.solve(ctx, sampleOf(rarer, sample))
+		_, codes, err = t.solve(ctx, encoder, sampleOf(rarer, sample))
 	}
 	return false, err
 }
