@@ -198,3 +198,18 @@ func TestWhatCannotBeCompared(t *testing.T) {
 		t.Errorf("got %v", err)
 	}
 }
+
+func TestLabelsGoByNameIfTheNamesAreTheRows(t *testing.T) {
+	m := oneColumn(1, 1, 1, 1, 1, 1, 0, 0, 0, 0, 0, 0)
+	var names, labels []string
+	for row := range m.Words {
+		m.Words[row] = fmt.Sprint("text ", row)
+		names, labels = append(names, fmt.Sprint(" text  ", 11-row)), append(labels, []string{"low", "high"}[row/6])
+	}
+	for want, first := range map[model.Text]string{"high": names[0], "low": "another text"} { // by name, and by place
+		groups, err := NamedRows(t.Context(), m, append([]string{first}, names[1:]...), labels)
+		if count(t, groups, err) != 1 || !slices.ContainsFunc(groups, func(g Group) bool { return g.Name == want && len(g.Findings) == 1 }) {
+			t.Errorf("got %+v, want a finding of %s", groups, want)
+		}
+	}
+}

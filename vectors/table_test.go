@@ -349,3 +349,40 @@ func TestWordsOfSeveralLinesAcrossBlocks(t *testing.T) {
 		}
 	}
 }
+
+// Leaving the column out would give every word a wrong vector.
+func TestAMistypedHeaderOfADimensionIsAnError(t *testing.T) {
+	const width = 12
+	table := func(at int, header string) string {
+		headers := []string{"word"}
+		for k := range width {
+			headers = append(headers, fmt.Sprint("dim_", k))
+		}
+		headers[1+at] = header
+		return strings.Join(headers, ",") + "\na" + strings.Repeat(",0.5", width) + "\nb" + strings.Repeat(",0.25", width) + "\n"
+	}
+	for _, at := range []int{0, 1, 2, width - 3, width - 2, width - 1} {
+		for _, typo := range []string{"dmi_%d", "dim%d", "dim_%dx", "dimension %d"} {
+			_, err := read(t, store(t, table(at, fmt.Sprintf(typo, at))), vectors.Options{})
+			if err == nil || !strings.Contains(err.Error(), "mistyped") && !strings.Contains(err.Error(), "stands apart") {
+				t.Errorf("%s in column %d: got %v", typo, at, err)
+			}
+		}
+	}
+	refuse(t, table(width-1, "dim_l1"), "mistyped")
+	for _, other := range []string{"x", "score", "count_2020", "umap_1"} {
+		if got := mustRead(t, store(t, table(width-1, other)), vectors.Options{}).Width; got != width-1 {
+			t.Errorf("beside %s the width is %d", other, got)
+		}
+	}
+}
+
+func TestAnyFormatCanBeTransposed(t *testing.T) {
+	for _, content := range []string{"2 3\na 1 2 3\na 4 5 6\n", "word,x,y,z\na,1,2,3\nb,4,5,6\n", "2 3\na " + floats(1, 2, 3) + "b " + floats(4, 5, 6)} {
+		mustRead(t, store(t, content), vectors.Options{Transpose: true, Limit: 2}).expect(t, "0|1", 1, 4, 2, 5)
+	}
+	_, err := read(t, store(t, strings.Repeat("a 0.5 0.25\n", vectors.MaxWidth+1)), vectors.Options{Transpose: true})
+	if !errors.Is(err, vectors.ErrLongColumns) {
+		t.Errorf("got %v", err)
+	}
+}

@@ -1,12 +1,15 @@
 package linear_test
 
 import (
+	"cmp"
 	"math/rand/v2"
+	"slices"
 	"testing"
 
 	"gonum.org/v1/gonum/mat"
 
 	"github.com/wordeq/wordeq/internal/linear"
+	"github.com/wordeq/wordeq/internal/simd"
 	"github.com/wordeq/wordeq/matrix"
 )
 
@@ -58,4 +61,28 @@ func TestOrthonormalKeepsTheSpanInSpiteOfAZeroColumn(t *testing.T) {
 	unit.Row(3)[3] = 0
 	expectProduct(t, "QᵀQ", unit, wide(q).T(), wide(q))
 	expectProduct(t, "the projection", m, wide(q), wide(linear.Cross(q, m)))
+}
+
+func TestTheScreenFindsTheExactlyNearestAtoms(t *testing.T) {
+	atoms, signals := linear.Gaussian(500, 40, rand.NewPCG(1, 1)), linear.Gaussian(70, 40, rand.NewPCG(2, 2))
+	for i := range atoms.Data { // in groups of near copies, which 16 bits cannot tell apart
+		atoms.Data[i] = atoms.Data[i%(10*atoms.Cols)] + 1e-4*atoms.Data[len(atoms.Data)-1-i]
+	}
+	for row := range slices.Chunk(atoms.Data, atoms.Cols) {
+		simd.Normalize(row)
+	}
+	for row := range slices.Chunk(signals.Data, signals.Cols) {
+		simd.Normalize(row)
+	}
+	screen := linear.NewScreen(atoms)
+	screen.Each(signals, func(row int, probe *simd.Probe) {
+		for _, sign := range []int{1, -1} {
+			pull := func(j int32) float64 { return float64(sign) * simd.Dot(signals.Row(row), atoms.Row(int(j))) }
+			want := simd.Sequence(atoms.Rows)
+			slices.SortStableFunc(want, func(i, j int32) int { return cmp.Compare(pull(j), pull(i)) })
+			if got := screen.Nearest(signals.Row(row), probe, sign, 3); !slices.Equal(got, want[:3]) {
+				t.Errorf("row %d, sign %d: got %d, want %d", row, sign, got, want[:3])
+			}
+		}
+	})
 }

@@ -7,6 +7,8 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"github.com/wordeq/wordeq/internal/spelling"
 )
 
 // VectorTable is words with their vectors. [Parse] splits only its first rows.
@@ -67,10 +69,12 @@ func (t *Table) VectorColumns(named bool) (c VectorColumns, err error) {
 		return c, err
 	}
 	var unused []string
-	stem, first := splitHeader(t.Header.Cell(c.First))
+	_, first := splitHeader(t.Header.Cell(c.First))
 	for k := range t.Width {
-		if other, number := splitHeader(t.Header.Cell(k)); k >= c.First+c.Count && !c.InCell && !text[k] && other == stem && first >= 0 && number >= first+c.Count {
-			return c, fmt.Errorf("the columns of the vector must be next to each other, and %.20q stands apart", t.Header.Cell(k))
+		if first >= 0 && !c.InCell && !c.has(k) && !text[k] && t.roles[k] == "" {
+			if err := t.checkStray(c, k); err != nil {
+				return c, err
+			}
 		}
 		isIndex := !text[k] && (t.roles[k] == "id" || t.Header.Cell(k) == "" && (k == 0 || t.Header.Cells != nil))
 		if k != c.Word && !c.has(k) && !isIndex {
@@ -84,6 +88,21 @@ func (t *Table) VectorColumns(named bool) (c VectorColumns, err error) {
 		c.Notices = append(c.Notices, "a vector is a row, so if the header holds the words, transpose the table")
 	}
 	return c, nil
+}
+
+// checkStray refuses to leave out a column of numbers whose header shows that it belongs to a numbered run.
+func (t *Table) checkStray(run VectorColumns, column int) error {
+	header, isBeside := t.Header.Cell(column), column == run.First-1 || column == run.First+run.Count
+	stem, first := splitHeader(t.Header.Cell(run.First))
+	other, number := splitHeader(header)
+	due := first + column - run.First // its number, if the run went on
+	switch hasFractions := t.Share(column, isFraction) > 0.5; {
+	case other == stem && (number >= first+run.Count || number < first && hasFractions) && !isBeside:
+		return fmt.Errorf("the columns of the vector must be next to each other, with headers alike, and %.20q stands apart", header)
+	case isBeside && hasFractions && due >= 0 && (number == due || spelling.Suggest([]string{strings.Replace(stem, "#", strconv.Itoa(due), 1)}, header) != nil):
+		return fmt.Errorf("the header %.20q seems to be mistyped; spell it as those of the vector, such as %.20q, or remove its column", header, t.Header.Cell(run.First))
+	}
+	return nil
 }
 
 func (c VectorColumns) has(column int) bool { return c.First <= column && column < c.First+c.Count }
