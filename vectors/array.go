@@ -46,14 +46,9 @@ func NewArray(ctx context.Context, path string, content io.Reader) (*Array, erro
 	if err != nil {
 		return nil, err
 	}
-	var a *Array
+	var f format
 	if head := file.Head(); isArray(head) {
-		a, err = file.openArray(ctx)
-		if err == nil {
-			var named format
-			named, err = file.nameRows(a) // which cuts off a model's padding
-			a.notices = named.remarks
-		}
+		f, err = file.openArray(ctx)
 	} else {
 		err = cmp.Or(foreignFormat(head), ErrNotArray)
 	}
@@ -61,7 +56,7 @@ func NewArray(ctx context.Context, path string, content io.Reader) (*Array, erro
 		_ = file.Close()
 		return nil, file.Named(err)
 	}
-	return a, nil
+	return f.array, nil
 }
 
 func newArray(file *unpack.File, wish tensorWish) (a *Array, err error) {
@@ -93,7 +88,7 @@ func (a *Array) findValues() (err error) {
 	size := a.offset(int(extent(axis{a.rows, a.rowStep}, axis{a.info.Width, a.colStep}, a.layers)))
 	switch {
 	case a.values != nil:
-	case a.inOrder():
+	case a.adjacent() && a.layers.size == 1: // the file holds the rows one after another
 		if rest := a.file.Rest(); rest != nil && rest.Size() >= size {
 			a.values = rest
 		}
@@ -191,7 +186,7 @@ func (a *Array) format(names []string) format {
 			return p
 		}, nil
 	}
-	return format{Info: a.info, unit: "row", promised: a.rows, remarks: a.notices, norm: a.norm, bare: true, numbered: names == nil, exact: true, next: next}
+	return format{Info: a.info, unit: "row", promised: a.rows, remarks: a.notices, norm: a.norm, bare: true, numbered: names == nil, exact: true, next: next, array: a}
 }
 
 func rowNames(names []string, first, n int) []string {

@@ -11,26 +11,19 @@ import (
 	"github.com/wordeq/wordeq/internal/parallel"
 )
 
-// openBare gives the rows of a .npy or .safetensors matrix their names.
-func (in *input) openBare(ctx context.Context) (format, error) {
-	a, err := in.openArray(ctx)
+// openArray reads the names, which may tell one tensor from the others, and then the header.
+func (in *input) openArray(ctx context.Context) (format, error) {
+	if err := in.readWords(ctx); err != nil {
+		return format{}, err
+	}
+	a, err := newArray(in.File, in.tensorWish)
+	if err == nil && in.output != nil {
+		err = in.output.apply(a)
+	}
 	if err != nil {
 		return format{}, err
 	}
 	return in.nameRows(a)
-}
-
-// openArray reads the names, which may tell one tensor from the others, and then the header.
-func (in *input) openArray(ctx context.Context) (*Array, error) {
-	if err := in.readWords(ctx); err != nil {
-		return nil, err
-	}
-	v := in.vocabulary
-	a, err := newArray(in.File, tensorWish{name: in.tensor, vocabulary: v, tokens: v != nil && v.tokenizer, member: in.member, options: in.options})
-	if err != nil || in.output == nil {
-		return a, err
-	}
-	return a, in.output.apply(a)
 }
 
 // nameRows matches a matrix with its names, if it has any, and cuts off its padding.
@@ -51,8 +44,8 @@ func (in *input) nameRows(a *Array) (format, error) {
 	}
 	fromOne := v.countsFromOne(a.rows)
 	a.rows = len(names)
+	a.notices = append(a.notices, notices...)
 	f := a.format(names)
-	f.remarks = append(f.remarks, notices...)
 	if fromOne {
 		f.ifPadded = fmt.Errorf("the ids of %s go from 1 to %d, and the first row is zero; if it is padding, as in Keras, "+
 			"remove %.40q, which has no row, and otherwise number the names from 0", v.path, a.rows, names[a.rows-1])
@@ -90,7 +83,7 @@ func (in *input) asMatrix(ctx context.Context, source format) (format, error) {
 		return format{}, err
 	}
 	a := &Array{file: in.File, info: Info{Format: source.Format}, header: npy.Header{Type: npy.Float32}, valueSize: 4}
-	if err = a.arrange(axesOf([]int{rows, source.Width}, nil), tensorWish{vocabulary: in.vocabulary, options: in.options}); err == nil {
+	if err = a.arrange(axesOf([]int{rows, source.Width}, nil), in.tensorWish); err == nil {
 		a.values, err = values.Content()
 	}
 	if err != nil {

@@ -70,16 +70,22 @@ func (a *Array) seekTensor(wish tensorWish) (axes []axis, err error) {
 	for len(axes) > 2 && axes[0].size == 1 { // a batch of one
 		axes = axes[1:]
 	}
-	if err := checkAxes(axes); err != nil {
-		return nil, err
+	for _, x := range axes { // any of them may become the rows
+		if err := checkShape(x.size, 1); err != nil {
+			return nil, err
+		}
 	}
 	needed, stored := extent(axes...)*float64(size), float64(t.Offsets[1]-t.Offsets[0])
 	if t.Offsets[0] < 0 || needed > stored || t.steps == nil && needed < stored {
 		return nil, fmt.Errorf("the %s header is damaged: the offsets of %.80s do not match its shape", c.format, name)
 	}
+	// A file that is cut off is read in order, since it may still hold the first rows.
+	if rest := a.file.Rest(); c.content == nil && rest != nil && rest.Size() >= t.Offsets[1] {
+		c.content = rest
+	}
 	if c.content != nil {
 		a.values = io.NewSectionReader(c.content, t.Offsets[0], max(min(t.Offsets[1], c.content.Size())-t.Offsets[0], 0))
-	} else if err = a.file.Skip(t.Offsets[0]); errors.Is(err, io.EOF) {
+	} else if _, err = io.CopyN(io.Discard, a.file, t.Offsets[0]); errors.Is(err, io.EOF) {
 		err = fmt.Errorf("%w before %.80s", errCutOff, name)
 	}
 	return axes, err
@@ -87,9 +93,9 @@ func (a *Array) seekTensor(wish tensorWish) (axes []axis, err error) {
 
 // tensorWish is how to choose among several matrices, and which way round to read the chosen one.
 type tensorWish struct {
-	name       string
-	vocabulary *vocabulary // whose names the rows must fit; may be nil
-	tokens     bool        // the matrix is a language model's table of input tokens
+	tensor     string      // the name of the matrix, or "" if that is yet to be chosen
+	vocabulary *vocabulary // whose names the rows must fit; nil until it is read, or if the rows have no names
+	inFolder   bool        // the checkpoint is part of a model's folder
 	member     string      // the array of an .npz that is open, if it was chosen as a tensor is
 	options    Options     // the user's own choices
 }
@@ -125,14 +131,14 @@ func isFeatures(name string) bool {
 }
 
 func (w tensorWish) choose(c checkpoint) (string, error) {
-	if _, found := c.tensors[w.name]; found && w.name != "" {
-		return w.name, nil
+	if _, found := c.tensors[w.tensor]; found && w.tensor != "" {
+		return w.tensor, nil
 	}
-	failure := &TensorError{Format: c.format, Matrices: tallestFirst(c.tensors), Asked: w.name}
+	failure := &TensorError{Format: c.format, Matrices: tallestFirst(c.tensors), Asked: w.tensor}
 	if len(failure.Matrices) == 0 {
 		return "", errors.New("none of the tensors is a matrix or a vector; reshape the one that you want, and save it with numpy.save")
 	}
-	if w.name != "" {
+	if w.tensor != "" {
 		return "", failure
 	}
 	left := failure.Matrices
@@ -140,6 +146,7 @@ func (w tensorWish) choose(c checkpoint) (string, error) {
 	if !slices.ContainsFunc(left, func(m Matrix) bool { return isInputTable(m.Name) }) {
 		left = narrow(left, func(m Matrix) bool { return isFeatures(m.Name) })
 	}
+	wantsTokens := w.inFolder || w.vocabulary != nil && w.vocabulary.tokenizer
 	if w.vocabulary != nil {
 		failure.Names = len(w.vocabulary.names)
 		fits := map[int]bool{} // by the number of rows, which thousands of layers may share
@@ -150,10 +157,10 @@ func (w tensorWish) choose(c checkpoint) (string, error) {
 			return fits[m.Rows]
 		})
 		if w.vocabulary.padded && !fits[left[0].Rows] {
-			left, w.tokens = narrow(left, func(m Matrix) bool { return m.Rows > failure.Names }), true
+			left, wantsTokens = narrow(left, func(m Matrix) bool { return m.Rows > failure.Names }), true
 		}
 	}
-	if w.tokens {
+	if wantsTokens {
 		for rank := range inputTables {
 			left = narrow(left, func(m Matrix) bool { return inputRank(m.Name) == rank })
 		}

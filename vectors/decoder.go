@@ -129,7 +129,7 @@ func (f *folder) findOutput(ctx context.Context) (*outputTable, error) {
 }
 
 func (t *outputTable) readGain(ctx context.Context, f *folder) error {
-	wish := tensorWish{name: t.normName}
+	wish := tensorWish{tensor: t.normName}
 	path, _, err := f.find(ctx, wish)
 	if err != nil {
 		return fmt.Errorf("the last norm, %s, is needed too: %w", t.normName, err)

@@ -154,7 +154,7 @@ func (f *folder) find(ctx context.Context, wish tensorWish) (path, name string, 
 	// Where the index tells which shards matter, the others need not have been downloaded.
 	var wanted []string
 	for name, shard := range shardOf {
-		if name == wish.name || wish.name == "" && isInputTable(name) {
+		if name == wish.tensor || wish.tensor == "" && isInputTable(name) {
 			wanted = append(wanted, shard)
 		}
 	}
@@ -168,7 +168,7 @@ func (f *folder) find(ctx context.Context, wish tensorWish) (path, name string, 
 	if err != nil {
 		return "", "", err
 	}
-	if wish.name == "" && headName.MatchString(name) && !f.config().isTied() {
+	if wish.tensor == "" && headName.MatchString(name) && !f.config().isTied() {
 		return "", "", fmt.Errorf("%.80s is the output table, and the folder lacks the input one; download the model's other shards", name)
 	}
 	if len(places[name]) > 1 {

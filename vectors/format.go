@@ -34,6 +34,7 @@ type format struct {
 	norm     LastNorm
 
 	next     func() (piece, error) // io.EOF after the last
+	array    *Array                // of a bare matrix
 	subwords *subwordModel         // of a fastText model
 }
 
@@ -51,7 +52,7 @@ func detect(ctx context.Context, in *input) (f format, err error) {
 	o := in.options
 	switch head := in.Head(); {
 	case isArray(head):
-		f, err = in.openBare(ctx)
+		f, err = in.openArray(ctx)
 	case isFastText(head):
 		f, err = openFastText(in.File)
 	case isJSONLines(head):

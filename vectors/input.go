@@ -12,18 +12,15 @@ import (
 // input is an open file, with what chooses a matrix in it and names the rows.
 type input struct {
 	*unpack.File
-	options    Options
-	tensor     string       // the name of the matrix, or "" if that is yet to be chosen
-	vocabulary *vocabulary  // nil until it is read, or if the rows have no names
-	member     string       // the array that was chosen from an .npz
-	output     *outputTable // nil unless the options ask for that
+	tensorWish
+	output *outputTable // nil unless the options ask for that
 	// The names are the folder's own, and the matrix is one that the user chose.
 	namesOptional bool
 }
 
 // openInput opens a file, or the one in a model's folder that holds the wanted matrix.
 func openInput(ctx context.Context, path string, o Options) (*input, error) {
-	in := &input{options: o, tensor: o.Tensor}
+	in := &input{tensorWish: tensorWish{tensor: o.Tensor, options: o}}
 	if o.Output && o.Tensor == "" {
 		in.output = &outputTable{}
 	}
@@ -48,10 +45,7 @@ func openInput(ctx context.Context, path string, o Options) (*input, error) {
 			in.File, err = unpack.Open(ctx, path+"/"+in.member+".npy")
 		}
 	}
-	if err != nil {
-		return nil, err
-	}
-	return in, nil
+	return in, err
 }
 
 // chooseIn settles on a matrix of a model, and returns the path of its file.
@@ -68,14 +62,14 @@ func (in *input) chooseIn(ctx context.Context, f folder) (path string, err error
 	if archives := f.files(".", "params.npz"); len(archives) > 0 { // as Gemma Scope has them
 		return archives[0], nil
 	}
-	wish := tensorWish{name: in.options.Tensor, vocabulary: in.vocabulary, tokens: true}
+	in.inFolder = true
 	if in.output != nil {
 		if in.output, err = f.findOutput(ctx); err != nil {
 			return "", err
 		}
-		wish.name = in.output.head
+		in.tensor = in.output.head
 	}
-	path, in.tensor, err = f.find(ctx, wish)
+	path, in.tensor, err = f.find(ctx, in.tensorWish)
 	return path, err
 }
 

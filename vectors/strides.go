@@ -47,16 +47,6 @@ func extent(axes ...axis) float64 {
 	return span
 }
 
-// checkAxes tests what does not depend on the way round that a matrix is read.
-func checkAxes(axes []axis) error {
-	for _, x := range axes {
-		if err := checkShape(x.size, 1); err != nil {
-			return err
-		}
-	}
-	return nil
-}
-
 // arrange decides which axis of an array is its rows, and says so where the user did not.
 func (a *Array) arrange(axes []axis, wish tensorWish) error {
 	name, want := a.info.Tensor, wish.options.Width
@@ -114,9 +104,6 @@ func (a *Array) arrange(axes []axis, wish tensorWish) error {
 
 // adjacent reports whether each row of a layer starts where the one before it ends.
 func (a *Array) adjacent() bool { return a.colStep == 1 && (a.rowStep == a.info.Width || a.rows == 1) }
-
-// inOrder reports whether the file holds the rows one after another.
-func (a *Array) inOrder() bool { return a.adjacent() && a.layers.size == 1 }
 
 // readAt fills m with the rows from first on. It is safe for concurrent use.
 func (a *Array) readAt(m matrix.Dense, first int) error {

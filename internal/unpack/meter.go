@@ -22,10 +22,3 @@ func (m *meter) Read(p []byte) (int, error) {
 	m.done.Add(int64(n))
 	return n, err
 }
-
-func (m *meter) share() float64 {
-	if m.size <= 0 {
-		return 0
-	}
-	return min(float64(m.done.Load())/float64(m.size), 1)
-}

@@ -118,27 +118,17 @@ func (f *File) Head() []byte {
 }
 
 // Share returns how much of the input has been read, from 0 to 1, or 0 for a pipe.
-func (f *File) Share() float64 { return f.meter.share() }
-
-// Skip passes over n bytes, by seeking if they lie in a plain file. It returns io.EOF if there are fewer.
-func (f *File) Skip(n int64) error {
-	unread := n - int64(f.Buffered())
-	if f.plain == nil || unread <= 0 {
-		_, err := io.CopyN(io.Discard, f, n)
-		return err
+func (f *File) Share() float64 {
+	if f.meter.size <= 0 {
+		return 0
 	}
-	if unread > f.plain.Size()-f.meter.done.Load() {
-		return io.EOF
-	}
-	_, err := f.plain.Seek(f.meter.done.Add(unread), io.SeekStart)
-	f.Reset(f.meter)
-	return err
+	return min(float64(f.meter.done.Load())/float64(f.meter.size), 1)
 }
 
 // Rest returns the unread bytes of a file that is not wrapped or piped, to be read in any order,
 // and nil for any other.
 func (f *File) Rest() *io.SectionReader {
-	if f.plain == nil || len(f.Layers) > 0 {
+	if f.plain == nil {
 		return nil
 	}
 	rest, _ := f.Section(f.plain.Size()) // which copies nothing, and so cannot fail
