@@ -37,9 +37,9 @@ type quiz struct {
 	first     []int32 // for each word, the first of its spellings
 }
 
-// answer reports which questions the space gets right. No spelling of a, b or c is a candidate,
+// answer marks the questions that the space gets wrong. No spelling of a, b or c is a candidate,
 // and any spelling of the answer is right.
-func (s *Space) answer(ctx context.Context, rows [][]int32, progress func(float64)) (right []bool) {
+func (s *Space) answer(ctx context.Context, rows [][]int32, progress func(float64)) []question {
 	z := s.newQuiz(rows)
 	blocks := sync.Pool{New: func() any { return z.newBlock() }}
 	var done atomic.Int64
@@ -53,10 +53,7 @@ func (s *Space) answer(ctx context.Context, rows [][]int32, progress func(float6
 		z.challenge(b, z.first[from:to])
 		observe.Optional(progress)(float64(done.Add(int64(to-from))) / float64(len(s.words)))
 	})
-	for i := range z.questions {
-		right = append(right, !z.questions[i].wrong.Load())
-	}
-	return right
+	return z.questions
 }
 
 func (s *Space) newQuiz(rows [][]int32) *quiz {
@@ -156,7 +153,7 @@ func (z *quiz) challenge(b *block, candidates []int32) {
 }
 
 // tally fills in the accuracies of a set, of its two halves and of its sections.
-func (set *Set) tally(score *Score, covered []item, right []bool) {
+func (set *Set) tally(score *Score, covered []item, questions []question) {
 	type count struct{ right, covered, total int }
 	counts := make([]count, 1+len(set.sections))
 	for _, it := range set.items {
@@ -164,7 +161,7 @@ func (set *Set) tally(score *Score, covered []item, right []bool) {
 	}
 	for i, it := range covered {
 		counts[it.section].covered++
-		counts[it.section].right += one(right[i])
+		counts[it.section].right += one(!questions[i].wrong.Load())
 	}
 	accuracy := func(counts ...count) *float64 {
 		var sum count

@@ -57,7 +57,10 @@ func Guess(ctx context.Context, m *model.Model, judge *Space) (Guesses, error) {
 	score.Terms /= float64(len(codes.words))
 	score.Error /= float64(len(codes.words))
 	g := newGuesser(judge, codes.words, m)
-	asked := g.asked(codes.words)
+	var asked []int
+	for k := 0; k < len(g.eligible); k += guessStride {
+		asked = append(asked, g.eligible[k])
+	}
 	if len(asked) == 0 {
 		return score, errors.New("there is no word to guess: past the model's first 500, the judge must know one of three letters or more")
 	}
@@ -107,6 +110,7 @@ type guesser struct {
 	mostClues int
 	pool      simd.Panels[float32] // the candidates: each of the judge's vectors once
 	poolStems []string
+	eligible  []int            // the words that may be asked; a stem goes by its most frequent
 	spellings map[string][]int // the candidates with each stem
 	width     int
 }
@@ -143,6 +147,9 @@ func newGuesser(judge *Space, words []string, m *model.Model) *guesser {
 	for i, word := range g.words {
 		if word.vector != nil && isLetters(words[i]) && !pooled[judged[i]] {
 			pooled[judged[i]] = true
+			if g.spellings[word.stem] == nil && i >= guessSkipped && utf8.RuneCountInString(words[i]) > 2 {
+				g.eligible = append(g.eligible, i)
+			}
 			g.spellings[word.stem] = append(g.spellings[word.stem], pool.Count)
 			g.poolStems = append(g.poolStems, word.stem)
 			pool.Data = append(pool.Data, word.vector...)
@@ -151,24 +158,6 @@ func newGuesser(judge *Space, words []string, m *model.Model) *guesser {
 	}
 	g.pool = simd.Pack(pool)
 	return g
-}
-
-// asked returns the words to guess. A stem goes by its most frequent one.
-func (g *guesser) asked(words []string) (asked []int) {
-	seen, eligible := map[string]bool{}, 0
-	for i, word := range g.words {
-		if word.vector == nil || !isLetters(words[i]) || seen[word.stem] {
-			continue
-		}
-		seen[word.stem] = true
-		if i >= guessSkipped && utf8.RuneCountInString(words[i]) > 2 {
-			if eligible%guessStride == 0 {
-				asked = append(asked, i)
-			}
-			eligible++
-		}
-	}
-	return asked
 }
 
 // outcome is how the guess of one word went.

@@ -105,10 +105,7 @@ type objective struct {
 // of the mean text, scaled alike.
 func (r regression) fit(ctx context.Context, l *line, o objective, u scaling) error {
 	width, n, root := len(r.mean), float64(len(o.texts)), math.Sqrt(curvature)
-	weights := make([]float64, width)
-	for j := range weights {
-		weights[j] = float64(l.weights[j])
-	}
+	weights := simd.Widen(nil, l.weights)[:width]
 	start := append(slices.Clone(weights), root*(l.intercept+floats.Dot(r.mean, weights)))
 	u.times(start[:width])
 	move := func(v []float64) {

@@ -24,10 +24,7 @@ var form string
 
 // WriteForm writes a page that asks the questions and saves the answers. It holds no key.
 func WriteForm(w io.Writer, questions []Question) error {
-	page, err := template.New("form").Funcs(template.FuncMap{"printable": spelling.Printable}).Parse(form)
-	if err != nil {
-		return err
-	}
+	page := template.Must(template.New("form").Funcs(template.FuncMap{"printable": spelling.Printable}).Parse(form))
 	return page.Execute(w, questions)
 }
 

@@ -30,8 +30,7 @@ type Space struct {
 	rows   []int32 // each word's row in the source
 	source func(row int) (columns []int32, values []float32)
 	// first finds the most frequent word of each folded spelling.
-	first     func() map[string]int32
-	reordered bool
+	first func() map[string]int32
 }
 
 func newSpace(words, labels []string, axes int, source func(int) ([]int32, []float32)) *Space {
@@ -40,7 +39,7 @@ func newSpace(words, labels []string, axes int, source func(int) ([]int32, []flo
 		return s.Restrict(len(words))
 	}
 	if order := basis.Rank(words); !slices.IsSorted(order) {
-		s.words, s.rows, s.reordered = make([]string, len(words)), order, true
+		s.words, s.rows = make([]string, len(words)), order
 		for i, row := range order {
 			s.words[i] = words[row]
 		}
@@ -72,7 +71,7 @@ func (s *Space) Restrict(n int) *Space {
 func (s *Space) Table() *features.Table { return features.Plain(s.words, s.labels, s.axes, s.row) }
 
 // Reordered reports whether the words did not come in order of frequency.
-func (s *Space) Reordered() bool { return s.reordered }
+func (s *Space) Reordered() bool { return !slices.IsSorted(s.rows) }
 
 // row returns the nonzeros of a word, by rising column. A dense row has them all.
 func (s *Space) row(i int) (columns []int32, values []float32) { return s.source(int(s.rows[i])) }
