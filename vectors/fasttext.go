@@ -47,10 +47,9 @@ func (s fastTextSettings) plausible() bool {
 
 // fastTextFile reads a model up to its input matrix, and keeps the first error.
 type fastTextFile struct {
-	file    *unpack.File
-	version int32 // 0 for a file with no magic
-	fastTextSettings
-	err error
+	*subwordModel
+	file *unpack.File
+	err  error
 }
 
 func (f *fastTextFile) read(value any) {
@@ -74,28 +73,19 @@ func (f *fastTextFile) failure(part string) error {
 }
 
 func openFastText(file *unpack.File) (format, error) {
-	f := &fastTextFile{file: file}
-	if err := f.readSettings(); err != nil {
-		return format{}, err
-	}
-	words, err := f.readDictionary()
-	if err != nil {
-		return format{}, err
-	}
-	m := &subwordModel{
-		words: words, width: int(f.Width),
-		buckets: uint32(f.Buckets), shortest: int(f.Shortest), longest: int(f.Longest), wholeEnd: f.version >= 12,
-	}
-	m.rows, err = f.inputMatrix()
-	if err != nil {
-		return format{}, err
+	m := &subwordModel{}
+	f := &fastTextFile{subwordModel: m, file: file}
+	for _, readPart := range []func() error{f.readSettings, f.readDictionary, f.findMatrix} {
+		if err := readPart(); err != nil {
+			return format{}, err
+		}
 	}
 	name := "fastText binary"
 	if f.version != 0 {
 		name = fmt.Sprintf("fastText binary (version %d)", f.version)
 	}
-	info := Info{Format: name, Width: m.width, Type: "float32", Subwords: m.hasSubwords()}
-	return format{Info: info, unit: "word", promised: len(words), exact: true, next: m.next, subwords: m}, nil
+	info := Info{Format: name, Width: int(m.Width), Type: "float32", Subwords: m.hasSubwords()}
+	return format{Info: info, unit: "word", promised: len(m.words), exact: true, next: m.next, subwords: m}, nil
 }
 
 func (f *fastTextFile) readSettings() error {
@@ -120,8 +110,8 @@ func (f *fastTextFile) readSettings() error {
 	return cmp.Or(checkShape(int(f.Words), int(f.Width)), checkShape(int(f.Entries)+int(f.Buckets), 1))
 }
 
-// readDictionary returns the words. A classifier's labels follow them, and have no vectors.
-func (f *fastTextFile) readDictionary() (words []string, err error) {
+// readDictionary keeps the words. A classifier's labels follow them, and have no vectors.
+func (f *fastTextFile) readDictionary() error {
 	var pruned int64
 	var quantised bool
 	if f.version != 0 {
@@ -129,16 +119,14 @@ func (f *fastTextFile) readDictionary() (words []string, err error) {
 	}
 	for i := range f.Entries {
 		var word string
-		if f.err == nil {
-			word, f.err = readWord(f.file.Reader)
-		}
+		word, f.err = readWord(f.file.Reader)
 		const countAndKind = 8 + 1
 		f.skip(countAndKind)
 		if f.err != nil {
-			return nil, f.failure(fmt.Sprintf("word %d of the %d", i+1, f.Entries))
+			return f.failure(fmt.Sprintf("word %d of the %d", i+1, f.Entries))
 		}
 		if i < f.Words {
-			words = append(words, word)
+			f.words = append(f.words, word)
 		}
 	}
 	if f.version != 0 {
@@ -146,28 +134,27 @@ func (f *fastTextFile) readDictionary() (words []string, err error) {
 		f.read(&quantised)
 	}
 	if quantised {
-		return nil, errors.New("this is a quantised fastText model (.ftz), which wordeq does not read; " +
+		return errors.New("this is a quantised fastText model (.ftz), which wordeq does not read; " +
 			"use the .bin or .vec that it was made from, or save the output of fasttext print-word-vectors")
 	}
-	return words, nil
+	return nil
 }
 
-// inputMatrix returns a row for each word, then a row for each bucket of subwords.
-func (f *fastTextFile) inputMatrix() (*io.SectionReader, error) {
+func (f *fastTextFile) findMatrix() (err error) {
 	var shape [2]int64
 	f.read(&shape)
 	if f.err != nil {
-		return nil, f.failure("the matrix")
+		return f.failure("the matrix")
 	}
 	rows, width := int64(f.Words)+int64(f.Buckets), int64(f.Width)
 	if shape != [2]int64{rows, width} {
-		return nil, fmt.Errorf("the fastText model is damaged: its matrix is %d × %d, expected %d × %d", shape[0], shape[1], rows, width)
+		return fmt.Errorf("the fastText model is damaged: its matrix is %d × %d, expected %d × %d", shape[0], shape[1], rows, width)
 	}
-	matrix, err := f.file.Section(4 * rows * width)
-	if err == nil && matrix.Size() < 4*rows*width {
-		err = fmt.Errorf("%w: found %d rows of the fastText model's matrix, expected %d", errCutOff, matrix.Size()/(4*width), rows)
+	f.rows, err = f.file.Section(4 * rows * width)
+	if err == nil && f.rows.Size() < 4*rows*width {
+		err = fmt.Errorf("%w: found %d rows of the fastText model's matrix, expected %d", errCutOff, f.rows.Size()/(4*width), rows)
 	}
-	return matrix, err
+	return err
 }
 
 // readWord reads up to a NUL, which it drops.

@@ -22,23 +22,21 @@ const (
 // subwordModel makes fastText's vectors: the mean of a word's own row and those of its subwords.
 // The rows stay on disk, since a published model has 5 GB of them.
 type subwordModel struct {
-	words             []string
-	width             int
-	buckets           uint32
-	shortest, longest int
-	wholeEnd          bool // the end of a sentence has no subwords, as from version 12 on
-	rows              *io.SectionReader
+	fastTextSettings
+	version int32 // 0 for a file with no magic
+	words   []string
+	rows    *io.SectionReader // one for each word, then one for each bucket of subwords
 
 	done   int
 	wanted atomic.Pointer[func(word string) bool] // nil means all
 	rowOf  map[string]int32                       // made when first needed
 }
 
-func (m *subwordModel) hasSubwords() bool { return m.buckets > 0 && m.longest >= max(m.shortest, 1) }
+func (m *subwordModel) hasSubwords() bool { return m.Buckets > 0 && m.Longest >= max(m.Shortest, 1) }
 
-// subwords appends the row of each run of characters in <word>.
+// subwords appends the row of each run of characters in <word>. From version 12 on, the end of a sentence has none.
 func (m *subwordModel) subwords(rows []int, word string) []int {
-	if word == endOfSentence && m.wholeEnd || !m.hasSubwords() {
+	if word == endOfSentence && m.version >= 12 || !m.hasSubwords() {
 		return rows
 	}
 	word = "<" + word + ">"
@@ -47,15 +45,15 @@ func (m *subwordModel) subwords(rows []int, word string) []int {
 			continue
 		}
 		// FNV-1a, but with each byte widened as a signed one, so hash/fnv will not do.
-		hash, length := uint32(2166136261), 0
-		for end := start + 1; end <= len(word) && length < m.longest; end++ {
+		hash, length := uint32(2166136261), int32(0)
+		for end := start + 1; end <= len(word) && length < m.Longest; end++ {
 			hash = (hash ^ uint32(int8(word[end-1]))) * 16777619
 			if end < len(word) && !utf8.RuneStart(word[end]) {
 				continue
 			}
 			length++
-			if bracket := length == 1 && (start == 0 || end == len(word)); length >= m.shortest && !bracket {
-				rows = append(rows, len(m.words)+int(hash%m.buckets))
+			if bracket := length == 1 && (start == 0 || end == len(word)); length >= m.Shortest && !bracket {
+				rows = append(rows, len(m.words)+int(hash%uint32(m.Buckets)))
 			}
 		}
 	}
@@ -64,9 +62,9 @@ func (m *subwordModel) subwords(rows []int, word string) []int {
 
 // mean sets a zero vector to the mean of some rows. It adds in fastText's order and precision.
 func (m *subwordModel) mean(vector []float32, rows []int, buffer []float32) error {
-	sum, addend := blas32.Vector{N: m.width, Inc: 1, Data: vector}, blas32.Vector{N: m.width, Inc: 1, Data: buffer}
+	sum, addend := blas32.Vector{N: len(vector), Inc: 1, Data: vector}, blas32.Vector{N: len(buffer), Inc: 1, Data: buffer}
 	for _, row := range rows {
-		if _, err := m.rows.ReadAt(npy.Bytes(buffer), 4*int64(row)*int64(m.width)); err != nil {
+		if _, err := m.rows.ReadAt(npy.Bytes(buffer), 4*int64(row)*int64(m.Width)); err != nil {
 			return err
 		}
 		npy.FromLittleEndian(buffer)
@@ -77,15 +75,15 @@ func (m *subwordModel) mean(vector []float32, rows []int, buffer []float32) erro
 }
 
 func (m *subwordModel) next() (piece, error) {
-	first, last := m.done, min(m.done+ChunkRows(m.width), len(m.words))
+	first, last := m.done, min(m.done+ChunkRows(int(m.Width)), len(m.words))
 	m.done = last
 	if first == last {
 		return nil, io.EOF
 	}
 	return func() parsed {
-		chunk := Chunk{slices.Clone(m.words[first:last]), matrix.NewDense(last-first, m.width), float64(last) / float64(len(m.words))}
+		chunk := Chunk{slices.Clone(m.words[first:last]), matrix.NewDense(last-first, int(m.Width)), float64(last) / float64(len(m.words))}
 		var rows []int
-		buffer, wanted := make([]float32, m.width), m.wanted.Load()
+		buffer, wanted := make([]float32, m.Width), m.wanted.Load()
 		for i, word := range chunk.Words {
 			if wanted != nil && !(*wanted)(word) {
 				continue
@@ -112,8 +110,8 @@ func (m *subwordModel) compose(word string) ([]float32, error) {
 	if len(rows) == 0 {
 		return nil, nil
 	}
-	vector := make([]float32, m.width)
-	if err := m.mean(vector, rows, make([]float32, m.width)); err != nil {
+	vector := make([]float32, m.Width)
+	if err := m.mean(vector, rows, make([]float32, m.Width)); err != nil {
 		return nil, err
 	}
 	return vector, checkFinite(word, vector)
