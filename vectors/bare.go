@@ -35,7 +35,7 @@ func (in *input) nameRows(a *Array) (format, error) {
 	names, notices, ok := v.fit(a.rows)
 	switch {
 	case ok:
-	case in.namesOptional:
+	case in.inFolder && in.options.Words == "" && in.options.Tensor != "": // the folder's tokens need not name a matrix that the user chose
 		return a.format(nil), nil
 	case v.padded && len(v.names) < a.rows:
 		names, notices = v.names, nil

@@ -107,16 +107,13 @@ var inputTables = []string{
 	"token_embedding", "word_embedding", "embeddings", "embedding",
 }
 
-// inputRank returns a tensor's place in inputTables, or their number if it is none of them.
+// inputRank returns a tensor's place in inputTables, or -1.
 func inputRank(name string) int {
 	module := strings.TrimSuffix(name, ".weight")
-	if rank := slices.Index(inputTables, module[strings.LastIndexByte(module, '.')+1:]); rank >= 0 {
-		return rank
-	}
-	return len(inputTables)
+	return slices.Index(inputTables, module[strings.LastIndexByte(module, '.')+1:])
 }
 
-func isInputTable(name string) bool { return inputRank(name) < len(inputTables) }
+func isInputTable(name string) bool { return inputRank(name) >= 0 }
 
 var (
 	// What SAELens, Gemma Scope, sparsify, Llama Scope, dictionary_learning and Goodfire call the

@@ -18,6 +18,8 @@ const (
 		`[print(t.name, *t.data, file=f) for t in gguf.GGUFReader(sys.argv[1]).tensors]; f.close()`
 	saveSpacy = `import sys, csv, spacy; v = spacy.load(sys.argv[1]).vocab; f = open(sys.argv[2], 'w', newline='', encoding='utf-8'); w = csv.writer(f); ` +
 		`w.writerow(['word', *range(v.vectors_length)]); w.writerows([v.strings[k], *x] for k, x in v.vectors.items()); f.close()`
+	saveTokenizer = `import sys, transformers as t; ` +
+		`[c.from_pretrained(sys.argv[1]).save_pretrained(sys.argv[2]) for c in (t.AutoModel, t.AutoTokenizer)]`
 	isJSON        = "JSON, not vectors; for a model's tokens, name its folder"
 	downloadAgain = "a web page, not the vectors; download them again"
 )

@@ -120,11 +120,11 @@ func Files(ctx context.Context, path string) []string {
 // vocabulary reads the model's tokenizer. It is nil if the folder has none.
 func (f *folder) vocabulary(ctx context.Context) (*vocabulary, error) {
 	paths := append(f.files(".", tokenizerFiles...), f.files(".", "*.vocab", "*.tiktoken")...)
-	switch {
-	case len(paths) > 0:
-	case len(f.files(".", "*.model")) > 0:
-		return nil, fmt.Errorf("the folder has a SentencePiece model but no tokenizer.json; download that too, or %s", f.conversion())
-	default:
+	if len(paths) == 0 && len(f.files(".", "*.model")) > 0 {
+		return nil, fmt.Errorf(`the folder has a SentencePiece model but no tokenizer.json; download that too, `+
+			`or use the folder that this makes: python -c "%s" %s converted`, saveTokenizer, shellWord(f.dir))
+	}
+	if len(paths) == 0 {
 		return nil, nil
 	}
 	var added map[int]string
@@ -211,13 +211,6 @@ func listTensors(ctx context.Context, paths []string) (all checkpoint, places ma
 		})
 	}
 	return all, places, err
-}
-
-// conversion says how to save a model again, as safetensors with a tokenizer.json.
-func (f *folder) conversion() string {
-	const script = `import sys, transformers as t; ` +
-		`[c.from_pretrained(sys.argv[1]).save_pretrained(sys.argv[2]) for c in (t.AutoModel, t.AutoTokenizer)]`
-	return fmt.Sprintf(`use the folder that this makes: python -c "%s" %s converted`, script, shellWord(f.dir))
 }
 
 // shellWord quotes a path for a command that the user will paste.

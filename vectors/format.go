@@ -81,14 +81,9 @@ func finite(chunk Chunk, unit string, first int) parsed {
 	for i := range p.places {
 		p.places[i] = first + i
 	}
-	if simd.Finite(chunk.Vectors.Data) {
-		return p
-	}
-	for i, word := range chunk.Words {
-		if err := checkFinite(word, chunk.Vectors.Row(i)); err != nil {
-			p.Words, p.err = p.Words[:i], fmt.Errorf("%s %d: %w", unit, first+i, err)
-			break
-		}
+	if m := chunk.Vectors; !simd.Finite(m.Data) {
+		i := slices.IndexFunc(m.Data, func(x float32) bool { return !isFinite(x) }) / m.Cols
+		p.Words, p.err = p.Words[:i], fmt.Errorf("%s %d: %w", unit, first+i, checkFinite(p.Words[i], m.Row(i)))
 	}
 	return p
 }

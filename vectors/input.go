@@ -14,8 +14,6 @@ type input struct {
 	*unpack.File
 	tensorWish
 	output *outputTable // nil unless the options ask for that
-	// The names are the folder's own, and the matrix is one that the user chose.
-	namesOptional bool
 }
 
 // openInput opens a file, or the one in a model's folder that holds the wanted matrix.
@@ -50,11 +48,11 @@ func openInput(ctx context.Context, path string, o Options) (*input, error) {
 
 // chooseIn settles on a matrix of a model, and returns the path of its file.
 func (in *input) chooseIn(ctx context.Context, f folder) (path string, err error) {
+	in.inFolder = true
 	if in.options.Words != "" {
 		err = in.readWords(ctx)
 	} else {
 		in.vocabulary, err = f.vocabulary(ctx)
-		in.namesOptional = in.options.Tensor != ""
 	}
 	if err != nil {
 		return "", err
@@ -62,7 +60,6 @@ func (in *input) chooseIn(ctx context.Context, f folder) (path string, err error
 	if archives := f.files(".", "params.npz"); len(archives) > 0 { // as Gemma Scope has them
 		return archives[0], nil
 	}
-	in.inFolder = true
 	if in.output != nil {
 		if in.output, err = f.findOutput(ctx); err != nil {
 			return "", err

@@ -15,7 +15,6 @@ import (
 	"github.com/wordeq/wordeq/internal/npy"
 	"github.com/wordeq/wordeq/internal/textfile"
 	"github.com/wordeq/wordeq/internal/unpack"
-	"github.com/wordeq/wordeq/matrix"
 )
 
 // A request to an embedding service may have 2,048 texts, whose answer is one line.
@@ -78,9 +77,7 @@ func parseJSONLine(text []byte, line int) (rows Chunk, err error) {
 	}
 	for i, raw := range found {
 		vector, err := parseJSONVector(raw)
-		if i == 0 {
-			rows.Vectors.Cols = len(vector)
-		}
+		rows.Vectors.Cols = cmp.Or(rows.Vectors.Cols, len(vector))
 		if err == nil && len(vector) != rows.Vectors.Cols {
 			err = errors.New("the vectors differ in width")
 		}
@@ -139,7 +136,7 @@ func openJSONLines(file *unpack.File) (format, error) {
 					err = fmt.Errorf("found %d numbers, expected %d", rows.Vectors.Cols, width)
 				}
 				if err != nil {
-					return parsed{Chunk: Chunk{Vectors: matrix.Dense{Cols: width}}, err: fmt.Errorf("line %d: %w", line, err)}
+					return parsed{err: fmt.Errorf("line %d: %w", line, err)}
 				}
 				rows.Share = share
 				return parsed{Chunk: rows, places: slices.Repeat([]int{line}, len(rows.Words))}

@@ -27,13 +27,6 @@ type layout struct {
 	remarks   []string
 }
 
-func (l layout) promise() string {
-	if l.promised <= 0 {
-		return ""
-	}
-	return fmt.Sprintf(" of the header's %d words", l.promised)
-}
-
 var (
 	errNoVectors = errors.New("the file is empty, or has a header but no vectors")
 	countsLine   = regexp.MustCompile(`^\s*(\d+\s+\d+|\d+[,;|]\d+[,;|]+)\s*$`) // perhaps as a spreadsheet saves it

@@ -63,14 +63,14 @@ func Open(ctx context.Context, path string, options Options) (*Reader, error) {
 		stop()
 		return nil, err
 	}
-	r := &Reader{file: file.File, options: options, chunks: make(chan Chunk, 2), stop: stop, tally: tally{everyRow: options.EveryRow}}
-	r.format, err = detect(ctx, file)
-	err = cmp.Or(ctx.Err(), err)
-	if err != nil {
-		close(r.chunks)
-		_ = r.Close()
+	f, err := detect(ctx, file)
+	if err = cmp.Or(ctx.Err(), err); err != nil {
+		stop()
+		_ = file.Close()
 		return nil, file.Named(err)
 	}
+	f.exact = f.exact || options.EveryRow
+	r := &Reader{file: file.File, format: f, options: options, chunks: make(chan Chunk, 2), stop: stop}
 	go func() {
 		defer close(r.chunks)
 		r.err = parallel.Ordered(ctx, parallel.Workers(), r.format.next,

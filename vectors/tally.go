@@ -13,9 +13,8 @@ import (
 
 // tally counts the odd rows of a file.
 type tally struct {
-	everyRow                   bool
 	seen                       wordSet
-	rows, kept                 int
+	kept                       int
 	wordless, repeated, spaced oddity
 	lastWord                   string
 }
@@ -24,9 +23,7 @@ type oddity struct{ count, first int }
 
 func (o *oddity) add(place int) {
 	o.count++
-	if o.count == 1 {
-		o.first = place
-	}
+	o.first = cmp.Or(o.first, place) // lines and records count from 1
 }
 
 // examined is a piece with all that can be known of its words apart from the other pieces.
@@ -57,18 +54,11 @@ func examine(p parsed, f format) examined {
 // sift moves the rows to keep to the start of a piece, and counts them. A limit of 0 is none.
 func (t *tally) sift(p examined, limit, promised int) (kept int) {
 	room := cmp.Or(limit, math.MaxInt) - t.kept
-	if p.fingerprints == nil {
-		kept = min(len(p.Words), room)
-		t.rows += kept
-		t.kept += kept
-		return kept
-	}
-	t.seen.reserve(len(p.Words), promised)
+	t.seen.reserve(len(p.fingerprints), promised)
 	t.seen.prefetch(p.fingerprints)
 	for i := 0; i < len(p.Words) && kept < room; i++ {
-		t.rows++
 		switch {
-		case t.everyRow:
+		case p.fingerprints == nil:
 		case p.Words[i] == "":
 			t.wordless.add(p.places[i])
 			continue
@@ -95,8 +85,8 @@ var totalName = textfile.Header(`(grand )?totals?|sum|mean|average`)
 
 func (t *tally) notices(f format, wholeFile bool) []string {
 	notices := slices.Clone(f.remarks)
-	if wholeFile && f.promised != noHeader && f.promised != t.rows {
-		notices = append(notices, fmt.Sprintf("the header says %d words, but the file has %d", f.promised, t.rows))
+	if rows := t.kept + t.wordless.count + t.repeated.count; wholeFile && f.promised != noHeader && f.promised != rows {
+		notices = append(notices, fmt.Sprintf("the header says %d words, but the file has %d", f.promised, rows))
 	}
 	if wholeFile && f.table && totalName.MatchString(t.lastWord) {
 		notices = append(notices, fmt.Sprintf("the last row, %q, is read as a word; remove it if it sums up the others", t.lastWord))

@@ -46,10 +46,13 @@ func openText(ctx context.Context, in *input) (f format, err error) {
 func (l layout) nextPiece(blocks *textfile.Blocks, file *unpack.File) (piece, error) {
 	buffer, first := lineBuffers.Get().(*[maxLine]byte), blocks.Line
 	text, err := blocks.Next(buffer[:])
-	if errors.Is(err, io.EOF) {
+	switch {
+	case errors.Is(err, io.EOF):
 		return nil, err
-	} else if err != nil {
-		return nil, fmt.Errorf("line %d%s: %w", first, l.promise(), err)
+	case err != nil && l.promised > 0:
+		return nil, fmt.Errorf("line %d of the header's %d words: %w", first, l.promised, err)
+	case err != nil:
+		return nil, fmt.Errorf("line %d: %w", first, err)
 	}
 	lines, share := blocks.Line-first+1, file.Share()
 	return func() parsed {

@@ -83,8 +83,6 @@ func (t *tokenizerFile) notation(tokens []string) notation {
 	return notation{}
 }
 
-var errNotVocabulary = errors.New("this JSON is not a list of names, a vocab.json that maps them to rows, or a tokenizer.json")
-
 // parseJSON reads a list of names, a vocab.json or a tokenizer.json. The tokens in added, by id,
 // are those that a model's folder lists in a file of their own.
 func parseJSON(text []byte, added map[int]string) (*vocabulary, error) {
@@ -94,57 +92,46 @@ func parseJSON(text []byte, added map[int]string) (*vocabulary, error) {
 	if _, damaged := errors.AsType[*json.SyntaxError](err); damaged {
 		return nil, fmt.Errorf("the JSON is cut off or damaged: %w", err)
 	}
-	if file.Model.Vocab == nil {
-		var names []string
-		if json.Unmarshal(text, &names) == nil {
-			return &vocabulary{names: inferNotation(names).spell(names, nil)}, nil
-		}
-		byID, err := parseIDs(text)
-		if err != nil {
-			return nil, err
-		}
-		return newVocabulary(byID, added, inferNotation)
-	}
-	if err != nil {
+	var names []string
+	ids, notationOf := text, inferNotation
+	switch isTokenizer := file.Model.Vocab != nil; {
+	case isTokenizer && err != nil:
 		return nil, fmt.Errorf("the tokenizer is damaged: %w", err)
+	case isTokenizer:
+		ids, notationOf, added = file.Model.Vocab, file.notation, map[int]string{}
+		for _, token := range file.Added {
+			added[token.ID] = token.Content
+		}
+	case json.Unmarshal(text, &names) == nil:
+		return &vocabulary{names: inferNotation(names).spell(names, nil)}, nil
 	}
-	byID, err := parseIDs(file.Model.Vocab)
+	byID, err := parseIDs(ids)
 	if err != nil {
 		return nil, err
 	}
-	added = map[int]string{}
-	for _, token := range file.Added {
-		added[token.ID] = token.Content
-	}
-	return newVocabulary(byID, added, file.notation)
+	return newVocabulary(byID, added, notationOf)
 }
 
 // parseIDs reads a map of tokens to ids or of ids to tokens, or a Unigram model's list of tokens
 // with their scores.
 func parseIDs(text []byte) (map[int]string, error) {
 	byID := map[int]string{}
-	if bytes.HasPrefix(bytes.TrimSpace(text), []byte("[")) {
-		var scored [][1]string // the scores are dropped
-		if json.Unmarshal(text, &scored) != nil {
-			return nil, errNotVocabulary
-		}
+	var scored [][1]string // the scores are dropped
+	var ids map[string]int
+	switch {
+	case bytes.HasPrefix(bytes.TrimSpace(text), []byte("[")) && json.Unmarshal(text, &scored) == nil:
 		for id, token := range scored {
 			byID[id] = token[0]
 		}
-		return byID, nil
-	}
-	var ids map[string]int
-	if json.Unmarshal(text, &ids) != nil {
-		if json.Unmarshal(text, &byID) != nil {
-			return nil, errNotVocabulary
+	case json.Unmarshal(text, &ids) == nil:
+		for token, id := range ids {
+			if other, taken := byID[id]; taken {
+				return nil, fmt.Errorf("%.40q and %.40q both name row %d", min(token, other), max(token, other), id)
+			}
+			byID[id] = token
 		}
-		return byID, nil
-	}
-	for token, id := range ids {
-		if other, taken := byID[id]; taken {
-			return nil, fmt.Errorf("%.40q and %.40q both name row %d", min(token, other), max(token, other), id)
-		}
-		byID[id] = token
+	case json.Unmarshal(text, &byID) != nil:
+		return nil, errors.New("this JSON is not a list of names, a vocab.json that maps them to rows, or a tokenizer.json")
 	}
 	return byID, nil
 }
