@@ -148,8 +148,8 @@ func (r *showRequest) drawTrees(s *session, drawing *plots.Trees, asText bool) (
 		return err
 	}
 	_, err = fmt.Print(drawing.Text(term.IsTerminal(int(os.Stdout.Fd())) && os.Getenv("NO_COLOR") == ""))
-	if drawing.Hidden() > 0 && r.Trees == 0 {
-		s.notice(fmt.Sprintf("%d lighter trees are left out; --trees N draws more", drawing.Hidden()))
+	if drawing.Hidden > 0 && r.Trees == 0 {
+		s.notice(fmt.Sprintf("%d lighter trees are left out; --trees N draws more", drawing.Hidden))
 	}
 	return unlessUnread(err)
 }

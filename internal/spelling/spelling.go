@@ -2,7 +2,6 @@
 package spelling
 
 import (
-	"cmp"
 	"math/bits"
 	"slices"
 	"strings"
@@ -10,6 +9,8 @@ import (
 	"unicode/utf8"
 
 	"github.com/agnivade/levenshtein"
+
+	"github.com/wordeq/wordeq/internal/top"
 )
 
 // Index returns the place of a word in a list, or -1. The word may be written as [Escape] would,
@@ -52,17 +53,13 @@ func NewSpeller(words []string) Speller {
 // the closest. Of equally close words, those that start in the same case come first, then the earlier.
 func (s Speller) Suggest(word string) []string {
 	const most, longest = 5, 40 // a longer name is a sentence, for which edit distances are slow and seldom help
-	type spelling struct {
-		word     string
-		distance float64
-	}
-	var near []spelling
 	lower := strings.ToLower(word)
 	typed := outlineOf(lower)
 	if typed.length > longest {
 		return nil
 	}
 	mostEdits := min(int(typed.length)/3, 2)
+	closest := top.List[string]{N: most}
 	for i, o := range s.outlines {
 		if o.leastEdits(typed) > mostEdits {
 			continue
@@ -75,14 +72,9 @@ func (s Speller) Suggest(word string) []string {
 		if startsUpper(other) != startsUpper(word) {
 			distance += 0.25
 		}
-		near = append(near, spelling{other, distance})
+		closest.Add(-distance, func() string { return other })
 	}
-	slices.SortStableFunc(near, func(a, b spelling) int { return cmp.Compare(a.distance, b.distance) })
-	var suggestions []string
-	for _, found := range near[:min(len(near), most)] {
-		suggestions = append(suggestions, found.word)
-	}
-	return suggestions
+	return append([]string(nil), closest.Items()...) // nil if there are none
 }
 
 // editDistance is Levenshtein's, except that a swap of two adjacent letters alone is half an edit.
@@ -130,15 +122,12 @@ func (a outline) leastEdits(b outline) int {
 // Complete returns up to n words of a list that start with a prefix, whatever its case: the prefix
 // itself if it is there, then the others in the list's order. One that starts in another case counts
 // as four times as far down, so "hurrica" gives hurricane before Hurricane, but "fra" still France.
-func Complete(list []string, prefix string, n int) (words []string) {
+func Complete(list []string, prefix string, n int) []string {
 	const otherCase = 4
-	type match struct {
-		word  string
-		place int
-	}
-	var matches []match
+	first, matches := top.List[string]{N: n}, 0
 	if slices.Contains(list, prefix) {
-		matches = append(matches, match{prefix, 0})
+		first.Add(0, func() string { return prefix })
+		matches++
 	}
 	for i, end := 0, len(list); i < end; i++ {
 		word := list[i]
@@ -149,14 +138,11 @@ func Complete(list []string, prefix string, n int) (words []string) {
 		if !strings.HasPrefix(word, prefix) {
 			place *= otherCase
 		}
-		matches = append(matches, match{word, place})
-		if len(matches) == n { // no word past that can beat these
+		first.Add(-float64(place), func() string { return word })
+		matches++
+		if matches == n { // no word past that can beat these
 			end = min(end, otherCase*(i+1))
 		}
 	}
-	slices.SortStableFunc(matches, func(a, b match) int { return a.place - b.place })
-	for _, m := range matches[:min(n, len(matches))] {
-		words = append(words, m.word)
-	}
-	return words
+	return first.Items()
 }

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/wordeq/wordeq/internal/spelling"
+	"github.com/wordeq/wordeq/internal/top"
 	"github.com/wordeq/wordeq/model"
 	"github.com/wordeq/wordeq/search"
 )
@@ -21,10 +22,10 @@ const (
 
 // Trees is some trees, with a column of weights for each word.
 type Trees struct {
+	Hidden  int // trees that are left out
 	words   []string
 	weights []map[string]float32 // for each word, by label
 	trees   [][]Node
-	hidden  int     // trees
 	largest float32 // weight, by size
 }
 
@@ -40,24 +41,20 @@ func NewTrees(space *search.Space, words []model.Equation, n int) *Trees {
 		d.words, d.weights = append(d.words, spelling.Printable(e.Word)), append(d.weights, weights)
 	}
 	all := Outlines(space.Meta.Parents, space.Summaries(nameWords))
-	order, treeMasses := make([]int, len(all)), make([]float64, len(all))
+	heaviest := top.List[int]{N: cmp.Or(n, max(pageNodes/len(all[0]), 1))}
 	for i, tree := range all {
-		order[i] = i
+		var mass float64
 		for _, node := range tree {
-			treeMasses[i] += masses[string(node.Label)]
+			mass += masses[string(node.Label)]
 		}
+		heaviest.Add(mass, func() int { return i })
 	}
-	slices.SortStableFunc(order, func(a, b int) int { return cmp.Compare(treeMasses[b], treeMasses[a]) })
-	order = order[:min(cmp.Or(n, max(pageNodes/len(all[0]), 1)), len(all))]
-	for _, i := range slices.Sorted(slices.Values(order)) {
+	for _, i := range slices.Sorted(slices.Values(heaviest.Items())) {
 		d.trees = append(d.trees, all[i])
 	}
-	d.hidden = len(all) - len(order)
+	d.Hidden = len(all) - len(d.trees)
 	return d
 }
-
-// Hidden returns how many trees are left out.
-func (d *Trees) Hidden() int { return d.hidden }
 
 // ColorBrewer's darkest blue and red, which colour-blind readers tell apart.
 var blue, red = color.RGBA{5, 48, 97, 255}, color.RGBA{103, 0, 31, 255}

@@ -27,7 +27,7 @@ a           +1.00     +2.00   elm\x1b <b> |
 │ └ a.1.1       ·         ·   |
 └ a.2       -4.00         ·   | <b>
 `
-	if d := drawing(1); d.Text(false) != want || d.Hidden() != 1 {
+	if d := drawing(1); d.Text(false) != want || d.Hidden != 1 {
 		t.Errorf("got\n%s", d.Text(false))
 	}
 }
