@@ -158,9 +158,7 @@ func (t *tally) findings(g *group, chance test, cells int, words *wordTally) []F
 			findings, found = append(findings, f), append(found, c)
 		}
 	}
-	for i, examples := range chooseExamples(found) {
-		findings[i].Examples = examples
-	}
+	addExamples(findings, found)
 	slices.SortFunc(findings, func(a, b Finding) int { return cmp.Or(cmp.Compare(b.Score, a.Score), cmp.Compare(a.Label, b.Label)) })
 	return findings
 }

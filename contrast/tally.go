@@ -65,7 +65,7 @@ func (t *tally) count(label string) (*group, error) {
 		if len(t.groups) == MaxGroups {
 			return nil, fmt.Errorf("there are over %d different labels, which is the limit", MaxGroups)
 		}
-		g = &group{name: strings.Clone(label), places: make([]int32, len(t.labels))}
+		g = &group{name: strings.Clone(label), places: make([]int32, len(t.labels)), words: groupWords{shares: map[int32]float64{}}}
 		t.byName[g.name], t.groups = g, append(t.groups, g)
 	}
 	g.rows++
@@ -119,24 +119,22 @@ func (c *cell) offer(e example) {
 	}
 }
 
-// chooseExamples prefers rows that show several of a group's findings. The very highest row on one
-// dimension often has nothing to do with what sets the group apart.
-func chooseExamples(findings []cell) [][]model.Text {
-	shown, chosen := map[*string]float32{}, make([][]model.Text, len(findings))
-	for _, c := range findings {
+// addExamples takes a group's findings and the cell of each. It prefers rows that show several of them.
+// The very highest row on one dimension often has nothing to do with what sets the group apart.
+func addExamples(findings []Finding, cells []cell) {
+	shown := map[*string]float32{}
+	for _, c := range cells {
 		for _, e := range c.best {
 			shown[e.text]++
 		}
 	}
-	for i, c := range findings {
-		rows := c.best
-		slices.SortStableFunc(rows, func(a, b example) int {
+	for i, c := range cells {
+		slices.SortStableFunc(c.best, func(a, b example) int {
 			return cmp.Compare(b.value*min(shown[b.text], 2), a.value*min(shown[a.text], 2))
 		})
-		chosen[i] = []model.Text{}
-		for _, e := range rows[:min(mostExamples, len(rows))] {
-			chosen[i] = append(chosen[i], model.Text(*e.text))
+		findings[i].Examples = []model.Text{}
+		for _, e := range c.best[:min(mostExamples, len(c.best))] {
+			findings[i].Examples = append(findings[i].Examples, model.Text(*e.text))
 		}
 	}
-	return chosen
 }

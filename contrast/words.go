@@ -44,9 +44,6 @@ func (w *wordTally) add(g *group, words []int32, counts []float32) (length float
 	if len(words) == 0 {
 		return 0
 	}
-	if g.words.shares == nil {
-		g.words.shares = map[int32]float64{}
-	}
 	for _, count := range counts {
 		length += float64(count)
 	}

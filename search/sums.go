@@ -70,17 +70,13 @@ func LastOperand(text string) (head, word string) {
 
 // spellSum writes a sum with spaces around its signs.
 func spellSum(operands []operand) string {
-	var text strings.Builder
-	for i, o := range operands {
+	var parts []string
+	for _, o := range operands {
+		sign := "+"
 		if o.Sign < 0 {
-			text.WriteString(" - ")
-		} else if i > 0 {
-			text.WriteString(" + ")
+			sign = "-"
 		}
-		text.WriteString(o.Word)
+		parts = append(parts, sign, o.Word)
 	}
-	if operands[0].Sign < 0 {
-		return text.String()[1:]
-	}
-	return text.String()
+	return strings.TrimPrefix(strings.Join(parts, " "), "+ ")
 }
