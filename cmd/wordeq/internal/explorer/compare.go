@@ -38,7 +38,7 @@ func (x *explorer) compare(ctx context.Context, query parameters) (any, error) {
 	// The form keeps α when the words change, so a first word that cannot be solved is no error.
 	if query.Has("alpha") && x.canSolve(a) {
 		a, v.Alpha, err = x.atAlpha(ctx, a, query)
-	} else if x.Live != nil && !a.IsSum() && !b.IsSum() {
+	} else if x.Live.has(a) && x.Live.has(b) {
 		v.Raw, err = x.Live.compare(a.Rows[0], b.Rows[0])
 	}
 	if err != nil {

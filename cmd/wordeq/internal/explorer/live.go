@@ -9,6 +9,7 @@ import (
 	"github.com/wordeq/wordeq/internal/coding"
 	"github.com/wordeq/wordeq/internal/stream"
 	"github.com/wordeq/wordeq/model"
+	"github.com/wordeq/wordeq/search"
 	"github.com/wordeq/wordeq/vectors"
 )
 
@@ -48,20 +49,17 @@ func (l *Live) Close() error {
 	return nil
 }
 
-// vector returns nil for a word of the model that the source lacked.
-func (l *Live) vector(row int) ([]float32, error) {
-	if l.places[row] < 0 {
-		return nil, nil
-	}
-	return l.spill.Row(l.places[row])
-}
+// has reports whether a query is one word whose raw vector is at hand. l may be nil.
+func (l *Live) has(q search.Query) bool { return l != nil && !q.IsSum() && l.places[q.Rows[0]] >= 0 }
 
-// compare splits the cosine of two rows' raw vectors. It returns nil if either has none.
+func (l *Live) vector(row int) ([]float32, error) { return l.spill.Row(l.places[row]) }
+
+// compare splits the cosine of two rows' raw vectors.
 func (l *Live) compare(a, b int) (*explain.Comparison, error) {
 	var sides [2]explain.Side
 	for i, row := range []int{a, b} {
 		raw, err := l.vector(row)
-		if raw == nil || err != nil {
+		if err != nil {
 			return nil, err
 		}
 		if sides[i], err = explain.NewSide(l.model, row, raw); err != nil {

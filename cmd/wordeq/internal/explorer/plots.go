@@ -95,8 +95,7 @@ func (p pathPlot) At(alpha float64) float64 { return scale{p.Least, p.Most}.at(a
 type line struct {
 	Term         model.Term
 	Stroke, Dots string // as the d of an SVG path
-	area         float64
-	last         int // the step of its latest point
+	last         int    // the step of its latest point
 }
 
 // newPathPlot draws steps of falling α. The equation that the page shows is one of the points, so
@@ -122,7 +121,7 @@ func newPathPlot(steps []pathStep, shown pathStep, own float64) *pathPlot {
 	for i, step := range steps {
 		for _, t := range wordTerms(len(step.Terms), step.Terms) {
 			if _, seen := places[t.Label]; !seen {
-				places[t.Label], lines = len(lines), append(lines, line{Term: t, area: areas[t.Label]})
+				places[t.Label], lines = len(lines), append(lines, line{Term: t})
 			}
 			l, point := &lines[places[t.Label]], fmt.Sprintf("%g,%g", x.at(step.Alpha), y.at(float64(t.Weight)))
 			dot := "M" + point + "h0"
@@ -135,7 +134,7 @@ func newPathPlot(steps []pathStep, shown pathStep, own float64) *pathPlot {
 		}
 	}
 	slices.SortFunc(lines, func(a, b line) int {
-		return cmp.Or(cmp.Compare(b.area, a.area), strings.Compare(a.Term.Label, b.Term.Label))
+		return cmp.Or(cmp.Compare(areas[b.Term.Label], areas[a.Term.Label]), strings.Compare(a.Term.Label, b.Term.Label))
 	})
 	n := min(named, len(lines))
 	return &pathPlot{axes{x.ticks(), y.ticks()}, lines[:n], lines[n:], x.from, own, x.to}

@@ -35,10 +35,7 @@ func (x *explorer) alphas() (least, own, most float64) {
 	return min(leastAlpha, own), own, max(mostAlpha, own)
 }
 
-// canSolve reports whether a query is one word whose raw vector is at hand.
-func (x *explorer) canSolve(q search.Query) bool {
-	return x.hasSlider() && !q.IsSum() && x.Live.places[q.Rows[0]] >= 0
-}
+func (x *explorer) canSolve(q search.Query) bool { return x.hasSlider() && x.Live.has(q) }
 
 // solve returns a word's equation at each α. It requires canSolve.
 func (x *explorer) solve(ctx context.Context, q search.Query, alphas []float64) ([]model.Equation, error) {
