@@ -84,21 +84,21 @@ func (ui *console) result(value any, lines ...string) error {
 		return ui.python.Result(value, lines)
 	}
 	var text bytes.Buffer
-	if err := ui.format(&text, "", value, func() []string { return lines }); err != nil {
+	if err := ui.format(&text, "", value, lines); err != nil {
 		return err
 	}
 	return unlessUnread(ui.print(&text))
 }
 
 // format adds a value to text as JSON, whose later lines start with indent, or else adds its lines.
-func (ui *console) format(text *bytes.Buffer, indent string, value any, lines func() []string) error {
+func (ui *console) format(text *bytes.Buffer, indent string, value any, lines []string) error {
 	if ui.json {
 		encoder := json.NewEncoder(text)
 		encoder.SetIndent(indent, "  ")
 		encoder.SetEscapeHTML(false)
 		return encoder.Encode(value)
 	}
-	for _, line := range lines() {
+	for _, line := range lines {
 		text.WriteString(spelling.Printable(line) + "\n")
 	}
 	return nil

@@ -46,12 +46,10 @@ func (r *contrastRequest) run(s *session) (err error) {
 	var groups []contrast.Group
 	noun := "texts"
 	switch {
-	case r.Texts.content != nil:
-		groups, err = r.ofPythonTexts(s)
-	case s.given("texts") == s.given("labels"):
+	case s.given("texts") == s.given("labels") && r.Texts.content == nil: // Python's own texts come with labels
 		return usagef("contrast takes a model and either labelled texts or %s, for the model's own rows", s.flag("labels"))
 	case s.given("texts"):
-		groups, err = r.ofFile(s)
+		groups, err = r.ofTexts(s)
 	default:
 		noun = "rows"
 		groups, err = r.ofRows(s)
@@ -68,25 +66,7 @@ func (r *contrastRequest) run(s *session) (err error) {
 	return s.result(groups, contrastLines(groups, r.Count, noun)...)
 }
 
-func (r *contrastRequest) ofFile(s *session) ([]contrast.Group, error) {
-	var names map[string]string
-	groups, err := r.ofTexts(s, func(add func(label, text string) error) (err error) {
-		names, err = eval.EachText(s.ctx, r.Texts.path, r.textReading(s, r.Column), add)
-		return err
-	})
-	for i, g := range groups {
-		groups[i].Name = model.Text(names[string(g.Name)])
-	}
-	return groups, err
-}
-
-func (r *contrastRequest) ofPythonTexts(s *session) ([]contrast.Group, error) {
-	return r.ofTexts(s, func(add func(label, text string) error) error {
-		return s.eachText(r.Texts, func(i int, text string) error { return add(r.Labels.content[i], text) })
-	})
-}
-
-func (r *contrastRequest) ofTexts(s *session, read func(add func(label, text string) error) error) ([]contrast.Group, error) {
+func (r *contrastRequest) ofTexts(s *session) ([]contrast.Group, error) {
 	sentences := 0
 	for _, name := range r.Model.Words {
 		sentences += min(strings.Count(strings.TrimSpace(name), " "), 1)
@@ -98,7 +78,20 @@ func (r *contrastRequest) ofTexts(s *session, read func(add func(label, text str
 	if err != nil {
 		return nil, err
 	}
-	return contrast.Stream(s.ctx, table, read)
+	if r.Texts.content != nil {
+		return contrast.Stream(s.ctx, table, func(add func(label, text string) error) error {
+			return s.eachText(r.Texts, func(i int, text string) error { return add(r.Labels.content[i], text) })
+		})
+	}
+	var names map[string]string
+	groups, err := contrast.Stream(s.ctx, table, func(add func(label, text string) error) (err error) {
+		names, err = eval.EachText(s.ctx, r.Texts.path, r.textReading(s, r.Column), add)
+		return err
+	})
+	for i, g := range groups {
+		groups[i].Name = model.Text(names[string(g.Name)])
+	}
+	return groups, err
 }
 
 func (r *contrastRequest) ofRows(s *session) (_ []contrast.Group, err error) {

@@ -110,7 +110,7 @@ type explanations struct {
 	listAll bool
 	best    top.List[explanation] // its N is 0 if there is no ranking
 
-	basis             *search.Space
+	space             *search.Space // of the latest rows
 	writer            *model.Writer
 	text              bytes.Buffer // what has yet to be printed
 	rows, listed      int
@@ -118,16 +118,14 @@ type explanations struct {
 }
 
 func (e *explanations) add(part *model.Model) (err error) {
-	if e.basis == nil {
-		if e.basis = search.New(part.Basis()); e.path != "" {
-			e.writer, err = model.NewWriter(e.path, part)
-			e.opened = append(e.opened, e.writer)
-		}
+	if e.writer == nil && e.path != "" {
+		e.writer, err = model.NewWriter(e.path, part)
+		e.opened = append(e.opened, e.writer)
 	}
-	space := search.New(part)
+	e.space = search.New(part)
 	for i := 0; i < len(part.Words) && err == nil; i++ {
-		q := space.At(i)
-		row := func() explanation { return newExplanation(e.rows+i, space.Answer(q, 0)) }
+		q := e.space.At(i)
+		row := func() explanation { return newExplanation(e.rows+i, e.space.Answer(q, 0)) }
 		e.explained += q.Explained
 		e.chance += part.ChanceAt(len(q.Terms))
 		if e.best.N > 0 {
@@ -150,7 +148,7 @@ func (e *explanations) list(row explanation) error {
 		equation.Word = withNumber(row.Row, equation.Word)
 	}
 	if e.listed++; !e.json {
-		return e.format(&e.text, "", nil, func() []string { return equationLines(e.basis, equation, 0) })
+		return e.format(&e.text, "", nil, equationLines(e.space, equation, 0))
 	}
 	if e.listed == 1 {
 		e.text.WriteString("[\n  ")

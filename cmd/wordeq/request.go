@@ -7,11 +7,11 @@ import (
 	"fmt"
 	"math"
 	"reflect"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 	"time"
-	"unicode"
 
 	"github.com/urfave/cli/v2"
 )
@@ -61,15 +61,10 @@ func optionsOf(v reflect.Value, inherited reflect.StructTag) (all options) {
 	return all
 }
 
+var innerCapital = regexp.MustCompile(`\B[A-Z]`)
+
 func hyphenated(field string) string {
-	var name []rune
-	for i, r := range field {
-		if i > 0 && unicode.IsUpper(r) {
-			name = append(name, '-')
-		}
-		name = append(name, unicode.ToLower(r))
-	}
-	return string(name)
+	return strings.ToLower(innerCapital.ReplaceAllString(field, "-$0"))
 }
 
 func (o *option) list(key string) []string { return strings.Fields(o.tag.Get(key)) }
