@@ -100,16 +100,12 @@ func isWordOrNumber(token string) bool {
 	return unicode.IsLetter(first) || unicode.IsDigit(first)
 }
 
-// lemmaRows returns the rows of the word atoms. isLemma is nil unless links give the lemmas.
-func (v vocabulary) lemmaRows(lexicon string, isLemma []bool, allowed func(word string) bool) []int32 {
-	if isLemma == nil {
-		return v.atomRows(lexicon, allowed)
-	}
-	return slices.DeleteFunc(simd.Sequence(len(v.words)), func(row int32) bool { return !isLemma[row] || !allowed(v.words[row]) })
-}
-
 // atomRows returns the rows of the word atoms, in the order of their lemmas' most frequent forms.
-func (v vocabulary) atomRows(lexicon string, allowed func(word string) bool) []int32 {
+// isLemma is nil unless links give the lemmas.
+func (v vocabulary) atomRows(lexicon string, isLemma []bool, allowed func(word string) bool) []int32 {
+	if isLemma != nil {
+		return slices.DeleteFunc(simd.Sequence(len(v.words)), func(row int32) bool { return !isLemma[row] || !allowed(v.words[row]) })
+	}
 	lemmas := lemmasOf(lexicon)
 	var roots []string
 	families := make(map[string][]int32, len(v.words))
@@ -148,10 +144,8 @@ func (v vocabulary) atomRows(lexicon string, allowed func(word string) bool) []i
 func (v vocabulary) appendSpellings(rows []int32, first int32, family []int32) []int32 {
 	small := strings.ToLower(v.words[first])
 	k := slices.IndexFunc(family, func(i int32) bool { return v.words[i] == small })
-	if k < 0 || family[k] == first {
-		return append(rows, first)
-	}
 	switch {
+	case k < 0 || family[k] == first:
 	case simd.Dot(v.vectors.Row(int(first)), v.vectors.Row(int(family[k]))) < homographCosine:
 		return append(rows, first, family[k])
 	case family[k] < max(mostRowRatio*first, commonRows):

@@ -83,8 +83,8 @@ func (v vocabulary) sum(rows []int32, weights []float32) []float32 {
 }
 
 // classMean points to the mean of some words. All words together have no direction.
-func (v vocabulary) classMean(member func(i int32) bool) []float32 {
-	rows := slices.DeleteFunc(simd.Sequence(len(v.words)), func(i int32) bool { return !member(i) })
+func (v vocabulary) classMean(member func(word string) bool) []float32 {
+	rows := slices.DeleteFunc(simd.Sequence(len(v.words)), func(i int32) bool { return !member(v.words[i]) })
 	if min(len(rows), len(v.words)-len(rows)) < fewestExamples {
 		return nil
 	}
@@ -95,12 +95,12 @@ func capitalMean(v vocabulary) []float32 {
 	if !IsCased(v.words) {
 		return nil
 	}
-	return v.classMean(func(i int32) bool { return isCapitalised(v.words[i]) })
+	return v.classMean(isCapitalised)
 }
 
 func tagMean(pos string) func(vocabulary) []float32 {
 	return func(v vocabulary) []float32 {
-		return v.classMean(func(i int32) bool { return v.tags[i].pos == pos })
+		return v.classMean(func(word string) bool { return v.tags[word].pos == pos })
 	}
 }
 
@@ -116,14 +116,9 @@ func pairMean(list string) func(vocabulary) []float32 {
 				rows = append(rows, from, to)
 			}
 		}
-		return v.stepSum(rows)
+		if len(rows)/2 < fewestExamples {
+			return nil
+		}
+		return v.sum(rows, slices.Repeat([]float32{-1, 1}, len(rows)/2))
 	}
-}
-
-// stepSum adds up the steps from the first row of each pair to the second. It is nil for too few pairs.
-func (v vocabulary) stepSum(pairs []int32) []float32 {
-	if len(pairs)/2 < fewestExamples {
-		return nil
-	}
-	return v.sum(pairs, slices.Repeat([]float32{-1, 1}, len(pairs)/2))
 }

@@ -101,10 +101,6 @@ func (v vocabulary) component(isHuge bool) []float32 {
 func (b *Basis) centre(dst, raw []float32) {
 	centreExactly(dst, raw, b.Mean)
 	if b.Meta.Components > 0 {
-		NewProjector(b.Mean, b.components()).toAtom(dst)
+		NewProjector(b.Mean, b.Atoms.Slice(b.Meta.Forms, b.Meta.Forms+b.Meta.Components)).toAtom(dst)
 	}
-}
-
-func (b *Basis) components() matrix.Dense {
-	return b.Atoms.Slice(b.Meta.Forms, b.Meta.Forms+b.Meta.Components)
 }

@@ -1,6 +1,7 @@
 package basis
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 	"sync"
@@ -21,13 +22,17 @@ type Derivation struct {
 }
 
 // Deriver reads from a word's spelling what it may be a form of, and which atoms it may not use.
-// It is safe for concurrent use.
+// Atoms are numbered from 0 among the word labels. It is safe for concurrent use.
 type Deriver struct {
-	*Bars
+	labels   []string // of the word atoms
+	atomOf   map[string]int32
+	plainest map[string]int32 // the atom whose label is a folded spelling, or else the first that folds to it
+	byStem   map[string][]int32
+
 	columns map[string]int32 // of the forms that are not in the lasso
 	rules   *affix.Rules
+	lemmas  lemmaTable              // nil if the model has links
 	links   map[string][]model.Link // a lemma that is no form has an empty list; nil unless the model has links
-	atomOf  map[string]int32
 	known   func() affix.Vocabulary // the bases of guesses
 }
 
@@ -41,35 +46,37 @@ func WordAtoms(m *model.Model) map[string]int32 {
 
 // NewDeriver takes a model of a kind that has forms. In one with no grammar, a derivation has no forms.
 func NewDeriver(m *model.Model) *Deriver {
-	var words []string
+	grammar := cmp.Or(m.Grammar, &model.Grammar{})
+	d := &Deriver{atomOf: WordAtoms(m), columns: map[string]int32{}, rules: affix.NewRules(grammar.Forms)}
 	if m.Kind() == model.Readable {
-		words = m.Labels[m.Meta.Axes:]
+		d.labels = m.Labels[m.Meta.Axes:]
 	}
-	d, grammar := &Deriver{columns: map[string]int32{}}, m.Grammar
-	if grammar == nil {
-		grammar = &model.Grammar{}
-	}
+	d.plainest, d.byStem = make(map[string]int32, len(d.labels)), make(map[string][]int32, len(d.labels))
 	for column := range grammar.Forms {
 		d.columns[m.Labels[column]] = int32(column)
 	}
-	d.rules = affix.NewRules(grammar.Forms)
 	if len(grammar.Links) == 0 {
-		d.Bars = NewBars(words, m.Meta.Lexicon)
-		d.known = vocabularyOf(d.bySpelling)
-		return d
+		d.lemmas, d.known = lemmasOf(m.Meta.Lexicon), vocabularyOf(d.plainest)
+	} else {
+		d.links = linksByWord(d.labels, grammar.Links)
+		d.known = vocabularyOf(d.links)
 	}
-	d.links, d.atomOf = make(map[string][]model.Link, len(words)+len(grammar.Links)), WordAtoms(m)
-	for _, word := range words {
-		d.links[word] = nil
-	}
-	for _, link := range grammar.Links {
-		if _, known := d.links[link.Lemma]; !known {
-			d.links[link.Lemma] = nil
-		}
-		d.links[link.Word] = append(d.links[link.Word], link)
-	}
-	d.Bars, d.known = newBars(words, nil, d.linkedStems), vocabularyOf(d.links)
+	d.indexAtoms()
 	return d
+}
+
+func linksByWord(atoms []string, all []model.Link) map[string][]model.Link {
+	links := make(map[string][]model.Link, len(atoms)+len(all))
+	for _, word := range atoms {
+		links[word] = nil
+	}
+	for _, link := range all {
+		if _, known := links[link.Lemma]; !known {
+			links[link.Lemma] = nil
+		}
+		links[link.Word] = append(links[link.Word], link)
+	}
+	return links
 }
 
 func vocabularyOf[T any](words map[string]T) func() affix.Vocabulary {
@@ -85,15 +92,6 @@ func vocabularyOf[T any](words map[string]T) func() affix.Vocabulary {
 	})
 }
 
-// linkedStems returns the stems of a word and of its lemmas.
-func (d *Deriver) linkedStems(word string) []string {
-	stems := d.rules.Stems(affix.Fold(word))
-	for _, link := range d.links[word] {
-		stems = append(stems, d.rules.Stems(affix.Fold(link.Lemma))...)
-	}
-	return stems
-}
-
 // Derivations returns the ways to derive a word. The last is no guess, and may have no lemma and no forms.
 func (d *Deriver) Derivations(word string) []Derivation {
 	if d.links == nil {
@@ -102,20 +100,23 @@ func (d *Deriver) Derivations(word string) []Derivation {
 	return d.fromLinks(word)
 }
 
-// Barred returns the atoms that a word may not use: those that share a stem with it or its
-// lemma, except that lemma. The caller must not change the list.
-func (d *Deriver) Barred(word string, chosen Derivation) []int32 {
-	kin := d.Kin(word)
-	if chosen.Lemma != NoLemma && !slices.Contains(kin, chosen.Lemma) {
-		kin = slices.Concat(kin, d.Kin(d.labels[chosen.Lemma]))
+// lemma returns the atom that a word is a form of, or NoLemma. No two words are forms of each other.
+func (d *Deriver) lemma(word, spelling string) int32 {
+	if atom, found := d.plainest[spelling]; found && (d.atom(word) == NoLemma || word != spelling && d.labels[atom] == spelling) {
+		return atom
 	}
-	return without(kin, chosen.Lemma)
+	for next, inflected := d.lemmas[spelling]; inflected; next, inflected = d.lemmas[next.lemma] {
+		if atom, found := d.plainest[next.lemma]; found {
+			return atom
+		}
+	}
+	return NoLemma
 }
 
 func (d *Deriver) fromLexicon(word string) (all []Derivation) {
 	spelling := affix.Fold(word)
 	lemma, label := d.lemma(word, spelling), ""
-	isAtom := d.isAtom(word, spelling)
+	_, isAtom := d.atomOf[word]
 	_, isInflected := d.lemmas[spelling]
 	switch {
 	case lemma != NoLemma:
@@ -126,7 +127,7 @@ func (d *Deriver) fromLexicon(word string) (all []Derivation) {
 		label = d.lemmas.root(spelling, false) // topics have no lemmas as atoms, so the lexicon tells King from Paris
 	case !isInflected:
 		d.rules.Bases(spelling, d.known(), func(base string, form int32) {
-			atom := d.plainest(base)
+			atom := d.plainest[base]
 			all = append(all, d.derivation(word, atom, d.labels[atom], []int32{form}))
 			all[len(all)-1].IsGuess = true
 		})

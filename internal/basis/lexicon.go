@@ -80,14 +80,6 @@ func (l *Lexicon) lookup(words []string) map[string]tag {
 	return l.folded()
 }
 
-func (l *Lexicon) tagAll(words []string) []tag {
-	table, tags := l.lookup(words), make([]tag, len(words))
-	for i, word := range words {
-		tags[i] = table[word]
-	}
-	return tags
-}
-
 // checkCoverage returns ErrNotEnglish if the dictionary lacks too many of the most frequent words.
 func (l *Lexicon) checkCoverage(words []string) error {
 	table := l.lookup(words)

@@ -29,7 +29,7 @@ const (
 type vocabulary struct {
 	words   []string
 	rows    map[string]int32 // the first of each word
-	tags    []tag            // only for the paper's method
+	tags    map[string]tag   // only for the paper's method
 	vectors simd.Rows[float32]
 	lengths []float64 // that the vectors had before they were scaled
 	longest float64   // a raw vector that is longer is an outlier

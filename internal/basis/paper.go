@@ -15,7 +15,7 @@ import (
 func (b *Basis) buildPaper(ctx context.Context, v vocabulary, o Options) error {
 	// Where every name is a number or an id, those must do.
 	hasWords := slices.ContainsFunc(v.words, isWord)
-	isCandidate := func(i int) bool { return isWord(v.words[i]) || !hasWords && v.words[i] != "" }
+	isCandidate := func(word string) bool { return isWord(word) || !hasWords && word != "" }
 	var grammar []recipe
 	if !o.NoGrammar {
 		b.Meta.Lexicon = customLexicon
@@ -26,9 +26,9 @@ func (b *Basis) buildPaper(ctx context.Context, v vocabulary, o Options) error {
 				return err
 			}
 		}
-		v.tags = lexicon.tagAll(v.words)
+		v.tags = lexicon.lookup(v.words)
 		grammar = recipes
-		isCandidate = func(i int) bool { return lexicon.allowsAtom(v.words[i], v.tags[i]) }
+		isCandidate = func(word string) bool { return lexicon.allowsAtom(word, v.tags[word]) }
 	}
 	if err := b.addAxes(v, grammar, o); err != nil {
 		return err
@@ -39,7 +39,7 @@ func (b *Basis) buildPaper(ctx context.Context, v vocabulary, o Options) error {
 	return b.addSelected(ctx, v, isCandidate, o)
 }
 
-func (b *Basis) addSelected(ctx context.Context, v vocabulary, allowed func(i int) bool, o Options) error {
+func (b *Basis) addSelected(ctx context.Context, v vocabulary, allowed func(word string) bool, o Options) error {
 	own, atoms, weights := b.candidates(v, allowed, o.Select == Cover)
 	size, err := o.size(len(own), len(v.words))
 	if err != nil {
@@ -60,7 +60,7 @@ func (b *Basis) addSelected(ctx context.Context, v vocabulary, allowed func(i in
 
 // candidates returns the words that may be atoms, with those atoms, and how far each word of the
 // vocabulary lies from the axes. If asked, it replaces each vector by what the axes leave of it.
-func (b *Basis) candidates(v vocabulary, allowed func(i int) bool, toRemainders bool) (own []int32, atoms [][]float32, weights []float32) {
+func (b *Basis) candidates(v vocabulary, allowed func(word string) bool, toRemainders bool) (own []int32, atoms [][]float32, weights []float32) {
 	space, all := NewProjector(b.Mean, b.Atoms), make([][]float32, len(v.words))
 	weights = slices.Repeat([]float32{1}, len(v.words))
 	parallel.Chunks(len(v.words), chunkRows, func(from, to int) {
@@ -72,7 +72,7 @@ func (b *Basis) candidates(v vocabulary, allowed func(i int) bool, toRemainders 
 			for _, term := range terms {
 				weights[i] = min(weights[i], 1-max(term, -term))
 			}
-			if allowed(i) && simd.Normalize(atom) > shortestAtom {
+			if allowed(v.words[i]) && simd.Normalize(atom) > shortestAtom {
 				all[i] = slices.Clone(atom)
 			}
 		}

@@ -50,7 +50,7 @@ func (b *Basis) buildReadable(v vocabulary, o Options) error {
 	if o.Words != nil {
 		return b.addListed(space, o)
 	}
-	return b.addLemmas(v, v.lemmaRows(b.Meta.Lexicon, grammar.IsLemma, o.atomFilter(v.words, b.Meta.Lexicon)), space, o.Size)
+	return b.addLemmas(v, v.atomRows(b.Meta.Lexicon, grammar.IsLemma, o.atomFilter(v.words, b.Meta.Lexicon)), space, o.Size)
 }
 
 // addLemmas adds the word atoms: the first size of the rows, or all if that is 0. It overwrites their vectors.

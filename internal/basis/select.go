@@ -17,16 +17,16 @@ func selectAtoms(ctx context.Context, t *table, g goal, size int, progress func(
 	for i := range queue {
 		queue[i].candidate = i
 	}
-	rescore := func(entries []entry, picks int, rows func([]entry) [][]int16) {
+	rescore := func(entries []entry, picks int) {
 		parallel.Chunks(len(entries), t.piece(len(entries)), func(from, to int) {
-			for k, row := range rows(entries[from:to]) {
+			for k, row := range t.rows(entries[from:to], picks == 0) {
 				entries[from+k].score, entries[from+k].picks = g.score(entries[from+k].candidate, row), picks
 			}
 		})
 	}
 	stride := 4 * productRows * parallel.Workers()
 	for from := 0; from < len(queue) && ctx.Err() == nil; from += stride {
-		rescore(queue[from:min(from+stride, len(queue))], 0, t.compute)
+		rescore(queue[from:min(from+stride, len(queue))], 0)
 		progress(fillShare * float64(from) / float64(len(queue)))
 	}
 	heap.Init(&queue)
@@ -37,13 +37,13 @@ func selectAtoms(ctx context.Context, t *table, g goal, size int, progress func(
 		for stale = stale[:0]; len(stale) < batch && len(queue) > 0 && queue[0].picks < len(chosen); {
 			stale = append(stale, heap.Pop(&queue).(entry))
 		}
-		rescore(stale, len(chosen), t.rows)
+		rescore(stale, len(chosen))
 		for _, e := range stale {
 			heap.Push(&queue, e)
 		}
 		if queue[0].picks == len(chosen) {
 			best := heap.Pop(&queue).(entry)
-			g.pick(best.candidate, t.rows([]entry{best})[0])
+			g.pick(best.candidate, t.rows([]entry{best}, false)[0])
 			chosen, batch = append(chosen, best.candidate), firstBatch/2
 			progress(fillShare + (1-fillShare)*float64(len(chosen))/float64(size))
 		}

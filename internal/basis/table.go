@@ -38,13 +38,8 @@ func (t *table) piece(n int) int {
 	return min(max(n/parallel.Workers(), simd.TileRows), productRows)
 }
 
-// compute returns the entries' rows, and keeps those that the budget has room for.
-func (t *table) compute(entries []entry) [][]int16 { return t.fetch(entries, 0) }
-
-// rows returns the entries' rows, once compute has seen them.
-func (t *table) rows(entries []entry) [][]int16 { return t.fetch(entries, t.kept.Count) }
-
-func (t *table) fetch(entries []entry, ready int) [][]int16 {
+// rows returns the entries' rows. The first time that it sees them, it keeps those that the budget has room for.
+func (t *table) rows(entries []entry, firstTime bool) [][]int16 {
 	rows := make([][]int16, len(entries))
 	var missing, atoms [][]int16
 	for k, e := range entries {
@@ -53,7 +48,7 @@ func (t *table) fetch(entries []entry, ready int) [][]int16 {
 		} else {
 			rows[k] = make([]int16, t.kept.Stride)
 		}
-		if e.candidate >= ready {
+		if firstTime || e.candidate >= t.kept.Count {
 			missing, atoms = append(missing, rows[k]), append(atoms, t.atoms.Row(e.candidate))
 		}
 	}
