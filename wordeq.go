@@ -77,8 +77,11 @@ type Options struct {
 
 // SolvedAs returns the options with which a model's words were solved.
 func SolvedAs(m *model.Model) Options {
-	p := coding.ProblemOf(m)
-	return Options{Basis: m, Params: p.Params, Signed: p.Signed, NoRefit: p.NoRefit}
+	p := lasso.Params{Alpha: m.Meta.Alpha, Tolerance: m.Meta.Tolerance, Refit: m.Meta.Refit, Terms: m.Meta.Terms}
+	if m.Meta.NonNegative {
+		p.Penalty = lasso.NonNegative
+	}
+	return Options{Basis: m, Params: p, Signed: !m.Meta.NonNegative, NoRefit: !m.Meta.Refit}
 }
 
 // kind returns that of the model that the options make.

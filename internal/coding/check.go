@@ -57,9 +57,8 @@ type basisCheck struct {
 	notice   func(string)
 	checkRow func(row int, raw []float32) error
 
-	atoms  map[string]int32 // of the basis words that have yet to come; a name's later rows need not match
-	rows   map[string]int32 // the same, in a model whose atoms are no words
-	proven bool
+	awaited map[string]int32 // the atom, or else the row, of each such word that has yet to come; a name's later rows need not match
+	proven  bool
 
 	sample       [][]float32 // every stride-th row that is not zero
 	seen, stride int
@@ -68,28 +67,27 @@ type basisCheck struct {
 func (e *Encoder) newCheck(trust Trust, notice func(string)) *basisCheck {
 	m := e.model
 	c := &basisCheck{encoder: e, trust: trust, notice: notice, checkRow: e.Checker(), stride: 1}
-	if !e.numbered || m.Meta.Numbered { // a row's number is no word, and looking it up would be serial work
-		c.atoms = maps.Clone(e.atomOf())
-	}
-	if !m.Kind().HasWordAtoms() && !e.numbered {
-		c.rows = spelling.Places(m.Words[:min(len(m.Words), mostKnownRows)])
+	switch {
+	case m.Kind().HasWordAtoms() && (!e.numbered || m.Meta.Numbered): // a row's number is no word, and looking it up would be serial work
+		c.awaited = maps.Clone(e.atomOf())
+	case !e.numbered:
+		c.awaited = spelling.Places(m.Words[:min(len(m.Words), mostKnownRows)])
 	}
 	return c
 }
 
 // needs returns a test of whether a word's vector is evidence, which any goroutine may call.
 func (c *basisCheck) needs() func(word string) bool {
-	atoms, rows := c.encoder.atomOf(), maps.Clone(c.rows)
+	awaited := maps.Clone(c.awaited)
 	return func(word string) bool {
-		_, isAtom := atoms[word]
-		_, isRow := rows[word]
-		return isAtom || isRow
+		_, needed := awaited[word]
+		return needed
 	}
 }
 
 // See looks at the numbers of a bounded count of rows, however many pass.
 func (c *basisCheck) See(chunk vectors.Chunk) error {
-	for i := 0; i < len(chunk.Words) && len(c.atoms)+len(c.rows) > 0; i++ {
+	for i := 0; i < len(chunk.Words) && len(c.awaited) > 0; i++ {
 		if err := c.prove(chunk.Words[i], chunk.Vectors.Row(i)); err != nil {
 			return c.reject(err)
 		}
@@ -113,25 +111,24 @@ func (c *basisCheck) reject(evidence error) error {
 		return err
 	}
 	c.notice(err.Error() + "; unless the two spaces are aligned, the equations mean nothing, however much they explain")
-	c.atoms, c.rows, c.proven = nil, nil, true
+	c.awaited, c.proven = nil, true
 	return nil
 }
 
 func (c *basisCheck) prove(word string, raw []float32) error {
 	e := c.encoder
-	if row, known := c.rows[word]; known && simd.Norm(raw) > 0 {
-		delete(c.rows, word)
+	own, awaited := c.awaited[word]
+	if !awaited || simd.Norm(raw) == 0 {
+		return nil
+	}
+	delete(c.awaited, word)
+	if !e.model.Kind().HasWordAtoms() {
 		c.proven = true
-		if c.checkRow(int(row), raw) != nil {
+		if c.checkRow(int(own), raw) != nil {
 			return fmt.Errorf("the stored code of %q does not fit its vector, as in another embedding", word)
 		}
 		return nil
 	}
-	own, isAtom := c.atoms[word]
-	if !isAtom || simd.Norm(raw) == 0 {
-		return nil
-	}
-	delete(c.atoms, word)
 	switch cosine := e.cosine(e.Split(raw).Signal, own); {
 	case cosine >= leastCosine, cosine >= leastTunedCosine && c.trust == Tolerate && !e.numbered:
 		c.proven = true

@@ -27,7 +27,6 @@ type Part struct {
 	Share   float64 // of the input, behind these words
 
 	encoder   *Encoder
-	projector *basis.Projector
 	batch     stream.Batch
 	axisTerms matrix.Dense
 	lengths   []float32 // of what the components leave of each unit vector
@@ -39,7 +38,7 @@ type Part struct {
 
 // NewPart takes raw vectors of the model's width.
 func (e *Encoder) NewPart(batch stream.Batch) *Part {
-	return &Part{encoder: e, projector: e.projector, batch: batch, Share: batch.Share}
+	return &Part{encoder: e, batch: batch, Share: batch.Share}
 }
 
 // Parts returns the function with which Run takes the next part of a queue.
@@ -61,7 +60,7 @@ func (p *Part) Prepare(signals matrix.Dense) (lasso.Batch, error) {
 	if first {
 		p.barred, p.forms = make([][]int32, signals.Rows), matrix.NewSparse(signals.Rows, e.model.Meta.Forms, 0)
 	}
-	split, fitter, atoms := p.projector.Splitter(), e.newFormFitter(), simd.View(e.model.Atoms.Data, e.Width)
+	split, fitter, atoms := e.projector.Splitter(), e.newFormFitter(), simd.View(e.model.Atoms.Data, e.Width)
 	var barred []int32
 	for i, raw := range p.batch.Vectors() {
 		word, signal := p.Encoded.Words[i], signals.Row(i)

@@ -21,15 +21,6 @@ type Problem struct {
 	Signed, NoRefit bool // decline those defaults
 }
 
-// ProblemOf returns the problem that gave a model its codes.
-func ProblemOf(m *model.Model) Problem {
-	p := lasso.Params{Alpha: m.Meta.Alpha, Tolerance: m.Meta.Tolerance, Refit: m.Meta.Refit, Terms: m.Meta.Terms}
-	if m.Meta.NonNegative {
-		p.Penalty = lasso.NonNegative
-	}
-	return Problem{p, !m.Meta.NonNegative, !m.Meta.Refit}
-}
-
 // On returns the parameters for a basis. A nil basis stands for bare atoms.
 func (r Problem) On(b *model.Model) lasso.Params {
 	p, alpha := r.Params, DefaultAlpha

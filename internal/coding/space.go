@@ -74,28 +74,18 @@ func (s *Space) CheckWidth(width int) error {
 // vector as well as the model recorded, which shows that the row was made from it. A row with no
 // term tells nothing, and passes.
 func (s *Space) Checker() func(row int, raw []float32) error {
-	m, split := s.model, s.projector.Splitter()
-	signal, rebuilt := make([]float32, m.Atoms.Cols), make([]float32, m.Atoms.Cols)
-	terms := make([]float32, s.axes.Rows)
-	var atoms []int32
-	var atomWeights []float32
+	m := s.model
+	centre := basis.NewProjector(m.Mean, matrix.Dense{}).Without(m.Direction).Splitter()
+	unit, rebuilt := make([]float32, m.Atoms.Cols), make([]float32, m.Atoms.Cols)
 	return func(row int, raw []float32) error {
 		columns, weights := m.Codes.Row(row)
 		if len(columns) == 0 {
 			return nil
 		}
-		split(signal, terms, raw)
-		atoms, atomWeights = atoms[:0], atomWeights[:0]
-		for k, column := range columns {
-			weight := weights[k] / m.Scale[row]
-			if axis := int(column) - m.Meta.Forms; 0 <= axis && axis < len(terms) {
-				terms[axis] -= weight
-			} else {
-				atoms, atomWeights = append(atoms, column), append(atomWeights, weight)
-			}
-		}
-		m.Rebuild(rebuilt, atoms, atomWeights)
-		now := simd.Dot(signal, signal) - 2*simd.Dot(signal, rebuilt) + simd.Dot(rebuilt, rebuilt) + simd.Dot(terms, terms)
+		centre(unit, nil, raw)
+		m.Rebuild(rebuilt, columns, weights)
+		scale := float64(m.Scale[row])
+		now := simd.Dot(unit, unit) - 2*simd.Dot(unit, rebuilt)/scale + simd.Dot(rebuilt, rebuilt)/(scale*scale)
 		if !(math.Abs(now-float64(m.Error[row])) <= mostErrorChange) {
 			return fmt.Errorf("%w: the code of %.40q has a squared error of %.2f on its vector, not %.2f", ErrOtherVectors, m.Words[row], now, m.Error[row])
 		}

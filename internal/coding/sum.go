@@ -35,13 +35,11 @@ func (e *Encoder) Sum(ctx context.Context, name string, rows []int, weights []fl
 		clear(sum)
 	}
 	length := simd.Normalize(sum)
-	part := e.NewPart(stream.BatchOf(name, sum))
-	part.projector, part.barred = e.projector.Centred(), [][]int32{barred}
-	signal, axisTerms := make([]float32, len(sum)), make([]float32, e.axes.Rows)
-	part.projector.Splitter()(signal, axisTerms, sum)
-	part.forms = e.sumOfForms(rows, weights, float32(length)*e.enlarge(signal, axisTerms))
 	signed := *e
-	signed.Params.Penalty = lasso.L1
+	signed.Space, signed.Params.Penalty = &Space{e.model, e.axes, e.projector.Centred()}, lasso.L1
+	part, v := signed.NewPart(stream.BatchOf(name, sum)), signed.Split(sum)
+	part.barred = [][]int32{barred}
+	part.forms = e.sumOfForms(rows, weights, float32(length)*e.enlarge(v.Signal, v.Terms))
 	m, err := signed.SolvePart(ctx, part)
 	return m, sum, err
 }

@@ -26,7 +26,6 @@ type Filter struct {
 
 	found    map[string]bool // has a key for each listed word
 	pending  []string        // the list, to go through once the queue has ended
-	ended    bool
 	composed int
 }
 
@@ -57,53 +56,52 @@ func (f *Filter) Facts() vectors.Facts {
 
 // Next returns copies of the next listed rows, and io.EOF after the last.
 func (f *Filter) Next(ctx context.Context) (vectors.Chunk, error) {
-	kept, most := vectors.Chunk{Vectors: matrix.Dense{Cols: f.Width()}, Share: 1}, vectors.ChunkRows(f.Width())
-	for !f.ended && len(kept.Words) == 0 {
+	kept := vectors.Chunk{Vectors: matrix.Dense{Cols: f.Width()}, Share: 1}
+	for len(kept.Words) == 0 {
 		batch, err := f.queue.takeRun(ctx)
-		if f.ended = errors.Is(err, io.EOF); err == nil {
-			f.keep(&kept, batch.runs[0].Chunk)
-			batch.Release()
-		} else if !f.ended {
+		if errors.Is(err, io.EOF) {
+			return f.compose(kept)
+		} else if err != nil {
 			return vectors.Chunk{}, err
 		}
+		chunk := batch.runs[0].Chunk
+		for i, word := range chunk.Words {
+			if _, listed := f.found[word]; listed {
+				f.found[word], kept.Share = true, chunk.Share
+				kept.Words = append(kept.Words, word)
+				kept.Vectors.Append(chunk.Vectors.Row(i))
+			}
+		}
+		batch.Release()
 	}
-	for ; f.ended && len(f.pending) > 0 && len(kept.Words) < most; f.pending = f.pending[1:] {
-		if err := f.compose(&kept, f.pending[0]); err != nil {
-			return vectors.Chunk{}, err
+	return kept, nil
+}
+
+// compose fills an empty chunk with the next words that the queue lacked.
+func (f *Filter) compose(kept vectors.Chunk) (_ vectors.Chunk, err error) {
+	for ; len(f.pending) > 0 && len(kept.Words) < vectors.ChunkRows(f.Width()); f.pending = f.pending[1:] {
+		word := f.pending[0]
+		if f.found[word] {
+			continue
 		}
+		var vector []float32
+		if compose := f.queue.facts.Compose; compose != nil {
+			if vector, err = compose(word); err != nil {
+				return vectors.Chunk{}, err
+			}
+		}
+		if vector == nil {
+			f.Absent = append(f.Absent, word)
+			continue
+		}
+		f.composed++
+		kept.Words = append(kept.Words, word)
+		kept.Vectors.Append(vector)
 	}
 	if len(kept.Words) == 0 {
 		return kept, f.finish()
 	}
 	return kept, nil
-}
-
-func (f *Filter) keep(kept *vectors.Chunk, chunk vectors.Chunk) {
-	for i, word := range chunk.Words {
-		if _, listed := f.found[word]; listed {
-			f.found[word], kept.Share = true, chunk.Share
-			kept.Words = append(kept.Words, word)
-			kept.Vectors.Append(chunk.Vectors.Row(i))
-		}
-	}
-}
-
-func (f *Filter) compose(kept *vectors.Chunk, word string) (err error) {
-	if f.found[word] {
-		return nil
-	}
-	var vector []float32
-	if compose := f.queue.facts.Compose; compose != nil {
-		vector, err = compose(word)
-	}
-	if vector == nil {
-		f.Absent = append(f.Absent, word)
-		return err
-	}
-	f.composed++
-	kept.Words = append(kept.Words, word)
-	kept.Vectors.Append(vector)
-	return nil
 }
 
 // finish gives the notices, and returns io.EOF unless no word was found.
