@@ -23,11 +23,6 @@ type cardOrCPU struct {
 	onCPU   atomic.Bool
 }
 
-func startFirstCard(notice func(string)) (backend lasso.Backend, release func()) {
-	card := gpu.Backend{}.Start()
-	return &cardOrCPU{card: card, notice: notice}, func() { _ = card.Close() }
-}
-
 // leaveCard moves the job to the CPU, and says why once.
 func (b *cardOrCPU) leaveCard(reason error) {
 	if !b.onCPU.Swap(true) {

@@ -32,24 +32,17 @@ func Named(name string, devices []int) (lasso.Backend, error) {
 // nil, that is the first GPU if there is one, it has room and the job repays it, and else the CPU.
 // A nil size stands for a large job. release frees a card that no atoms were loaded on.
 func Start(chosen lasso.Backend, size func() (Job, error), notice func(string)) (backend lasso.Backend, release func(), err error) {
-	if chosen != nil {
-		backend, release = start(chosen)
-		return backend, release, nil
-	}
-	if !hasCUDA {
-		return cpu.Backend{}, func() {}, nil
-	}
-	if size != nil {
+	if chosen == nil && hasCUDA && size != nil {
 		job, err := size()
 		if err != nil {
 			return nil, nil, err
 		}
 		if !job.repaysCard(parallel.Workers(), simd.Level()) {
 			notice("running on the CPU: the job is too small to repay starting a GPU")
-			return cpu.Backend{}, func() {}, nil
+			chosen = cpu.Backend{}
 		}
 	}
-	backend, release = startFirstCard(notice)
+	backend, release = start(chosen, notice)
 	return backend, release, nil
 }
 

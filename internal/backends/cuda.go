@@ -19,9 +19,13 @@ func cuda(devices []int) (lasso.Backend, error) {
 	return backend, backend.Check()
 }
 
-// start begins to open a backend's cards, if it has any.
-func start(backend lasso.Backend) (started lasso.Backend, release func()) {
-	if cards, ok := backend.(gpu.Backend); ok {
+// start begins to open a backend's cards, if it has any. A nil backend stands for the first card, or else the CPU.
+func start(backend lasso.Backend, notice func(string)) (started lasso.Backend, release func()) {
+	switch cards := backend.(type) {
+	case nil:
+		s := gpu.Backend{}.Start()
+		return &cardOrCPU{card: s, notice: notice}, func() { _ = s.Close() }
+	case gpu.Backend:
 		s := cards.Start()
 		return s, func() { _ = s.Close() }
 	}

@@ -3,6 +3,8 @@
 package backends
 
 import (
+	"cmp"
+
 	"github.com/wordeq/wordeq/cpu"
 	"github.com/wordeq/wordeq/lasso"
 )
@@ -11,8 +13,6 @@ const hasCUDA = false
 
 func cuda([]int) (lasso.Backend, error) { return nil, ErrCPUBuild }
 
-func start(backend lasso.Backend) (started lasso.Backend, release func()) { return backend, func() {} }
-
-func startFirstCard(func(string)) (backend lasso.Backend, release func()) {
-	return cpu.Backend{}, func() {}
+func start(backend lasso.Backend, _ func(string)) (started lasso.Backend, release func()) {
+	return cmp.Or[lasso.Backend](backend, cpu.Backend{}), func() {}
 }
