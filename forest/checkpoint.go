@@ -42,49 +42,36 @@ func fingerprint(x matrix.Sparse, s Settings) string {
 	return fmt.Sprintf("%d words, %d pairs, %08x, α %g, %+v", x.Rows(), len(x.Data), hash.Sum32(), s.Alpha, s.Training)
 }
 
-type keeper struct {
-	Checkpoint
-	notice func(string)
-	last   time.Time
-}
-
 func (s *state) bundle() model.Bundle {
 	return model.Bundle{Kind: "checkpoint", Meta: s, Dense: []*matrix.Dense{&s.codes, &s.contexts, &s.mixture}}
 }
 
 // resume returns the saved state, or a new one. It never overwrites another run's work.
-func (c Checkpoint) resume(run string, notice func(string)) (*keeper, state, error) {
-	k, s := &keeper{c, notice, time.Now()}, state{Run: run}
+func (c Checkpoint) resume(run string, notice func(string)) (state, error) {
+	s := state{Run: run}
 	switch err := s.bundle().Load(c.Path); {
 	case c.Path == "" || errors.Is(err, fs.ErrNotExist):
 	case err != nil:
-		return nil, s, fmt.Errorf("%w; remove it to start afresh", err)
+		return s, fmt.Errorf("%w; remove it to start afresh", err)
 	case s.Run != run:
-		return nil, s, fmt.Errorf("%s is from a run with another corpus or other settings; repeat that run to finish it, or remove the file", c.Path)
+		return s, fmt.Errorf("%s is from a run with another corpus or other settings; repeat that run to finish it, or remove the file", c.Path)
 	default:
 		notice(fmt.Sprintf("resuming after round %d, from %s", len(s.Objectives), c.Path))
 	}
-	return k, s, nil
+	return s, nil
 }
 
-// keep saves the state if it is time. A full disk need not end the run.
-func (k *keeper) keep(ctx context.Context, s state) {
-	if k.Path == "" || time.Since(k.last) < k.Every {
-		return
-	}
-	if err := s.bundle().Save(context.WithoutCancel(ctx), k.Path); err != nil {
-		k.notice("no checkpoint was saved: " + err.Error())
-	}
-	k.last = time.Now()
+func (c Checkpoint) save(ctx context.Context, s state) error {
+	return s.bundle().Save(context.WithoutCancel(ctx), c.Path)
 }
 
 // rescue saves the state of a run that was interrupted, and returns the error to report.
-func (k *keeper) rescue(ctx context.Context, s state, cause error) error {
-	if ctx.Err() == nil || k.Path == "" || len(s.Objectives) == 0 {
+func (c Checkpoint) rescue(ctx context.Context, s state, cause error) error {
+	if ctx.Err() == nil || c.Path == "" || len(s.Objectives) == 0 {
 		return cause
 	}
-	if err := s.bundle().Save(context.WithoutCancel(ctx), k.Path); err != nil {
+	if err := c.save(ctx, s); err != nil {
 		return fmt.Errorf("interrupted, and no checkpoint was saved: %w", err)
 	}
-	return &InterruptedError{k.Path, len(s.Objectives), cause}
+	return &InterruptedError{c.Path, len(s.Objectives), cause}
 }

@@ -62,7 +62,8 @@ func Count(ctx context.Context, path string, how model.Counting, o Observer) (*C
 	}
 	defer func() { _ = spool.Close() }()
 
-	c := &corpus{Counting: how, notice: observe.Optional(o.Notice), progress: o.Progress, spool: spool, lexicon: lexicon{ids: map[string]int32{}}}
+	o.Notice = observe.Optional(o.Notice)
+	c := &corpus{Counting: how, Observer: o, spool: spool, lexicon: lexicon{ids: map[string]int32{}}}
 	if err := unpack.Read(ctx, path, func(file *unpack.File) error { return c.read(ctx, file) }); err != nil {
 		return nil, err
 	}
@@ -77,20 +78,19 @@ func Count(ctx context.Context, path string, how model.Counting, o Observer) (*C
 // corpus is a text as the numbers of one lexicon.
 type corpus struct {
 	model.Counting
+	Observer
 	lexicon
-	notice   func(text string)
-	progress func(stage string, share float64)
-	seen     []int64 // how often, for each word
-	tokens   int64
-	spool    *files.Scratch // the tokens and line ends, as int32
-	length   int            // of the spool, in those
+	seen   []int64 // how often, for each word
+	tokens int64
+	spool  *files.Scratch // the tokens and line ends, as int32
+	length int            // of the spool, in those
 }
 
 func (c *corpus) read(ctx context.Context, file *unpack.File) error {
 	text, invalid := bufio.NewReaderSize(textfile.Decode(file), pieceSize), 0
 	err := parallel.Ordered(ctx, parallel.Workers(),
 		func() ([]byte, error) {
-			observe.Stage(c.progress, "read")(file.Share())
+			observe.Stage(c.Progress, "read")(file.Share())
 			return nextPiece(text)
 		},
 		func(_ context.Context, piece []byte) (*tokenised, error) { return tokenise(piece, c.Cased) },
@@ -102,7 +102,7 @@ func (c *corpus) read(ctx context.Context, file *unpack.File) error {
 		return errors.New("the corpus has no words")
 	}
 	if err == nil && invalid > 0 {
-		c.notice(fmt.Sprintf("%s: bytes that are not UTF-8, and were read as Windows-1252: %d", file.Name, invalid))
+		c.Notice(fmt.Sprintf("%s: bytes that are not UTF-8, and were read as Windows-1252: %d", file.Name, invalid))
 	}
 	return err
 }
@@ -149,7 +149,7 @@ func (c *corpus) vocabulary() (words []string, mappings []mapping) {
 	}
 	slices.SortFunc(kept, frequentFirst)
 	if len(kept) > c.MaxWords {
-		c.notice(fmt.Sprintf("of %d words the %d most frequent are kept, and the rest become %s", len(kept), c.MaxWords, Rare))
+		c.Notice(fmt.Sprintf("of %d words the %d most frequent are kept, and the rest become %s", len(kept), c.MaxWords, Rare))
 		kept = kept[:c.MaxWords]
 	}
 	c.seen[rare] = c.tokens

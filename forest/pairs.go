@@ -43,7 +43,7 @@ func (c *corpus) countPairs(ctx context.Context, mappings []mapping, words int) 
 	block := append(make([]int32, 0, min(c.length, leastBlock)+2*c.Window), margin...)
 	rng := rand.NewPCG(1, 1) // not the trainer's seed, so that saved counts serve every run
 	err := c.replay(func(tokens []int32, share float64) error {
-		observe.Stage(c.progress, "count")(share)
+		observe.Stage(c.Progress, "count")(share)
 		for _, token := range tokens {
 			if token == lineEnd {
 				block = append(block, lineEnd)

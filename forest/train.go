@@ -8,6 +8,7 @@ import (
 	"math"
 	"runtime"
 	"slices"
+	"time"
 
 	"github.com/wordeq/wordeq/internal/linear"
 	"github.com/wordeq/wordeq/internal/observe"
@@ -148,7 +149,7 @@ func checkPairs(x matrix.Sparse, notice func(string)) error {
 }
 
 func (o Options) run(ctx context.Context, x matrix.Sparse, settings Settings) (state, error) {
-	keeper, s, err := o.Checkpoint.resume(fingerprint(x, settings), o.Notice)
+	s, err := o.Checkpoint.resume(fingerprint(x, settings), o.Notice)
 	if err != nil {
 		return s, err
 	}
@@ -158,19 +159,25 @@ func (o Options) run(ctx context.Context, x matrix.Sparse, settings Settings) (s
 	} else {
 		t = newStochasticTrainer(x, settings)
 	}
+	saved := time.Now()
 	for round := len(s.Objectives) + 1; round <= settings.Rounds; round++ {
 		next := s
 		objective, err := t.advance(ctx, &next, round)
 		err = cmp.Or(ctx.Err(), err)
 		if err != nil {
-			return s, keeper.rescue(ctx, s, err)
+			return s, o.Checkpoint.rescue(ctx, s, err)
 		}
 		s, s.Objectives = next, append(s.Objectives, objective)
 		if o.Round != nil {
 			o.Round(round, objective)
 		}
 		observe.Stage(o.Progress, "train")(float64(round) / float64(settings.Rounds))
-		keeper.keep(ctx, s)
+		if o.Checkpoint.Path != "" && time.Since(saved) >= o.Checkpoint.Every {
+			if err := o.Checkpoint.save(ctx, s); err != nil { // a full disk need not end the run
+				o.Notice("no checkpoint was saved: " + err.Error())
+			}
+			saved = time.Now()
+		}
 	}
 	return s, nil
 }
