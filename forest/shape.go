@@ -2,6 +2,7 @@ package forest
 
 import (
 	"fmt"
+	"slices"
 
 	"github.com/wordeq/wordeq/lasso"
 )
@@ -23,10 +24,8 @@ func Shape(trees int, branching []int) (lasso.Forest, error) {
 		}
 	}
 	counts := append([]int{trees}, branching...)
-	for _, count := range counts {
-		if count < 1 {
-			return nil, fmt.Errorf("the numbers of trees and of children must be positive, not %d", count)
-		}
+	if least := slices.Min(counts); least < 1 {
+		return nil, fmt.Errorf("the numbers of trees and of children must be positive, not %d", least)
 	}
 	grow(lasso.None, counts)
 	if len(f) > maxNodes {

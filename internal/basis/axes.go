@@ -39,25 +39,17 @@ var recipes = []recipe{
 func (b *Basis) addAxes(v vocabulary, grammar []recipe, o Options) error {
 	recipes := b.ownRecipes(grammar, o)
 	var unsupported, crowded []string
-	terms := make([]float32, b.Meta.Axes+len(recipes))
 	for _, r := range recipes {
 		if b.Meta.Axes >= v.vectors.Width/2 {
 			crowded = append(crowded, r.name)
 			continue
 		}
-		axis := r.direction(v)
-		if simd.Normalize(axis) == 0 {
+		axis, earlier := r.direction(v), NewProjector(b.Mean, b.Atoms)
+		if simd.Normalize(axis) == 0 || earlier.projectOut(axis) < leastNewShare {
 			unsupported = append(unsupported, r.name)
 			continue
 		}
-		earlier := NewProjector(b.Mean, b.Atoms)
-		earlier.project(axis, terms, axis)
-		if simd.Normalize(axis) < leastNewShare {
-			unsupported = append(unsupported, r.name)
-			continue
-		}
-		earlier.project(axis, terms, axis) // a second pass removes the first one's rounding
-		simd.Normalize(axis)
+		earlier.projectOut(axis) // a second pass removes the first one's rounding
 		b.Add(r.name, axis)
 		b.Meta.Axes++
 	}

@@ -6,12 +6,10 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"fmt"
 	"maps"
 	"slices"
 
 	"github.com/wordeq/wordeq/internal/observe"
-	"github.com/wordeq/wordeq/internal/simd"
 	"github.com/wordeq/wordeq/model"
 )
 
@@ -76,9 +74,6 @@ func Build(ctx context.Context, words []string, raw [][]float32, o Options) (*Ba
 	if o.Select != "" && !slices.Contains(Selections, string(o.Select)) || o.Words != nil && len(o.Words) == 0 {
 		return nil, errors.New("the selection is unknown, or the list of basis words is empty")
 	}
-	if o.Size < 0 {
-		return nil, fmt.Errorf("a basis cannot have %d words", o.Size)
-	}
 	if o.Lemmas != nil && (!o.Readable || o.NoGrammar) {
 		return nil, errors.New("a list of lemmas gives forms, so it needs the readable method or topics, with grammar")
 	}
@@ -105,11 +100,4 @@ func Build(ctx context.Context, words []string, raw [][]float32, o Options) (*Ba
 func (b *Basis) Add(label string, atom []float32) {
 	b.Labels, b.Codes.Cols = append(b.Labels, label), len(b.Labels)+1
 	b.Atoms.Append(atom[:b.Atoms.Cols])
-}
-
-// toAtom projects the axes out of a padded unit vector, and scales it to unit length again.
-// It reports whether enough was left of it.
-func (s *Projector) toAtom(v []float32) bool {
-	s.project(v, make([]float32, s.axes.Count), v)
-	return simd.Normalize(v) > shortestAtom
 }

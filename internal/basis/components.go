@@ -72,10 +72,8 @@ func (v vocabulary) countHuge(most int) (count int, isRich bool) {
 func (v vocabulary) remove(direction []float32) {
 	space := NewProjector(make([]float32, v.vectors.Width), matrix.Dense{Rows: 1, Cols: v.vectors.Width, Data: direction[:v.vectors.Width]})
 	parallel.Chunks(len(v.words), chunkRows, func(from, to int) {
-		term := make([]float32, 1)
 		for i := from; i < to; i++ {
-			space.project(v.vectors.Row(i), term, v.vectors.Row(i))
-			v.lengths[i] *= simd.Normalize(v.vectors.Row(i))
+			v.lengths[i] *= space.projectOut(v.vectors.Row(i))
 		}
 	})
 }

@@ -65,25 +65,24 @@ func normalise(words []string, raw [][]float32, notice func(string)) (*Basis, vo
 		return nil, v, err
 	}
 	v.longest = mean.longest
-	var kept [][]float32
-	var rows []int32
+	var kept []int32
 	logLengths := 0.0
 	for i, word := range words {
 		if mean.lengths[i] == 0 || mean.lengths[i] > v.longest {
 			continue
 		}
 		v.words = append(v.words, word)
-		kept, rows = append(kept, raw[i]), append(rows, int32(i))
+		kept = append(kept, int32(i))
 		logLengths += math.Log(mean.lengths[i])
 	}
 
-	b := &Basis{model.Model{Mean: mean.Vector, Atoms: matrix.Dense{Cols: len(raw[0])}}, rows}
+	b := &Basis{model.Model{Mean: mean.Vector, Atoms: matrix.Dense{Cols: len(raw[0])}}, kept}
 	b.Meta = model.Meta{Version: model.Version, Top: len(words), Lexicon: noLexicon, TypicalLength: math.Exp(logLengths / float64(len(kept)))}
 	v.rows = spelling.Places(v.words)
 	v.vectors, v.lengths = simd.NewRows[float32](len(kept), len(raw[0])), make([]float64, len(kept))
 	parallel.Chunks(len(kept), chunkRows, func(from, to int) {
 		for i := from; i < to; i++ {
-			v.lengths[i] = centreExactly(v.vectors.Row(i), kept[i], b.Mean)
+			v.lengths[i] = centreExactly(v.vectors.Row(i), raw[kept[i]], b.Mean)
 		}
 	})
 	return b, v, nil

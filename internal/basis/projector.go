@@ -3,8 +3,7 @@ package basis
 import (
 	"slices"
 
-	"gonum.org/v1/gonum/blas/blas32"
-
+	"github.com/wordeq/wordeq/internal/linear"
 	"github.com/wordeq/wordeq/internal/simd"
 	"github.com/wordeq/wordeq/matrix"
 )
@@ -62,7 +61,7 @@ func (s *Projector) centre(dst, raw []float32) float64 {
 		return length
 	}
 	for direction := range slices.Chunk(s.direction, len(dst)) {
-		blas32.Implementation().Saxpy(len(dst), -float32(simd.Dot(dst, direction)), direction, 1, dst, 1)
+		linear.AddDense(dst, -float32(simd.Dot(dst, direction)), direction)
 	}
 	if simd.Norm(dst) <= shortestAtom { // only rounding is left
 		clear(dst)
@@ -75,6 +74,16 @@ func (s *Projector) project(rest, terms, v []float32) {
 	simd.Dots(terms, v, s.axes, s.index)
 	simd.Subtract(rest, v, s.axes, s.index, terms)
 }
+
+// projectOut takes the axes out of a padded unit vector, and scales it to unit length again.
+// It returns the length that was left.
+func (s *Projector) projectOut(v []float32) float64 {
+	s.project(v, make([]float32, s.axes.Count), v)
+	return simd.Normalize(v)
+}
+
+// toAtom is projectOut, and reports whether enough was left.
+func (s *Projector) toAtom(v []float32) bool { return s.projectOut(v) > shortestAtom }
 
 // centreExactly is simd.Centre with the length in float64, for the words that a basis is built from.
 // The paper's selection breaks near ties by the last bit, so other rounding would reorder its columns.

@@ -8,7 +8,6 @@ import (
 	"math/rand/v2"
 	"slices"
 
-	"github.com/wordeq/wordeq/internal/basis"
 	"github.com/wordeq/wordeq/internal/linear"
 	"github.com/wordeq/wordeq/internal/parallel"
 	"github.com/wordeq/wordeq/internal/simd"
@@ -209,14 +208,13 @@ func (c *basisCheck) bestCosines() (rows, random, words float64) {
 	}
 	mean := slices.Clone(e.model.Mean)
 	simd.Normalize(mean)
-	space := e.projector.Centred().Without(mean)
+	space := &Space{e.model, e.axes, e.projector.Centred().Without(mean)}
 	return e.medianCosine(space, c.sample, nil), e.medianCosine(space, directions, nil), e.medianCosine(space, atoms, own)
 }
 
-func (e *Encoder) medianCosine(space *basis.Projector, rows [][]float32, barred [][]int32) float64 {
+func (e *Encoder) medianCosine(space *Space, rows [][]float32, barred [][]int32) float64 {
 	cosines := parallel.Map(len(rows), 1, func(i, _ int) float64 {
-		signal := make([]float32, e.atoms.Cols)
-		space.Splitter()(signal, make([]float32, e.axes.Rows), rows[i])
+		signal := space.Split(rows[i]).Signal
 		simd.Normalize(signal)
 		return e.Coder.EmptyingAlpha(signal, lasso.Batch{Barred: barred}.BarredAtoms(i), lasso.L1) / 2
 	})

@@ -4,6 +4,7 @@ package linear
 import (
 	"context"
 
+	"gonum.org/v1/gonum/blas/blas32"
 	"gonum.org/v1/gonum/mat"
 
 	"github.com/wordeq/wordeq/internal/parallel"
@@ -13,6 +14,11 @@ import (
 
 // Rows to a piece of parallel work.
 const chunkRows = 64 * simd.TileRows
+
+// AddDense adds a multiple of v to dst.
+func AddDense(dst []float32, scale float32, v []float32) {
+	blas32.Implementation().Saxpy(len(v), scale, v, 1, dst, 1)
+}
 
 // Times returns ab, for a small b.
 func Times(a, b matrix.Dense) matrix.Dense {
