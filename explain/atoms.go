@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"sync/atomic"
 
 	"github.com/wordeq/wordeq/internal/mem"
 	"github.com/wordeq/wordeq/internal/parallel"
@@ -63,9 +64,8 @@ func ReadAtoms(ctx context.Context, source vectors.Source) (*model.Model, error)
 
 // meanDirection weighs every atom alike, so that one long row cannot turn it.
 func meanDirection(atoms matrix.Dense) []float32 {
-	pieces := (atoms.Rows + chunkRows - 1) / chunkRows
-	sums, counts := matrix.NewDense(pieces, atoms.Cols), make([]int, pieces)
-	parallel.Chunks(atoms.Rows, chunkRows, func(from, to int) {
+	var count atomic.Int64
+	sums := parallel.Map(atoms.Rows, chunkRows, func(from, to int) []float32 {
 		var rows []int32
 		var weights []float32
 		for i := from; i < to; i++ {
@@ -73,16 +73,14 @@ func meanDirection(atoms matrix.Dense) []float32 {
 				rows, weights = append(rows, int32(i-from)), append(weights, float32(1/length))
 			}
 		}
-		simd.Combine(sums.Row(from/chunkRows), atoms.Slice(from, to).Data, rows, weights)
-		counts[from/chunkRows] = len(rows)
+		count.Add(int64(len(rows)))
+		sum := make([]float32, atoms.Cols)
+		simd.Combine(sum, atoms.Slice(from, to).Data, rows, weights)
+		return sum
 	})
-	count := 0
-	for _, n := range counts {
-		count += n
-	}
 	direction := make([]float32, atoms.Cols)
-	simd.Combine(direction, sums.Data, simd.Sequence(pieces), slices.Repeat([]float32{1}, pieces))
-	if length := simd.Normalize(direction); count < fewestForOffset || length < shortestMean*float64(count) {
+	simd.Combine(direction, slices.Concat(sums...), simd.Sequence(len(sums)), slices.Repeat([]float32{1}, len(sums)))
+	if length := simd.Normalize(direction); count.Load() < fewestForOffset || length < shortestMean*float64(count.Load()) {
 		clear(direction)
 	}
 	return direction

@@ -108,9 +108,7 @@ func subtractMean(atoms matrix.Dense) {
 	simd.Combine(mean, atoms.Data, simd.Sequence(atoms.Rows), slices.Repeat([]float32{1 / float32(atoms.Rows)}, atoms.Rows))
 	parallel.Chunks(atoms.Rows, chunkRows, func(from, to int) {
 		for row := range slices.Chunk(atoms.Slice(from, to).Data, atoms.Cols) {
-			for k, x := range mean {
-				row[k] -= x
-			}
+			linear.AddDense(row, -1, mean)
 		}
 	})
 }

@@ -8,6 +8,7 @@ import (
 
 	"github.com/wordeq/wordeq/internal/basis"
 	"github.com/wordeq/wordeq/internal/coding"
+	"github.com/wordeq/wordeq/internal/linear"
 	"github.com/wordeq/wordeq/internal/observe"
 	"github.com/wordeq/wordeq/internal/simd"
 	"github.com/wordeq/wordeq/internal/stream"
@@ -41,9 +42,7 @@ func checkOffset(ctx context.Context, queue *stream.Queue, b *model.Model) error
 	for _, raw := range rows[:min(len(rows), mostToJudge)] {
 		if v := space.Split(raw); v.Length > 0 {
 			n++
-			for k, x := range v.Signal {
-				sum[k] += x
-			}
+			linear.AddDense(sum, 1, v.Signal)
 		}
 	}
 	if cosine := (simd.Dot(sum, sum) - n) / (n * (n - 1)); n >= fewestToJudge && cosine > mostAlike {

@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/wordeq/wordeq/internal/coding"
+	"github.com/wordeq/wordeq/internal/linear"
 	"github.com/wordeq/wordeq/internal/observe"
 	"github.com/wordeq/wordeq/internal/simd"
 	"github.com/wordeq/wordeq/internal/top"
@@ -72,9 +73,7 @@ func sum(m *model.Model, q search.Query, found map[int][]float32) (Side, error) 
 			return side, err
 		}
 		factor := q.Signs[i] / float32(cmp.Or(simd.Norm(side.Vector), 1))
-		for k, x := range side.Vector {
-			total.Vector[k] += factor * x
-		}
+		linear.AddDense(total.Vector, factor, side.Vector)
 		total.Columns = append(total.Columns, side.Columns...)
 		for _, weight := range side.Weights {
 			total.Weights = append(total.Weights, factor*weight)

@@ -69,12 +69,7 @@ func (w Words) discover() []rule {
 	pairs := proposals(w.Words[:min(len(w.Words), searchedWords)])
 	maps.DeleteFunc(pairs, func(_ model.Rule, pairs []pair) bool { return len(pairs) < leastPairs })
 	proposed := slices.Collect(maps.Keys(pairs))
-	rules := make([]rule, len(proposed))
-	parallel.Chunks(len(rules), 16, func(from, to int) {
-		for k := from; k < to; k++ {
-			rules[k] = w.judge(proposed[k], pairs[proposed[k]])
-		}
-	})
+	rules := parallel.Map(len(proposed), 1, func(k, _ int) rule { return w.judge(proposed[k], pairs[proposed[k]]) })
 	rules = slices.DeleteFunc(rules, func(r rule) bool { return r.step == nil })
 	slices.SortFunc(rules, func(a, b rule) int { return cmp.Compare(a.Label(), b.Label()) })
 	return rules

@@ -9,6 +9,7 @@ import (
 
 	"golang.org/x/text/unicode/norm"
 
+	"github.com/wordeq/wordeq/internal/linear"
 	"github.com/wordeq/wordeq/internal/parallel"
 	"github.com/wordeq/wordeq/internal/simd"
 	"github.com/wordeq/wordeq/internal/spelling"
@@ -188,9 +189,7 @@ func (w Words) derive(rules []rule, edges []edge) (derived []derivation, isLemma
 		d := derived[t.parents[word].base].then(t.parents[word])
 		clear(sum)
 		for _, r := range d.rules {
-			for k, x := range rules[r].step {
-				sum[k] += x
-			}
+			linear.AddDense(sum, 1, rules[r].step)
 		}
 		d.fit = w.fit(pair{d.lemma, word}, sum)
 		derived[word] = d

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/wordeq/wordeq/internal/linear"
 	"github.com/wordeq/wordeq/internal/textfile"
 )
 
@@ -111,9 +112,7 @@ func (b *Basis) ownDirection(a Axis, stride int, o Options) []float32 {
 		}
 		for side, word := range words {
 			b.centre(unit, o.Named[word])
-			for k, x := range unit {
-				sum[k] += float32(1-2*side) * x
-			}
+			linear.AddDense(sum, float32(1-2*side), unit)
 		}
 	}
 	if len(absent) > 0 {

@@ -5,6 +5,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/wordeq/wordeq/internal/linear"
 	"github.com/wordeq/wordeq/internal/simd"
 	"github.com/wordeq/wordeq/internal/stream"
 	"github.com/wordeq/wordeq/lasso"
@@ -22,9 +23,7 @@ func (e *Encoder) Sum(ctx context.Context, name string, rows []int, weights []fl
 	var barred []int32
 	for k, row := range rows {
 		e.wordVector(addend, row)
-		for i, x := range addend {
-			sum[i] += weights[k] * x
-		}
+		linear.AddDense(sum, weights[k], addend)
 		if e.derives() {
 			barred = e.appendWordAtoms(barred, e.deriver().Kin(e.model.Words[row]))
 		} else {
