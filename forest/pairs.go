@@ -16,20 +16,18 @@ import (
 // blocks grow with those, up to what an int32 can index. Tests lower the first.
 var leastBlock, mostBlock = 1 << 23, 1 << 30
 
-const bandRows = linear.BandRows
-
 // pairCounter sorts a block of tokens by word, then adds up one word's neighbours at a time in a
 // dense row that stays in cache. A hash table of pairs would miss the cache on every one.
 type pairCounter struct {
 	words   int
 	weights []float64       // by distance, from 1
-	bands   []matrix.Sparse // of bandRows rows
+	bands   []matrix.Sparse // of linear.BandRows rows
 	pairs   int
 	tallies sync.Pool
 }
 
 func (c *corpus) countPairs(ctx context.Context, mappings []mapping, words int) (matrix.Sparse, error) {
-	p := &pairCounter{words: words, bands: make([]matrix.Sparse, (words+bandRows-1)/bandRows)}
+	p := &pairCounter{words: words, bands: make([]matrix.Sparse, (words+linear.BandRows-1)/linear.BandRows)}
 	p.tallies.New = func() any { return linear.NewAccumulator[float64](words) }
 	for nearness := c.Window; nearness > 0; nearness-- {
 		if c.Flat {
@@ -61,15 +59,15 @@ func (c *corpus) countPairs(ctx context.Context, mappings []mapping, words int) 
 		return matrix.Sparse{}, err
 	}
 	p.add(append(block, margin...))
-	return linear.Bands(words, words, func(from, _ int) matrix.Sparse { return p.bands[from/bandRows] }), nil
+	return linear.Bands(words, words, func(from, _ int) matrix.Sparse { return p.bands[from/linear.BandRows] }), nil
 }
 
 func (p *pairCounter) add(block []int32) {
 	starts, positions := p.index(block)
-	parallel.Chunks(p.words, bandRows, func(from, to int) {
+	parallel.Chunks(p.words, linear.BandRows, func(from, to int) {
 		t := p.tallies.Get().(*linear.Accumulator[float64])
 		defer p.tallies.Put(t)
-		old := p.bands[from/bandRows]
+		old := p.bands[from/linear.BandRows]
 		most := len(old.Data) // values, so that the band never has to grow
 		for word := from; word < to; word++ {
 			most += min(2*len(p.weights)*int(starts[word+1]-starts[word]), p.words)
@@ -86,7 +84,7 @@ func (p *pairCounter) add(block []int32) {
 			}
 			t.EndRow(&band)
 		}
-		p.bands[from/bandRows] = band
+		p.bands[from/linear.BandRows] = band
 	})
 	p.pairs = 0
 	for _, band := range p.bands {

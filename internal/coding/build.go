@@ -8,6 +8,7 @@ import (
 
 	"github.com/wordeq/wordeq/internal/basis"
 	"github.com/wordeq/wordeq/internal/dictionary"
+	"github.com/wordeq/wordeq/internal/spelling"
 	"github.com/wordeq/wordeq/internal/stream"
 	"github.com/wordeq/wordeq/internal/topics"
 	"github.com/wordeq/wordeq/lasso"
@@ -128,12 +129,11 @@ func (t *Top) Learn(ctx context.Context, backend lasso.Backend, p lasso.Params, 
 
 // blankRepeats lets only a name's first row be an atom, so that no two columns share a label.
 func blankRepeats(words []string) []string {
-	seen := make(map[string]bool, len(words))
+	first := spelling.Places(words)
 	for i, word := range words {
-		if seen[word] {
+		if int(first[word]) != i {
 			words[i] = ""
 		}
-		seen[word] = true
 	}
 	return words
 }
