@@ -194,9 +194,7 @@ func (g *guesser) play(outcomes []outcome, asked []int, code func(word int) ([]i
 		clues[k] = clues[k][:min(len(clues[k]), g.mostClues)]
 		sum := sums.Row(k)
 		for _, c := range clues[k] {
-			for j, x := range c.vector {
-				sum[j] += c.weight * x
-			}
+			linear.AddDense(sum, c.weight, c.vector)
 		}
 		sumRows, scoreRows = append(sumRows, sum), append(scoreRows, scores.Row(k))
 	}

@@ -11,6 +11,7 @@ import (
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/optimize"
 
+	"github.com/wordeq/wordeq/internal/linear"
 	"github.com/wordeq/wordeq/internal/mem"
 	"github.com/wordeq/wordeq/internal/parallel"
 	"github.com/wordeq/wordeq/internal/simd"
@@ -86,9 +87,7 @@ func (r regression) descend(l *line, texts []int32) descent {
 	sum := parts[0]
 	for _, d := range parts[1:] {
 		sum.loss, sum.intercept = sum.loss+d.loss, sum.intercept+d.intercept
-		for j, x := range d.weights.Data {
-			sum.weights.Data[j] += x
-		}
+		linear.AddDense(sum.weights.Data, 1, d.weights.Data)
 		mem.Put(d.weights)
 	}
 	sum.weights = r.x.outward(sum.weights, len(l.weights))

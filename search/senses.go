@@ -5,6 +5,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/wordeq/wordeq/internal/linear"
 	"github.com/wordeq/wordeq/internal/simd"
 	"github.com/wordeq/wordeq/model"
 )
@@ -85,9 +86,7 @@ func mergeSenses(open []*sense, least float64) (closed []*sense) {
 		default:
 			a, b := chain[last-1], chain[last]
 			a.labels, a.weight = append(a.labels, b.labels...), a.weight+b.weight
-			for k, x := range b.sum {
-				a.sum[k] += x
-			}
+			linear.AddDense(a.sum, 1, b.sum)
 			open, chain = append(open, a), chain[:last-1]
 		}
 	}

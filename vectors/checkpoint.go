@@ -79,9 +79,13 @@ func (a *Array) seekTensor(wish tensorWish) (axes []axis, err error) {
 	if t.Offsets[0] < 0 || needed > stored || t.steps == nil && needed < stored {
 		return nil, fmt.Errorf("the %s header is damaged: the offsets of %.80s do not match its shape", c.format, name)
 	}
-	// A file that is cut off is read in order, since it may still hold the first rows.
-	if rest := a.file.Rest(); c.content == nil && rest != nil && rest.Size() >= t.Offsets[1] {
+	// A file that is cut off within the tensor is read in order, since it may still hold the first rows.
+	switch rest := a.file.Rest(); {
+	case c.content != nil || rest == nil:
+	case rest.Size() >= t.Offsets[1]:
 		c.content = rest
+	case rest.Size() < t.Offsets[0]:
+		return nil, fmt.Errorf("%w before %.80s", errCutOff, name)
 	}
 	if c.content != nil {
 		a.values = io.NewSectionReader(c.content, t.Offsets[0], max(min(t.Offsets[1], c.content.Size())-t.Offsets[0], 0))

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/wordeq/wordeq/internal/linear"
 	"github.com/wordeq/wordeq/internal/npy"
 	"github.com/wordeq/wordeq/matrix"
 )
@@ -117,9 +118,7 @@ func (a *Array) readAt(m matrix.Dense, first int) error {
 	}
 	for layer := 1; layer < a.layers.size && err == nil; layer++ {
 		err = a.readLayer(addend, first*a.rowStep+layer*a.layers.step)
-		for i, x := range addend.Data {
-			m.Data[i] += x
-		}
+		linear.AddDense(m.Data, 1, addend.Data)
 	}
 	a.foldNorm(m)
 	return err
