@@ -57,7 +57,7 @@ func align(ctx context.Context, s shared, notice func(string)) (*moves, error) {
 	top := min(len(s.words), max(wordeq.DefaultTop, 4*least))
 	var sides [2]matrix.Dense
 	for i, rows := range s.rows {
-		sides[i] = matrix.Dense{Rows: len(rows), Cols: len(rows[0]), Data: slices.Concat(rows...)}
+		sides[i] = linear.Stack(rows)
 		if err := basis.Centre(slices.Collect(slices.Chunk(sides[i].Data, sides[i].Cols)), s.words[:top], notice); err != nil {
 			return nil, err
 		}

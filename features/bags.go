@@ -14,8 +14,6 @@ import (
 // Texts that one core takes at a time.
 const chunkTexts = 256
 
-type accumulator = linear.Accumulator[float32]
-
 // Pool is a way to weigh the words of a text.
 type Pool string
 
@@ -55,7 +53,7 @@ func (b Bags) Coverage() (texts int, words float64) {
 // Count returns how often each text has each word.
 func (t *Table) Count(ctx context.Context, texts []string) (Bags, error) {
 	v, unknown := t.vocabulary(), make([]int, len(texts))
-	counts, err := inChunks(ctx, len(texts), len(t.Words), func(dst *matrix.Sparse, sum *accumulator, from, to int) {
+	counts, err := inChunks(ctx, len(texts), len(t.Words), func(dst *matrix.Sparse, sum *linear.Accumulator, from, to int) {
 		var found tokens
 		for i := from; i < to && ctx.Err() == nil; i++ {
 			v.split(&found, texts[i])
@@ -66,7 +64,7 @@ func (t *Table) Count(ctx context.Context, texts []string) (Bags, error) {
 	return Bags{counts, unknown}, err
 }
 
-func (found *tokens) count(dst *matrix.Sparse, sum *accumulator) {
+func (found *tokens) count(dst *matrix.Sparse, sum *linear.Accumulator) {
 	for _, row := range found.rows {
 		sum.Add(row, 1)
 	}
@@ -99,7 +97,7 @@ func (t *Table) Rarity() []float32 {
 // Vectors returns the features of texts, from their counts. It replaces each count by the word's
 // weight, so that the result is the product of the bags and the table. A text with no known word is zeros.
 func (t *Table) Vectors(ctx context.Context, b Bags, w Weighting) (matrix.Sparse, error) {
-	return inChunks(ctx, b.Rows(), len(t.Labels), func(dst *matrix.Sparse, sum *accumulator, from, to int) {
+	return inChunks(ctx, b.Rows(), len(t.Labels), func(dst *matrix.Sparse, sum *linear.Accumulator, from, to int) {
 		for i := from; i < to; i++ {
 			words, counts := b.Row(i)
 			t.vector(dst, sum, words, counts, w)
@@ -110,7 +108,7 @@ func (t *Table) Vectors(ctx context.Context, b Bags, w Weighting) (matrix.Sparse
 // Weigh is Vectors for a caller who needs only the weights, which take less memory.
 func (t *Table) Weigh(b Bags, w Weighting) {
 	parallel.Chunks(b.Rows(), chunkTexts, func(from, to int) {
-		sum, discarded := linear.NewAccumulator[float32](len(t.Labels)), matrix.Sparse{}
+		sum, discarded := linear.NewAccumulator(len(t.Labels)), matrix.Sparse{}
 		for i := from; i < to; i++ {
 			if words, counts := b.Row(i); w.Pool == TFIDF {
 				empty(&discarded)
@@ -123,7 +121,7 @@ func (t *Table) Weigh(b Bags, w Weighting) {
 }
 
 // vector adds a row to dst, and replaces counts by weights.
-func (t *Table) vector(dst *matrix.Sparse, sum *accumulator, words []int32, counts []float32, w Weighting) {
+func (t *Table) vector(dst *matrix.Sparse, sum *linear.Accumulator, words []int32, counts []float32, w Weighting) {
 	w.weigh(words, counts)
 	for k, word := range words {
 		columns, values := t.row(int(word))
@@ -167,12 +165,12 @@ func divide(values []float32, by float32) {
 }
 
 // inChunks builds a matrix on all cores. fill adds the rows in [from, to) to dst, with sum as its scratch.
-func inChunks(ctx context.Context, rows, width int, fill func(dst *matrix.Sparse, sum *accumulator, from, to int)) (matrix.Sparse, error) {
+func inChunks(ctx context.Context, rows, width int, fill func(dst *matrix.Sparse, sum *linear.Accumulator, from, to int)) (matrix.Sparse, error) {
 	type scratch struct {
-		sum  *accumulator
+		sum  *linear.Accumulator
 		rows matrix.Sparse
 	}
-	spare := sync.Pool{New: func() any { return &scratch{sum: linear.NewAccumulator[float32](width)} }}
+	spare := sync.Pool{New: func() any { return &scratch{sum: linear.NewAccumulator(width)} }}
 	all := matrix.Sparse{Cols: width}
 	all.Append(parallel.Map(rows, chunkTexts, func(from, to int) (part matrix.Sparse) {
 		if ctx.Err() == nil {

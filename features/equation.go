@@ -36,8 +36,8 @@ func (t *Table) Equation(text string, w Weighting) (e Equation) {
 	var found tokens
 	var bag, vector matrix.Sparse
 	t.vocabulary().split(&found, text)
-	found.count(&bag, linear.NewAccumulator[float32](len(t.Words)))
-	t.vector(&vector, linear.NewAccumulator[float32](len(t.Labels)), bag.Indices, bag.Data, w)
+	found.count(&bag, linear.NewAccumulator(len(t.Words)))
+	t.vector(&vector, linear.NewAccumulator(len(t.Labels)), bag.Indices, bag.Data, w)
 	shares := map[int32][]Share{}
 	for k, word := range bag.Indices {
 		columns, values := t.row(int(word))

@@ -2,6 +2,7 @@ package forest
 
 import (
 	"context"
+	"math/bits"
 	"math/rand/v2"
 	"slices"
 	"sync"
@@ -28,7 +29,7 @@ type pairCounter struct {
 
 func (c *corpus) countPairs(ctx context.Context, mappings []mapping, words int) (matrix.Sparse, error) {
 	p := &pairCounter{words: words, bands: make([]matrix.Sparse, (words+linear.BandRows-1)/linear.BandRows)}
-	p.tallies.New = func() any { return linear.NewAccumulator[float64](words) }
+	p.tallies.New = func() any { return &tally{make([]float64, words), make([]uint64, (words+63)/64)} }
 	for nearness := c.Window; nearness > 0; nearness-- {
 		if c.Flat {
 			p.weights = append(p.weights, 1)
@@ -65,7 +66,7 @@ func (c *corpus) countPairs(ctx context.Context, mappings []mapping, words int) 
 func (p *pairCounter) add(block []int32) {
 	starts, positions := p.index(block)
 	parallel.Chunks(p.words, linear.BandRows, func(from, to int) {
-		t := p.tallies.Get().(*linear.Accumulator[float64])
+		t := p.tallies.Get().(*tally)
 		defer p.tallies.Put(t)
 		old := p.bands[from/linear.BandRows]
 		most := len(old.Data) // values, so that the band never has to grow
@@ -76,13 +77,15 @@ func (p *pairCounter) add(block []int32) {
 		for word := from; word < to; word++ {
 			if old.Rows() > 0 {
 				others, counts := old.Row(word - from)
-				t.AddScaled(1, others, counts)
+				for k, other := range others {
+					t.add(other, float64(counts[k]))
+				}
 			}
 			for _, position := range positions[starts[word]:starts[word+1]] {
-				addWindow(t, block, int(position), -1, p.weights)
-				addWindow(t, block, int(position), +1, p.weights)
+				t.addWindow(block, int(position), -1, p.weights)
+				t.addWindow(block, int(position), +1, p.weights)
 			}
-			t.EndRow(&band)
+			t.flush(&band)
 		}
 		p.bands[from/linear.BandRows] = band
 	})
@@ -111,12 +114,36 @@ func (p *pairCounter) index(block []int32) (starts, positions []int32) {
 	return next, positions
 }
 
-func addWindow(t *linear.Accumulator[float64], block []int32, position, direction int, weights []float64) {
+// tally is one word's counts, with a bit for each that is not zero. A linear.Accumulator counts 15% slower.
+type tally struct {
+	counts []float64
+	marks  []uint64
+}
+
+func (t *tally) add(word int32, count float64) {
+	t.counts[word] += count
+	t.marks[word>>6] |= 1 << (word & 63)
+}
+
+func (t *tally) addWindow(block []int32, position, direction int, weights []float64) {
 	for _, weight := range weights {
 		position += direction
 		if block[position] == lineEnd {
 			return
 		}
-		t.Add(block[position], weight)
+		t.add(block[position], weight)
 	}
+}
+
+// flush moves the counts to a new row.
+func (t *tally) flush(rows *matrix.Sparse) {
+	for i, marks := range t.marks {
+		for ; marks != 0; marks &= marks - 1 {
+			word := i<<6 + bits.TrailingZeros64(marks)
+			rows.Add(int32(word), float32(t.counts[word]))
+			t.counts[word] = 0
+		}
+	}
+	clear(t.marks)
+	rows.EndRow()
 }

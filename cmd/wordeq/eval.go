@@ -9,9 +9,9 @@ import (
 	"github.com/wordeq/wordeq"
 	"github.com/wordeq/wordeq/eval"
 	"github.com/wordeq/wordeq/internal/basis"
+	"github.com/wordeq/wordeq/internal/linear"
 	"github.com/wordeq/wordeq/internal/observe"
 	"github.com/wordeq/wordeq/internal/stream"
-	"github.com/wordeq/wordeq/matrix"
 	"github.com/wordeq/wordeq/model"
 	"github.com/wordeq/wordeq/vectors"
 )
@@ -158,7 +158,7 @@ func (r spaceOptions) readSpace(s *session, source vectors.Source) (*eval.Space,
 	if err != nil {
 		return nil, err
 	}
-	rows := matrix.Dense{Rows: len(words), Cols: source.Width(), Data: slices.Concat(values...)}
+	rows := linear.Stack(values)
 	if r.Centre {
 		return eval.Centred(words, rows, wordeq.DefaultTop, s.notice)
 	}

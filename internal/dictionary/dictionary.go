@@ -96,7 +96,7 @@ func moments(x matrix.Sparse, y matrix.Dense) (overlaps matrix.Sparse, pulls mat
 	}
 	byAtom := linear.Transpose(x)
 	return linear.Bands(x.Cols, x.Cols, func(from, to int) (band matrix.Sparse) {
-		sum := linear.NewAccumulator[float32](x.Cols)
+		sum := linear.NewAccumulator(x.Cols)
 		for j := from; j < to; j++ {
 			users, weights := byAtom.Row(j)
 			for u, i := range users {

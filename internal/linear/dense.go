@@ -20,6 +20,15 @@ func AddDense(dst []float32, scale float32, v []float32) {
 	blas32.Implementation().Saxpy(len(v), scale, v, 1, dst, 1)
 }
 
+// Stack copies one or more rows into a matrix.
+func Stack(rows [][]float32) matrix.Dense {
+	m := matrix.NewDense(len(rows), len(rows[0]))
+	for i, row := range rows {
+		copy(m.Row(i), row)
+	}
+	return m
+}
+
 // Times returns ab, for a small b.
 func Times(a, b matrix.Dense) matrix.Dense {
 	c, panels := matrix.NewDense(a.Rows, b.Cols), simd.Pack(columnsOf(b))

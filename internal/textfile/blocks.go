@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"unsafe"
 )
 
 // Blocks cuts a text of any length between its lines, and gives each a line feed.
@@ -59,7 +60,7 @@ func (b *Blocks) Peek(buffer []byte) (lines []byte, err error) {
 func (b *Blocks) Next(buffer []byte) (lines []byte, err error) {
 	lines, err = b.Peek(buffer)
 	if b.Separator != 0 && b.err == nil && bytes.Contains(lines, []byte(`"`)) {
-		lines = lines[:NewSplitter(b.Separator).wholeRecords(string(lines))]
+		lines = lines[:NewSplitter(b.Separator).wholeRecords(asString(lines))]
 	}
 	b.rest, b.Line = bytes.Clone(b.rest[len(lines):]), b.Line+bytes.Count(lines, []byte("\n"))
 	return lines, err
@@ -71,3 +72,6 @@ func (b *Blocks) SkipTo(line int) {
 		_, b.rest, _ = bytes.Cut(b.rest, []byte("\n"))
 	}
 }
+
+// asString spares the copy of a block, which must not change while the string is in use.
+func asString(block []byte) string { return unsafe.String(unsafe.SliceData(block), len(block)) }

@@ -18,9 +18,9 @@ var blockSize = 16 << 20
 // Find sees the first rows, and returns the function that takes every row.
 func Stream(ctx context.Context, path string, f Format, choices []string, find func(*Table) (func(Row) error, error)) error {
 	return unpack.Read(ctx, path, func(file *unpack.File) error {
-		blocks, buffer := NewBlocks(file), make([]byte, blockSize)
-		lines, err := blocks.Peek(buffer)
-		text := spelling.AsUTF8(string(lines))
+		blocks := NewBlocks(file)
+		lines, err := blocks.Peek(make([]byte, blockSize))
+		text := spelling.AsUTF8(asString(lines))
 		if err == nil || errors.Is(err, io.EOF) {
 			err = checkText(text)
 		}
@@ -39,21 +39,21 @@ func Stream(ctx context.Context, path string, f Format, choices []string, find f
 		case !t.Partial:
 			return t.Each(take)
 		}
-		return t.eachOf(blocks, buffer, take)
+		return t.eachOf(blocks, take)
 	})
 }
 
 // eachOf starts again from the first block, which may have ended within a record.
-func (t *Table) eachOf(blocks *Blocks, buffer []byte, take func(Row) error) error {
+func (t *Table) eachOf(blocks *Blocks, take func(Row) error) error {
 	for blocks.Separator = t.Separator; ; {
 		line := blocks.Line
-		lines, err := blocks.Next(buffer)
+		lines, err := blocks.Next(make([]byte, blockSize))
 		if errors.Is(err, io.EOF) {
 			return nil
 		} else if err != nil {
 			return fmt.Errorf("line %d: %w", line, err)
 		}
-		t.addRows(spelling.AsUTF8(string(lines)), line)
+		t.addRows(spelling.AsUTF8(asString(lines)), line)
 		t.Rows = slices.DeleteFunc(t.Rows, func(r Row) bool { return r.Line <= t.Header.Line || r.Text == t.Header.Text })
 		if err := t.Each(take); err != nil && len(t.Rows) > 0 {
 			return err
