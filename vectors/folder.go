@@ -13,6 +13,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/wordeq/wordeq/internal/files"
 	"github.com/wordeq/wordeq/internal/textfile"
 	"github.com/wordeq/wordeq/internal/unpack"
 )
@@ -33,7 +34,7 @@ func findFolder(path string) (f folder, ok bool) {
 	if strings.HasSuffix(path, indexSuffix) || filepath.Base(path) == pyTorchIndex {
 		return folder{filepath.Dir(path), path}, true
 	}
-	if info, err := os.Stat(path); path == unpack.Stdin || err != nil || !info.IsDir() {
+	if info, err := os.Stat(path); path == files.Stdin || err != nil || !info.IsDir() {
 		return f, false
 	}
 	f.dir = path

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"strings"
 
+	"github.com/wordeq/wordeq/internal/files"
 	"github.com/wordeq/wordeq/internal/unpack"
 )
 
@@ -39,7 +40,7 @@ func openInput(ctx context.Context, path string, o Options) (*input, error) {
 		if foreign := foreignArchive(choice.Choices); foreign != nil {
 			return nil, fmt.Errorf("%s: %w", path, foreign)
 		}
-		if in.member = chooseMember(choice.Choices, o.Tensor); in.member != "" && !choice.Missed && path != unpack.Stdin {
+		if in.member = chooseMember(choice.Choices, o.Tensor); in.member != "" && !choice.Missed && path != files.Stdin {
 			in.File, err = unpack.Open(ctx, path+"/"+in.member+".npy")
 		}
 	}

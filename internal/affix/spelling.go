@@ -12,6 +12,7 @@ import (
 
 	"golang.org/x/text/unicode/norm"
 
+	"github.com/wordeq/wordeq/internal/spelling"
 	"github.com/wordeq/wordeq/model"
 )
 
@@ -76,7 +77,7 @@ func splits(word string, leastStem int) iter.Seq2[string, string] {
 // of a stem, an infix would only repeat what an ending does.
 func insertions(stem string) iter.Seq2[model.Rule, string] {
 	return func(yield func(r model.Rule, shorter string) bool) {
-		if first, _ := utf8.DecodeRuneInString(stem); unicode.IsUpper(first) {
+		if spelling.IsCapitalised(stem) {
 			return
 		}
 		var room [32]int

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/wordeq/wordeq/internal/simd"
+	"github.com/wordeq/wordeq/internal/spelling"
 )
 
 const (
@@ -87,7 +88,7 @@ func capitalMean(v vocabulary) []float32 {
 	if !IsCased(v.words) {
 		return nil
 	}
-	return v.classMean(isCapitalised)
+	return v.classMean(spelling.IsCapitalised)
 }
 
 func tagMean(pos string) func(vocabulary) []float32 {

@@ -185,7 +185,7 @@ func (d *Deriver) derivation(word string, atom int32, lemma string, forms []int3
 		if !isAllCaps(lemma) {
 			forms = d.appendColumns(forms, allCaps)
 		}
-	case isCapitalised(trimmed) && lemma != "" && !isCapitalised(lemma):
+	case spelling.IsCapitalised(trimmed) && lemma != "" && !spelling.IsCapitalised(lemma):
 		forms = d.appendColumns(forms, capitalization)
 	}
 	if spelling.IsFragment(word) {

@@ -74,7 +74,7 @@ func (v vocabulary) builtInStep(row int32, word string, lemmas lemmaTable) (form
 			base, found = v.rows[titled(word)]
 		}
 		return allCaps, base, found
-	case isCapitalised(word):
+	case spelling.IsCapitalised(word):
 		// Where the capital is the usual spelling, as in Paris or Haus, the other is only a slip.
 		base, found = v.rows[strings.ToLower(word)]
 		return capitalization, base, found && base < row && word == titled(word)

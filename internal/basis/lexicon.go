@@ -11,6 +11,8 @@ import (
 	"unicode/utf8"
 
 	"github.com/klauspost/compress/gzip"
+
+	"github.com/wordeq/wordeq/internal/spelling"
 )
 
 const (
@@ -121,12 +123,7 @@ func isWord(token string) bool {
 	return unicode.IsLetter(first)
 }
 
-func isCapitalised(word string) bool {
-	first, _ := utf8.DecodeRuneInString(word)
-	return unicode.IsUpper(first)
-}
-
 // IsCased reports whether a vocabulary has more capitals than a few tokens such as UNK.
 func IsCased(words []string) bool {
-	return count(words, isCapitalised) > len(words)/100
+	return count(words, spelling.IsCapitalised) > len(words)/100
 }

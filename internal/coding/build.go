@@ -85,7 +85,7 @@ func (t *Top) build(ctx context.Context, o basis.Options, grouping *topics.Optio
 	}
 	m, b.Meta.Numbered = &b.Model, t.queue.Facts().Numbered
 	if grouping != nil {
-		err = topics.Replace(ctx, m, *grouping)
+		err = topics.Replace(ctx, b, *grouping)
 	}
 	if o.Readable && err == nil {
 		hasHub, err = t.try(ctx, m, b.Kept, seekHub)

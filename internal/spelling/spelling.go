@@ -69,7 +69,7 @@ func (s Speller) Suggest(word string) []string {
 		if distance > float64(mostEdits) {
 			continue
 		}
-		if startsUpper(other) != startsUpper(word) {
+		if IsCapitalised(other) != IsCapitalised(word) {
 			distance += 0.25
 		}
 		closest.Add(-distance, func() string { return other })
@@ -93,7 +93,8 @@ func editDistance(a, b string) float64 {
 	return float64(edits)
 }
 
-func startsUpper(word string) bool {
+// IsCapitalised reports whether a word starts with a capital letter.
+func IsCapitalised(word string) bool {
 	first, _ := utf8.DecodeRuneInString(word)
 	return unicode.IsUpper(first)
 }

@@ -4,10 +4,10 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"slices"
 
 	"github.com/wordeq/wordeq/internal/basis"
 	"github.com/wordeq/wordeq/internal/simd"
+	"github.com/wordeq/wordeq/internal/spelling"
 )
 
 // A few hundred words cannot show their order.
@@ -107,27 +107,18 @@ func (r Ranking) rank(words []string, inOrder bool) ([]int32, error) {
 
 // Find returns the first vector of each of these words that the queue has, and takes nothing from it.
 func (q *Queue) Find(ctx context.Context, names []string) (map[string][]float32, error) {
-	found, wanted := map[string][]float32{}, map[string]bool{}
-	if len(names) == 0 {
-		return found, nil
-	}
-	for _, name := range names {
-		wanted[name] = true
-	}
-	words, rows, _ := q.Peek(ctx, 0, nil) // which reads nothing
-	for i, word := range slices.Backward(words) {
-		if wanted[word] {
-			found[word] = rows[i]
+	found, wanted := map[string][]float32{}, spelling.Places(names)
+	look := func(words []string, row func(int) ([]float32, error), err error) error {
+		for i := 0; i < len(words) && len(found) < len(wanted) && err == nil; i++ {
+			if _, isWanted := wanted[words[i]]; isWanted && found[words[i]] == nil {
+				found[words[i]], err = row(i)
+			}
 		}
+		return err
 	}
-	if len(found) == len(wanted) {
-		return found, nil
+	words, rows, err := q.Peek(ctx, 0, nil)
+	if err := look(words, func(i int) ([]float32, error) { return rows[i], nil }, err); err != nil || len(found) == len(wanted) {
+		return found, err
 	}
-	words, row, err := q.index(ctx, nil)
-	for i := 0; i < len(words) && err == nil; i++ {
-		if word := words[i]; wanted[word] && found[word] == nil {
-			found[word], err = row(i)
-		}
-	}
-	return found, err
+	return found, look(q.index(ctx, nil))
 }

@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/wordeq/wordeq/internal/basis"
 	"github.com/wordeq/wordeq/internal/simd"
 	"github.com/wordeq/wordeq/matrix"
 	"github.com/wordeq/wordeq/model"
@@ -35,7 +36,7 @@ type Options struct {
 
 // Replace puts topics in the place of the word atoms of a readable basis, which are in order of
 // frequency. The topics are in the order of their most frequent words.
-func Replace(ctx context.Context, b *model.Model, o Options) error {
+func Replace(ctx context.Context, b *basis.Basis, o Options) error {
 	words, atoms := b.Labels[b.Meta.Axes:], b.Atoms.Slice(b.Meta.Axes, b.Atoms.Rows)
 	if most := len(words) / nameWords; o.Size > most {
 		return fmt.Errorf("%d topics are too many: a topic needs %d words, and the %d word atoms allow at most %d", o.Size, nameWords, len(words), most)
@@ -45,13 +46,11 @@ func Replace(ctx context.Context, b *model.Model, o Options) error {
 		return err
 	}
 	slices.SortFunc(groups, func(a, b group) int { return cmp.Compare(slices.Min(a.members), slices.Min(b.members)) })
-	b.Labels = slices.Clone(b.Labels[:b.Meta.Axes])
-	b.Atoms = matrix.Dense{Rows: b.Meta.Axes, Cols: atoms.Cols, Data: slices.Clone(b.Atoms.Slice(0, b.Meta.Axes).Data)}
+	b.Labels = slices.Clip(b.Labels[:b.Meta.Axes]) // so that the words and their atoms are not overwritten
+	b.Atoms = b.Atoms.Slice(0, b.Meta.Axes)
 	for _, g := range groups {
-		b.Labels = append(b.Labels, g.name(words, atoms))
-		b.Atoms.Append(g.centre)
+		b.Add(g.name(words, atoms), g.centre)
 	}
-	b.Codes.Cols = len(b.Labels)
 	b.Meta.Method, b.Meta.Seed = string(model.Topics), o.Seed
 	return nil
 }

@@ -15,6 +15,7 @@ import (
 
 	"github.com/klauspost/compress/flate"
 
+	"github.com/wordeq/wordeq/internal/files"
 	"github.com/wordeq/wordeq/internal/spelling"
 )
 
@@ -137,7 +138,7 @@ func choose(members []member, format, outer, asked string) (member, error) {
 	switch {
 	case failure.Missed:
 		failure.Advice = "there is no " + asked
-	case outer == Stdin:
+	case outer == files.Stdin:
 		failure.Advice = "choose one by saving the archive and naming it as ARCHIVE/" + members[0].name
 	default:
 		failure.Advice = "choose one by its path, as in " + outer + "/" + members[0].name

@@ -14,9 +14,6 @@ import (
 	"github.com/wordeq/wordeq/internal/files"
 )
 
-// Stdin is the path of standard input.
-const Stdin = files.Stdin
-
 // Large reads pass the buffer by, so it need only hold what tells one format from another.
 const bufferSize = 1 << 16
 
@@ -35,7 +32,7 @@ type File struct {
 func Open(ctx context.Context, path string) (*File, error) {
 	f, file := &File{Name: "standard input"}, os.Stdin
 	outer, member := files.SplitMember(path)
-	if path != Stdin {
+	if path != files.Stdin {
 		var err error
 		file, err = os.Open(outer)
 		if err != nil {
