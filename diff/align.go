@@ -96,9 +96,7 @@ func procrustes(ctx context.Context, a, b matrix.Dense, tolerance float64) (r ma
 	simd.Normalize(r.Data) // so that no singular value is over 1
 	for step := 0; step < mostSteps && ctx.Err() == nil; step++ {
 		factor := linear.Cross(r, r)
-		for k := range factor.Data {
-			factor.Data[k] *= -0.5
-		}
+		linear.Scale(factor.Data, -0.5)
 		for k := range factor.Rows {
 			factor.Row(k)[k] += 1.5
 		}

@@ -7,6 +7,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/wordeq/wordeq/internal/linear"
 	"github.com/wordeq/wordeq/internal/simd"
 	"github.com/wordeq/wordeq/model"
 )
@@ -76,7 +77,7 @@ func (c *Classifier) Explain(ctx context.Context, text string) (*Explanation, er
 	l := slices.MaxFunc(c.lines, func(a, b *line) int { return cmp.Compare(logOdds(a), logOdds(b)) })
 	if len(c.lines) == 1 && logOdds(l) <= 0 {
 		l = &line{0, slices.Clone(l.weights), -l.intercept}
-		negate(l.weights)
+		linear.Scale(l.weights, -1)
 	}
 	e := &Explanation{Class: c.Classes[l.class], Against: c.against(l), LogOdds: logOdds(l), Intercept: l.intercept}
 	for _, t := range terms {

@@ -51,7 +51,7 @@ func (x inputs) outward(v matrix.Dense, width int) matrix.Dense {
 	}
 	defer mem.Put(v)
 	byColumn := zeros(width)
-	negate(v.Data)
+	linear.Scale(v.Data, -1)
 	x.codes.subtract(byColumn.Data, x.words, v.Data)
 	return byColumn
 }

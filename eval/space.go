@@ -122,12 +122,6 @@ func Centred(words []string, vectors matrix.Dense, top int, notice func(string))
 	return s, basis.Centre(rows, s.words[:min(top, len(words))], notice)
 }
 
-func negate(v []float32) {
-	for k := range v {
-		v[k] = -v[k]
-	}
-}
-
 func (s *Space) mean() []float32 {
 	sum, mean := make([]float64, len(s.labels)), make([]float32, len(s.labels))
 	for row := range s.words {

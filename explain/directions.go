@@ -5,7 +5,6 @@ import (
 	"math"
 	"slices"
 
-	"gonum.org/v1/gonum/blas/blas32"
 	"gonum.org/v1/gonum/floats"
 
 	"github.com/wordeq/wordeq/internal/basis"
@@ -69,7 +68,7 @@ func wideDirections(atoms matrix.Dense, lengths []float32, least int) (direction
 	median := slices.Sorted(slices.Values(lengths))[len(lengths)/2]
 	for i, length := range lengths {
 		if length < median {
-			blas32.Implementation().Sscal(sample.Cols, length/median, sample.Row(i), 1)
+			linear.Scale(sample.Row(i), length/median)
 		}
 	}
 	principal, variances := linear.Principal(sample, 2*mostHuge)

@@ -172,14 +172,13 @@ func (m *Model) Terms(columns []int32, weights []float32) []Term {
 	return terms
 }
 
-func (t Term) size() float64 { return math.Abs(float64(t.Weight)) }
-
 // Size returns the weight as equations give it: without its sign, to two digits.
 func (t Term) Size() string {
-	if t.size() >= 10 { // 157, not 160
-		return strconv.FormatFloat(t.size(), 'f', 0, 64)
+	size := math.Abs(float64(t.Weight))
+	if size >= 10 { // 157, not 160
+		return strconv.FormatFloat(size, 'f', 0, 64)
 	}
-	rounded, _ := strconv.ParseFloat(strconv.FormatFloat(t.size(), 'g', 2, 64), 64)
+	rounded, _ := strconv.ParseFloat(strconv.FormatFloat(size, 'g', 2, 64), 64)
 	return strconv.FormatFloat(rounded, 'f', -1, 64) // never with an exponent
 }
 

@@ -124,7 +124,7 @@ func stream(name string, h npy.Header, values io.Reader) member {
 }
 
 func array[T npy.Number](name string, values []T, shape ...int) member {
-	return member{name + ".npy", func(w io.Writer) error { return npy.Write(w, values, shape...) }}
+	return stream(name, npy.HeaderOf[T](shape...), bytes.NewReader(npy.Bytes(values)))
 }
 
 func vector[T npy.Number](name string, parts ...[]T) member {

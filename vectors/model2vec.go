@@ -8,8 +8,7 @@ import (
 	"math"
 	"slices"
 
-	"gonum.org/v1/gonum/blas/blas32"
-
+	"github.com/wordeq/wordeq/internal/linear"
 	"github.com/wordeq/wordeq/internal/npy"
 	"github.com/wordeq/wordeq/matrix"
 )
@@ -85,7 +84,7 @@ func (t *tokenRows) read(a *Array, m matrix.Dense, first int) error {
 			return err
 		}
 		if t.weights != nil {
-			blas32.Scal(t.weights[first+i], blas32.Vector{N: m.Cols, Inc: 1, Data: m.Row(i)})
+			linear.Scale(m.Row(i), t.weights[first+i])
 		}
 	}
 	return nil

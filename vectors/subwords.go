@@ -6,8 +6,7 @@ import (
 	"sync/atomic"
 	"unicode/utf8"
 
-	"gonum.org/v1/gonum/blas/blas32"
-
+	"github.com/wordeq/wordeq/internal/linear"
 	"github.com/wordeq/wordeq/internal/npy"
 	"github.com/wordeq/wordeq/internal/spelling"
 	"github.com/wordeq/wordeq/matrix"
@@ -62,15 +61,14 @@ func (m *subwordModel) subwords(rows []int, word string) []int {
 
 // mean sets a zero vector to the mean of some rows. It adds in fastText's order and precision.
 func (m *subwordModel) mean(vector []float32, rows []int, buffer []float32) error {
-	sum, addend := blas32.Vector{N: len(vector), Inc: 1, Data: vector}, blas32.Vector{N: len(buffer), Inc: 1, Data: buffer}
 	for _, row := range rows {
 		if _, err := m.rows.ReadAt(npy.Bytes(buffer), 4*int64(row)*int64(m.Width)); err != nil {
 			return err
 		}
 		npy.FromLittleEndian(buffer)
-		blas32.Axpy(1, addend, sum)
+		linear.AddDense(vector, 1, buffer)
 	}
-	blas32.Scal(float32(1/float64(len(rows))), sum)
+	linear.Scale(vector, float32(1/float64(len(rows))))
 	return nil
 }
 

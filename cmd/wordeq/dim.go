@@ -68,11 +68,8 @@ func (r *dimRequest) run(s *session) error {
 		if !rankAll {
 			lines = append(lines, described(d.Description)...)
 		}
-		var nearest []search.Use
-		for _, topic := range d.Nearest {
-			nearest = append(nearest, search.Use{Word: topic.Label, Weight: topic.Cosine})
-		}
-		lines = append(lines, listed("nearest topics", "%.2f", nearest)...)
+		topic := func(t model.Near) string { return fmt.Sprintf("%s %.2f", t.Label, t.Cosine) }
+		lines = append(lines, titled("nearest topics", d.Nearest, topic)...)
 	}
 	return cmp.Or(s.result(dimensions, lines...), unknown)
 }
@@ -82,17 +79,8 @@ func described(d model.Description) (lines []string) {
 	if d.Text != "" {
 		lines = append(lines, "  meaning: "+spelling.Printable(d.Text))
 	}
-	parts := []string{"  examples:"}
-	for k, p := range d.Examples {
-		if k > 0 {
-			parts[k] += ","
-		}
-		parts = append(parts, spelling.Printable(p.Base)+" → "+spelling.Printable(p.Word))
-	}
-	if len(d.Examples) > 0 {
-		lines = append(lines, spelling.Wrap(parts, lineWidth())...)
-	}
-	return lines
+	pair := func(p model.Pair) string { return spelling.Printable(p.Base) + " → " + spelling.Printable(p.Word) }
+	return append(lines, titled("examples", d.Examples, pair)...)
 }
 
 // listedRows returns the rows of the words that --only lists, each once, and tells of those that the model lacks.

@@ -44,16 +44,21 @@ func ranked(uses []search.Use) (lines []string) {
 	return lines
 }
 
-// listed puts words and their weights after a title, and gives no line for none.
+// listed puts words and their weights after a title.
 func listed(title, weightFormat string, uses []search.Use) []string {
-	if len(uses) == 0 {
+	return titled(title, uses, func(use search.Use) string { return fmt.Sprintf("%s "+weightFormat, use.Word, use.Weight) })
+}
+
+// titled puts items after a title, with commas, and gives no line for none.
+func titled[T any](title string, items []T, text func(T) string) []string {
+	if len(items) == 0 {
 		return nil
 	}
 	parts := []string{"  " + title + ":"}
-	for _, use := range uses {
-		parts = append(parts, fmt.Sprintf("%s "+weightFormat+",", use.Word, use.Weight))
+	for _, item := range items {
+		parts = append(parts, text(item)+",")
 	}
-	parts[len(uses)] = strings.TrimSuffix(parts[len(uses)], ",")
+	parts[len(items)] = strings.TrimSuffix(parts[len(items)], ",")
 	return spelling.Wrap(parts, lineWidth())
 }
 

@@ -77,9 +77,8 @@ func writeMatrix(ts *testscript.TestScript, _ bool, args []string) {
 	for _, row := range rows {
 		values = append(values, row...)
 	}
-	file, err := os.Create(ts.MkAbs(args[0]))
-	ts.Check(err)
-	ts.Check(errors.Join(npy.Write(file, values, len(rows), len(rows[0])), file.Close()))
+	header := npy.HeaderOf[float64](len(rows), len(rows[0]))
+	ts.Check(os.WriteFile(ts.MkAbs(args[0]), append(header.Bytes(), npy.Bytes(values)...), 0o600))
 }
 
 // labels FILE LABEL... compares a model's columns.

@@ -7,6 +7,7 @@ import (
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
 
+	"github.com/wordeq/wordeq/internal/linear"
 	"github.com/wordeq/wordeq/internal/parallel"
 	"github.com/wordeq/wordeq/internal/simd"
 )
@@ -27,9 +28,7 @@ func commonDirection(v vocabulary) []float32 {
 	for _, p := range projections[:(len(all)+9)/10] {
 		frequent += float64(p)
 	}
-	for k := range direction {
-		direction[k] *= float32(math.Copysign(1, frequent))
-	}
+	linear.Scale(direction, float32(math.Copysign(1, frequent)))
 	return direction
 }
 

@@ -20,6 +20,11 @@ func AddDense(dst []float32, scale float32, v []float32) {
 	blas32.Implementation().Saxpy(len(v), scale, v, 1, dst, 1)
 }
 
+// Scale multiplies v by a factor.
+func Scale(v []float32, factor float32) {
+	blas32.Implementation().Sscal(len(v), factor, v, 1)
+}
+
 // Stack copies one or more rows into a matrix.
 func Stack(rows [][]float32) matrix.Dense {
 	m := matrix.NewDense(len(rows), len(rows[0]))

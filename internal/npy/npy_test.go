@@ -1,7 +1,6 @@
 package npy_test
 
 import (
-	"bytes"
 	"errors"
 	"math"
 	"reflect"
@@ -40,14 +39,11 @@ func TestBadHeaders(t *testing.T) {
 	}
 }
 
-func TestWriteMatchesNumPy(t *testing.T) {
-	var file bytes.Buffer
-	if err := npy.Write(&file, []int32{1, -2}, 2); err != nil {
-		t.Fatal(err)
-	}
+func TestTheBytesOfAnArrayMatchNumPy(t *testing.T) {
+	file := string(npy.HeaderOf[int32](2).Bytes()) + string(npy.Bytes([]int32{1, -2}))
 	header := "\x93NUMPY\x01\x00v\x00{'descr': '<i4', 'fortran_order': False, 'shape': (2,), }"
-	if want := header + strings.Repeat(" ", 127-len(header)) + "\n\x01\x00\x00\x00\xfe\xff\xff\xff"; file.String() != want {
-		t.Errorf("got %q", file.String())
+	if want := header + strings.Repeat(" ", 127-len(header)) + "\n\x01\x00\x00\x00\xfe\xff\xff\xff"; file != want {
+		t.Errorf("got %q", file)
 	}
 }
 

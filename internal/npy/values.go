@@ -168,12 +168,3 @@ func FromLittleEndian(values []float32) {
 func Bytes[T Number | uint16](values []T) []byte {
 	return unsafe.Slice((*byte)(unsafe.Pointer(unsafe.SliceData(values))), len(values)*int(unsafe.Sizeof(T(0))))
 }
-
-// Write writes an array in row-major order.
-func Write[T Number](w io.Writer, values []T, shape ...int) error {
-	if _, err := w.Write(HeaderOf[T](shape...).Bytes()); err != nil {
-		return err
-	}
-	_, err := w.Write(Bytes(values))
-	return err
-}
