@@ -50,21 +50,23 @@ func (s *Screen) Each(signals matrix.Dense, see func(row int, probe *simd.Probe)
 // Nearest returns the n atoms whose cosines with a signal, times a sign, are highest, the best first. The
 // estimates only nominate, within their doubt, and exact cosines choose, so the processor plays no part.
 func (s *Screen) Nearest(signal []float32, probe *simd.Probe, sign, n int) []int32 {
-	var nominees []int32
-	highest, margin := slices.Repeat([]int{math.MinInt16}, n), int(2*probe.Doubt/probe.Unit)+1 // highest rises
+	best := top.List[int32]{N: n}
+	for _, j := range nominate(probe.Estimates[:s.Atoms.Rows], sign, n, int(2*probe.Doubt/probe.Unit)+1) {
+		best.Add(float64(sign)*simd.Dot(signal, s.Atoms.Row(int(j))), func() int32 { return j })
+	}
+	return best.Items()
+}
+
+// nominate returns the atoms whose estimate, times the sign, is within a margin of the n highest.
+func nominate(estimates []int16, sign, n, margin int) (atoms []int32) {
+	highest := slices.Repeat([]int{math.MinInt16}, n) // rising
 	bar := highest[0] - margin
-	for j, estimate := range probe.Estimates[:s.Atoms.Rows] {
+	for j, estimate := range estimates {
 		if pull := sign * int(estimate); pull >= bar {
-			nominees, highest[0] = append(nominees, int32(j)), max(highest[0], pull)
+			atoms, highest[0] = append(atoms, int32(j)), max(highest[0], pull)
 			slices.Sort(highest)
 			bar = highest[0] - margin
 		}
 	}
-	best := top.List[int32]{N: n}
-	for _, j := range nominees {
-		if sign*int(probe.Estimates[j]) >= bar {
-			best.Add(float64(sign)*simd.Dot(signal, s.Atoms.Row(int(j))), func() int32 { return j })
-		}
-	}
-	return best.Items()
+	return slices.DeleteFunc(atoms, func(j int32) bool { return sign*int(estimates[j]) < bar })
 }

@@ -18,8 +18,8 @@ var blockSize = 16 << 20
 // Find sees the first rows, and returns the function that takes every row.
 func Stream(ctx context.Context, path string, f Format, choices []string, find func(*Table) (func(Row) error, error)) error {
 	return unpack.Read(ctx, path, func(file *unpack.File) error {
-		blocks := NewBlocks(file)
-		lines, err := blocks.Peek(make([]byte, blockSize))
+		blocks, buffer := NewBlocks(file), make([]byte, blockSize)
+		lines, err := blocks.Peek(buffer)
 		text := spelling.AsUTF8(asString(lines))
 		if err == nil || errors.Is(err, io.EOF) {
 			err = checkText(text)
@@ -39,15 +39,15 @@ func Stream(ctx context.Context, path string, f Format, choices []string, find f
 		case !t.Partial:
 			return t.Each(take)
 		}
-		return t.eachOf(blocks, take)
+		return t.eachOf(blocks, buffer, take)
 	})
 }
 
-// eachOf starts again from the first block, which may have ended within a record.
-func (t *Table) eachOf(blocks *Blocks, take func(Row) error) error {
-	for blocks.Separator = t.Separator; ; {
+// eachOf starts again from the first block, which is in buffer, and may have ended within a record.
+func (t *Table) eachOf(blocks *Blocks, buffer []byte, take func(Row) error) error {
+	for blocks.Separator = t.Separator; ; buffer = make([]byte, blockSize) {
 		line := blocks.Line
-		lines, err := blocks.Next(make([]byte, blockSize))
+		lines, err := blocks.Next(buffer)
 		if errors.Is(err, io.EOF) {
 			return nil
 		} else if err != nil {
